@@ -1,0 +1,13 @@
+# Writes the files under ROOT (KIND/NAME.toml) into OUTPUT, as rows of midori_preset.
+file(GLOB presets RELATIVE "${ROOT}" "${ROOT}/*/*.toml")
+list(SORT presets)
+set(rows "")
+foreach(preset IN LISTS presets)
+  get_filename_component(name "${preset}" NAME_WE)
+  get_filename_component(kind "${preset}" DIRECTORY)
+  file(READ "${ROOT}/${preset}" hex HEX)
+  file(SIZE "${ROOT}/${preset}" size)
+  string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
+  string(APPEND rows "{\"${name}\", \"${kind}\", (const char[]){${bytes}0}, ${size}},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "${rows}")

@@ -1,0 +1,358 @@
+/* Midori: procedural vegetation for real-time engines.
+ *
+ *     recipe --midori_kit_create--> kit --midori_asset_create(seed)--> asset --> meshes, files
+ *
+ * A recipe is a user's text, checked. A kit holds what all its variants share: cards and maps.
+ * An asset is one plant with its levels of detail. Each borrows from the one before, so destroy
+ * them in reverse order. None changes once made, and threads may share them.
+ *
+ * Metres, +Y up, right-handed, counter-clockwise front faces, V = 0 at the top of an image.
+ * Text is UTF-8. The library never prints, exits or opens a file. Every `options` and `error`
+ * argument may be NULL, and every destroy function accepts NULL. Start options from their
+ * midori_default_*() function. Structs returned by pointer may gain fields at their end.
+ *
+ * SPDX-License-Identifier: MIT OR Apache-2.0 */
+#ifndef MIDORI_H
+#define MIDORI_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define MIDORI_API __attribute__((visibility("default")))
+#else
+#define MIDORI_API
+#endif
+
+#define MIDORI_VERSION "0.1.0"
+
+/* The version of the library that is linked. */
+MIDORI_API const char *midori_version(void);
+
+/* ---- Errors and buffers ---- */
+
+typedef enum midori_error_kind {
+    MIDORI_ERROR_NONE,
+    MIDORI_ERROR_SYNTAX,   /* the text is not TOML or XML */
+    MIDORI_ERROR_INVALID,  /* it is, but a value is wrong; or an image cannot be decoded */
+    MIDORI_ERROR_BUDGET,   /* `field` is max_stems, max_leaves, max_vertices or max_triangles */
+    MIDORI_ERROR_IO,       /* the read callback failed */
+    MIDORI_ERROR_ARGUMENT, /* a wrong argument, such as a level that the asset lacks */
+    MIDORI_ERROR_MEMORY
+} midori_error_kind;
+
+/* Owned by the caller; nothing to free. */
+typedef struct midori_error {
+    midori_error_kind kind;
+    uint32_t line, column; /* from 1; 0 where there is none */
+    char field[128];       /* "trunk.height", or empty */
+    char message[512];     /* "must be positive and finite" */
+} midori_error;
+
+/* Bytes that the caller owns. A zero byte follows them, so text can be used as a C string. */
+typedef struct midori_buffer {
+    uint8_t *data;
+    size_t size;
+} midori_buffer;
+
+/* Frees the bytes and empties the struct. */
+MIDORI_API void midori_buffer_free(midori_buffer *buffer);
+
+/* ---- Recipes ---- */
+
+typedef struct midori_recipe midori_recipe;
+
+typedef enum midori_severity { MIDORI_WARNING, MIDORI_FAULT } midori_severity;
+
+typedef struct midori_parse_options {
+    const char *state;            /* a name under [states], or NULL */
+    const char *const *overrides; /* "trunk.height=12", applied in order after the state */
+    uint32_t override_count;
+    /* Hears every warning and every fault. `problem` lasts for the call. */
+    void (*report)(void *user, midori_severity severity, const midori_error *problem);
+    void *user;
+    uint64_t reserved[8]; /* zero: room for later options */
+} midori_parse_options;
+
+MIDORI_API midori_parse_options midori_default_parse_options(void);
+
+/* Reads species TOML or Arbaro XML. On failure returns NULL, with the first fault in `error`. */
+MIDORI_API midori_recipe *midori_species_parse(const char *text, size_t size,
+                                               const midori_parse_options *options,
+                                               midori_error *error);
+MIDORI_API void midori_recipe_destroy(midori_recipe *recipe);
+
+typedef enum midori_value_type {
+    MIDORI_VALUE_NONE, /* no such field, or an optional one that is absent */
+    MIDORI_VALUE_TABLE,
+    MIDORI_VALUE_BOOL,
+    MIDORI_VALUE_INTEGER,
+    MIDORI_VALUE_NUMBER,
+    MIDORI_VALUE_TEXT, /* also an enum's word */
+    MIDORI_VALUE_LIST  /* `integer` items, read as "species.tags[0]"; also a colour */
+} midori_value_type;
+
+typedef struct midori_value {
+    midori_value_type type;
+    uint64_t integer; /* INTEGER, BOOL, LIST */
+    double number;    /* NUMBER, INTEGER */
+    const char *text; /* TEXT, borrowed from the recipe */
+} midori_value;
+
+/* One field by its path, with defaults filled in. "states" lists the names of the states. */
+MIDORI_API midori_value midori_recipe_get(const midori_recipe *recipe, const char *path);
+
+/* Every field as one JSON object, with defaults filled in. */
+MIDORI_API bool midori_recipe_json(const midori_recipe *recipe, midori_buffer *json,
+                                   midori_error *error);
+
+typedef enum midori_schema_format {
+    MIDORI_SCHEMA_JSON,
+    MIDORI_SCHEMA_MARKDOWN
+} midori_schema_format;
+
+/* The species format, as a JSON Schema or as a reference page. */
+MIDORI_API bool midori_species_schema(midori_schema_format format, midori_buffer *text,
+                                      midori_error *error);
+
+/* A built-in recipe. All of it is static. */
+typedef struct midori_preset {
+    const char *name; /* "oak" */
+    const char *kind; /* "species" */
+    const char *source;
+    size_t source_size;
+} midori_preset;
+
+MIDORI_API uint32_t midori_preset_count(void);
+MIDORI_API const midori_preset *midori_preset_at(uint32_t index);     /* NULL past the end */
+MIDORI_API const midori_preset *midori_preset_find(const char *name); /* NULL if unknown */
+
+/* ---- Budgets ---- */
+
+/* For one plant; vertices and triangles are summed over its levels. 0 is unbounded. */
+typedef struct midori_budgets {
+    uint64_t max_stems, max_leaves, max_vertices, max_triangles;
+} midori_budgets;
+
+typedef struct midori_estimate {
+    uint64_t max_stems, max_leaves;
+} midori_estimate;
+
+MIDORI_API midori_budgets midori_default_budgets(void);
+
+/* What the recipe may grow, worked out without growing it. */
+MIDORI_API midori_estimate midori_recipe_estimate(const midori_recipe *recipe);
+
+/* Refuses a recipe whose estimate is over budget. midori_asset_create does so too; call this
+ * to find out before paying for a kit. */
+MIDORI_API bool midori_recipe_check_budgets(const midori_recipe *recipe,
+                                            const midori_budgets *budgets, midori_error *error);
+
+/* ---- Kits and images ---- */
+
+typedef struct midori_kit midori_kit;
+
+typedef struct midori_image {
+    const char *name; /* "bark_albedo" */
+    uint32_t width, height;
+    const uint8_t *pixels; /* RGBA8, top row first, alpha not premultiplied */
+    bool has_alpha;        /* otherwise every alpha is 255 */
+    bool is_normal_map;    /* linear, +Y up the image; otherwise sRGB colour */
+    bool repeats;          /* otherwise clamp to the edge */
+    const uint8_t *png;    /* the same picture, encoded; NULL if it has not been */
+    size_t png_size;
+} midori_image;
+
+typedef struct midori_kit_options {
+    bool textures;    /* true. Without them the geometry is the same, with plain materials */
+    bool encode_png;  /* true: encode the maps once, here, instead of in every export */
+    uint32_t threads; /* 1; 0 is one for each core */
+    /* Gives the bytes of an image that the recipe names. They must stay valid until the next
+     * call, or until midori_kit_create returns. On failure, return false and point `reason` at
+     * the cause. Called on the calling thread. With NULL, a recipe that names a file fails. */
+    bool (*read_file)(void *user, const char *path, const uint8_t **data, size_t *size,
+                      const char **reason);
+    void *user;
+    uint64_t reserved[8];
+} midori_kit_options;
+
+MIDORI_API midori_kit_options midori_default_kit_options(void);
+MIDORI_API midori_kit *midori_kit_create(const midori_recipe *recipe,
+                                         const midori_kit_options *options, midori_error *error);
+MIDORI_API void midori_kit_destroy(midori_kit *kit);
+
+/* Paints the maps that an artist may replace, one at a time, with the recipe's own files
+ * applied: bark_albedo, bark_normal and leaf_card (one card, its stalk at the bottom). Then
+ * those made from them: leaf_atlas and leaf_atlas_normal. `take` hears each; its image lasts
+ * for the call. */
+MIDORI_API bool midori_recipe_paint_maps(const midori_recipe *recipe,
+                                         const midori_kit_options *options,
+                                         void (*take)(void *user, const midori_image *image),
+                                         void *user, midori_error *error);
+
+/* ---- Assets ---- */
+
+typedef struct midori_asset midori_asset;
+
+typedef enum midori_wind {
+    MIDORI_WIND_AUTO, /* UV, unless the recipe sets canopy.vertex_color = "pivot_painter" */
+    MIDORI_WIND_UV,   /* uv[1] depth, phase; uv[2] pivot x, y; uv[3] pivot z, stiffness */
+    MIDORI_WIND_COLOR /* uv[1] depth, phase; colours hold pivot (in pivot bounds), stiffness */
+} midori_wind;
+
+typedef struct midori_asset_options {
+    uint64_t seed;
+    const char *lod_preset; /* NULL or "species": the recipe's own [lod] */
+    midori_wind wind;
+    midori_budgets budgets;
+    uint64_t reserved[8];
+} midori_asset_options;
+
+/* "ultra", "high_quality", ...; NULL past the end. */
+MIDORI_API const char *midori_lod_preset_name(uint32_t index);
+
+MIDORI_API midori_asset_options midori_default_asset_options(void);
+
+/* Grows one plant and builds its levels, on the calling thread. Within a release, a recipe and
+ * the same options give the same vertices, indices and pixels on every platform. */
+MIDORI_API midori_asset *midori_asset_create(const midori_kit *kit,
+                                             const midori_asset_options *options,
+                                             midori_error *error);
+MIDORI_API void midori_asset_destroy(midori_asset *asset);
+
+typedef struct midori_asset_info {
+    const char *name;            /* "Joshua Tree" */
+    const char *node_name;       /* "Joshua_Tree": ASCII letters, digits and _ */
+    const char *scientific_name; /* may be empty */
+    uint64_t seed;
+    uint32_t stems, leaves; /* of the plant, whatever its levels draw */
+    uint32_t level_count, material_count, image_count;
+    float bounds_min[3], bounds_max[3]; /* around every level */
+    midori_wind wind;                   /* never AUTO */
+    float pivot_min[3], pivot_max[3];   /* what colours of 0 and 1 mean under WIND_COLOR */
+    const char *const *notes;           /* where the result departs from the recipe, and why */
+    uint32_t note_count;
+} midori_asset_info;
+
+#define MIDORI_NO_IMAGE UINT32_MAX
+
+typedef enum midori_material_role {
+    MIDORI_ROLE_BARK,
+    MIDORI_ROLE_LEAVES,
+    MIDORI_ROLE_IMPOSTOR,
+    MIDORI_ROLE_ORGAN
+} midori_material_role;
+
+/* Never metallic. Base colour is color x the colour image x the vertex colour. */
+typedef struct midori_material {
+    const char *name;
+    midori_material_role role;
+    float color[3]; /* linear; white where there is a colour image */
+    float roughness;
+    float specular;     /* 1 is a dielectric's usual strength */
+    float alpha_cutoff; /* 0 is opaque */
+    bool double_sided;
+    uint32_t color_image, normal_image; /* for midori_asset_image, or MIDORI_NO_IMAGE */
+} midori_material;
+
+/* A run of triangles with one material, on a run of vertices that no other submesh uses. */
+typedef struct midori_submesh {
+    uint32_t material;
+    uint32_t first_index, index_count;
+    uint32_t first_vertex, vertex_count;
+} midori_submesh;
+
+#define MIDORI_MAX_UV_SETS 8
+
+typedef struct midori_level {
+    const char *name;    /* "High" */
+    uint32_t level;      /* the n of <node_name>_LODn */
+    float screen_height; /* use the first level whose value <= the plant's share of the screen */
+    uint32_t triangle_limit;
+    uint32_t cards; /* separate pieces of foliage drawn */
+    uint32_t vertex_count, index_count, submesh_count;
+    const float *positions;              /* xyz */
+    const float *normals;                /* xyz */
+    const float *tangents;               /* xyzw, as in glTF */
+    const float *uv[MIDORI_MAX_UV_SETS]; /* uv; NULL after the last set */
+    const float *colors;                 /* linear rgba */
+    const uint32_t *indices;             /* counted from the level's first vertex */
+    const midori_submesh *submeshes;     /* bark first; none is empty */
+} midori_level;
+
+/* All borrowed from the asset. An index past the end gives NULL. Levels go from finest. */
+MIDORI_API const midori_asset_info *midori_asset_get_info(const midori_asset *asset);
+MIDORI_API const midori_level *midori_asset_level(const midori_asset *asset, uint32_t index);
+MIDORI_API const midori_material *midori_asset_material(const midori_asset *asset, uint32_t index);
+MIDORI_API const midori_image *midori_asset_image(const midori_asset *asset, uint32_t index);
+
+/* Hash of every vertex, index and pixel, for caches and regression tests. */
+MIDORI_API uint64_t midori_asset_hash(const midori_asset *asset);
+
+/* ---- Export ---- */
+
+#define MIDORI_ALL_LEVELS UINT32_MAX
+
+typedef struct midori_export_options {
+    uint32_t level; /* one midori_level.level, or MIDORI_ALL_LEVELS (the default) */
+    uint64_t reserved[8];
+} midori_export_options;
+
+MIDORI_API midori_export_options midori_default_export_options(void);
+
+/* One binary glTF file, images included. */
+MIDORI_API bool midori_export_glb(const midori_asset *asset, const midori_export_options *options,
+                                  midori_buffer *glb, midori_error *error);
+
+/* A glTF file and its buffer, which must be saved beside it under the name `bin_name`. */
+MIDORI_API bool midori_export_gltf(const midori_asset *asset, const midori_export_options *options,
+                                   const char *bin_name, midori_buffer *json, midori_buffer *bin,
+                                   midori_error *error);
+
+MIDORI_API bool midori_export_png(const midori_image *image, midori_buffer *png,
+                                  midori_error *error);
+
+/* A picture of one or more plants: lit, shadowed and anti-aliased, each in its own tile. */
+typedef struct midori_sheet midori_sheet;
+
+typedef struct midori_sheet_options {
+    uint32_t tiles;     /* 1 */
+    uint32_t columns;   /* 0: as square as can be */
+    uint32_t tile_size; /* pixels; 0: chosen by the number of tiles */
+    uint32_t threads;   /* for each draw: 1; 0 is one for each core */
+    uint64_t reserved[8];
+} midori_sheet_options;
+
+MIDORI_API midori_sheet_options midori_default_sheet_options(void);
+MIDORI_API midori_sheet *midori_sheet_create(const midori_sheet_options *options,
+                                             midori_error *error);
+/* Draws the level at `level_index`. `label` may be NULL. Threads may draw different tiles. */
+MIDORI_API bool midori_sheet_draw(midori_sheet *sheet, uint32_t tile, const midori_asset *asset,
+                                  uint32_t level_index, const char *label, midori_error *error);
+MIDORI_API const midori_image *midori_sheet_image(const midori_sheet *sheet);
+MIDORI_API void midori_sheet_destroy(midori_sheet *sheet);
+
+/* ---- For pipelines ---- */
+
+/* Lower-case hex, with a terminator. */
+MIDORI_API void midori_sha256(const uint8_t *data, size_t size, char hex[65]);
+
+MIDORI_API uint32_t midori_core_count(void);
+
+/* Calls job(user, index, worker) for each index below `count`, started in order, on up to
+ * `threads` threads (0 is one for each core), and returns when all are done. `worker` is below
+ * the number of threads, and no two running jobs share one. */
+MIDORI_API void midori_run_jobs(uint32_t threads, uint32_t count,
+                                void (*job)(void *user, uint32_t index, uint32_t worker),
+                                void *user);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,32 @@
+/* Colours are vec3: sRGB in recipes and images, linear wherever they are mixed or multiplied. */
+#pragma once
+
+#include "base/vec.h"
+
+static inline float srgb_decode(float c)
+{
+    return c <= 0.04045f ? c / 12.92f : pow_f((c + 0.055f) / 1.055f, 2.4f);
+}
+
+/* For c in 0..1. A fit in nested square roots, which vectorises; within half a step of 8 bits. */
+static inline float srgb_encode(float c)
+{
+    float half = sqrtf(c), quarter = sqrtf(half), eighth = sqrtf(quarter);
+    float curve =
+        0.662002687f * half + 0.684122060f * quarter - 0.323583601f * eighth - 0.0225411470f * c;
+    return c <= 0.0031308f ? c * 12.92f : curve;
+}
+
+static inline vec3 color_to_linear(vec3 srgb)
+{
+    return v3(srgb_decode(srgb.x), srgb_decode(srgb.y), srgb_decode(srgb.z));
+}
+
+static inline uint8_t unit_to_byte(float x)
+{
+    return (uint8_t)(int32_t)(saturate(x) * 255.0f + 0.5f);
+}
+static inline uint8_t linear_to_byte(float c)
+{
+    return unit_to_byte(srgb_encode(saturate(c)));
+}

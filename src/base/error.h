@@ -1,0 +1,18 @@
+/* Filling in the caller's midori_error. Each returns false, and accepts a NULL error. */
+#pragma once
+
+#include "midori.h"
+
+void error_set(midori_error *error, midori_error_kind kind, const char *field, const char *format,
+               ...) __attribute__((format(printf, 4, 5)));
+
+/* A macro, so that static analysis sees the false. */
+#define FAIL(...) (error_set(__VA_ARGS__), false)
+
+static inline bool fail_out_of_memory(midori_error *error)
+{
+    return FAIL(error, MIDORI_ERROR_MEMORY, "", "out of memory");
+}
+
+/* True if `count` is within `limit`, where 0 is unbounded. `noun` is "stems", "leaves", ... */
+bool within_budget(uint64_t count, uint64_t limit, const char *noun, midori_error *error);

@@ -1,0 +1,81 @@
+/* Keyed randomness. A key is a hash of the seed, a stem's path and a purpose, so one part of a
+ * plant never disturbs the draws of another. */
+#pragma once
+
+#include "base/vec.h"
+
+typedef uint64_t random_key;
+
+/* The finaliser of SplitMix64 (Steele, Lea and Flood, 2014). */
+static inline uint64_t hash_mix(uint64_t x)
+{
+    x = (x ^ (x >> 30)) * 0xBF58476D1CE4E5B9u;
+    x = (x ^ (x >> 27)) * 0x94D049BB133111EBu;
+    return x ^ (x >> 31);
+}
+
+/* The key of a child or a purpose. */
+static inline random_key key_for(random_key parent, uint64_t which)
+{
+    return hash_mix((parent ^ 0xD1B54A32D192ED03u) + (which + 1) * 0x9E3779B97F4A7C15u);
+}
+
+/* In [0, 1). */
+static inline float key_unit(random_key key)
+{
+    return (float)(int32_t)(key >> 40) * (1.0f / 16777216.0f);
+}
+
+/* The draws for one purpose, in order. */
+typedef struct dice {
+    uint64_t state;
+} dice;
+
+static inline dice dice_for(random_key key, uint64_t purpose)
+{
+    return (dice){key_for(key, purpose)};
+}
+
+/* C leaves the order of a call's arguments open, so never roll twice in one expression. */
+static inline uint64_t roll_bits(dice *d)
+{
+    return hash_mix(d->state += 0x9E3779B97F4A7C15u);
+}
+
+/* In [0, 1). */
+static inline float roll_unit(dice *d)
+{
+    return key_unit(roll_bits(d));
+}
+
+/* In [-x, x). */
+static inline float roll_signed(dice *d, float x)
+{
+    return (2.0f * roll_unit(d) - 1.0f) * x;
+}
+static inline float roll_between(dice *d, float low, float high)
+{
+    return lerp(low, high, roll_unit(d));
+}
+
+/* Each part in [-1, 1). */
+static inline vec3 roll_cube(dice *d)
+{
+    uint64_t bits = roll_bits(d);
+    vec3 whole = v3((float)(int32_t)(bits & 0x1FFFFF), (float)(int32_t)((bits >> 21) & 0x1FFFFF),
+                    (float)(int32_t)(bits >> 43));
+    return v3_step(v3(-1.0f, -1.0f, -1.0f), whole, 1.0f / 1048576.0f);
+}
+
+/* Near enough to even over the sphere for foliage, without trigonometry. */
+static inline vec3 roll_direction(dice *d)
+{
+    return v3_unit(roll_cube(d));
+}
+
+static inline uint64_t hash_fnv1a(const char *text)
+{
+    uint64_t hash = 0xCBF29CE484222325u;
+    for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001B3u;
+    return hash;
+}

@@ -1,0 +1,93 @@
+#include "base/writer.h"
+
+#include "base/error.h"
+
+#include <float.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_CAPACITY = 4096 };
+
+uint8_t *writer_extend(writer *w, size_t size)
+{
+    if (w->failed || size > SIZE_MAX / 4 - w->size) {
+        w->failed = true;
+        return NULL;
+    }
+    size_t needed = w->size + size + 1; /* with the terminator */
+    if (needed > w->capacity) {
+        size_t doubled = w->capacity ? 2 * w->capacity : FIRST_CAPACITY;
+        size_t capacity = needed > doubled ? needed : doubled;
+        uint8_t *data = realloc(w->data, capacity);
+        if (!data) {
+            w->failed = true;
+            return NULL;
+        }
+        w->data = data;
+        w->capacity = capacity;
+    }
+    w->size += size;
+    w->data[w->size] = 0;
+    return w->data + w->size - size;
+}
+
+void writer_bytes(writer *w, const void *data, size_t size)
+{
+    uint8_t *room = writer_extend(w, size);
+    if (room && size) memcpy(room, data, size);
+}
+
+void writer_text(writer *w, const char *text)
+{
+    writer_bytes(w, text, strlen(text));
+}
+
+void writer_format(writer *w, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+
+    char *room = (char *)writer_extend(w, length < 0 ? SIZE_MAX : (size_t)length);
+    if (!room) return;
+    va_start(arguments, format);
+    (void)vsnprintf(room, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+}
+
+void writer_float(writer *w, float value)
+{
+    char text[40];
+    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, (double)value);
+        if (strtof(text, NULL) == value) break;
+    }
+    /* Whatever the locale used for a decimal point becomes one. */
+    static const char numeric[] = "0123456789+-e";
+    size_t whole = strspn(text, numeric);
+    writer_bytes(w, text, whole);
+    if (!text[whole]) return;
+    writer_text(w, ".");
+    writer_text(w, text + whole + strcspn(text + whole, numeric));
+}
+
+bool writer_finish(writer *w, midori_buffer *out, midori_error *error)
+{
+    *out = (midori_buffer){0};
+    if (!writer_extend(w, 0)) {
+        writer_free(w);
+        return fail_out_of_memory(error);
+    }
+    *out = (midori_buffer){w->data, w->size};
+    *w = (writer){0};
+    return true;
+}
+
+void writer_free(writer *w)
+{
+    free(w->data);
+    *w = (writer){0};
+}

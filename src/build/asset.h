@@ -1,0 +1,13 @@
+/* What the builder makes and the exporters read. */
+#pragma once
+
+#include "base/arena.h"
+#include "midori.h"
+
+struct midori_asset {
+    arena memory; /* holds this struct too; the kit holds the images that variants share */
+    midori_asset_info info;
+    midori_level *levels;
+    midori_material *materials;
+    midori_image *images;
+};

@@ -1,0 +1,19 @@
+/* Procedural bark: an albedo and a normal map that tile both ways. The stem runs up the image. */
+#pragma once
+
+#include "base/random.h"
+#include "recipe/looks.h"
+
+#include <stdbool.h>
+
+typedef struct bark_design {
+    bark_style style;
+    vec3 color; /* sRGB; the map's mean stays near it */
+    const vec3 *patch_colors;
+    uint32_t patch_color_count;
+    random_key key;
+} bark_design;
+
+/* Fills two RGBA8 images of side x side, for any side from 1. False if memory runs out. */
+bool bark_paint(const bark_design *design, uint32_t side, uint32_t threads, uint8_t *albedo,
+                uint8_t *normal);

@@ -1,0 +1,61 @@
+/* The words that recipes of every kind use for bark and leaves. */
+#pragma once
+
+typedef enum bark_style {
+    BARK_FURROWED,
+    BARK_PLATED,
+    BARK_SMOOTH,
+    BARK_STRINGY,
+    BARK_TESSELLATED,
+    BARK_PATCHY,
+    BARK_PAPERY,
+    BARK_PALM_DIAMOND,
+    BARK_BIRCH,  /* white, with dark lenticels and scars */
+    BARK_RINGED, /* a coconut palm's leaf scars */
+    BARK_BANDED, /* a cherry's glossy bands of lenticels */
+    BARK_SCALY,  /* a spruce's small round flakes */
+    BARK_SHAGGY, /* a Joshua tree's thatch of dead leaves */
+    BARK_STYLE_COUNT
+} bark_style;
+
+typedef enum leaf_shape {
+    LEAF_POINTED,
+    LEAF_OVAL,
+    LEAF_NEEDLE,
+    LEAF_OAK_LOBED,
+    LEAF_MAPLE,
+    LEAF_SERRATED,
+    LEAF_WILLOW,
+    LEAF_HEART,
+    LEAF_PALMATE,
+    LEAF_GINKGO,
+    LEAF_IVY,
+    LEAF_PADDLE,
+    LEAF_SICKLE,
+    LEAF_BIRCH,   /* a toothed triangle with a drawn-out tip */
+    LEAF_DELTOID, /* a poplar's broad triangle */
+    LEAF_DAGGER,  /* a yucca's or a palm leaflet's: stalkless, widest near the base */
+    LEAF_SHAPE_COUNT
+} leaf_shape;
+
+/* How leaves are arranged on one card. */
+typedef enum leaf_card {
+    CARD_CLUSTER,
+    CARD_SINGLE,
+    CARD_DENSE,
+    CARD_FROND, /* a conifer's flat fan of needled shoots */
+    CARD_SCALE_CYPRESS,
+    CARD_BRUSH,   /* a pine's shoots, with needles massed at their ends */
+    CARD_HANGING, /* long strands, as on a willow */
+    LEAF_CARD_COUNT
+} leaf_card;
+
+typedef enum leaf_geometry {
+    GEOMETRY_CROSS_BILLBOARD,
+    GEOMETRY_POLYGON,
+    GEOMETRY_BILLBOARD,
+    GEOMETRY_NONE,
+    GEOMETRY_CANOPY_CARD
+} leaf_geometry;
+
+typedef enum organ_kind { ORGAN_SPIKE, ORGAN_NUT, ORGAN_CLUSTER, ORGAN_BERRIES } organ_kind;
