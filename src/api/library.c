@@ -1,0 +1,28 @@
+/* The calls that belong to no one object. */
+#include "base/jobs.h"
+#include "midori.h"
+
+#include <stdlib.h>
+
+const char *midori_version(void)
+{
+    return MIDORI_VERSION;
+}
+
+void midori_buffer_free(midori_buffer *buffer)
+{
+    if (!buffer) return;
+    free(buffer->data);
+    *buffer = (midori_buffer){0};
+}
+
+uint32_t midori_core_count(void)
+{
+    return jobs_workers(0, UINT32_MAX);
+}
+
+void midori_run_jobs(uint32_t threads, uint32_t count,
+                     void (*job)(void *user, uint32_t index, uint32_t worker), void *user)
+{
+    jobs_run(threads, count, job, user);
+}

@@ -1,0 +1,300 @@
+/* The JSON of a glTF file. docs/output.md describes it for users. */
+#include "base/json.h"
+#include "export/gltf_plan.h"
+
+enum {
+    GL_UNSIGNED_INT = 5125,
+    GL_FLOAT = 5126,
+    GL_LINEAR = 9729,
+    GL_LINEAR_MIPMAP_LINEAR = 9987,
+    GL_REPEAT = 10497,
+    GL_CLAMP_TO_EDGE = 33071,
+    GL_ARRAY_BUFFER = 34962,
+    GL_ELEMENT_ARRAY_BUFFER = 34963
+};
+
+static bool needs_specular(const midori_material *material)
+{
+    return material->specular != 1.0f;
+}
+
+static void write_extensions_used(json *j, const gltf_plan *plan)
+{
+    bool chain = plan->mesh_count > 1, specular = false;
+    for (uint32_t i = 0; i < plan->asset->info.material_count; i++) {
+        if (plan->material_slot[i] == GLTF_LEFT_OUT) continue;
+        specular |= needs_specular(&plan->asset->materials[i]);
+    }
+    if (!chain && !specular) return;
+    json_begin_array(j, "extensionsUsed");
+    if (chain) json_string(j, NULL, "MSFT_lod");
+    if (specular) json_string(j, NULL, "KHR_materials_specular");
+    json_end_array(j);
+}
+
+static void write_screen_heights(json *j, const char *key, const gltf_plan *plan)
+{
+    json_begin_array(j, key);
+    for (uint32_t i = 0; i < plan->mesh_count; i++) {
+        json_float(j, NULL, plan->meshes[i].level->screen_height);
+    }
+    json_end_array(j);
+}
+
+static void write_extras(json *j, const gltf_plan *plan)
+{
+    const midori_asset_info *info = &plan->asset->info;
+    json_begin_object(j, "extras");
+    json_bool(j, "pivot_painter", true);
+    json_string(j, "pivot_painter_version", "2.0");
+    json_begin_object(j, "midori");
+    json_string(j, "species_name", info->name);
+    json_string(j, "scientific_name", info->scientific_name);
+    json_uint(j, "seed", info->seed);
+    write_screen_heights(j, "lod_screen_heights", plan);
+    json_float(j, "height", info->bounds_max[1] - info->bounds_min[1]);
+    json_string(j, "wind", info->wind == MIDORI_WIND_COLOR ? "color" : "uv");
+    if (info->wind == MIDORI_WIND_COLOR) {
+        json_floats(j, "pivot_min", info->pivot_min, 3);
+        json_floats(j, "pivot_max", info->pivot_max, 3);
+    }
+    json_end_object(j);
+    json_end_object(j);
+}
+
+/* Only the finest level, or a viewer without MSFT_lod would draw them all at once. */
+static void write_scene(json *j, const gltf_plan *plan)
+{
+    json_uint(j, "scene", 0);
+    json_begin_array(j, "scenes");
+    json_begin_object(j, NULL);
+    json_string(j, "name", plan->asset->info.name);
+    json_begin_array(j, "nodes");
+    json_uint(j, NULL, 0);
+    json_end_array(j);
+    json_end_object(j);
+    json_end_array(j);
+}
+
+static void write_chain(json *j, const gltf_plan *plan)
+{
+    json_begin_object(j, "extensions");
+    json_begin_object(j, "MSFT_lod");
+    json_begin_array(j, "ids");
+    for (uint32_t i = 1; i < plan->mesh_count; i++) json_uint(j, NULL, i);
+    json_end_array(j);
+    json_end_object(j);
+    json_end_object(j);
+    json_begin_object(j, "extras");
+    write_screen_heights(j, "MSFT_screencoverage", plan);
+    json_end_object(j);
+}
+
+static void write_nodes(json *j, const gltf_plan *plan)
+{
+    json_begin_array(j, "nodes");
+    for (uint32_t i = 0; i < plan->mesh_count; i++) {
+        json_begin_object(j, NULL);
+        json_string(j, "name", plan->meshes[i].name);
+        json_uint(j, "mesh", i);
+        if (i == 0 && plan->mesh_count > 1) write_chain(j, plan);
+        json_end_object(j);
+    }
+    json_end_array(j);
+}
+
+static void write_primitive(json *j, const gltf_plan *plan, const gltf_primitive *primitive)
+{
+    uint32_t indices = primitive->first_array + primitive->array_count - 1;
+    json_begin_object(j, NULL);
+    json_begin_object(j, "attributes");
+    for (uint32_t i = primitive->first_array; i < indices; i++) {
+        json_uint(j, plan->arrays[i].attribute, i);
+    }
+    json_end_object(j);
+    json_uint(j, "indices", indices);
+    json_uint(j, "material", primitive->material);
+    json_end_object(j);
+}
+
+static void write_meshes(json *j, const gltf_plan *plan)
+{
+    json_begin_array(j, "meshes");
+    for (uint32_t m = 0; m < plan->mesh_count; m++) {
+        const gltf_mesh *mesh = &plan->meshes[m];
+        json_begin_object(j, NULL);
+        json_string(j, "name", mesh->name);
+        json_begin_array(j, "primitives");
+        for (uint32_t p = 0; p < mesh->level->submesh_count; p++) {
+            write_primitive(j, plan, &mesh->primitives[p]);
+        }
+        json_end_array(j);
+        json_end_object(j);
+    }
+    json_end_array(j);
+}
+
+static void write_texture_use(json *j, const char *key, const gltf_plan *plan, uint32_t image)
+{
+    if (image == MIDORI_NO_IMAGE || plan->image_slot[image] == GLTF_LEFT_OUT) return;
+    json_begin_object(j, key);
+    json_uint(j, "index", plan->image_slot[image]);
+    json_end_object(j);
+}
+
+static void write_material(json *j, const gltf_plan *plan, const midori_material *material)
+{
+    const float color[4] = {material->color[0], material->color[1], material->color[2], 1.0f};
+    json_begin_object(j, NULL);
+    json_string(j, "name", material->name);
+    json_begin_object(j, "pbrMetallicRoughness");
+    json_floats(j, "baseColorFactor", color, 4);
+    write_texture_use(j, "baseColorTexture", plan, material->color_image);
+    json_uint(j, "metallicFactor", 0);
+    json_float(j, "roughnessFactor", material->roughness);
+    json_end_object(j);
+    write_texture_use(j, "normalTexture", plan, material->normal_image);
+    json_string(j, "alphaMode", material->alpha_cutoff > 0.0f ? "MASK" : "OPAQUE");
+    if (material->alpha_cutoff > 0.0f) json_float(j, "alphaCutoff", material->alpha_cutoff);
+    json_bool(j, "doubleSided", material->double_sided);
+    if (needs_specular(material)) {
+        json_begin_object(j, "extensions");
+        json_begin_object(j, "KHR_materials_specular");
+        json_float(j, "specularFactor", material->specular);
+        json_end_object(j);
+        json_end_object(j);
+    }
+    json_end_object(j);
+}
+
+static void write_materials(json *j, const gltf_plan *plan)
+{
+    json_begin_array(j, "materials");
+    for (uint32_t i = 0; i < plan->asset->info.material_count; i++) {
+        if (plan->material_slot[i] == GLTF_LEFT_OUT) continue;
+        write_material(j, plan, &plan->asset->materials[i]);
+    }
+    json_end_array(j);
+}
+
+static void write_sampler(json *j, bool repeats)
+{
+    json_begin_object(j, NULL);
+    json_uint(j, "magFilter", GL_LINEAR);
+    json_uint(j, "minFilter", GL_LINEAR_MIPMAP_LINEAR);
+    json_uint(j, "wrapS", repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    json_uint(j, "wrapT", repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+    json_end_object(j);
+}
+
+/* Sampler 0 wraps as the first image does; sampler 1, if any image needs it, the other way. */
+static void write_textures(json *j, const gltf_plan *plan)
+{
+    bool first_repeats = plan->images[0].source->repeats, both = false;
+    json_begin_array(j, "textures");
+    for (uint32_t i = 0; i < plan->image_count; i++) {
+        bool other = plan->images[i].source->repeats != first_repeats;
+        both |= other;
+        json_begin_object(j, NULL);
+        json_string(j, "name", plan->images[i].source->name);
+        json_uint(j, "sampler", other);
+        json_uint(j, "source", i);
+        json_end_object(j);
+    }
+    json_end_array(j);
+
+    json_begin_array(j, "samplers");
+    write_sampler(j, first_repeats);
+    if (both) write_sampler(j, !first_repeats);
+    json_end_array(j);
+}
+
+static void write_images(json *j, const gltf_plan *plan)
+{
+    json_begin_array(j, "images");
+    for (uint32_t i = 0; i < plan->image_count; i++) {
+        json_begin_object(j, NULL);
+        json_string(j, "name", plan->images[i].source->name);
+        json_string(j, "mimeType", "image/png");
+        json_uint(j, "bufferView", plan->array_count + i);
+        json_end_object(j);
+    }
+    json_end_array(j);
+}
+
+static void write_accessors(json *j, const gltf_plan *plan)
+{
+    static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    json_begin_array(j, "accessors");
+    for (uint32_t p = 0; p < plan->primitive_count; p++) {
+        const gltf_primitive *primitive = &plan->primitives[p];
+        for (uint32_t i = 0; i < primitive->array_count; i++) {
+            const gltf_array *array = &plan->arrays[primitive->first_array + i];
+            json_begin_object(j, NULL);
+            json_uint(j, "bufferView", primitive->first_array + i);
+            json_uint(j, "componentType", array->attribute ? GL_FLOAT : GL_UNSIGNED_INT);
+            json_uint(j, "count", array->count);
+            json_string(j, "type", types[array->components - 1]);
+            if (i == 0) {
+                json_floats(j, "min", primitive->min, 3);
+                json_floats(j, "max", primitive->max, 3);
+            }
+            json_end_object(j);
+        }
+    }
+    json_end_array(j);
+}
+
+static void write_view(json *j, size_t offset, size_t size, uint32_t target)
+{
+    json_begin_object(j, NULL);
+    json_uint(j, "buffer", 0);
+    json_uint(j, "byteOffset", offset);
+    json_uint(j, "byteLength", size);
+    if (target) json_uint(j, "target", target);
+    json_end_object(j);
+}
+
+static void write_buffer(json *j, const gltf_plan *plan, const char *uri)
+{
+    json_begin_array(j, "bufferViews");
+    for (uint32_t i = 0; i < plan->array_count; i++) {
+        const gltf_array *array = &plan->arrays[i];
+        write_view(j, array->offset, gltf_array_size(array),
+                   array->attribute ? GL_ARRAY_BUFFER : GL_ELEMENT_ARRAY_BUFFER);
+    }
+    for (uint32_t i = 0; i < plan->image_count; i++) {
+        write_view(j, plan->images[i].offset, plan->images[i].size, 0);
+    }
+    json_end_array(j);
+
+    json_begin_array(j, "buffers");
+    json_begin_object(j, NULL);
+    if (uri) json_string(j, "uri", uri);
+    json_uint(j, "byteLength", plan->buffer_size);
+    json_end_object(j);
+    json_end_array(j);
+}
+
+void gltf_write_document(writer *out, const gltf_plan *plan, const char *uri)
+{
+    json j = {.out = out, .indented = uri != NULL};
+    json_begin_object(&j, NULL);
+    json_begin_object(&j, "asset");
+    json_string(&j, "version", "2.0");
+    json_string(&j, "generator", "midori");
+    json_end_object(&j);
+    write_extensions_used(&j, plan);
+    write_extras(&j, plan);
+    write_scene(&j, plan);
+    write_nodes(&j, plan);
+    write_meshes(&j, plan);
+    write_materials(&j, plan);
+    if (plan->image_count) {
+        write_textures(&j, plan);
+        write_images(&j, plan);
+    }
+    write_accessors(&j, plan);
+    write_buffer(&j, plan, uri);
+    json_end_object(&j);
+}
