@@ -52,6 +52,7 @@ target_link_libraries(midori PRIVATE ${DEFLATE_LIBRARY} ${NETTLE_LIBRARY} Thread
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(midori_cli ${cli_sources})
 set_target_properties(midori_cli PROPERTIES OUTPUT_NAME midori)
+target_include_directories(midori_cli PRIVATE src) # for the helpers in base/
 target_link_libraries(midori_cli PRIVATE midori)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   # Loading the shared C++ library would add most of a millisecond to every start.

@@ -1,0 +1,9 @@
+/* Variants of one recipe, grown on all threads and written together: the work of every command
+ * that makes plants. */
+#pragma once
+
+#include "batch_options.h"
+#include "source.h"
+
+/* Reports the outcome, good or bad, on the console. */
+bool batch_run(const batch_settings *settings, source *from, console *c);

@@ -1,0 +1,187 @@
+#include "batch_options.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <time.h>
+
+enum {
+    MAX_COUNT = 1000000,
+    MAX_LOD_PRESETS = 32,
+    LONGEST_SUFFIX = 32 /* "_999999.gltf" and more */
+};
+
+#define AT(member) offsetof(batch_flags, member)
+
+const option batch_options[] = {
+    {"output", 'o', OPTION_TEXT, AT(output), "PATH",
+     .help = "Where to write [tree.glb]; variants get _0, _1, ..."},
+    {"count", 'n', OPTION_NUMBER, AT(count), "N", "Number of variants [1]", 1, MAX_COUNT},
+    {"seed", 0, OPTION_TEXT, AT(seed), "N", .help = "Variant i uses N + i [from the clock]"},
+    {"preview", 0, OPTION_TEXT, AT(preview), "FILE.png",
+     .help = "Also draw a picture; with -n, one sheet labelled by seed"},
+    {"format", 0, OPTION_TEXT, AT(format), "FORMAT",
+     .help = "glb, or gltf with a .bin beside it [by the extension, or glb]"},
+    {"lod", 0, OPTION_TEXT, AT(lod), "LEVEL", .help = "Export one level: 0, 1, ... [all]"},
+    {"lod-preset", 0, OPTION_TEXT, AT(lod_preset), "NAME",
+     .help = "ultra, high_quality, balanced, mobile, minimal, open_world,\n"
+             "hero_tree, or species for the file's own [lod] [species]"},
+    {"textures", 0, OPTION_ON, AT(textures), .help = "Embed the maps (the default)"},
+    {"no-textures", 0, OPTION_OFF, AT(textures), .help = "The same geometry with plain materials"},
+    {"wind", 0, OPTION_TEXT, AT(wind), "LAYOUT",
+     .help = "uv, or color for shaders that read pivots from COLOR_0 [uv]"},
+    THREADS_OPTION(AT(threads)),
+    {"max-stems", 0, OPTION_NUMBER, AT(budgets.max_stems), "N",
+     "Refuse a plant with more stems; 0 is no limit", 0, UINT64_MAX},
+    {"max-leaves", 0, OPTION_NUMBER, AT(budgets.max_leaves), "N", "Likewise for leaves", 0,
+     UINT64_MAX},
+    {"max-vertices", 0, OPTION_NUMBER, AT(budgets.max_vertices), "N",
+     "Likewise for vertices, summed over the levels", 0, UINT64_MAX},
+    {"max-triangles", 0, OPTION_NUMBER, AT(budgets.max_triangles), "N",
+     "Likewise for triangles, summed over the levels", 0, UINT64_MAX},
+    {"verbose", 'v', OPTION_ON, AT(verbose), .help = "Print seeds, counts and timings"},
+    {"foliage", 0, OPTION_TEXT, AT(foliage), .value_name = "cutout"},
+    {"target", .kind = OPTION_LACKING},
+    {"shard", .kind = OPTION_LACKING},
+    {0}};
+
+batch_flags batch_default_flags(void)
+{
+    return (batch_flags){.count = 1, .budgets = midori_default_budgets(), .textures = true};
+}
+
+static bool is(const char *text, const char *word)
+{
+    return text && strcmp(text, word) == 0;
+}
+
+static bool settle_seed(batch_settings *s, const char *seed, console *c)
+{
+    if (seed) return options_number(c, "seed", seed, 0, UINT64_MAX, &s->asset.seed);
+    /* Microseconds stay under 2^53, which readers of JSON hold exactly, until the year 2255. */
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    s->asset.seed = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
+    s->seed_from_clock = true;
+    return true;
+}
+
+static bool settle_levels(batch_settings *s, const batch_flags *flags, console *c)
+{
+    if (flags->lod && !is(flags->lod, "all")) {
+        uint64_t level = 0;
+        if (!options_number(c, "lod", flags->lod, 0, MIDORI_ALL_LEVELS - 1, &level)) return false;
+        s->export.level = (uint32_t)level;
+    }
+    if (!flags->lod_preset) return true;
+    if (is(flags->lod_preset, "nanite")) return options_lacking(c, "--lod-preset ", "nanite");
+    const char *names[MAX_LOD_PRESETS + 2] = {"species"};
+    for (uint32_t i = 0; i < MAX_LOD_PRESETS; i++) names[i + 1] = midori_lod_preset_name(i);
+    s->asset.lod_preset = flags->lod_preset;
+    return options_one_of(c, "lod-preset", flags->lod_preset, names);
+}
+
+static bool settle_wind(batch_settings *s, const char *wind, console *c)
+{
+    if (!wind) return true;
+    if (is(wind, "pivot-painter")) return options_lacking(c, "--wind ", wind);
+    s->asset.wind = is(wind, "color") ? MIDORI_WIND_COLOR : MIDORI_WIND_UV;
+    return options_one_of(c, "wind", wind, (const char *[]){"uv", "color", NULL});
+}
+
+static bool check_foliage(const char *foliage, console *c)
+{
+    if (is(foliage, "opaque") || is(foliage, "geo3d")) {
+        return options_lacking(c, "--foliage ", foliage);
+    }
+    return !foliage || options_one_of(c, "foliage", foliage, (const char *[]){"cutout", NULL});
+}
+
+/* The last dot of the file's name, or the end of the path. */
+static const char *extension_of(const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name ? dot : name + strlen(name);
+}
+
+/* A device or a pipe has no siblings to number, or to put a .bin in. */
+static bool settle_device(batch_settings *s, const char *path, const struct stat *status,
+                          console *c)
+{
+    struct stat null_device;
+    s->stem = path;
+    s->extension = "";
+    s->to_null_device = S_ISCHR(status->st_mode) && stat("/dev/null", &null_device) == 0 &&
+                        status->st_rdev == null_device.st_rdev;
+    if (s->to_null_device || (s->count == 1 && !s->gltf)) return true;
+    return console_usage(c, "\"%s\" is a pipe or a device, so it can take only one GLB", path);
+}
+
+static bool settle_output(batch_settings *s, const char *path, const char *format, console *c)
+{
+    if (format && !options_one_of(c, "format", format, (const char *[]){"glb", "gltf", NULL})) {
+        return false;
+    }
+    if (strlen(path) + LONGEST_SUFFIX > MAX_PATH_SIZE) {
+        return console_usage(c, "the path for --output is too long");
+    }
+    if (path[strlen(path) - 1] == '/') {
+        return console_usage(c, "--output needs a file's name, such as \"%stree.glb\"", path);
+    }
+    const char *extension = extension_of(path);
+    bool named_gltf = strcasecmp(extension, ".gltf") == 0;
+    s->gltf = format ? is(format, "gltf") : named_gltf;
+
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
+        return settle_device(s, path, &status, c);
+    }
+    /* A name never claims the other format, and the JSON never takes its own buffer's name. */
+    bool misleading = named_gltf;
+    if (s->gltf) misleading = !strcasecmp(extension, ".glb") || !strcasecmp(extension, ".bin");
+    s->extension = extension;
+    if (misleading || (!*extension && s->count > 1)) s->extension = s->gltf ? ".gltf" : ".glb";
+    s->stem = arena_string(&c->memory, path, (size_t)(extension - path));
+    return s->stem || console_out_of_memory(c);
+}
+
+static bool check_preview(const batch_settings *s, console *c)
+{
+    struct stat status;
+    if (!s->preview || strcasecmp(extension_of(s->preview), ".png") == 0) {
+        if (!s->preview || strcasecmp(s->extension, ".png") != 0) return true;
+        return console_usage(c, "--output is the model, and cannot be a .png beside --preview");
+    }
+    if (stat(s->preview, &status) == 0 && !S_ISREG(status.st_mode)) return true;
+    return console_usage(c, "invalid value '%s' for --preview: the name must end in .png",
+                         s->preview);
+}
+
+bool batch_settle(batch_settings *s, const batch_flags *flags, console *c)
+{
+    *s = (batch_settings){.count = (uint32_t)flags->count,
+                          .threads = (uint32_t)flags->threads,
+                          .textures = flags->textures,
+                          .verbose = flags->verbose,
+                          .asset = midori_default_asset_options(),
+                          .export = midori_default_export_options(),
+                          .preview = flags->preview};
+    s->asset.budgets = flags->budgets;
+    return settle_seed(s, flags->seed, c) && settle_levels(s, flags, c) &&
+           settle_wind(s, flags->wind, c) && check_foliage(flags->foliage, c) &&
+           settle_output(s, flags->output ? flags->output : "tree.glb", flags->format, c) &&
+           check_preview(s, c);
+}
+
+void batch_paths(variant_paths *paths, const batch_settings *s, uint32_t variant)
+{
+    char number[LONGEST_SUFFIX] = "";
+    if (s->count > 1 && !s->to_null_device) {
+        (void)snprintf(number, sizeof number, "_%" PRIu32, variant);
+    }
+    (void)snprintf(paths->model, sizeof paths->model, "%s%s%s", s->stem, number, s->extension);
+    (void)snprintf(paths->bin, sizeof paths->bin, "%s%s%s", s->stem, number,
+                   s->to_null_device ? "" : ".bin");
+}

@@ -1,0 +1,178 @@
+#include "batch_report.h"
+
+#include "source.h"
+#include "text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Notes are listed as one thread would meet them: by variant, then by place within it. */
+struct batch_note {
+    batch_note *next;
+    const char *text;
+    uint64_t rank;
+};
+
+static bool add_note(batch_report *report, const char *text, uint64_t rank)
+{
+    batch_note **link = &report->notes;
+    while (*link && strcmp((*link)->text, text) != 0) link = &(*link)->next;
+    batch_note *note = *link;
+    if (note && note->rank < rank) return true;
+    if (note) {
+        *link = note->next;
+    } else {
+        note = ARENA_NEW(&report->memory, batch_note, 1);
+        if (!note) return false;
+        note->text = arena_string(&report->memory, text, strlen(text));
+        if (!note->text) return false;
+    }
+    note->rank = rank;
+    for (link = &report->notes; *link && (*link)->rank < rank;) link = &(*link)->next;
+    note->next = *link;
+    *link = note;
+    return true;
+}
+
+static bool summarise_levels(variant_summary *summary, const midori_asset *asset, uint32_t wanted,
+                             arena *memory)
+{
+    uint32_t count = midori_asset_get_info(asset)->level_count;
+    level_summary *levels = ARENA_NEW(memory, level_summary, count);
+    if (!levels) return false;
+    summary->levels = levels;
+    for (uint32_t i = 0; i < count; i++) {
+        const midori_level *level = midori_asset_level(asset, i);
+        if (!level->submesh_count) continue;
+        if (wanted != MIDORI_ALL_LEVELS && wanted != level->level) continue;
+        levels[summary->level_count++] =
+            (level_summary){.name = arena_string(memory, level->name, strlen(level->name)),
+                            .level = level->level,
+                            .vertices = level->vertex_count,
+                            .triangles = level->index_count / 3,
+                            .cards = level->cards,
+                            .screen_coverage = level->screen_height};
+    }
+    return !memory->failed;
+}
+
+bool batch_report_add(batch_report *report, const batch_settings *settings, uint32_t variant,
+                      const midori_asset *asset, variant_summary summary)
+{
+    const midori_asset_info *info = midori_asset_get_info(asset);
+    report->wind_in_colors = info->wind == MIDORI_WIND_COLOR;
+    for (uint32_t i = 0; i < info->note_count; i++) {
+        if (!add_note(report, info->notes[i], (uint64_t)variant << 32 | i)) return false;
+    }
+    if (!report->variants) return true;
+    summary.stems = info->stems;
+    summary.leaves = info->leaves;
+    report->variants[variant] = summary;
+    return summarise_levels(&report->variants[variant], asset, settings->export.level,
+                            &report->memory);
+}
+
+static void write_variant(json *j, const batch_settings *settings, uint32_t index,
+                          const variant_summary *variant)
+{
+    variant_paths paths;
+    batch_paths(&paths, settings, index);
+    json_begin_object(j, NULL);
+    json_file(j, paths.model, &variant->model);
+    if (settings->gltf) {
+        json_begin_object(j, "bin");
+        json_file(j, paths.bin, &variant->bin);
+        json_end_object(j);
+    }
+    json_uint(j, "seed", settings->asset.seed + index);
+    json_uint(j, "stems", variant->stems);
+    json_uint(j, "leaves", variant->leaves);
+    json_begin_array(j, "lods");
+    for (uint32_t i = 0; i < variant->level_count; i++) {
+        const level_summary *level = &variant->levels[i];
+        json_begin_object(j, NULL);
+        json_text(j, "name", level->name);
+        json_uint(j, "level", level->level);
+        json_uint(j, "vertices", level->vertices);
+        json_uint(j, "triangles", level->triangles);
+        json_uint(j, "cards", level->cards);
+        json_float(j, "screen_coverage", level->screen_coverage);
+        json_end_object(j);
+    }
+    json_end_array(j);
+    json_end_object(j);
+}
+
+static bool print_json(const batch_report *report, const batch_settings *settings,
+                       const midori_recipe *recipe, console *c)
+{
+    json j = console_begin_result(c);
+    json_text(&j, "species", recipe_text(recipe, "species.name"));
+    json_uint(&j, "count", settings->count);
+    json_uint(&j, "elapsed_ms", (uint64_t)report->elapsed_ms);
+    json_estimate(&j, recipe);
+    json_begin_array(&j, "outputs");
+    for (uint32_t i = 0; i < settings->count; i++) {
+        write_variant(&j, settings, i, &report->variants[i]);
+        console_flush_result(c);
+    }
+    json_end_array(&j);
+    if (settings->preview) {
+        json_begin_object(&j, "preview");
+        json_file(&j, settings->preview, &report->preview);
+        json_uint(&j, "tiles", report->preview_tiles);
+        json_end_object(&j);
+    }
+    json_begin_array(&j, "notes");
+    for (const batch_note *n = report->notes; n; n = n->next) json_text(&j, NULL, n->text);
+    json_end_array(&j);
+    return console_end_result(c, &j);
+}
+
+static void say_details(const console *c, uint64_t seed, const variant_summary *variant)
+{
+    console_say(
+        c, "  Seed %" PRIu64 ": %" PRIu32 " stems, %" PRIu32 " leaves, %" PRIu64 " bytes, %.1fms",
+        seed, variant->stems, variant->leaves, variant->model.bytes + variant->bin.bytes,
+        variant->elapsed_ms);
+    for (uint32_t i = 0; i < variant->level_count; i++) {
+        const level_summary *level = &variant->levels[i];
+        console_say(c,
+                    "  LOD%" PRIu32 " %s: %" PRIu32 " vertices, %" PRIu32 " triangles, %" PRIu32
+                    " cards",
+                    level->level, level->name, level->vertices, level->triangles, level->cards);
+    }
+}
+
+static void print_text(const batch_report *report, const batch_settings *settings, const console *c)
+{
+    for (const batch_note *n = report->notes; n; n = n->next)
+        print_line(stderr, "Note: %s", n->text);
+    if (c->quiet) return;
+
+    if (settings->verbose) console_say(c, "Prepared cards and maps in %.1fms", report->kit_ms);
+    for (uint32_t i = 0; i < settings->count; i++) {
+        variant_paths paths;
+        batch_paths(&paths, settings, i);
+        console_say(c, "Exported: \"%s\"", paths.model);
+        if (settings->verbose) say_details(c, settings->asset.seed + i, &report->variants[i]);
+    }
+    if (settings->preview) console_say(c, "Preview: \"%s\"", settings->preview);
+    console_say(c, "Generated %" PRIu32 " tree(s) in %.1fms", settings->count, report->elapsed_ms);
+}
+
+bool batch_report_print(const batch_report *report, const batch_settings *settings,
+                        const midori_recipe *recipe, console *c)
+{
+    if (report->wind_in_colors) {
+        console_warn(c, "COLOR_0 holds wind data, so stock materials will tint the plant and may "
+                        "hide its leaves; without a shader that reads it, use --wind uv");
+    }
+    if (settings->preview && report->preview_tiles < settings->count) {
+        console_warn(c, "the preview shows the first %" PRIu32 " of %" PRIu32 " variants",
+                     report->preview_tiles, settings->count);
+    }
+    if (c->json) return print_json(report, settings, recipe, c);
+    print_text(report, settings, c);
+    return true;
+}

@@ -1,0 +1,38 @@
+/* What a batch keeps of its variants, which is far less than the variants, and its report. */
+#pragma once
+
+#include "batch_options.h"
+#include "deliver.h"
+
+typedef struct level_summary {
+    const char *name;
+    uint32_t level, vertices, triangles, cards;
+    float screen_coverage;
+} level_summary;
+
+typedef struct variant_summary {
+    uint32_t stems, leaves, level_count;
+    const level_summary *levels; /* those exported */
+    file_digest model, bin;
+    double elapsed_ms;
+} variant_summary;
+
+typedef struct batch_note batch_note;
+
+typedef struct batch_report {
+    arena memory;
+    variant_summary *variants; /* NULL unless --json or --verbose asks for them */
+    batch_note *notes;
+    bool wind_in_colors;
+    file_digest preview;
+    uint32_t preview_tiles;
+    double kit_ms, elapsed_ms;
+} batch_report;
+
+/* Adds a variant, in any order but one at a time. `summary` has its files and time filled in.
+ * False if out of memory. */
+bool batch_report_add(batch_report *report, const batch_settings *settings, uint32_t variant,
+                      const midori_asset *asset, variant_summary summary);
+
+bool batch_report_print(const batch_report *report, const batch_settings *settings,
+                        const midori_recipe *recipe, console *c);

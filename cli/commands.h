@@ -1,0 +1,5 @@
+#pragma once
+
+#include "options.h"
+
+extern const command generate_command, info_command, maps_command, presets_command, schema_command;

@@ -1,0 +1,25 @@
+#include "batch.h"
+#include "commands.h"
+
+static void run(console *c, char **arguments)
+{
+    source from = {0};
+    batch_flags flags = batch_default_flags();
+    batch_settings settings;
+    const option_group groups[] = {{source_options, &from}, {batch_options, &flags}, {0}};
+    if (options_parse(c, &generate_command, arguments, groups, NULL) &&
+        batch_settle(&settings, &flags, c) && source_open(&from, c)) {
+        batch_run(&settings, &from, c);
+    }
+    source_close(&from);
+}
+
+const command generate_command = {
+    .name = "generate",
+    .summary = "Grow trees and write them as glTF, with levels of detail and textures",
+    .usage = "-s FILE|NAME [OPTIONS]",
+    .examples = "  midori generate -s oak -o oak.glb --preview oak.png\n"
+                "  midori generate -s pine -n 20 --seed 1 -o forest/pine.glb --preview pines.png\n"
+                "  midori generate -s willow --set trunk.height=7 --lod-preset mobile\n"
+                "  midori generate -s palm --lod 0 -o palm.gltf --json\n",
+    .run = run};

@@ -1,0 +1,115 @@
+/* The command line. It reaches Midori through midori.h alone, and takes only its arena, error
+ * and JSON helpers from base/. */
+#include "commands.h"
+#include "text.h"
+
+#include <string.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+static const command *const commands[] = {&generate_command, &info_command,   &maps_command,
+                                          &presets_command,  &schema_command, NULL};
+
+/* Known from other tools, so refused by name. */
+static const char *const lacking_commands[] = {
+    "lsystem", "ivy", "nature", "validate-nature", "stand", "validate-stand", NULL};
+
+/* glibc would give each variant's memory back to the kernel, and fault it in again for the next. */
+static void keep_freed_memory(void)
+{
+#ifdef __GLIBC__
+    enum { MIB = 1 << 20 };
+    mallopt(M_MMAP_THRESHOLD, 32 * MIB);
+    mallopt(M_TRIM_THRESHOLD, 256 * MIB);
+    mallopt(M_TOP_PAD, 4 * MIB);
+#endif
+}
+
+static void print_help(void)
+{
+    printf("Midori %s: procedural vegetation for game engines.\n\n"
+           "Usage: midori <COMMAND> [OPTIONS]\n\nCommands:\n",
+           midori_version());
+    for (const command *const *cmd = commands; *cmd; cmd++) {
+        printf("  %-10s%s\n", (*cmd)->name, (*cmd)->summary);
+    }
+    printf("\nOptions:\n");
+    options_print(global_options);
+    printf("  -h, --help              Print this, or a command's options and examples\n"
+           "  -V, --version           Print the version\n\n"
+           "Examples:\n"
+           "  midori generate -s oak -o oak.glb --preview oak.png\n"
+           "  midori presets oak -o my_oak.toml\n"
+           "  midori generate -s my_oak.toml -n 10 --seed 1 -o forest/oak.glb\n");
+}
+
+static bool has_flag(char **arguments, const char *name)
+{
+    while (*arguments && strcmp(*arguments, name) != 0) arguments++;
+    return *arguments != NULL;
+}
+
+static const command *find_command(console *c, const char *name)
+{
+    suggestion near = {.typed = name};
+    for (const command *const *cmd = commands; *cmd; cmd++) {
+        if (strcmp((*cmd)->name, name) == 0) return *cmd;
+        suggestion_offer(&near, (*cmd)->name);
+    }
+    for (const char *const *lacking = lacking_commands; *lacking; lacking++) {
+        if (strcmp(*lacking, name) != 0) continue;
+        options_lacking(c, "the command ", name);
+        return NULL;
+    }
+    if (near.best) {
+        console_usage(c, "unknown command '%s'; did you mean '%s'?", name, near.best);
+    } else {
+        console_usage(c, "unknown command '%s'", name);
+    }
+    return NULL;
+}
+
+static void run_without_command(console *c, char **arguments)
+{
+    if (has_flag(arguments, "-h") || has_flag(arguments, "--help")) {
+        print_help();
+    } else if (options_parse(c, NULL, arguments, &(option_group){0}, NULL)) {
+        console_usage(c, "a command is required, such as: midori generate -s oak");
+    }
+}
+
+static void run(console *c, char **arguments)
+{
+    if (has_flag(arguments, "-V") || has_flag(arguments, "--version")) {
+        printf(c->json ? "{\"version\":\"%s\"}\n" : "midori %s\n", midori_version());
+        return;
+    }
+    char **name = arguments;
+    while (*name && **name == '-') name++;
+    if (!*name) {
+        run_without_command(c, arguments);
+        return;
+    }
+    bool help = strcmp(*name, "help") == 0;
+    if (help && !name[1]) {
+        print_help();
+        return;
+    }
+    const command *cmd = find_command(c, name[help]);
+    if (!cmd) return;
+    c->command = cmd->name;
+    for (; *name; name++) name[0] = name[1]; /* flags may stand on either side of it */
+    cmd->run(c, help ? (char *[]){"--help", NULL} : arguments);
+}
+
+int main(int argc, char **argv)
+{
+    char **arguments = argv + (argc > 0);
+    /* Known from the start, so that a usage error is JSON too. */
+    console c = {.json = has_flag(arguments, "--json")};
+    keep_freed_memory();
+    run(&c, arguments);
+    return console_close(&c);
+}

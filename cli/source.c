@@ -1,0 +1,156 @@
+#include "source.h"
+
+#include "base/error.h"
+#include "text.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MIB = 1 << 20, MAX_RECIPE_SIZE = 16 * MIB, MAX_IMAGE_SIZE = 512 * MIB, READ_SIZE = 1 << 16 };
+
+const option source_options[] = {
+    {"species", 's', OPTION_TEXT, offsetof(source, name), "FILE|NAME",
+     .help = "Species TOML, Arbaro XML, or one of `midori presets` (required)"},
+    {"state", 0, OPTION_TEXT, offsetof(source, state), "NAME",
+     .help = "Apply [states.NAME], such as autumn"},
+    {"set", 0, OPTION_LIST, offsetof(source, overrides), "KEY=VALUE",
+     .help = "Change one field, such as trunk.height=12; may be repeated"},
+    {0}};
+
+/* Returns 0, or an errno. Pipes have no size to ask for, so it reads until the end or `limit`. */
+static int read_stream(FILE *stream, size_t limit, writer *out)
+{
+    for (size_t got = READ_SIZE; got == READ_SIZE;) {
+        uint8_t *room = writer_extend(out, READ_SIZE);
+        if (!room) return ENOMEM;
+        got = fread(room, 1, READ_SIZE, stream);
+        out->size -= READ_SIZE - got;
+        if (ferror(stream)) return errno;
+        if (out->size > limit) return EFBIG;
+    }
+    return 0;
+}
+
+static bool read_file(source *s, const char *path, size_t limit)
+{
+    writer_free(&s->file);
+    FILE *stream = fopen(path, "rb");
+    int failure = stream ? read_stream(stream, limit, &s->file) : errno;
+    if (stream) (void)fclose(stream);
+    if (!failure) return true;
+    (void)snprintf(s->reason, sizeof s->reason, "%s", strerror(failure));
+    return false;
+}
+
+static bool read_image(void *user, const char *name, const uint8_t **data, size_t *size,
+                       const char **reason)
+{
+    source *s = user;
+    const char *slash = s->path && name[0] != '/' ? strrchr(s->path, '/') : NULL;
+    writer path = {0};
+    if (slash) writer_bytes(&path, s->path, (size_t)(slash + 1 - s->path));
+    writer_text(&path, name);
+
+    /* A recipe may come from anyone: a pipe or a device in it must not hang the run. */
+    struct stat status;
+    bool ok = false;
+    if (path.failed) {
+        *reason = "out of memory";
+    } else if (stat((const char *)path.data, &status) == 0 && !S_ISREG(status.st_mode)) {
+        *reason = "not a regular file";
+    } else {
+        ok = read_file(s, (const char *)path.data, MAX_IMAGE_SIZE);
+        *reason = s->reason;
+    }
+    writer_free(&path);
+    *data = s->file.data;
+    *size = s->file.size;
+    return ok;
+}
+
+midori_kit_options source_kit_options(source *s, uint32_t threads)
+{
+    midori_kit_options options = midori_default_kit_options();
+    options.threads = threads;
+    options.read_file = read_image;
+    options.user = s;
+    return options;
+}
+
+const char *preset_hint(console *c, const char *name)
+{
+    suggestion near = {.typed = name};
+    for (uint32_t i = 0; i < midori_preset_count(); i++) {
+        suggestion_offer(&near, midori_preset_at(i)->name);
+    }
+    if (!near.best) return "`midori presets` lists the built-in species";
+    return arena_format(&c->memory, "did you mean the built-in '%s'?", near.best);
+}
+
+static bool parse(source *s, console *c, const char *text, size_t size)
+{
+    midori_parse_options options = midori_default_parse_options();
+    options.state = s->state;
+    options.overrides = s->overrides.items;
+    options.override_count = s->overrides.count;
+    options.report = console_hear;
+    options.user = c;
+    midori_error error;
+    s->recipe = midori_species_parse(text, size, &options, &error);
+    return s->recipe || console_fail(c, &error, NULL);
+}
+
+bool source_open(source *s, console *c)
+{
+    if (!s->name) return console_usage(c, "--species is required: a file, or a name such as oak");
+    for (uint32_t i = 0; i < s->overrides.count; i++) {
+        if (strchr(s->overrides.items[i], '=')) continue;
+        return console_usage(c, "invalid value '%s' for --set: expected KEY=VALUE",
+                             s->overrides.items[i]);
+    }
+
+    /* A folder does not hide a preset: `-s oak -o oak/a.glb` must work twice. */
+    struct stat status;
+    bool is_file = stat(s->name, &status) == 0 && !S_ISDIR(status.st_mode);
+    const midori_preset *preset = is_file ? NULL : midori_preset_find(s->name);
+    if (preset) return parse(s, c, preset->source, preset->source_size);
+
+    s->path = s->name;
+    if (read_file(s, s->path, MAX_RECIPE_SIZE)) {
+        return parse(s, c, (const char *)s->file.data, s->file.size);
+    }
+    midori_error error;
+    error_set(&error, MIDORI_ERROR_IO, "", "cannot read \"%s\": %s", s->path, s->reason);
+    return console_fail(c, &error, is_file ? NULL : preset_hint(c, s->name));
+}
+
+void source_close(source *s)
+{
+    midori_recipe_destroy(s->recipe);
+    writer_free(&s->file);
+}
+
+const char *recipe_text(const midori_recipe *recipe, const char *path)
+{
+    midori_value value = midori_recipe_get(recipe, path);
+    return value.type == MIDORI_VALUE_TEXT ? value.text : "";
+}
+
+const char *recipe_title(const midori_recipe *recipe, console *c)
+{
+    const char *name = recipe_text(recipe, "species.name");
+    const char *latin = recipe_text(recipe, "species.latin");
+    if (!*latin) latin = recipe_text(recipe, "species.scientific");
+    const char *both = *latin ? arena_format(&c->memory, "%s (%s)", name, latin) : NULL;
+    return both ? both : name;
+}
+
+void json_estimate(json *j, const midori_recipe *recipe)
+{
+    midori_estimate estimate = midori_recipe_estimate(recipe);
+    json_begin_object(j, "estimate");
+    json_uint(j, "max_stems", estimate.max_stems);
+    json_uint(j, "max_leaves", estimate.max_leaves);
+    json_end_object(j);
+}
