@@ -1,0 +1,59 @@
+# The front door. CMake does the building.
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+MAKEFLAGS += --no-print-directory
+
+# $(call cmake_build,FOLDER,OPTIONS,TARGETS)
+cmake_build = cmake -S . -B $(1) $(2) >/dev/null && cmake --build $(1) -j $(JOBS) --target $(3)
+
+C_FILES = $(shell find include src cli tests bench examples -name node_modules -prune -o \
+            \( -name '*.[ch]' -o -name '*.cpp' \) -print)
+
+.PHONY: all deps demo test lint format bench docs clean
+.NOTPARALLEL:
+
+all:
+	$(call cmake_build,build,,midori_cli midori_shared)
+
+deps:
+	scripts/install-packages build
+
+demo: deps all
+	build/midori generate -s oak --seed 1 -o build/demo/oak.glb --preview build/demo/oak.png
+
+# The two extra builds must write the same bytes as the first.
+test: node_modules
+	scripts/install-packages build test
+	$(call cmake_build,build,-DMIDORI_TESTS=ON,all)
+	$(call cmake_build,build/scalar,-DMIDORI_SIMD=scalar,midori_cli)
+	$(call cmake_build,build/clang,-DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++,midori_cli)
+	cd build && ctest -j $(JOBS) --output-on-failure
+	node --test --test-reporter=spec tests/e2e/*.test.mjs
+
+lint: node_modules
+	scripts/install-packages build test lint
+	@clang-format --dry-run -Werror $(C_FILES)
+	shellcheck .ci/run $$(grep -lE '^#!.*sh$$' scripts/*)
+	node_modules/.bin/eslint --max-warnings 0 .
+	$(call cmake_build,build/lint,-DMIDORI_TESTS=ON -DMIDORI_WERROR=ON,all)
+	@printf '%s\n' $(filter-out %.h,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p build/lint
+
+format:
+	@clang-format -i $(C_FILES)
+
+bench: deps bench/node_modules
+	$(call cmake_build,build,,midori_cli time_geometry measure_process)
+	node bench/run.mjs
+
+docs: all
+	build/midori schema -o schemas/species.schema.json
+	build/midori schema --format markdown -o docs/species-schema.md
+
+node_modules: package-lock.json
+bench/node_modules: bench/package-lock.json
+node_modules bench/node_modules:
+	scripts/install-packages node
+	cd $(@D) && npm ci --ignore-scripts
+	touch $@
+
+clean:
+	rm -rf build
