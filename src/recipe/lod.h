@@ -34,6 +34,7 @@ typedef struct lod_level {
 /* [lod] */
 typedef struct lod_recipe {
     lod_preset preset;
+    bool has_count;
     uint32_t count; /* keep only the first so many levels; 0 is all */
     uint32_t level_count;
     lod_level *levels;

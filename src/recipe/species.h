@@ -45,6 +45,14 @@ typedef enum organ_placement { PLACE_ENDPOINT, PLACE_ALONG_BRANCH } organ_placem
 typedef enum organ_orientation { ORIENT_UP, ORIENT_BRANCH, ORIENT_HANG } organ_orientation;
 typedef enum blade_card { BLADE_TUFT, BLADE_SINGLE, BLADE_PINNATE } blade_card;
 typedef enum spike_style { SPIKE_CYLINDER, SPIKE_CONE, SPIKE_RACEME } spike_style;
+typedef enum platform_target {
+    PLATFORM_MODERN_PC,
+    PLATFORM_MOBILE,
+    PLATFORM_SWITCH,
+    PLATFORM_QUEST,
+    PLATFORM_WEB,
+    PLATFORM_UNIVERSAL
+} platform_target;
 
 typedef struct optional_color {
     bool present;
@@ -174,6 +182,22 @@ typedef struct species_rosette {
     species_spike spike;
 } species_rosette;
 
+typedef struct species_materials {
+    const char *bark, *foliage, *notes;
+} species_materials;
+
+typedef struct species_control {
+    const char *key, *label, *parameter;
+    bool has_min, has_max, has_step;
+    float min, max, step;
+} species_control;
+
+typedef struct species_control_group {
+    const char *key, *label;
+    uint32_t control_count;
+    species_control *controls;
+} species_control_group;
+
 typedef struct species {
     const char *name, *scientific, *latin;
     species_family family;
@@ -187,6 +211,14 @@ typedef struct species {
     species_rosette rosette;
     weber_penn_model weber_penn;
     lod_recipe lod;
+
+    /* The rest only describes the plant. */
+    const char *biome, *notes;
+    uint32_t tag_count, state_count, control_group_count;
+    const char **tags, **states;
+    species_control_group *control_groups;
+    species_materials materials;
+    platform_target target;
 } species;
 
 /* Branch levels before the first absent one. */

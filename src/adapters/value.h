@@ -1,0 +1,41 @@
+/* The tree that every text format is read into. It lives in an arena. */
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdint.h>
+
+typedef enum value_type {
+    VALUE_TABLE,
+    VALUE_LIST,
+    VALUE_TEXT,
+    VALUE_INTEGER,
+    VALUE_NUMBER,
+    VALUE_BOOL,
+    VALUE_DATE
+} value_type;
+
+typedef struct value value;
+
+struct value {
+    value_type type;
+    const char *key;       /* NULL in a list */
+    const char *label;     /* what the user calls it, where that is not its path */
+    uint32_t line, column; /* from 1; 0 where there is none */
+    bool overridden;       /* it comes from an override, not from the text */
+    bool rejected;         /* a fault has been reported for it */
+
+    const char *text;
+    int64_t integer; /* INTEGER, BOOL */
+    double number;   /* NUMBER, INTEGER */
+
+    uint32_t count; /* members of a table or list, in the order of the text */
+    value *first, *last, *next;
+};
+
+/* Adds a member to `parent`, unless that is NULL. `key` is borrowed. NULL if out of memory. */
+value *value_add(arena *memory, value *parent, const char *key, value_type type);
+
+/* These give NULL where there is no such member, and accept NULL. */
+value *value_member(const value *table, const char *key);
+value *value_item(const value *list, uint32_t index);

@@ -1,0 +1,76 @@
+#include "api/recipe.h"
+
+#include "base/error.h"
+#include "recipe/species_read.h"
+#include "recipe/tables.h"
+
+midori_parse_options midori_default_parse_options(void)
+{
+    return (midori_parse_options){0};
+}
+
+static bool has_every_override(const midori_parse_options *options)
+{
+    for (uint32_t i = 0; i < options->override_count; i++) {
+        if (!options->overrides || !options->overrides[i]) return false;
+    }
+    return true;
+}
+
+midori_recipe *midori_species_parse(const char *text, size_t size,
+                                    const midori_parse_options *options, midori_error *error)
+{
+    const midori_parse_options defaults = midori_default_parse_options();
+    problems p = {.options = options ? options : &defaults};
+    if ((!text && size) || !has_every_override(p.options)) {
+        error_set(error, MIDORI_ERROR_ARGUMENT, "", "the text or an override is NULL");
+        return NULL;
+    }
+    arena memory = {0};
+    midori_recipe *recipe = ARENA_ZERO(&memory, midori_recipe, 1);
+    if (!recipe) {
+        fail_out_of_memory(error);
+        return NULL;
+    }
+    species_read(&recipe->species, text, size, &memory, &p);
+    if (p.fault_count) {
+        if (error) *error = p.first_fault;
+        arena_free(&memory);
+        return NULL;
+    }
+    recipe->memory = memory;
+    return recipe;
+}
+
+void midori_recipe_destroy(midori_recipe *recipe)
+{
+    if (!recipe) return;
+    arena memory = recipe->memory;
+    arena_free(&memory);
+}
+
+midori_value midori_recipe_get(const midori_recipe *recipe, const char *path)
+{
+    if (!recipe || !path) return (midori_value){0};
+    return fields_get(&species_table, &recipe->species, path);
+}
+
+bool midori_recipe_json(const midori_recipe *recipe, midori_buffer *json, midori_error *error)
+{
+    if (!recipe || !json) return FAIL(error, MIDORI_ERROR_ARGUMENT, "", "an argument is NULL");
+    writer out = {0};
+    fields_write_json(&species_table, &recipe->species, &out);
+    return writer_finish(&out, json, error);
+}
+
+bool midori_species_schema(midori_schema_format format, midori_buffer *text, midori_error *error)
+{
+    if (!text) return FAIL(error, MIDORI_ERROR_ARGUMENT, "text", "the buffer is NULL");
+    writer out = {0};
+    switch (format) {
+    case MIDORI_SCHEMA_JSON: fields_write_schema(&species_table, &out); break;
+    case MIDORI_SCHEMA_MARKDOWN: fields_write_reference(&species_table, &out); break;
+    default: return FAIL(error, MIDORI_ERROR_ARGUMENT, "format", "unknown schema format");
+    }
+    return writer_finish(&out, text, error);
+}

@@ -1,0 +1,97 @@
+#include "recipe/lod.h"
+
+#include "base/error.h"
+#include "base/maths.h"
+#include "recipe/problems.h"
+#include "recipe/text.h"
+
+enum { MOST_PRESET_LEVELS = 5 };
+
+typedef struct preset_chain {
+    const char *name;
+    lod_preset preset;
+    bool ends_in_impostor;
+    struct {
+        const char *name;
+        uint32_t triangles;
+        float screen_height;
+    } levels[MOST_PRESET_LEVELS + 1]; /* the last has no name */
+} preset_chain;
+
+// clang-format off
+static const preset_chain presets[] = {
+    {"ultra", LOD_ULTRA, true,
+     {{"Ultra", 50000, 0.5f}, {"High", 25000, 0.25f}, {"Medium", 10000, 0.1f},
+      {"Low", 3000, 0.05f}, {"Impostor", 500, 0.02f}}},
+    {"high_quality", LOD_HIGH_QUALITY, true,
+     {{"High", 30000, 0.4f}, {"Medium", 12000, 0.15f}, {"Low", 4000, 0.05f},
+      {"Impostor", 500, 0.02f}}},
+    {"balanced", LOD_BALANCED, true,
+     {{"High", 8000, 0.5f}, {"Medium", 2500, 0.2f}, {"Low", 500, 0.05f}}},
+    {"mobile", LOD_MOBILE, true,
+     {{"High", 3000, 0.4f}, {"Medium", 1000, 0.15f}, {"Low", 200, 0.03f}}},
+    {"minimal", LOD_MINIMAL, true,
+     {{"Main", 1500, 0.15f}, {"Low", 200, 0.02f}}},
+    {"open_world", LOD_OPEN_WORLD, true,
+     {{"Near", 8000, 0.25f}, {"Medium", 3000, 0.08f}, {"Far", 800, 0.03f},
+      {"Distant", 200, 0.01f}}},
+    {"hero_tree", LOD_HERO_TREE, false,
+     {{"Hero", 25000, 0.4f}, {"Medium", 12000, 0.15f}}},
+};
+// clang-format on
+
+const char *midori_lod_preset_name(uint32_t index)
+{
+    return index < COUNT_OF(presets) ? presets[index].name : NULL;
+}
+
+static void use_preset(lod_chain *chain, const preset_chain *preset)
+{
+    for (uint32_t i = 0; preset->levels[i].name; i++) {
+        chain->levels[chain->count++] = (lod_level){
+            .name = preset->levels[i].name,
+            .index = i,
+            .target_triangles = preset->levels[i].triangles,
+            .max_triangles = preset->levels[i].triangles,
+            .screen_height = preset->levels[i].screen_height,
+            .crown_impostor = preset->ends_in_impostor && !preset->levels[i + 1].name,
+            .branch_levels = 4,
+            .leaf_reduction = 1.0f,
+            .ring_resolution = {12, 8, 5, 4},
+        };
+    }
+}
+
+static void use_recipe(lod_chain *chain, const lod_recipe *recipe)
+{
+    chain->custom = recipe->level_count > 0;
+    for (; chain->count < recipe->level_count; chain->count++) {
+        lod_level *level = &chain->levels[chain->count];
+        *level = recipe->levels[chain->count];
+        level->target_triangles = min_u(level->target_triangles, level->max_triangles);
+    }
+    for (size_t i = 0; !chain->custom && i < COUNT_OF(presets); i++) {
+        if (presets[i].preset == recipe->preset) use_preset(chain, &presets[i]);
+    }
+    if (recipe->count) chain->count = min_u(chain->count, recipe->count);
+}
+
+bool lod_chain_for(lod_chain *chain, const lod_recipe *recipe, const char *preset_name,
+                   midori_error *error)
+{
+    *chain = (lod_chain){0};
+    if (!preset_name || text_same_word(preset_name, "species")) {
+        use_recipe(chain, recipe);
+        return true;
+    }
+    phrase names = {0};
+    for (size_t i = 0; i < COUNT_OF(presets); i++) {
+        if (text_same_word(preset_name, presets[i].name)) {
+            use_preset(chain, &presets[i]);
+            return true;
+        }
+        phrase_add(&names, "%s, ", presets[i].name);
+    }
+    return FAIL(error, MIDORI_ERROR_ARGUMENT, "lod_preset",
+                "the LOD preset must be one of %sspecies, not \"%s\"", names.text, preset_name);
+}

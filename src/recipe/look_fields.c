@@ -1,0 +1,118 @@
+/* The rows for how a plant is painted and lit: [textures] and [canopy]. */
+#include "recipe/field_rows.h"
+#include "recipe/species.h"
+#include "recipe/tables.h"
+
+const char *const bark_style_words[] = {
+    "furrowed",     "plated", "smooth", "stringy", "tessellated", "patchy", "papery",
+    "palm_diamond", "birch",  "ringed", "banded",  "scaly",       "shaggy", NULL};
+const char *const leaf_shape_words[] = {
+    "pointed", "oval", "needle", "oak_lobed", "maple", "serrated", "willow", "heart", "palmate",
+    "ginkgo",  "ivy",  "paddle", "sickle",    "birch", "deltoid",  "dagger", NULL};
+const char *const leaf_card_words[] = {"cluster",       "single", "dense",   "frond",
+                                       "scale_cypress", "brush",  "hanging", NULL};
+const char *const leaf_geometry_words[] = {"cross_billboard", "polygon", "billboard", "none",
+                                           "canopy_card",     NULL};
+
+_Static_assert(COUNT_OF(bark_style_words) == BARK_STYLE_COUNT + 1, "a word for each style");
+_Static_assert(COUNT_OF(leaf_shape_words) == LEAF_SHAPE_COUNT + 1, "a word for each shape");
+_Static_assert(COUNT_OF(leaf_card_words) == LEAF_CARD_COUNT + 1, "a word for each card");
+
+const field_alias leaf_shape_aliases[] = {
+    {"lobed", ALIAS_SYNONYM, LEAF_OAK_LOBED},
+    {"banksia", ALIAS_NEAREST, LEAF_SERRATED},
+    {"bull_banksia", ALIAS_NEAREST, LEAF_OAK_LOBED},
+    {"bipinnate", ALIAS_NEAREST, LEAF_PALMATE},
+    {"branchlet", ALIAS_NEAREST, LEAF_NEEDLE},
+    {"paperbark", ALIAS_NEAREST, LEAF_WILLOW},
+    {"broad_eucalypt", ALIAS_NEAREST, LEAF_POINTED},
+    {"trifoliate", ALIAS_NEAREST, LEAF_PALMATE},
+    END,
+};
+
+const field_alias leaf_card_aliases[] = {
+    {"puff", ALIAS_NEAREST, CARD_DENSE},
+    {"buxus", ALIAS_NEAREST, CARD_CLUSTER},
+    {"floral", ALIAS_NEAREST, CARD_CLUSTER},
+    END,
+};
+
+enum { MOST_PIXELS = 8192 };
+
+static const field color_item = {COLOR_TYPE};
+
+// clang-format off
+#define OWNER species_textures
+const field texture_rows[] = {
+    COUNT(resolution, 512, BETWEEN(1, MOST_PIXELS), "Side of each painted map.", .unit = "pixels"),
+    COUNT(leaf_resolution, 0, BETWEEN(0, MOST_PIXELS),
+          "Side of the leaf maps; 0 follows `resolution`.", .unit = "pixels"),
+    {AT(seed), .type = FIELD_SEED, GIVEN(has_seed), .derived = "from the name",
+     .help = "Seed of the maps. It is apart from a plant's seed, so variants share maps."},
+    WORD(bark_style, BARK_FURROWED, bark_style_words, "Pattern of the bark."),
+    COLOR(bark_color, 0.36f, 0.28f, 0.20f, "Mean colour of the bark."),
+    LIST(bark_patch_colors, bark_patch_color_count, color_item, "Colours of shed patches of bark.",
+         .in_place = true, .most_items = MAX_PATCH_COLORS, .too_high = "at most 4 colours"),
+    NUMBER(bark_scale, 1, LENGTH, "Length of trunk that one tile of bark spans."),
+    OPTIONAL_COLOR(twig_color, "Colour of the twigs on cards, where it is not the bark's."),
+    WORD(leaf_shape, LEAF_POINTED, leaf_shape_words, "Outline of a painted leaf.",
+         .aliases = leaf_shape_aliases),
+    WORD(leaf_card, CARD_CLUSTER, leaf_card_words, "How leaves are arranged on one card.",
+         .aliases = leaf_card_aliases),
+    COLOR(leaf_color, 0.27f, 0.44f, 0.17f, "Mean colour of the leaves."),
+    NUMBER(leaf_length, 0, LENGTH_OR_ZERO,
+           "Length of one leaf on a sprig card; 0 is chosen from `leaves.size`."),
+    NUMBER(leaf_width, 0, BETWEEN(0, 4), "A leaf's width over its length; 0 is the shape's own."),
+    OPTIONAL_COLOR(leaf_underside_color, "Colour of leaves that show their underside."),
+    OPTIONAL_COLOR(leaf_new_growth_color, "Colour of young leaves."),
+    NUMBER(leaf_new_growth_fraction, 0, BETWEEN(0, 0.5), "Share of the leaves that are young."),
+    OPTIONAL_COLOR(leaf_dead_color, "Colour of dead leaves."),
+    NUMBER(leaf_dead_fraction, 0, BETWEEN(0, 0.35), "Share of the leaves that are dead."),
+    TEXT(bark_albedo, "PNG or JPEG, relative to the recipe, that replaces the bark's colour map."),
+    TEXT(bark_normal, "Image that replaces the bark's normal map (OpenGL, +Y up)."),
+    TEXT(leaf_albedo_alpha, "Image with alpha that replaces the leaf card; stalk at the bottom."),
+    TEXT(bark_prompt, "A note for artists about the bark."),
+    TEXT(leaf_prompt, "A note for artists about the leaves."),
+    IDLE("bark_kino"),
+    IDLE("upper_bark_style"),
+    IDLE("upper_bark_color"),
+    IDLE("upper_bark_patch_colors"),
+    IDLE("bark_transition_height"),
+    IDLE("bark_transition_span"),
+    END,
+};
+#undef OWNER
+
+static const char *const normals_words[] = {"canopy", "geometric", NULL};
+static const char *const vertex_color_words[] = {"tint_ao", "pivot_painter", NULL};
+static const char *const card_roll_words[] = {"random", "radial", NULL};
+
+#define OWNER species_canopy
+const field canopy_rows[] = {
+    WORD(normals, NORMALS_CANOPY, normals_words,
+         "Light foliage as soft masses, or each card by its own face."),
+    NUMBER(normal_blend, 0.85, SHARE, "How far normals turn from the card's to the canopy's."),
+    NUMBER(clump_weight, 0.6, SHARE, "How far they point out of the clump rather than the crown."),
+    NUMBER(up_bias, 0.35, FINITE(MOST_FACTOR), "How much of straight up is added to them."),
+    COUNT(clump_level, 1, ANY_COUNT, "A clump is the foliage under one stem of this level."),
+    NUMBER(shell, 0, SHARE, "How far leaves move out to their clump's surface."),
+    COUNT(crown_fill, 0, ANY_COUNT, "Extra cards that cover the crown."),
+    BOOL(single_sided, false, "Leave out the back faces of cards."),
+    NUMBER(roughness, 0.85, SHARE, "Roughness of the leaf material."),
+    WORD(vertex_color, VERTEX_COLOR_TINT_AO, vertex_color_words,
+         "What vertex colours hold: tint and shade, or wind data as with `--wind color`."),
+    NUMBER(tint_variation, 0.18, SHARE, "Difference in brightness between clumps."),
+    NUMBER(hue_variation, 0.12, SHARE, "Difference in hue between clumps."),
+    NUMBER(ao_strength, 0.5, SHARE, "Darkening of the crown's interior."),
+    NUMBER(card_tilt, 25, ANGLE, "Random tilt of a `canopy_card`."),
+    NUMBER(card_max_angle, 90, DEGREES(0, 180), "Furthest that a `canopy_card` faces from up."),
+    WORD(card_roll, ROLL_RANDOM, card_roll_words,
+         "`radial` points a `canopy_card`'s top away from the trunk."),
+    NUMBER(card_offset, 0, FINITE(MOST_FACTOR),
+           "Shift of a `canopy_card` along itself, in half sizes."),
+    NUMBER(card_scale_by_clump, 0, FACTOR_OR_ZERO, "How far a card's size follows its clump's."),
+    BOOL(lod_scale_compensation, true, "Enlarge the canopy cards that a thinned level keeps."),
+    BOOL(billboard_lod_compensation, false, "Enlarge the billboards that a thinned level keeps."),
+    END,
+};
+// clang-format on

@@ -1,0 +1,160 @@
+/* Reads a species, and applies the rules that span more than one row of its field table. */
+#include "recipe/species_read.h"
+
+#include "base/error.h"
+#include "base/random.h"
+#include "recipe/tables.h"
+#include "recipe/text.h"
+
+static const value *find(const value *at, const char *path)
+{
+    for (path_step step; path_take(&path, &step);) at = value_member(at, step.key.text);
+    return at;
+}
+
+static bool was_rejected(const value *table, const char *key)
+{
+    const value *v = value_member(table, key);
+    return v && v->rejected;
+}
+
+static void check_branches(const species *s, const value *source, problems *p)
+{
+    uint32_t depth = species_depth(s);
+    for (uint32_t i = 0; i < MAX_BRANCH_LEVELS; i++) {
+        const species_branches *b = &s->branches[i];
+        if (!b->present) continue;
+        phrase path = {0};
+        phrase_add(&path, "branches.level%u", i + 1);
+        const value *level = find(source, path.text);
+        if (!b->count && !b->count_variance && !was_rejected(level, "count_variance")) {
+            FAULT(p, value_member(level, "count"), path_to_member(path.text, "count").text,
+                  "level with count 0 contributes nothing; remove it or raise the count");
+        }
+        if (i > depth) WARN(p, level, path.text, "has no effect without level%u", depth + 1);
+    }
+    const value *start = find(source, "branches.level1.start");
+    if (start) WARN(p, start, "branches.level1.start", "has no effect; set crown.offset instead");
+}
+
+static void finish_family(species *s, const value *source, problems *p)
+{
+    const value *family = find(source, "generator.family");
+    if (s->family >= FAMILY_CACTUS) {
+        WARN(p, family, "generator.family", "\"%s\" is reserved, and grows as weber_penn",
+             family->text);
+    }
+    if (s->family == FAMILY_ROSETTE) s->rosette.present = true;
+
+    const value *rosette = value_member(source, "rosette");
+    if (s->rosette.spread_min <= s->rosette.spread_max) return;
+    if (was_rejected(rosette, "spread_min") || was_rejected(rosette, "spread_max")) return;
+    const value *least = value_member(rosette, "spread_min");
+    FAULT(p, least ? least : value_member(rosette, "spread_max"), "rosette.spread_min",
+          "must not exceed spread_max");
+}
+
+/* ---- [weber_penn] ---- */
+
+static leaf_shape leaf_shape_for(const weber_penn_model *model)
+{
+    const float very_narrow = 0.12f, narrow = 0.3f, round = 0.8f; /* width over length */
+    const float longest_needle = 0.3f;                            /* metres */
+    if (model->leaf_scale_x <= very_narrow) {
+        return model->leaf_scale > longest_needle ? LEAF_DAGGER : LEAF_NEEDLE;
+    }
+    if (model->leaf_scale_x <= narrow) return LEAF_WILLOW;
+    return model->leaf_scale_x < round ? LEAF_POINTED : LEAF_OVAL;
+}
+
+/* The model places single leaves, so that is what cards show unless the recipe says otherwise. */
+static void default_to_single_leaves(species *s, const value *source)
+{
+    if (!find(source, "leaves.geometry")) s->leaves.geometry = GEOMETRY_BILLBOARD;
+    if (!find(source, "textures.leaf_card")) s->textures.leaf_card = CARD_SINGLE;
+    bool outlined = find(source, "leaves.shape"), painted = find(source, "textures.leaf_shape");
+    if (!painted)
+        s->textures.leaf_shape = outlined ? s->leaves.shape : leaf_shape_for(&s->weber_penn);
+    if (!outlined) s->leaves.shape = s->textures.leaf_shape;
+}
+
+static void warn_replaced(const value *v, const char *path, problems *p)
+{
+    if (v) WARN(p, v, path, "has no effect: [weber_penn] replaces it");
+}
+
+static void finish_weber_penn(species *s, const value *source, problems *p)
+{
+    static const char *const replaced[] = {
+        "branches",           "crown",          "rosette",
+        "leaves.min_level",   "leaves.size",    "leaves.size_variance",
+        "leaves.spread",      "leaves.flatten", "leaves.distribution",
+        "leaves.up_influence"};
+    for (size_t i = 0; i < COUNT_OF(replaced); i++) {
+        warn_replaced(find(source, replaced[i]), replaced[i], p);
+    }
+    /* A count of 0 still strips the tree, and char is only paint. */
+    if (s->leaves.count) warn_replaced(find(source, "leaves.count"), "leaves.count", p);
+    const value *trunk = value_member(source, "trunk");
+    for (const value *v = trunk && !trunk->rejected ? trunk->first : NULL; v; v = v->next) {
+        if (strncmp(v->key, "char_", strlen("char_")) == 0) continue;
+        warn_replaced(v, path_to_member("trunk", v->key).text, p);
+    }
+    if (s->family != FAMILY_WEBER_PENN) {
+        warn_replaced(find(source, "generator.family"), "generator.family", p);
+    }
+    s->family = FAMILY_WEBER_PENN;
+    s->rosette.present = false;
+    default_to_single_leaves(s, source);
+}
+
+/* ---- The whole file ---- */
+
+static value *read_source(const char *bytes, size_t size, arena *scratch, problems *p)
+{
+    midori_error error;
+    char *text = text_decode(scratch, bytes, size, &error);
+    value *source = text ? text_read_toml(scratch, text, &error) : NULL;
+    if (!source) report_error(p, &error);
+    return source;
+}
+
+static void read_tree(species *s, value *source, arena *memory, arena *scratch, problems *p)
+{
+    const value *name = find(source, "species.name");
+    const char *stateless_name = name ? name->text : NULL;
+
+    const midori_parse_options *options = p->options;
+    if (options->state) fields_apply_state(source, options->state, scratch, p);
+    for (uint32_t i = 0; i < options->override_count; i++) {
+        fields_apply_override(&species_table, source, options->overrides[i], scratch, p);
+    }
+    if (scratch->failed) return;
+    fields_read(&species_table, s, source, memory, p);
+    if (memory->failed) return;
+
+    if (s->weber_penn.present) {
+        finish_weber_penn(s, source, p);
+    } else {
+        check_branches(s, source, p);
+        finish_family(s, source, p);
+    }
+    lod_finish(&s->lod, value_member(source, "lod"), memory, p);
+
+    /* States may rename the plant, yet must share its bark. */
+    name = find(source, "species.name");
+    if (!stateless_name || (name && name->overridden)) stateless_name = s->name;
+    if (!s->textures.has_seed) s->textures.seed = hash_fnv1a(stateless_name);
+}
+
+void species_read(species *s, const char *bytes, size_t size, arena *memory, problems *p)
+{
+    arena scratch = {0};
+    value *source = read_source(bytes, size, &scratch, p);
+    if (source) read_tree(s, source, memory, &scratch, p);
+    if (source && (scratch.failed || memory->failed)) {
+        fail_out_of_memory(&p->first_fault);
+        report_error(p, &p->first_fault);
+    }
+    arena_free(&scratch);
+}

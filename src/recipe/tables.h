@@ -1,0 +1,13 @@
+/* Rows and words that more than one field table uses. */
+#pragma once
+
+#include "recipe/field.h"
+
+extern const char *const bark_style_words[], *const leaf_shape_words[];
+extern const char *const leaf_card_words[], *const leaf_geometry_words[];
+extern const field_alias leaf_shape_aliases[], leaf_card_aliases[];
+
+/* These fill a species_textures, a species_canopy, a lod_recipe and a weber_penn_model. */
+extern const field texture_rows[], canopy_rows[], lod_rows[], weber_penn_rows[];
+
+extern const field species_table;

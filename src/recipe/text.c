@@ -1,0 +1,264 @@
+#include "recipe/text.h"
+
+#include "adapters/text_limits.h"
+#include "adapters/toml_read.h"
+#include "base/error.h"
+#include "base/maths.h"
+
+/* ---- Encodings ---- */
+
+enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, AFTER_SURROGATES = 0xE000 };
+
+static char *put_utf8(char *out, uint32_t code)
+{
+    static const uint8_t lead[] = {0x00, 0xC0, 0xE0, 0xF0};
+    int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *out++ = (char)(lead[tail] | code >> (6 * tail));
+    while (tail--) *out++ = (char)(0x80 | (code >> (6 * tail) & 0x3F));
+    return out;
+}
+
+/* Bytes in the character at `c`; 0 at a zero byte, or if it is not UTF-8. */
+static size_t utf8_width(const uint8_t *c)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (*c < 0x80) return *c != 0;
+    if (*c < 0xC0 || *c >= 0xF8) return 0;
+    size_t width = 2U + (*c >= 0xE0) + (*c >= 0xF0);
+    uint32_t code = *c & (0x7FU >> width);
+    for (size_t i = 1; i < width; i++) {
+        if ((c[i] & 0xC0) != 0x80) return 0;
+        code = code << 6 | (c[i] & 0x3FU);
+    }
+    bool surrogate = code >= HIGH_SURROGATE && code < AFTER_SURROGATES;
+    return code < least[width] || code > 0x10FFFF || surrogate ? 0 : width;
+}
+
+static const char *end_of_utf8(const char *text)
+{
+    for (size_t width; (width = utf8_width((const uint8_t *)text));) text += width;
+    return text;
+}
+
+bool text_is_utf8(const char *text)
+{
+    return !*end_of_utf8(text);
+}
+
+/* A lone surrogate is passed on, for the check of the UTF-8 to find. */
+static char *from_utf16(char *out, const uint8_t *in, size_t size, bool big_endian)
+{
+    const uint8_t *high = in + !big_endian, *low = in + big_endian;
+    for (size_t i = 0; i < size; i += 2) {
+        uint32_t code = (uint32_t)high[i] << 8 | low[i];
+        uint32_t next = i + 2 < size ? (uint32_t)high[i + 2] << 8 | low[i + 2] : 0;
+        if ((code & 0xFC00) == HIGH_SURROGATE && (next & 0xFC00) == LOW_SURROGATE) {
+            code = 0x10000 + ((code - HIGH_SURROGATE) << 10) + (next - LOW_SURROGATE);
+            i += 2;
+        }
+        out = put_utf8(out, code);
+    }
+    return out;
+}
+
+static bool declares_latin1(const char *text)
+{
+    static const char *const names[] = {"ISO-8859-1", "iso-8859-1", "indows-1252"};
+    const char *end = strncmp(text, "<?xml", 5) == 0 ? strstr(text, "?>") : NULL;
+    for (size_t i = 0; end && i < COUNT_OF(names); i++) {
+        const char *name = strstr(text, names[i]);
+        if (name && name < end) return true;
+    }
+    return false;
+}
+
+/* Returns the end of what it wrote: at most two bytes for each that it was given. */
+static char *transcode(char *out, const uint8_t *in, size_t size)
+{
+    if (size >= 2 && size % 2 == 0) {
+        /* A mark, or else the zero half of a first character that is ASCII. */
+        if ((in[0] == 0xFF && in[1] == 0xFE) || !in[1]) return from_utf16(out, in, size, false);
+        if ((in[0] == 0xFE && in[1] == 0xFF) || !in[0]) return from_utf16(out, in, size, true);
+    }
+    if (size) memcpy(out, in, size);
+    out[size] = '\0';
+    if (text_is_utf8(out) || !declares_latin1(out)) return out + size;
+    for (size_t i = 0; i < size; i++) out = put_utf8(out, in[i]);
+    return out;
+}
+
+char *text_decode(arena *memory, const char *bytes, size_t size, midori_error *error)
+{
+    if (size > MAX_TEXT_BYTES) {
+        error_set(error, MIDORI_ERROR_SYNTAX, "", "too large for a recipe: %zu bytes (limit %d)",
+                  size, MAX_TEXT_BYTES);
+        return NULL;
+    }
+    char *text = arena_push(memory, size + 1, 2);
+    if (!text) {
+        fail_out_of_memory(error);
+        return NULL;
+    }
+    char *end = transcode(text, (const uint8_t *)bytes, size);
+    *end = '\0';
+    const char *fault = end_of_utf8(text);
+    if (fault == end) return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+
+    error_set(error, MIDORI_ERROR_SYNTAX, "", "%s",
+              *fault ? "this is not UTF-8 or UTF-16 text; save the file as UTF-8"
+                     : "found a zero byte; a recipe is text, saved as UTF-8 or UTF-16");
+    if (!error) return NULL;
+    error->line = 1;
+    for (const char *c = text; c < fault; c++) error->line += *c == '\n';
+    return NULL;
+}
+
+bool text_is_xml(const char *text)
+{
+    return text[strspn(text, TEXT_SPACES)] == '<';
+}
+
+/* ---- Common causes of TOML syntax errors ---- */
+
+static const char *find_place(const char *text, uint32_t line, uint32_t column)
+{
+    for (; *text && line > 1; text++) line -= *text == '\n';
+    for (; *text && column > 1; column--) text += utf8_width((const uint8_t *)text);
+    return text;
+}
+
+static const char *likely_cause(const char *text, const midori_error *fault)
+{
+    static const char quotes[] = "use straight quotes (\"), not curly ones";
+    static const struct {
+        const char *found, *advice;
+    } causes[] = {
+        {"\xE2\x80\x9C", quotes},
+        {"\xE2\x80\x9D", quotes},
+        {"\xE2\x80\x9E", quotes},
+        {"\xE2\x80\x98", quotes},
+        {"\xE2\x88\x92", "write a minus sign as a plain hyphen (-)"},
+        {"\xE2\x80\x93", "write a minus sign as a plain hyphen (-)"},
+        {"\xC2\xA0", "this is a no-break space; use a plain one"},
+    };
+    const char *at = find_place(text, fault->line, fault->column);
+    for (size_t i = 0; i < COUNT_OF(causes); i++) {
+        if (strncmp(at, causes[i].found, strlen(causes[i].found)) == 0) return causes[i].advice;
+    }
+    /* In an inline table the error comes only after the digits that follow the comma. */
+    const char *comma = at;
+    while (*comma != ',' && comma > text && (is_digit(comma[-1]) || strchr(" ,", comma[-1]))) {
+        comma--;
+    }
+    if (comma > text && text_has_decimal_comma(comma - 1)) return DECIMAL_COMMA_ADVICE;
+    if (strchr(text, '\r') && !strchr(text, '\n')) return "end lines with LF or CRLF, not CR alone";
+    if (strstr(fault->message, "escape sequence") || strstr(fault->message, "unicode scalar")) {
+        return "write a path with / or in 'single quotes'";
+    }
+    if (*at == '.' && is_digit(at[1])) return "write a zero before the point (0.5)";
+    if (strstr(fault->message, "value type")) return "text goes in \"quotes\"";
+    return NULL;
+}
+
+value *text_read_toml(arena *memory, const char *text, midori_error *error)
+{
+    midori_error fault;
+    value *root = toml_read(memory, text, strlen(text), &fault);
+    if (root || !error) return root;
+    /* toml++ can quote half of a character. */
+    fault.message[end_of_utf8(fault.message) - fault.message] = '\0';
+    const char *cause = fault.kind == MIDORI_ERROR_SYNTAX ? likely_cause(text, &fault) : NULL;
+    error_set(error, fault.kind, "", "%s%s%s", fault.message, cause ? "; " : "",
+              cause ? cause : "");
+    error->line = fault.line;
+    error->column = fault.column;
+    return NULL;
+}
+
+/* ---- Numbers and words ---- */
+
+/* Appends the digits at `*text` to `number`, and returns how many there were. */
+static int take_digits(const char **text, double *number)
+{
+    int count = 0;
+    for (; is_digit(**text); ++*text, count++) *number = *number * 10 + (**text - '0');
+    return count;
+}
+
+static double take_sign(const char **text)
+{
+    if (**text != '-' && **text != '+') return 1;
+    return *(*text)++ == '-' ? -1 : 1;
+}
+
+bool text_to_number(const char *text, double *number)
+{
+    enum { LARGEST_EXPONENT = 308 };
+    double digits = 0, exponent = 0, power = 1;
+    text += strspn(text, TEXT_SPACES);
+    double sign = take_sign(&text);
+    int whole = take_digits(&text, &digits), decimals = 0;
+    if (*text == '.') {
+        text++;
+        decimals = take_digits(&text, &digits);
+    }
+    if (to_lower(*text) == 'e') {
+        text++;
+        double exponent_sign = take_sign(&text);
+        if (!take_digits(&text, &exponent)) return false;
+        exponent *= exponent_sign;
+    }
+    exponent -= decimals;
+    for (int i = 0; i < LARGEST_EXPONENT && (i < exponent || i < -exponent); i++) power *= 10;
+    *number = sign * (exponent < 0 ? digits / power : digits * power);
+    return whole + decimals > 0 && !text[strspn(text, TEXT_SPACES)];
+}
+
+bool text_has_decimal_comma(const char *text)
+{
+    text += strspn(text, " +-");
+    size_t digits = strspn(text, "0123456789");
+    return digits && text[digits] == ',' && is_digit(text[digits + 1]);
+}
+
+bool text_same_word(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "_- ");
+        b += strspn(b, "_- ");
+        if (to_lower(*a) != to_lower(*b)) return false;
+        if (!*a) return true;
+    }
+}
+
+enum { LONGEST_WORD = 40, SHORTEST_STEM = 4 };
+
+/* Levenshtein's distance, with a swap of neighbours as one edit. */
+static uint32_t edit_distance(const char *a, uint32_t a_length, const char *b, uint32_t b_length)
+{
+    uint8_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (uint32_t j = 0; j <= b_length; j++) cost[0][j] = (uint8_t)j;
+    for (uint32_t i = 1; i <= a_length; i++) {
+        cost[i][0] = (uint8_t)i;
+        for (uint32_t j = 1; j <= b_length; j++) {
+            uint32_t best = cost[i - 1][j - 1] + (to_lower(a[i - 1]) != to_lower(b[j - 1]));
+            best = min_u(best, min_u(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                best = min_u(best, cost[i - 2][j - 2] + 1U);
+            }
+            cost[i][j] = (uint8_t)best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+uint32_t text_typos(const char *typed, const char *known)
+{
+    if (text_same_word(typed, known)) return 0;
+    uint32_t typed_length = (uint32_t)strlen(typed), known_length = (uint32_t)strlen(known);
+    if (typed_length > LONGEST_WORD || known_length > LONGEST_WORD) return NOT_ALIKE;
+    uint32_t edits = edit_distance(typed, typed_length, known, known_length);
+    uint32_t shorter = min_u(typed_length, known_length);
+    bool is_part = shorter >= SHORTEST_STEM && (strstr(known, typed) || strstr(typed, known));
+    return is_part || edits <= (shorter + 2) / 4 ? edits : NOT_ALIKE;
+}
