@@ -8,7 +8,7 @@
 
 typedef struct bark_design {
     bark_style style;
-    vec3 color; /* sRGB; the map's mean stays near it */
+    vec3 color; /* sRGB; the map's mean, until patch colours cover part of it */
     const vec3 *patch_colors;
     uint32_t patch_color_count;
     random_key key;

@@ -1,0 +1,71 @@
+/* The patterns that bark is made of. All repeat with the tile, and all work on a run of
+ * neighbouring texels at once, in loops that vectorise. */
+#pragma once
+
+#include "base/simd.h"
+#include "base/vec.h"
+
+enum { BARK_RUN = 64 };
+
+#define EACH_TEXEL(i) for (int i = 0; (i) < BARK_RUN; (i)++)
+
+typedef struct field {
+    float at[BARK_RUN];
+} field;
+
+/* Where a run lies in the tile: u across and v down, each 0..1. */
+typedef struct bark_place {
+    field u, v;
+    uint32_t seed;
+    int32_t finest; /* the most cells that the image can show along a side */
+} bark_place;
+
+/* A pattern's cells across and down the tile. Patterns that differ in these are unrelated. */
+typedef struct grid {
+    int32_t across, down;
+} grid;
+
+/* Smooth noise, about -1..1. Each octave is twice as fine as the last and `gain` times as strong.
+ */
+field field_noise(const bark_place *place, grid cells, int octaves, float gain);
+
+/* Moves each texel by `du` x `u_scale` and `dv` x `v_scale`. */
+bark_place place_warp(const bark_place *place, const field *du, float u_scale, const field *dv,
+                      float v_scale);
+
+/* An irregular mosaic (Worley, 1996). */
+typedef struct mosaic {
+    field edge;   /* the distance to the piece's border, in tiles */
+    field pick;   /* 0..1, the same all over a piece */
+    field du, dv; /* from the piece's middle, in cells */
+} mosaic;
+
+mosaic field_mosaic(const bark_place *place, grid cells);
+
+/* Scattered ellipses, at most one in a cell and in `share` of the cells: 1 at the middle of one,
+ * 0 at its rim and below 0 outside. `thickness` is the share of a cell's height that one may take.
+ */
+field field_dashes(const bark_place *place, grid cells, float share, float thickness);
+
+ALWAYS_INLINE uint32_t scramble(uint32_t x)
+{
+    x = (x ^ (x >> 15)) * 0x2C1B3C6Du;
+    return x ^ (x >> 13);
+}
+
+ALWAYS_INLINE uint32_t lattice_hash(int32_t x, int32_t y, uint32_t seed)
+{
+    return scramble((uint32_t)x * 0x9E3779B1u + (uint32_t)y * 0x85EBCA77u + seed);
+}
+
+/* One of a hash's four bytes, as 0..1. */
+ALWAYS_INLINE float hash_share(uint32_t hash, int byte)
+{
+    return (float)(int32_t)(hash >> (8 * byte) & 255) * (1.0f / 256);
+}
+
+/* For an index less than one period out of range. */
+ALWAYS_INLINE int32_t wrap_index(int32_t index, int32_t period)
+{
+    return index + (index < 0 ? period : 0) - (index >= period ? period : 0);
+}
