@@ -35,7 +35,7 @@ lint: node_modules
 	shellcheck .ci/run $$(grep -lE '^#!.*sh$$' scripts/*)
 	node_modules/.bin/eslint --max-warnings 0 .
 	$(call cmake_build,build/lint,-DMIDORI_TESTS=ON -DMIDORI_WERROR=ON,all)
-	@printf '%s\n' $(filter-out %.h,$(C_FILES)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p build/lint
+	@printf '%s\n' $(filter-out %.h,$(C_FILES)) | xargs -P $(JOBS) -n 1 clang-tidy --quiet -p build/lint
 
 format:
 	@clang-format -i $(C_FILES)

@@ -1,0 +1,32 @@
+// One seed gives the same bytes on any number of threads, at any SIMD width, from either compiler.
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import test from 'node:test';
+import { Folder, build, presets } from './support.mjs';
+
+function outcome(command, executable) {
+  const folder = new Folder(executable);
+  return { ...folder.json(command), elapsed_ms: 0, files: folder.snapshot() };
+}
+
+for (const command of [
+  'generate -s oak --seed 7 --preview p.png',
+  'generate -s pine --seed 7 -n 5 -o a.gltf --preview p.png',
+  'maps -s willow',
+]) {
+  test(`threads change nothing in: ${command}`, () => {
+    const alone = outcome(`${command} --threads 1`);
+    for (const threads of [2, 7]) assert.deepEqual(outcome(`${command} --threads ${threads}`), alone);
+  });
+}
+
+// `make test` makes these builds.
+for (const name of presets) {
+  test(`the scalar and clang builds write the same ${name}`, () => {
+    const command = `generate -s ${name} --seed 11${name === 'oak' ? ' --preview p.png' : ''}`;
+    const expected = outcome(command);
+    for (const other of ['scalar', 'clang']) {
+      assert.deepEqual(outcome(command, path.join(build, other, 'midori')), expected, other);
+    }
+  });
+}

@@ -1,0 +1,103 @@
+// Files are written whole or not at all, and a failed run leaves earlier output alone.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import test from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { program, saplingFolder, sha256, words } from './support.mjs';
+
+const batch = 'generate -s sapling.toml -o out/tree.glb';
+
+function folderWithEarlierOutput() {
+  const folder = saplingFolder();
+  folder.run(`${batch} -n 3 --seed 1`);
+  return folder;
+}
+
+test('a run makes its folders, replaces earlier files and leaves nothing else', () => {
+  const folder = folderWithEarlierOutput();
+  const before = folder.snapshot();
+  folder.run(`${batch} -n 2 --seed 50 --preview a/b/sheet.png`);
+  const after = folder.snapshot();
+  assert.deepEqual(folder.list().filter((name) => after[name] !== before[name]),
+    ['a/', 'a/b/', 'a/b/sheet.png', 'out/tree_0.glb', 'out/tree_1.glb']);
+});
+
+test('when a late variant cannot be written, no file changes', () => {
+  const folder = folderWithEarlierOutput();
+  fs.mkdirSync(folder.path('out/tree_4.glb'));
+  const before = folder.snapshot();
+  const error = folder.error(`${batch} -n 6 --seed 50 --preview new/sheet.png`, 4);
+  assert.equal(error.kind, 'io');
+  assert.match(error.message, /out\/tree_4\.glb/);
+  assert.deepEqual(folder.snapshot(), before);
+});
+
+test('when a late variant is over budget, no file changes', () => {
+  const folder = folderWithEarlierOutput();
+  const triangles = folder.json('generate -s sapling.toml -o /dev/null -n 12 --seed 50').outputs
+    .map((output) => output.lods.reduce((sum, lod) => sum + lod.triangles, 0));
+  const rise = triangles.findIndex((count, i) => count < triangles[i + 1]);
+  const before = folder.snapshot();
+  const command = `${batch} -n 8 --seed ${50 + rise} --max-triangles ${triangles[rise]}`;
+  assert.deepEqual(folder.error(`${command} --threads 4`, 3), folder.error(`${command} --threads 1`, 3));
+  assert.deepEqual(folder.snapshot(), before);
+});
+
+test('a write that stops half-way leaves no part of a file', () => {
+  const folder = folderWithEarlierOutput();
+  const before = folder.snapshot();
+  const { status, stderr } = folder.shell(`ulimit -f 8; "$0" ${batch} -n 3 --seed 50`);
+  assert.equal(status, 4, stderr);
+  assert.deepEqual(folder.snapshot(), before);
+});
+
+test('a path through a file is an io error', () => {
+  const folder = saplingFolder();
+  assert.equal(folder.error('generate -s sapling.toml -o sapling.toml/a.glb', 4).kind, 'io');
+  assert.equal(folder.error('maps -s sapling.toml -o sapling.toml', 4).kind, 'io');
+  assert.deepEqual(folder.list(), ['sapling.toml']);
+});
+
+for (const signal of ['SIGINT', 'SIGTERM']) {
+  test(`${signal} in a batch leaves things as they were`, { timeout: 60_000 }, async (t) => {
+    const folder = folderWithEarlierOutput();
+    const before = folder.snapshot();
+    const child = spawn(program, words(`${batch} -n 100000 --preview new/sheet.png`),
+      { cwd: folder.root, stdio: 'ignore', signal: t.signal });
+    const exit = once(child, 'exit');
+    while (child.exitCode === null && folder.list('out').length < 8) await sleep(5);
+    child.kill(signal);
+    assert.deepEqual(await exit, [null, signal]);
+    assert.deepEqual(folder.snapshot(), before);
+  });
+}
+
+test('a link stays a link, and a file keeps its permissions', () => {
+  const folder = saplingFolder();
+  folder.write('real.glb', 'old');
+  fs.chmodSync(folder.path('real.glb'), 0o640);
+  fs.symlinkSync('real.glb', folder.path('tree.glb'));
+  const { outputs } = folder.json('generate -s sapling.toml');
+  assert.ok(fs.lstatSync(folder.path('tree.glb')).isSymbolicLink());
+  assert.equal(sha256(folder.read('real.glb')), outputs[0].sha256);
+  assert.equal(fs.statSync(folder.path('real.glb')).mode & 0o777, 0o640);
+});
+
+test('the null device takes any number of files', () => {
+  const folder = saplingFolder();
+  fs.symlinkSync('/dev/null', folder.path('null'));
+  const { outputs } = folder.json('generate -s sapling.toml -n 2 --format gltf -o null');
+  assert.deepEqual(outputs.flatMap((o) => [o.output, o.bin.output]), Array(4).fill('null'));
+  assert.deepEqual(folder.list(), ['null', 'sapling.toml']);
+});
+
+test('a pipe takes one GLB, and stays a pipe', () => {
+  const folder = saplingFolder();
+  const command = 'generate -s sapling.toml --seed 1';
+  folder.shell(`mkfifo pipe; timeout 60 cat pipe >copy.glb & "$0" ${command} -o pipe; wait`);
+  assert.equal(sha256(folder.read('copy.glb')), folder.json(command).outputs[0].sha256);
+  assert.ok(fs.statSync(folder.path('pipe')).isFIFO());
+  assert.match(folder.error(`${command} -n 2 -o pipe`, 2).message, /only one GLB/);
+});
