@@ -1,0 +1,126 @@
+// Times Midori's oak beside ez-tree's. Every round measures both, so that a busy spell on the
+// machine falls on each alike; the figures are medians over the rounds.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import * as ezTree from './ez-tree.mjs';
+
+const ROUNDS = 5;
+const COLD_RUNS = 5;
+const PLAIN_COUNT = 200;
+const TEXTURED_COUNT = 100;
+const FEW = 10;
+const MANY = 400;
+const FLAT_MEMORY = 1.1; // the most that MANY variants may take over FEW
+const COLD_MIB = 64;
+const TWO_THREAD_GAIN = 1.7;
+
+const build = fileURLToPath(new URL('../build', import.meta.url));
+
+const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
+
+function numbersFrom(program, ...args) {
+  const text = execFileSync(path.join(build, program), args, { encoding: 'utf8' });
+  return text.trim().split(/\s+/).map(Number);
+}
+
+function inScratchFolder(work) {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'midori-bench-'));
+  try {
+    return work(folder);
+  } finally {
+    fs.rmSync(folder, { recursive: true });
+  }
+}
+
+/** One whole process. `ms` is for each tree, start-up and shared maps included. */
+function generate(count, ...flags) {
+  return inScratchFolder((folder) => {
+    const [ms, mib] = numbersFrom(
+      'measure_process', path.join(build, 'midori'), 'generate', '--quiet', '-s', 'oak',
+      '--lod-preset', 'balanced', '--seed', '1', '-n', `${count}`,
+      '-o', path.join(folder, 'oak.glb'), ...flags);
+    const file = fs.readFileSync(path.join(folder, fs.readdirSync(folder)[0]));
+    return { ms: ms / count, mib, file };
+  });
+}
+
+/** Milliseconds a file for this machine just to store such bytes. */
+function writeFloor(count, bytes) {
+  return inScratchFolder((folder) => {
+    const start = performance.now();
+    for (let i = 0; i < count; i++) fs.writeFileSync(path.join(folder, `${i}`), bytes);
+    return (performance.now() - start) / count;
+  });
+}
+
+function measureRound() {
+  const e = median(ezTree.timeGenerate(30));
+  const inMemory = median(numbersFrom('time_geometry', 'oak', `${PLAIN_COUNT}`));
+  const plain = generate(PLAIN_COUNT, '--no-textures', '--threads', '1');
+  const plainFloor = writeFloor(PLAIN_COUNT, plain.file);
+  const cold = Array.from({ length: COLD_RUNS }, () => generate(1));
+  const one = generate(TEXTURED_COUNT, '--threads', '1');
+  const two = generate(TEXTURED_COUNT, '--threads', '2');
+  return {
+    e,
+    inMemory,
+    plain: plain.ms,
+    plainFloor,
+    plainKib: plain.file.length / 1024,
+    cold: median(cold.map((run) => run.ms)),
+    coldMib: Math.max(...cold.map((run) => run.mib)),
+    one: one.ms,
+    two: two.ms,
+    twoMib: two.mib,
+    texturedFloor: writeFloor(TEXTURED_COUNT, one.file),
+    texturedKib: one.file.length / 1024,
+  };
+}
+
+const show = (value, unit) => `${value.toFixed(unit === 'MiB' ? 1 : 2)} ${unit}`;
+const plainRow = (label, value, unit) => [label, show(value, unit), '', ''];
+const verdict = (met) => (met ? 'pass' : 'MISS');
+
+function atMost(label, value, unit, limit, rule) {
+  const target = `<= ${show(limit, unit)}${rule ? ` (${rule})` : ''}`;
+  return [label, show(value, unit), target, verdict(value <= limit)];
+}
+
+function printTable(rows) {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const rule = widths.map((width) => '-'.repeat(width));
+  for (const row of [rows[0], rule, ...rows.slice(1)]) {
+    console.log(`| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`);
+  }
+}
+
+ezTree.timeGenerate(60); // lets the JIT settle
+const rounds = Array.from({ length: ROUNDS }, measureRound);
+const m = Object.fromEntries(
+  Object.keys(rounds[0]).map((key) => [key, median(rounds.map((round) => round[key]))]));
+const few = generate(FEW, '--threads', '2').mib;
+const many = generate(MANY, '--threads', '2').mib;
+const gain = m.one / m.two;
+
+console.log(`${os.cpus()[0].model}, ${os.availableParallelism()} cores, Node ${process.version}; ` +
+  `medians of ${ROUNDS} rounds\n`);
+printTable([
+  ['Oak at balanced', 'Figure', 'Target', 'Result'],
+  plainRow(`E: ez-tree 1.1.0, warm generate(), ${ezTree.triangles} triangles`, m.e, 'ms'),
+  atMost('Geometry of all levels in memory, one thread', m.inMemory, 'ms', m.e / 10, 'E/10'),
+  atMost(`With the file: -n ${PLAIN_COUNT} --no-textures --threads 1`, m.plain, 'ms', m.e / 5, 'E/5'),
+  plainRow(`  just writing its ${m.plainKib.toFixed(0)} KiB`, m.plainFloor, 'ms'),
+  atMost('One cold process, textured', m.cold, 'ms', 4 * m.e, '4 E'),
+  atMost('  peak memory', m.coldMib, 'MiB', COLD_MIB),
+  atMost(`Each textured variant: -n ${TEXTURED_COUNT} --threads 1`, m.one, 'ms', m.e, 'E'),
+  plainRow(`  just writing its ${m.texturedKib.toFixed(0)} KiB`, m.texturedFloor, 'ms'),
+  plainRow('  with --threads 2', m.two, 'ms'),
+  ['  two threads over one', show(gain, 'x'), `>= ${show(TWO_THREAD_GAIN, 'x')}`,
+    verdict(gain >= TWO_THREAD_GAIN)],
+  plainRow(`Peak memory at -n ${FEW}, two threads`, few, 'MiB'),
+  plainRow(`  at -n ${TEXTURED_COUNT}`, m.twoMib, 'MiB'),
+  atMost(`  at -n ${MANY}`, many, 'MiB', FLAT_MEMORY * few, 'flat'),
+]);
