@@ -29,7 +29,9 @@ static void simplify(leaf_margin *margin, uint32_t kept)
         uint32_t least = 1;
         float least_change = 3e38f;
         for (uint32_t i = 1; i + 1 < margin->count; i++) {
-            float change = fabsf(triangle_area(p[i - 1], p[i], p[i + 1]));
+            float change = -triangle_area(p[i - 1], p[i], p[i + 1]);
+            /* With so few points, hollows are filled before any corner is cut. */
+            if (kept > 2) change = fabsf(change);
             if (change < least_change) least_change = change, least = i;
         }
         if (margin->count <= kept + 2 && least_change > negligible) break;
