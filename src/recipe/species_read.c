@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "recipe/arbaro.h"
 #include "recipe/tables.h"
 #include "recipe/text.h"
 
@@ -78,6 +79,33 @@ static void default_to_single_leaves(species *s, const value *source)
     if (!outlined) s->leaves.shape = s->textures.leaf_shape;
 }
 
+static void check_model(const weber_penn_model *model, const value *source, problems *p)
+{
+    const value *trunk = value_member(source, "level0");
+    if (!model->level[0].branches) {
+        FAULT(p, value_member(trunk, "branches"), "weber_penn.level0.branches",
+              "must be at least 1");
+    }
+    if (model->level[0].length == 0.0f) {
+        FAULT(p, value_member(trunk, "length"), "weber_penn.level0.length",
+              "must be positive and finite");
+    }
+    for (uint32_t i = 0; i < min_u(model->levels, WEBER_PENN_LEVEL_TABLES); i++) {
+        if (model->level[i].seg_splits == 0.0f || model->level[i].split_angle > 0.0f) continue;
+        phrase key = {0};
+        phrase_add(&key, "level%u", i);
+        const value *level = value_member(source, key.text);
+        if (was_rejected(level, "split_angle")) continue;
+        FAULT(p, value_member(level, "seg_splits"),
+              path_to_member(path_to_member("weber_penn", key.text).text, "seg_splits").text,
+              "forks need a split angle above 0");
+    }
+    if (model->levels == 1 && model->leaves != 0.0f) {
+        WARN(p, value_member(source, "leaves"), "weber_penn.leaves",
+             "has no effect with one level: trunks bear no leaves");
+    }
+}
+
 static void warn_replaced(const value *v, const char *path, problems *p)
 {
     if (v) WARN(p, v, path, "has no effect: [weber_penn] replaces it");
@@ -106,6 +134,7 @@ static void finish_weber_penn(species *s, const value *source, problems *p)
     s->family = FAMILY_WEBER_PENN;
     s->rosette.present = false;
     default_to_single_leaves(s, source);
+    check_model(&s->weber_penn, value_member(source, "weber_penn"), p);
 }
 
 /* ---- The whole file ---- */
@@ -114,6 +143,7 @@ static value *read_source(const char *bytes, size_t size, arena *scratch, proble
 {
     midori_error error;
     char *text = text_decode(scratch, bytes, size, &error);
+    if (text && text_is_xml(text)) return arbaro_read(text, scratch, p);
     value *source = text ? text_read_toml(scratch, text, &error) : NULL;
     if (!source) report_error(p, &error);
     return source;

@@ -7,6 +7,7 @@
 
 enum {
     WEBER_PENN_MOST_LEVELS = 9,
+    WEBER_PENN_MOST_SEGMENTS = 1024,
     WEBER_PENN_LEVEL_TABLES = 4 /* deeper levels reuse the last */
 };
 

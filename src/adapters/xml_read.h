@@ -1,0 +1,9 @@
+#pragma once
+
+#include "adapters/value.h"
+#include "midori.h"
+
+/* A table of the outermost elements of terminated XML, or NULL. An element is a table keyed by
+ * its name, which may repeat; its attributes come first, as text. Character data is dropped.
+ * A numeric character reference can make text that is not UTF-8. */
+value *xml_read(arena *memory, const char *text, midori_error *error);
