@@ -45,12 +45,11 @@ WIDE_KERNEL static void color_surface(color_run *restrict out, const bark_design
 {
     vec3 base = design->color;
     float level = luma(base);
-    vec3 weathered = v3_lerp(base, v3_scale(v3(1.02f, 1.03f, 1.02f), level), 0.8f);
-    vec3 fresh = v3_mul(base, v3(1.13f, 0.94f, 0.78f));
+    vec3 weathered = v3_lerp(base, v3_scale(v3(1.04f, 1.02f, 0.97f), level), 0.75f);
+    vec3 fresh = v3_mul(base, v3(1.08f, 0.96f, 0.82f));
     vec3 lichen = v3_scale(v3(0.95f, 1.04f, 0.86f), lerp(level, 0.75f, 0.3f));
 
-    EACH_TEXEL(i)
-    {
+    for (int i = 0; i < BARK_RUN; i++) {
         float warmth = s->warmth.at[i];
         vec3 color = v3_lerp(v3_lerp(base, weathered, saturate(-warmth)), fresh, saturate(warmth));
         out->red.at[i] = color.x * gain.x;
@@ -60,16 +59,14 @@ WIDE_KERNEL static void color_surface(color_run *restrict out, const bark_design
     uint32_t patches = min_u(design->patch_color_count, MAX_PATCH_COLORS);
     for (uint32_t patch = 0; patch < patches; patch++) {
         vec3 color = design->patch_colors[patch];
-        EACH_TEXEL(i)
-        {
+        for (int i = 0; i < BARK_RUN; i++) {
             int32_t picked = (int32_t)(s->pick.at[i] * 0.999f * (float)patches);
             float share = s->patch.at[i];
             blend_texel(out, i, color, picked == (int32_t)patch ? share : 0.0f);
         }
     }
     field damp = field_noise(place, (grid){6, 3}, 1, 0.0f);
-    EACH_TEXEL(i)
-    {
+    for (int i = 0; i < BARK_RUN; i++) {
         blend_texel(out, i, lichen,
                     0.6f * saturate(s->lichen.at[i] * (0.9f * damp.at[i] + 0.6f) - 0.4f));
         float tone = s->tone.at[i] * (1.0f + 0.04f * damp.at[i]);
@@ -77,19 +74,18 @@ WIDE_KERNEL static void color_surface(color_run *restrict out, const bark_design
     }
 }
 
-/* A run of texels from column `x` of an image of `side`. `v` may lie outside the tile. */
-static bark_place place_run(const bark_design *design, uint32_t side, uint32_t x, float v)
+/* A run of texels from column `x` of an image of `side`. */
+ALWAYS_INLINE void place_run(bark_place *place, const bark_design *design, uint32_t side,
+                             uint32_t x, float v)
 {
-    bark_place place = {.seed = (uint32_t)key_for(design->key, 0),
-                        .finest = (int32_t)(side * 3 / 5)};
+    place->row = v;
+    place->seed = (uint32_t)key_for(design->key, 0);
+    place->finest = (int32_t)(side * 3 / 5);
     float step = 1.0f / (float)side;
-    v = fract(v);
-    EACH_TEXEL(i)
-    {
-        place.u.at[i] = min_f(((float)((int32_t)x + i) + 0.5f) * step, 1.0f);
-        place.v.at[i] = v;
+    for (int i = 0; i < BARK_RUN; i++) {
+        place->u.at[i] = min_f(((float)((int32_t)x + i) + 0.5f) * step, 1.0f);
+        place->v.at[i] = v;
     }
-    return place;
 }
 
 /* Measures the mean, in linear light and without patch colours, on a lattice of samples. */
@@ -99,19 +95,15 @@ static vec3 find_gain(const bark_design *design)
     plain.patch_color_count = 0;
     vec3 sum = {0};
     for (int row = 0; row < PROBE_ROWS; row++) {
-        bark_place place = place_run(design, 2 * LEAST_SAMPLES, 0, 0.0f);
-        EACH_TEXEL(i)
-        {
-            float index = (float)(row * BARK_RUN + i);
-            place.u.at[i] = fract(index * 0.618034f);
-            place.v.at[i] = index / (PROBE_ROWS * BARK_RUN);
-        }
+        bark_place place;
+        place_run(&place, design, 2 * LEAST_SAMPLES, 0, ((float)row + 0.5f) / PROBE_ROWS);
+        for (int i = 0; i < BARK_RUN; i++)
+            place.u.at[i] = ((float)i + fract((float)row * 0.618034f)) / BARK_RUN;
         bark_surface surface;
         color_run colors;
         bark_surface_at(&surface, design->style, &place);
         color_surface(&colors, &plain, v3(1.0f, 1.0f, 1.0f), &surface, &place);
-        EACH_TEXEL(i)
-        {
+        for (int i = 0; i < BARK_RUN; i++) {
             vec3 color = v3(colors.red.at[i], colors.green.at[i], colors.blue.at[i]);
             sum = v3_add(sum, v3_mul(color, color)); /* squares are near enough to linear light */
         }
@@ -120,12 +112,15 @@ static vec3 find_gain(const bark_design *design)
     return v3_mul(design->color, v3(1.0f / sqrtf(sum.x), 1.0f / sqrtf(sum.y), 1.0f / sqrtf(sum.z)));
 }
 
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "texels are packed red first");
+
+/* As one word, which vectorises far better than four bytes. */
 ALWAYS_INLINE void store_texel(uint8_t *texel, float red, float green, float blue)
 {
-    texel[0] = unit_to_byte(red);
-    texel[1] = unit_to_byte(green);
-    texel[2] = unit_to_byte(blue);
-    texel[3] = 255;
+    uint32_t word = 0xFF000000u | (uint32_t)(int32_t)(saturate(red) * 255.0f + 0.5f) |
+                    (uint32_t)(int32_t)(saturate(green) * 255.0f + 0.5f) << 8 |
+                    (uint32_t)(int32_t)(saturate(blue) * 255.0f + 0.5f) << 16;
+    memcpy(texel, &word, sizeof word);
 }
 
 /* Fills `heights`, with one texel more at either end, and `albedo` unless it is NULL. */
@@ -133,7 +128,8 @@ WIDE_KERNEL static void paint_row(const bark_painter *p, int32_t y, float *heigh
 {
     uint32_t side = p->side, row = (uint32_t)wrap_index(y, (int32_t)side);
     for (uint32_t x = 0; x < side; x += BARK_RUN) {
-        bark_place place = place_run(p->design, side, x, ((float)row + 0.5f) / (float)side);
+        bark_place place;
+        place_run(&place, p->design, side, x, ((float)row + 0.5f) / (float)side);
         size_t count = min_u(BARK_RUN, side - x);
         bark_surface surface;
         bark_surface_at(&surface, p->design->style, &place);
@@ -143,8 +139,8 @@ WIDE_KERNEL static void paint_row(const bark_painter *p, int32_t y, float *heigh
         color_run colors;
         uint8_t texels[BARK_RUN][4];
         color_surface(&colors, p->design, p->gain, &surface, &place);
-        EACH_TEXEL(i)
-        store_texel(texels[i], colors.red.at[i], colors.green.at[i], colors.blue.at[i]);
+        for (int i = 0; i < BARK_RUN; i++)
+            store_texel(texels[i], colors.red.at[i], colors.green.at[i], colors.blue.at[i]);
         memcpy(albedo + 4 * (size_t)x, texels, 4 * count);
     }
     heights[0] = heights[side];

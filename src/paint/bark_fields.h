@@ -7,8 +7,6 @@
 
 enum { BARK_RUN = 64 };
 
-#define EACH_TEXEL(i) for (int i = 0; (i) < BARK_RUN; (i)++)
-
 typedef struct field {
     float at[BARK_RUN];
 } field;
@@ -16,6 +14,7 @@ typedef struct field {
 /* Where a run lies in the tile: u across and v down, each 0..1. */
 typedef struct bark_place {
     field u, v;
+    float row; /* v before any warp */
     uint32_t seed;
     int32_t finest; /* the most cells that the image can show along a side */
 } bark_place;
@@ -26,7 +25,7 @@ typedef struct grid {
 } grid;
 
 /* Smooth noise, about -1..1. Each octave is twice as fine as the last and `gain` times as strong.
- */
+ * It follows a sideways warp only, which makes it much quicker. */
 field field_noise(const bark_place *place, grid cells, int octaves, float gain);
 
 /* Moves each texel by `du` x `u_scale` and `dv` x `v_scale`. */
@@ -40,6 +39,7 @@ typedef struct mosaic {
     field du, dv; /* from the piece's middle, in cells */
 } mosaic;
 
+/* `cells.across` is even. */
 mosaic field_mosaic(const bark_place *place, grid cells);
 
 /* Scattered ellipses, at most one in a cell and in `share` of the cells: 1 at the middle of one,

@@ -234,8 +234,8 @@ static void make_mottle(f32x4 *texels, leaf_shape shape)
             vec3 roll = roll_cube(&d);
             float out = fabsf((float)x / (MOTTLE_SIDE - 1) - 0.5f) * 2.0f;
             float up = 1.0f - (float)y / (MOTTLE_SIDE - 1);
-            float value = 0.86f + 0.05f * roll.x + 0.14f * up + 0.12f * out;
-            float yellow = 0.05f * roll.y + 0.12f * up * up + 0.06f * out;
+            float value = 0.78f + 0.08f * roll.x + 0.22f * up + 0.2f * out;
+            float yellow = 0.07f * roll.y + 0.16f * up * up + 0.09f * out;
             texels[y * MOTTLE_SIDE + x] = (f32x4){1.0f + yellow, 1.0f, 1.0f - yellow, 0.0f} * value;
         }
     }
@@ -261,7 +261,7 @@ static f32x4 color_blade(const leaf_canvas *c, leaf_shape shape, vec3 color)
             coverage += lanes[LANE_COVERAGE];
             row[x] = f4_splat(0.0f);
             if (coverage < 1e-3f) continue;
-            f32x4 texel = blade * (1.0f - 0.16f * square(lanes[LANE_GROOVE]));
+            f32x4 texel = blade * (1.0f - 0.22f * square(lanes[LANE_GROOVE]));
             texel *=
                 texture_sample(&mottle, ((float)x + 0.5f) * step.x, ((float)y + 0.5f) * step.y);
             texel = f4_lerp(texel, vein, lanes[LANE_VEIN] * contrast) + (f32x4){0, 0, 0, 1.0f};

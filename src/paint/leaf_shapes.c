@@ -162,7 +162,7 @@ void leaf_margin_trace(leaf_margin *margin, leaf_shape shape)
         margin->points[margin->count++] = (vec2){form->stalk_radius, blade[0].y};
     }
     uint32_t first = 1;
-    while (blade[first].x < form->stalk_radius * 1.5f) first++;
+    while (first < count && blade[first].x < form->stalk_radius * 1.5f) first++;
     for (uint32_t i = first; i < count; i++) margin->points[margin->count++] = blade[i];
 
     margin->half_width = 0.0f;
