@@ -143,6 +143,10 @@ static value *read_source(const char *bytes, size_t size, arena *scratch, proble
 {
     midori_error error;
     char *text = text_decode(scratch, bytes, size, &error);
+    if (text && !text[strspn(text, TEXT_SPACES)]) {
+        FAULT(p, NULL, "species", "the recipe is empty");
+        return NULL;
+    }
     if (text && text_is_xml(text)) return arbaro_read(text, scratch, p);
     value *source = text ? text_read_toml(scratch, text, &error) : NULL;
     if (!source) report_error(p, &error);

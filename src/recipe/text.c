@@ -127,6 +127,14 @@ static const char *find_place(const char *text, uint32_t line, uint32_t column)
     return text;
 }
 
+static bool stopped_by_decimal_comma(const char *text, const char *at)
+{
+    if (at > text && text_has_decimal_comma(at - 1)) return true;
+    /* In an inline table, the digits after the comma are first taken for a key. */
+    while (at > text && (is_digit(at[-1]) || at[-1] == ' ')) at--;
+    return at - text >= 2 && text_has_decimal_comma(at - 2);
+}
+
 static const char *likely_cause(const char *text, const midori_error *fault)
 {
     static const char quotes[] = "use straight quotes (\"), not curly ones";
@@ -145,12 +153,7 @@ static const char *likely_cause(const char *text, const midori_error *fault)
     for (size_t i = 0; i < COUNT_OF(causes); i++) {
         if (strncmp(at, causes[i].found, strlen(causes[i].found)) == 0) return causes[i].advice;
     }
-    /* In an inline table the error comes only after the digits that follow the comma. */
-    const char *comma = at;
-    while (*comma != ',' && comma > text && (is_digit(comma[-1]) || strchr(" ,", comma[-1]))) {
-        comma--;
-    }
-    if (comma > text && text_has_decimal_comma(comma - 1)) return DECIMAL_COMMA_ADVICE;
+    if (stopped_by_decimal_comma(text, at)) return DECIMAL_COMMA_ADVICE;
     if (strchr(text, '\r') && !strchr(text, '\n')) return "end lines with LF or CRLF, not CR alone";
     if (strstr(fault->message, "escape sequence") || strstr(fault->message, "unicode scalar")) {
         return "write a path with / or in 'single quotes'";

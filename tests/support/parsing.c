@@ -1,0 +1,61 @@
+#include "support/parsing.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static void hear(void *user, midori_severity severity, const midori_error *problem)
+{
+    parsed *result = user;
+    char *lines = severity == MIDORI_FAULT ? result->faults : result->warnings;
+    size_t used = strlen(lines);
+    (void)snprintf(lines + used, sizeof result->faults - used, "%u %s: %s\n", problem->line,
+                   problem->field, problem->message);
+}
+
+parsed parse_bytes(const char *bytes, size_t size, const char *state, const char *const *overrides)
+{
+    parsed result = {0};
+    midori_parse_options options = midori_default_parse_options();
+    options.state = state;
+    options.overrides = overrides;
+    while (overrides && overrides[options.override_count]) options.override_count++;
+    options.report = hear;
+    options.user = &result;
+    result.recipe = midori_species_parse(bytes, size, &options, &result.error);
+    return result;
+}
+
+parsed parse_text(const char *text, const char *const *overrides)
+{
+    return parse_bytes(text, strlen(text), NULL, overrides);
+}
+
+midori_recipe *expect_recipe(parsed result, const char *warnings)
+{
+    assert_string_equal(result.faults, "");
+    assert_string_equal(result.warnings, warnings);
+    assert_non_null(result.recipe);
+    return result.recipe;
+}
+
+void expect_faults(parsed result, const char *faults)
+{
+    assert_string_equal(result.faults, faults);
+    assert_null(result.recipe);
+}
+
+void expect_number(const midori_recipe *recipe, const char *path, float number)
+{
+    midori_value found = midori_recipe_get(recipe, path);
+    bool numeric = found.type != MIDORI_VALUE_NONE && found.type != MIDORI_VALUE_TEXT;
+    if (!numeric || (float)found.number != number) {
+        fail_msg("%s is %g (type %d), not %g", path, found.number, found.type, number);
+    }
+}
+
+void expect_text(const midori_recipe *recipe, const char *path, const char *text)
+{
+    midori_value found = midori_recipe_get(recipe, path);
+    assert_int_equal(found.type, MIDORI_VALUE_TEXT);
+    assert_string_equal(found.text, text);
+}

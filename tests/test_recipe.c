@@ -1,0 +1,259 @@
+/* Species files: defaults, faults, warnings, states and overrides. */
+#include "api/recipe.h"
+#include "support/parsing.h"
+
+/* Three lines, so that what follows starts on line 4, inside [trunk]. */
+#define HEAD "[species]\nname = \"a\"\n[trunk]\n"
+
+static void absent_keys_take_their_defaults(void **state)
+{
+    (void)state;
+    midori_recipe *r = expect_recipe(parse_text(HEAD "[branches.level1]\nlength = 2", NULL), "");
+    expect_number(r, "trunk.height", 8);
+    expect_number(r, "branches.level1.length", 2);
+    expect_number(r, "branches.level1.rotation", 137.5f);
+    expect_number(r, "textures.bark_color", 3);
+    expect_number(r, "textures.bark_color[1]", 0.28f);
+    expect_number(r, "leaves.enlarge_sparse", true);
+    expect_text(r, "trunk.taper_profile", "linear");
+    expect_text(r, "branches.level1.taper_profile", "compound");
+    expect_text(r, "species.latin", "");
+    assert_int_equal(midori_recipe_get(r, "branches.level1").type, MIDORI_VALUE_TABLE);
+    static const char *const absent[] = {
+        "branches.level2", "branches.level2.count",  "rosette",
+        "textures.seed",   "textures.twig_color[0]", "textures.bark_color[3]",
+        "states[0]",       "trunk.height.x",         "trunk..height",
+        "trunk[0]",        "species.tags[",          "pruning",
+        "nothing"};
+    for (size_t i = 0; i < COUNT_OF(absent); i++) {
+        assert_int_equal(midori_recipe_get(r, absent[i]).type, MIDORI_VALUE_NONE);
+    }
+    midori_recipe_destroy(r);
+}
+
+static void every_fault_is_reported_with_its_line(void **state)
+{
+    (void)state;
+    parsed result = parse_text("[species]\nname = ' '\n[trunk]\n"
+                               "height = 0\nradius = 1e9\ntaper = -1\ncurve = nan\nsegments = 0\n"
+                               "[branches.level1]\ngravity = 2\ncount = 0\nangle = 1e30\n"
+                               "[leaves]\nmin_level = 5\nsize = inf\ncount = -1\n"
+                               "[textures]\nbark_color = [0, 2, 0]\n",
+                               NULL);
+    expect_faults(result,
+                  "2 species.name: must not be empty\n"
+                  "4 trunk.height: must be positive and finite\n"
+                  "5 trunk.radius: must be at most 1000 m\n"
+                  "6 trunk.taper: must be non-negative and finite\n"
+                  "7 trunk.curve: must be finite\n"
+                  "8 trunk.segments: must be at least 1\n"
+                  "10 branches.level1.gravity: must be in -1..=1\n"
+                  "12 branches.level1.angle: must be in -100000..=100000\n"
+                  "14 leaves.min_level: out of supported range\n"
+                  "15 leaves.size: must be positive and finite\n"
+                  "16 leaves.count: must be at least 0\n"
+                  "18 textures.bark_color[1]: must be in 0..=1\n"
+                  "11 branches.level1.count: level with count 0 contributes nothing; remove it or "
+                  "raise the count\n");
+    assert_int_equal(result.error.kind, MIDORI_ERROR_INVALID);
+    assert_string_equal(result.error.field, "species.name");
+    expect_faults(parse_text("\n", NULL), "0 species: the recipe is empty\n");
+    expect_faults(parse_text("# nothing", NULL),
+                  "0 species: this table is required\n0 trunk: this table is required\n");
+    expect_faults(parse_text("[species]\n[trunk]", NULL), "1 species.name: this key is required\n");
+}
+
+static void wrong_types_and_words_say_what_is_wanted(void **state)
+{
+    (void)state;
+    expect_faults(
+        parse_text("crown = 1\n" HEAD "height = 'tall'\nsegments = 2.5\ntaper_profile = 'x'\n"
+                   "[canopy]\nsingle_sided = 1\n[textures]\nleaf_color = [1, 1]\nseed = -1\n"
+                   "[generator]\nfamily = 'topiary'\n[rosette]\nspread_min = 130",
+                   NULL),
+        "1 crown: must be a table, not a number\n"
+        "5 trunk.height: must be a number, not the text \"tall\"\n"
+        "6 trunk.segments: must be a whole number\n"
+        "7 trunk.taper_profile: must be one of linear, smooth, exponential, compound, not \"x\"\n"
+        "9 canopy.single_sided: must be true or false, not a number\n"
+        "11 textures.leaf_color: must be a list of 3 numbers, not 2\n"
+        "12 textures.seed: must be a whole number in 0..=18446744073709551615\n"
+        "14 generator.family: \"topiary\" is not supported yet; use one of weber_penn, "
+        "dichotomous, rosette, cactus, pad_chain, custom\n"
+        "16 rosette.spread_min: must not exceed spread_max\n");
+}
+
+static void keys_and_words_without_effect_warn(void **state)
+{
+    (void)state;
+    midori_recipe *r = expect_recipe(
+        parse_text(HEAD "hieght = 3\nleaf_color = 1\nzzz = 1\naerial_roots = 2\n"
+                        "[leaves]\nshape = 'banksia'\n[textures]\nleaf_shape = 'lobed'\n"
+                        "[branches.level1]\nstart = 0\n[branches.level3]\n"
+                        "[generator]\nfamily = 'cactus'\n",
+                   NULL),
+        "4 trunk.hieght: unknown key; did you mean height?\n"
+        "5 trunk.leaf_color: unknown key; did you mean textures.leaf_color?\n"
+        "6 trunk.zzz: unknown key\n"
+        "7 trunk.aerial_roots: has no effect yet\n"
+        "9 leaves.shape: \"banksia\" is not supported yet; using \"serrated\"\n"
+        "14 branches.level3: has no effect without level2\n"
+        "13 branches.level1.start: has no effect; set crown.offset instead\n"
+        "16 generator.family: \"cactus\" is reserved, and grows as weber_penn\n");
+    expect_number(r, "trunk.height", 8);
+    assert_int_equal(r->species.leaves.shape, LEAF_SERRATED);
+    assert_int_equal(r->species.textures.leaf_shape, LEAF_OAK_LOBED);
+    midori_recipe_destroy(r);
+}
+
+static void the_rosette_family_needs_no_table(void **state)
+{
+    (void)state;
+    midori_recipe *r = expect_recipe(parse_text(HEAD "[generator]\nfamily = 'Rosette'", NULL), "");
+    expect_number(r, "rosette.blades", 240);
+    assert_false(r->species.rosette.spike.present);
+    midori_recipe_destroy(r);
+}
+
+static const char seasons[] = HEAD "height = 5\nradius = 0.2\n"
+                                   "[states.winter]\nspecies.name = 'b'\ntrunk.height = 6\n"
+                                   "leaves.count = 0\n"
+                                   "[states.broken]\ntrunk.radius = -1\n";
+
+static parsed parse_state(const char *name, const char *const *overrides)
+{
+    return parse_bytes(seasons, sizeof seasons - 1, name, overrides);
+}
+
+static void a_state_merges_key_by_key_before_overrides(void **state)
+{
+    (void)state;
+    midori_recipe *r = expect_recipe(parse_state("winter", OVERRIDES("leaves.count=7")), "");
+    expect_text(r, "species.name", "b");
+    expect_number(r, "trunk.height", 6);
+    expect_number(r, "trunk.radius", 0.2f);
+    expect_number(r, "leaves.count", 7);
+    expect_text(r, "states[1]", "broken");
+    midori_recipe_destroy(r);
+
+    expect_faults(parse_state("broken", NULL), "11 trunk.radius: must be positive and finite\n");
+    expect_faults(parse_state("fall", NULL),
+                  "0 states.fall: unknown state (available: winter, broken)\n");
+    expect_faults(parse_bytes(HEAD, strlen(HEAD), "fall", NULL),
+                  "0 states.fall: unknown state (the document defines no states)\n");
+}
+
+static uint64_t texture_seed(const char *state, const char *const *overrides)
+{
+    midori_recipe *r = expect_recipe(parse_state(state, overrides), "");
+    uint64_t seed = r->species.textures.seed;
+    midori_recipe_destroy(r);
+    return seed;
+}
+
+static void the_texture_seed_follows_the_name_without_its_state(void **state)
+{
+    (void)state;
+    const uint64_t fnv1a_of_a = 0xAF63DC4C8601EC8CU, fnv1a_of_c = 0xAF63DE4C8601EFF2U;
+    assert_int_equal(texture_seed(NULL, NULL), fnv1a_of_a);
+    assert_int_equal(texture_seed("winter", NULL), fnv1a_of_a);
+    assert_int_equal(texture_seed("winter", OVERRIDES("species.name=c")), fnv1a_of_c);
+    assert_int_equal(texture_seed(NULL, OVERRIDES("textures.seed=0")), 0);
+    assert_int_equal(texture_seed(NULL, OVERRIDES("textures.seed=18446744073709551615")),
+                     UINT64_MAX);
+    assert_null(parse_state(NULL, OVERRIDES("textures.seed=18446744073709551616")).recipe);
+}
+
+static void overrides_are_toml_or_bare_text(void **state)
+{
+    (void)state;
+    midori_recipe *r = expect_recipe(
+        parse_text(HEAD, OVERRIDES("trunk.height=1", "trunk.height = 12", "trunk.radius=.5",
+                                   "crown.shape=flame", "species.name=1984", "species.biome=a = b",
+                                   "species.tags=['x']", "species.tags[1]=y",
+                                   "textures.leaf_color[1]=1", "branches.level1={count=2}",
+                                   "lod.levels[0].index=0", "lod.levels[0].target_triangles=100")),
+        "");
+    expect_number(r, "trunk.height", 12);
+    expect_number(r, "trunk.radius", 0.5f);
+    expect_text(r, "crown.shape", "flame");
+    expect_text(r, "species.name", "1984");
+    expect_text(r, "species.biome", "a = b");
+    expect_text(r, "species.tags[1]", "y");
+    expect_number(r, "textures.leaf_color[0]", 0.27f);
+    expect_number(r, "textures.leaf_color[1]", 1);
+    expect_number(r, "branches.level1.count", 2);
+    expect_number(r, "lod.levels[0].max_triangles", 130);
+    midori_recipe_destroy(r);
+}
+
+static void a_bad_override_is_a_fault(void **state)
+{
+    (void)state;
+    expect_faults(parse_text(HEAD, OVERRIDES("trunk.heigth=1", "trunk.height", "=1", "\xFF=1",
+                                             "lod.levels[2].index=1", "lod.levels.index=1",
+                                             "trunk.radius=0,5", "crown={ofset=0}")),
+                  "0 trunk.heigth: unknown key; did you mean height?\n"
+                  "0 trunk.height: an override must be KEY=VALUE, such as trunk.height=12\n"
+                  "0 : an override's key must be a path, such as trunk.height\n"
+                  "0 override: is not UTF-8 text\n"
+                  "0 lod.levels[2].index: no such entry: the list has 0\n"
+                  "0 lod.levels.index: a list needs an index, such as [0]\n"
+                  "0 trunk.radius: must be a number, not the text \"0,5\"; write decimals with a "
+                  "point (1.5), not a comma\n"
+                  "0 crown.ofset: unknown key; did you mean offset?\n");
+}
+
+static void json_holds_defaults_and_escapes_text(void **state)
+{
+    (void)state;
+    midori_recipe *r =
+        expect_recipe(parse_text(HEAD "[[control_groups]]\n[[control_groups.controls]]\nmax = 0.1",
+                                 OVERRIDES("species.name=a\"b")),
+                      "");
+    midori_buffer json;
+    assert_true(midori_recipe_json(r, &json, NULL));
+    const char *text = (const char *)json.data;
+    assert_non_null(strstr(text, "{\"species\":{\"name\":\"a\\\"b\","));
+    assert_non_null(strstr(text, "\"trunk\":{\"height\":8,"));
+    assert_non_null(strstr(text, "\"branches\":{},"));
+    assert_non_null(strstr(text, "\"parameter\":\"\",\"max\":0.1}]"));
+    midori_buffer_free(&json);
+    midori_recipe_destroy(r);
+}
+
+static void built_in_presets_parse_without_a_warning_in_every_state(void **state)
+{
+    (void)state;
+    for (uint32_t i = 0; i < midori_preset_count(); i++) {
+        const midori_preset *preset = midori_preset_at(i);
+        assert_ptr_equal(midori_preset_find(preset->name), preset);
+        if (strcmp(preset->kind, "species") != 0) continue;
+        midori_recipe *r = expect_recipe(parse_text(preset->source, NULL), "");
+        for (uint32_t s = 0; s < r->species.state_count; s++) {
+            midori_recipe_destroy(expect_recipe(
+                parse_bytes(preset->source, preset->source_size, r->species.states[s], NULL), ""));
+        }
+        midori_recipe_destroy(r);
+    }
+    assert_null(midori_preset_at(midori_preset_count()));
+    assert_null(midori_preset_find("no such plant"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(absent_keys_take_their_defaults),
+        cmocka_unit_test(every_fault_is_reported_with_its_line),
+        cmocka_unit_test(wrong_types_and_words_say_what_is_wanted),
+        cmocka_unit_test(keys_and_words_without_effect_warn),
+        cmocka_unit_test(the_rosette_family_needs_no_table),
+        cmocka_unit_test(a_state_merges_key_by_key_before_overrides),
+        cmocka_unit_test(the_texture_seed_follows_the_name_without_its_state),
+        cmocka_unit_test(overrides_are_toml_or_bare_text),
+        cmocka_unit_test(a_bad_override_is_a_fault),
+        cmocka_unit_test(json_holds_defaults_and_escapes_text),
+        cmocka_unit_test(built_in_presets_parse_without_a_warning_in_every_state),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
