@@ -24,12 +24,20 @@ static void write_number(writer *out, const field *f, double number)
 }
 
 /* `tables` are the `count` neighbours that share this row. */
+static bool varies(const field *f, const field *tables, uint32_t count)
+{
+    for (uint32_t i = 1; i < count; i++) {
+        if (field_initial(f, tables[i].variant) != field_initial(f, tables->variant)) return true;
+    }
+    return false;
+}
+
 static void write_default(writer *out, const field *f, const field *tables, uint32_t count)
 {
     if (f->required || f->derived || f->optional) {
         writer_text(out, f->required ? "required" : f->derived ? f->derived : "none");
     } else if (f->type == FIELD_NUMBER || f->type == FIELD_COUNT) {
-        for (uint32_t i = 0; i < (f->initials ? count : 1); i++) {
+        for (uint32_t i = 0; i < (varies(f, tables, count) ? count : 1); i++) {
             if (i) writer_text(out, " / ");
             write_number(out, f, field_initial(f, tables[i].variant));
         }
@@ -50,6 +58,10 @@ static void write_default(writer *out, const field *f, const field *tables, uint
 
 static void write_range(writer *out, const field *f)
 {
+    if (f->low <= -(double)UINT32_MAX) {
+        writer_text(out, "any number");
+        return;
+    }
     if (f->type == FIELD_COUNT) writer_text(out, "whole, ");
     if (f->rule == RULE_POSITIVE) {
         writer_text(out, "above 0, up");

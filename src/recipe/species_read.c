@@ -113,11 +113,17 @@ static void warn_replaced(const value *v, const char *path, problems *p)
 
 static void finish_weber_penn(species *s, const value *source, problems *p)
 {
-    static const char *const replaced[] = {
-        "branches",           "crown",          "rosette",
-        "leaves.min_level",   "leaves.size",    "leaves.size_variance",
-        "leaves.spread",      "leaves.flatten", "leaves.distribution",
-        "leaves.up_influence"};
+    static const char *const replaced[] = {"branches",
+                                           "crown",
+                                           "rosette",
+                                           "leaves.min_level",
+                                           "leaves.size",
+                                           "leaves.size_variance",
+                                           "leaves.spread",
+                                           "leaves.flatten",
+                                           "leaves.distribution",
+                                           "leaves.up_influence",
+                                           "leaves.enlarge_sparse"};
     for (size_t i = 0; i < COUNT_OF(replaced); i++) {
         warn_replaced(find(source, replaced[i]), replaced[i], p);
     }
