@@ -1,6 +1,7 @@
 /* Colours are vec3: sRGB in recipes and images, linear wherever they are mixed or multiplied. */
 #pragma once
 
+#include "base/simd.h"
 #include "base/vec.h"
 
 static inline float srgb_decode(float c)
@@ -8,13 +9,24 @@ static inline float srgb_decode(float c)
     return c <= 0.04045f ? c / 12.92f : pow_f((c + 0.055f) / 1.055f, 2.4f);
 }
 
-/* For c in 0..1. A fit in nested square roots, which vectorises; within half a step of 8 bits. */
+/* A fit in nested square roots, which vectorises; within half a step of 8 bits. */
+#define SRGB_KNEE 0.0031308f
+#define SRGB_CURVE(c, half, quarter, eighth)                                                       \
+    (0.662002687f * (half) + 0.684122060f * (quarter)-0.323583601f * (eighth)-0.0225411470f * (c))
+
+/* For c in 0..1. */
 static inline float srgb_encode(float c)
 {
     float half = sqrtf(c), quarter = sqrtf(half), eighth = sqrtf(quarter);
-    float curve =
-        0.662002687f * half + 0.684122060f * quarter - 0.323583601f * eighth - 0.0225411470f * c;
-    return c <= 0.0031308f ? c * 12.92f : curve;
+    return c <= SRGB_KNEE ? c * 12.92f : SRGB_CURVE(c, half, quarter, eighth);
+}
+
+/* The same curve on four values, each clamped to 0..1 first. */
+ALWAYS_INLINE f32x4 srgb_encode4(f32x4 c)
+{
+    c = f4_min(f4_max(c, f4_splat(0.0f)), f4_splat(1.0f));
+    f32x4 half = f4_sqrt(c), quarter = f4_sqrt(half), eighth = f4_sqrt(quarter);
+    return f4_select(c <= SRGB_KNEE, c * 12.92f, SRGB_CURVE(c, half, quarter, eighth));
 }
 
 static inline vec3 color_to_linear(vec3 srgb)

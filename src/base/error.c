@@ -39,3 +39,11 @@ bool within_budget(uint64_t count, uint64_t limit, const char *noun, midori_erro
                 "generation budget exceeded: %" PRIu64 " %s (limit %" PRIu64 ")", count, noun,
                 limit);
 }
+
+bool within_ceiling(uint64_t count, uint32_t most, const char *noun, midori_error *error)
+{
+    return count <= most || FAIL(error, MIDORI_ERROR_BUDGET, "",
+                                 "generation budget exceeded: %" PRIu64
+                                 " %s (no plant can have more than %" PRIu32 ")",
+                                 count, noun, most);
+}

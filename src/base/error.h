@@ -16,3 +16,6 @@ static inline bool fail_out_of_memory(midori_error *error)
 
 /* True if `count` is within `limit`, where 0 is unbounded. `noun` is "stems", "leaves", ... */
 bool within_budget(uint64_t count, uint64_t limit, const char *noun, midori_error *error);
+
+/* The same for a limit of the library's own, which no option lifts. */
+bool within_ceiling(uint64_t count, uint32_t most, const char *noun, midori_error *error);

@@ -10,4 +10,5 @@ struct midori_asset {
     midori_level *levels;
     midori_material *materials;
     midori_image *images;
+    const char **notes;
 };

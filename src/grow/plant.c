@@ -17,18 +17,11 @@ static void *make_room(plant *p, void *items, size_t item_size, uint32_t used, u
     return moved;
 }
 
-static bool within_ceiling(const plant *p, uint32_t count, uint32_t most, const char *noun)
-{
-    return count <= most ||
-           FAIL(p->error, MIDORI_ERROR_BUDGET, "",
-                "generation budget exceeded: no plant can have more than %u %s", most, noun);
-}
-
 bool plant_reserve(plant *p, uint32_t stems, uint32_t nodes, uint32_t organs)
 {
-    if (!within_ceiling(p, stems, MOST_STEMS, "stems") ||
-        !within_ceiling(p, nodes, MOST_NODES, "stem segments") ||
-        !within_ceiling(p, organs, MOST_ORGANS, "leaves")) {
+    if (!within_ceiling(stems, MOST_STEMS, "stems", p->error) ||
+        !within_ceiling(nodes, MOST_NODES, "stem segments", p->error) ||
+        !within_ceiling(organs, MOST_ORGANS, "leaves", p->error)) {
         return false;
     }
     p->stems = make_room(p, p->stems, sizeof *p->stems, p->stem_count, &p->stem_room, stems);

@@ -39,6 +39,8 @@ typedef enum organ_sort {
     SORT_AGED_FLOWER,
     SORT_SECOND_FLOWER,
     SORT_AGED_SECOND_FLOWER,
+    SORT_SPIKE,
+    SORT_SCAPE,
     SORT_COUNT
 } organ_sort;
 

@@ -1,0 +1,166 @@
+#include "api/kit.h"
+#include "base/error.h"
+#include "build/build.h"
+#include "grow/tree.h"
+
+/* One block holds a usual tree, so malloc hands the same pages back for the next. */
+enum { ASSET_BLOCK = 3 << 20, SCRATCH_BLOCK = 6 << 20 };
+
+midori_budgets midori_default_budgets(void)
+{
+    return (midori_budgets){
+        .max_stems = 50000, .max_leaves = 250000, .max_vertices = 500000, .max_triangles = 1000000};
+}
+
+midori_asset_options midori_default_asset_options(void)
+{
+    return (midori_asset_options){.budgets = midori_default_budgets()};
+}
+
+midori_estimate midori_recipe_estimate(const midori_recipe *recipe)
+{
+    return recipe ? tree_estimate(&recipe->species) : (midori_estimate){0, 0};
+}
+
+bool midori_recipe_check_budgets(const midori_recipe *recipe, const midori_budgets *budgets,
+                                 midori_error *error)
+{
+    midori_budgets limits = budgets ? *budgets : midori_default_budgets();
+    midori_estimate most = midori_recipe_estimate(recipe);
+    return within_budget(most.max_stems, limits.max_stems, "stems", error) &&
+           within_budget(most.max_leaves, limits.max_leaves, "leaves", error) &&
+           within_ceiling(most.max_stems, MOST_STEMS, "stems", error) &&
+           within_ceiling(most.max_leaves, MOST_ORGANS, "leaves", error);
+}
+
+/* Each run of anything but ASCII letters and digits becomes one underscore. */
+static const char *node_name(const char *name, arena *memory)
+{
+    char *out = arena_push(memory, strlen(name) + 1, 1);
+    if (!out) return "";
+    size_t length = 0;
+    for (bool gap = false; *name; name++) {
+        char c = *name;
+        bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
+        if (plain && gap && length) out[length++] = '_';
+        if (plain) out[length++] = c;
+        gap = !plain;
+    }
+    out[length] = '\0';
+    return length ? out : "Tree";
+}
+
+static void describe(midori_asset *asset, const species *s, const midori_asset_options *options)
+{
+    midori_asset_info *info = &asset->info;
+    info->name = s->name;
+    info->node_name = node_name(s->name, &asset->memory);
+    info->scientific_name = *s->latin ? s->latin : s->scientific;
+    info->seed = options->seed;
+    info->wind = options->wind;
+    if (info->wind == MIDORI_WIND_AUTO) {
+        info->wind = s->canopy.vertex_color == VERTEX_COLOR_PIVOT_PAINTER ? MIDORI_WIND_COLOR
+                                                                          : MIDORI_WIND_UV;
+    }
+    float gain = tree_sprig_gain(s);
+    if (gain > 1.0f) {
+        asset_add_note(
+            asset, arena_format(&asset->memory,
+                                "sprigs of leaves.size would leave the crown bare, so they are "
+                                "drawn at %d%% of it; leaves.enlarge_sparse = false keeps the size",
+                                round_i(100.0f * gain)));
+    }
+}
+
+static bool check_options(const midori_kit *k, const midori_asset_options *options,
+                          lod_chain *chain, midori_error *error)
+{
+    if (!k) return FAIL(error, MIDORI_ERROR_ARGUMENT, "kit", "must not be NULL");
+    if ((unsigned)options->wind > MIDORI_WIND_COLOR)
+        return FAIL(error, MIDORI_ERROR_ARGUMENT, "wind", "is not a midori_wind");
+    return lod_chain_for(chain, &k->recipe->species.lod, options->lod_preset, error) &&
+           midori_recipe_check_budgets(k->recipe, &options->budgets, error);
+}
+
+midori_asset *midori_asset_create(const midori_kit *k, const midori_asset_options *options,
+                                  midori_error *error)
+{
+    midori_asset_options chosen = options ? *options : midori_default_asset_options();
+    lod_chain chain;
+    if (!check_options(k, &chosen, &chain, error)) return NULL;
+
+    arena memory = {.block_size = ASSET_BLOCK}, scratch = {.block_size = SCRATCH_BLOCK};
+    midori_asset *asset = ARENA_ZERO(&memory, midori_asset, 1);
+    if (!asset) {
+        fail_out_of_memory(error);
+        return NULL;
+    }
+    asset->memory = memory;
+    describe(asset, &k->recipe->species, &chosen);
+
+    plant grown = {.budgets = chosen.budgets, .memory = &scratch, .error = error};
+    bool ok = tree_grow(&grown, &k->recipe->species, chosen.seed) &&
+              build_asset(asset, &grown, &k->kit, &chain, &scratch, error);
+    arena_free(&scratch);
+    if (ok) return asset;
+    midori_asset_destroy(asset);
+    return NULL;
+}
+
+void midori_asset_destroy(midori_asset *asset)
+{
+    if (!asset) return;
+    arena memory = asset->memory;
+    arena_free(&memory);
+}
+
+const midori_asset_info *midori_asset_get_info(const midori_asset *asset)
+{
+    return asset ? &asset->info : NULL;
+}
+
+const midori_level *midori_asset_level(const midori_asset *asset, uint32_t index)
+{
+    return asset && index < asset->info.level_count ? &asset->levels[index] : NULL;
+}
+
+const midori_material *midori_asset_material(const midori_asset *asset, uint32_t index)
+{
+    return asset && index < asset->info.material_count ? &asset->materials[index] : NULL;
+}
+
+const midori_image *midori_asset_image(const midori_asset *asset, uint32_t index)
+{
+    return asset && index < asset->info.image_count ? &asset->images[index] : NULL;
+}
+
+static uint64_t hash_words(uint64_t hash, const void *data, size_t words)
+{
+    for (size_t i = 0; data && i < words; i++) {
+        uint32_t word;
+        memcpy(&word, (const uint8_t *)data + sizeof word * i, sizeof word);
+        hash = hash_mix(hash + word + 1);
+    }
+    return hash;
+}
+
+uint64_t midori_asset_hash(const midori_asset *asset)
+{
+    uint64_t hash = 0;
+    const midori_level *level;
+    for (uint32_t i = 0; (level = midori_asset_level(asset, i)); i++) {
+        size_t vertices = level->vertex_count;
+        hash = hash_words(hash, level->positions, 3 * vertices);
+        hash = hash_words(hash, level->normals, 3 * vertices);
+        hash = hash_words(hash, level->tangents, 4 * vertices);
+        hash = hash_words(hash, level->colors, 4 * vertices);
+        for (int set = 0; set < MIDORI_MAX_UV_SETS; set++)
+            hash = hash_words(hash, level->uv[set], 2 * vertices);
+        hash = hash_words(hash, level->indices, level->index_count);
+    }
+    const midori_image *image;
+    for (uint32_t i = 0; (image = midori_asset_image(asset, i)); i++) {
+        hash = hash_words(hash, image->pixels, (size_t)image->width * image->height);
+    }
+    return hash;
+}

@@ -1,0 +1,155 @@
+#include "api/kit.h"
+
+#include "adapters/image_decode.h"
+#include "base/error.h"
+#include "base/jobs.h"
+#include "export/png.h"
+
+#include <stdatomic.h>
+
+midori_kit_options midori_default_kit_options(void)
+{
+    return (midori_kit_options){.textures = true, .encode_png = true, .threads = 1};
+}
+
+static bool load_image(const char *path, const char *field, const midori_kit_options *options,
+                       midori_image *image, arena *memory, midori_error *error)
+{
+    if (!*path) return true;
+    const uint8_t *data = NULL;
+    size_t size = 0;
+    const char *reason =
+        options->read_file ? "it cannot be read" : "no read_file callback was given";
+    if (!options->read_file || !options->read_file(options->user, path, &data, &size, &reason)) {
+        return FAIL(error, MIDORI_ERROR_IO, field, "\"%s\": %s", path, reason);
+    }
+    midori_error cause;
+    return image_decode(data, size, image, memory, &cause) ||
+           FAIL(error, cause.kind, field, "\"%s\": %s", path, cause.message);
+}
+
+/* Bark is never cut out, whatever alpha the file has. */
+static bool make_opaque(midori_image *image, arena *memory)
+{
+    if (!image->has_alpha) return true;
+    size_t size = (size_t)image->width * image->height * 4;
+    uint8_t *pixels = arena_push(memory, size, 1);
+    if (!pixels) return false;
+    for (size_t i = 0; i < size; i++) pixels[i] = i % 4 == 3 ? 255 : image->pixels[i];
+    image->pixels = pixels;
+    image->has_alpha = false;
+    return true;
+}
+
+static bool paint(midori_kit *k, const midori_kit_options *options, kit_files *files,
+                  midori_error *error)
+{
+    const plant_design *design = &k->kit.design;
+    if (!load_image(design->wood.albedo_file, "textures.bark_albedo", options, &files->bark_albedo,
+                    &k->memory, error) ||
+        !load_image(design->wood.normal_file, "textures.bark_normal", options, &files->bark_normal,
+                    &k->memory, error) ||
+        !load_image(design->leaf_file, "textures.leaf_albedo_alpha", options, &files->leaf,
+                    &k->memory, error)) {
+        return false;
+    }
+    return (make_opaque(&files->bark_albedo, &k->memory) &&
+            make_opaque(&files->bark_normal, &k->memory) &&
+            kit_paint(&k->kit, files, options->threads, &k->memory)) ||
+           fail_out_of_memory(error);
+}
+
+typedef struct encoder {
+    midori_kit *kit;
+    atomic_bool failed;
+} encoder;
+
+static void encode_job(void *user, uint32_t index, uint32_t worker)
+{
+    (void)worker;
+    encoder *e = user;
+    /* The atlas takes longest, so it starts first. */
+    uint32_t which = (index + IMAGE_ATLAS) % e->kit->kit.image_count;
+    midori_image *image = &e->kit->kit.images[which];
+    midori_buffer *png = &e->kit->pngs[which];
+    if (!png_encode(image, png, NULL)) atomic_store(&e->failed, true);
+    image->png = png->data;
+    image->png_size = png->size;
+}
+
+static bool encode(midori_kit *k, uint32_t threads, midori_error *error)
+{
+    encoder e = {.kit = k};
+    jobs_run(threads, k->kit.image_count, encode_job, &e);
+    return !atomic_load(&e.failed) || fail_out_of_memory(error);
+}
+
+static midori_kit *create(const midori_recipe *recipe, const midori_kit_options *options,
+                          kit_files *files, midori_error *error)
+{
+    if (!recipe) {
+        error_set(error, MIDORI_ERROR_ARGUMENT, "recipe", "must not be NULL");
+        return NULL;
+    }
+    arena memory = {0};
+    midori_kit *k = ARENA_ZERO(&memory, midori_kit, 1);
+    if (!k) {
+        fail_out_of_memory(error);
+        return NULL;
+    }
+    k->memory = memory;
+    k->recipe = recipe;
+    k->kit.design = design_for_species(&recipe->species);
+    bool ok = kit_plan(&k->kit, &k->memory) || fail_out_of_memory(error);
+    if (ok && options->textures) {
+        ok = paint(k, options, files, error) &&
+             (!options->encode_png || encode(k, options->threads, error));
+    }
+    if (ok) return k;
+    midori_kit_destroy(k);
+    return NULL;
+}
+
+midori_kit *midori_kit_create(const midori_recipe *recipe, const midori_kit_options *options,
+                              midori_error *error)
+{
+    midori_kit_options chosen = options ? *options : midori_default_kit_options();
+    kit_files files = {0};
+    return create(recipe, &chosen, &files, error);
+}
+
+void midori_kit_destroy(midori_kit *k)
+{
+    if (!k) return;
+    for (int i = 0; i < KIT_IMAGE_COUNT; i++) midori_buffer_free(&k->pngs[i]);
+    arena memory = k->memory;
+    arena_free(&memory);
+}
+
+bool midori_recipe_paint_maps(const midori_recipe *recipe, const midori_kit_options *options,
+                              void (*take)(void *user, const midori_image *image), void *user,
+                              midori_error *error)
+{
+    if (!take) return FAIL(error, MIDORI_ERROR_ARGUMENT, "take", "must not be NULL");
+    midori_kit_options chosen = options ? *options : midori_default_kit_options();
+    chosen.textures = true;
+    chosen.encode_png = false;
+    kit_files files = {0};
+    midori_kit *k = create(recipe, &chosen, &files, error);
+    if (!k) return false;
+
+    midori_image *images = k->kit.images, card = files.leaf;
+    card.name = "leaf_card";
+    bool ok =
+        card.pixels || kit_paint_one_card(&k->kit, k->kit.design.bark_side, &card, &k->memory);
+    if (ok) {
+        images[IMAGE_ATLAS].name = "leaf_atlas";
+        images[IMAGE_ATLAS_NORMAL].name = "leaf_atlas_normal";
+        for (uint32_t i = 0; i < k->kit.image_count; i++) {
+            take(user, &images[i]);
+            if (i == IMAGE_BARK_NORMAL) take(user, &card);
+        }
+    }
+    midori_kit_destroy(k);
+    return ok || fail_out_of_memory(error);
+}

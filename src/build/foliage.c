@@ -1,0 +1,271 @@
+/* Spends a level's foliage triangles: first on drawing every organ, then on detail. */
+#include "build/foliage.h"
+
+#include "paint/leaf.h"
+
+#define ARCHED 0.45f      /* radians: a blade that bends more needs two rows to keep its place */
+#define LARGEST_LEAF 2.0f /* a thinned polygon's size over its own */
+#define WIDEST_BLADE 3.0f
+#define NARROW_LEAF 0.25f
+#define BLADE_OVERLAP 0.72f /* blades overlap, so survivors need not make up all of the area */
+
+typedef struct grid {
+    uint32_t rows, columns;
+} grid;
+
+static const grid arched_blades[] = {{2, 1}, {3, 1}, {3, 2}, {4, 2}, {6, 2}, {9, 2}, {14, 2}};
+static const grid stiff_blades[] = {{1, 1}, {1, 2}, {2, 2}};
+static const grid solids[] = {{1, 3}, {2, 4}, {3, 5}, {4, 6}, {6, 8}};
+
+static const organ_design *design_of(const foliage_batch *b, const kit *k)
+{
+    return &k->design.organs[k->cards[b->list.cards->cell].sort];
+}
+
+/* The ways to draw a batch, cheapest first. Returns how many there are. */
+static size_t grids_for(const foliage_batch *b, const grid **grids)
+{
+    *grids = b->form == FORM_SOLID ? solids : stiff_blades;
+    if (b->form == FORM_SOLID) return COUNT_OF(solids);
+    if (b->form != FORM_BLADE) return 1;
+    float arch = 0.0f;
+    for (uint32_t i = 0; i < b->list.count; i++) arch += b->list.cards[i].arch;
+    if (arch <= ARCHED * (float)b->list.count) return COUNT_OF(stiff_blades);
+    *grids = arched_blades;
+    return COUNT_OF(arched_blades);
+}
+
+static void set_grid(foliage_batch *b, grid g)
+{
+    b->rows = g.rows;
+    b->columns = g.columns;
+}
+
+static foliage_batch plainest(card_list list, organ_form form, const kit *k)
+{
+    foliage_batch b = {
+        .list = list, .form = form, .two_faced = !cards_are_double_sided(k), .leaf_triangles = 2};
+    if (form == FORM_NONE) b.list.count = 0;
+    const grid *grids;
+    grids_for(&b, &grids);
+    set_grid(&b, grids[0]);
+    return b;
+}
+
+static mesh_size size_of_one(const foliage_batch *b, const kit *k)
+{
+    if (b->form == FORM_POLYGON) {
+        leaf_polygon outline = leaf_outline(design_of(b, k)->shape, b->leaf_triangles);
+        return (mesh_size){outline.point_count, outline.triangle_count};
+    }
+    uint64_t cells = (uint64_t)b->rows * b->columns, pair = b->form == FORM_CROSS ? 2 : 1;
+    if (b->form == FORM_SOLID) return (mesh_size){cells + 2, 2 * cells};
+    return (mesh_size){pair * (b->rows + 1) * (b->columns + 1),
+                       pair * cells * (b->two_faced ? 4 : 2)};
+}
+
+mesh_size foliage_batch_size(const foliage_batch *b, const kit *k)
+{
+    if (!b->list.count) return (mesh_size){0, 0};
+    mesh_size one = size_of_one(b, k);
+    return (mesh_size){one.vertices * b->list.count, one.triangles * b->list.count};
+}
+
+mesh_size foliage_size(const foliage *f, const kit *k)
+{
+    mesh_size total = {0, 0};
+    for (int sort = 0; sort < SORT_COUNT; sort++) {
+        mesh_size size = foliage_batch_size(&f->batches[sort], k);
+        total.vertices += size.vertices;
+        total.triangles += size.triangles;
+    }
+    return total;
+}
+
+foliage foliage_of_organs(const card_list organs[SORT_COUNT], const kit *k)
+{
+    foliage f;
+    for (int sort = 0; sort < SORT_COUNT; sort++)
+        f.batches[sort] = plainest(organs[sort], k->design.organs[sort].form, k);
+    return f;
+}
+
+static organ_form form_as_written(const lod_level *level, bool is_first, organ_sort sort,
+                                  organ_form own)
+{
+    if (level->crown_impostor ||
+        (level->has_leaf_geometry && level->leaf_geometry == GEOMETRY_NONE))
+        return FORM_NONE;
+    if (own == FORM_BLADE || own == FORM_SOLID || (is_first && !level->has_leaf_geometry))
+        return own;
+    leaf_geometry geometry =
+        level->has_leaf_geometry ? level->leaf_geometry : GEOMETRY_CROSS_BILLBOARD;
+    if (geometry == GEOMETRY_POLYGON) return sort == SORT_LEAF ? FORM_POLYGON : own;
+    return geometry == GEOMETRY_CROSS_BILLBOARD ? FORM_CROSS : FORM_CARD;
+}
+
+bool foliage_as_written(foliage *f, const card_list organs[SORT_COUNT], const kit *k,
+                        const lod_level *level, bool is_first, arena *memory)
+{
+    const species_canopy *canopy = &k->design.canopy;
+    bool canopy_cards = level->has_leaf_geometry && level->leaf_geometry == GEOMETRY_CANOPY_CARD;
+    for (int sort = 0; sort < SORT_COUNT; sort++) {
+        foliage_batch *b = &f->batches[sort];
+        *b = plainest(
+            organs[sort],
+            form_as_written(level, is_first, (organ_sort)sort, k->design.organs[sort].form), k);
+        uint32_t kept = (uint32_t)((double)b->list.count * level->leaf_reduction + 0.5);
+        if (kept && kept < b->list.count) {
+            float most = canopy_cards ? (canopy->lod_scale_compensation ? 3.0f : 1.0f)
+                                      : (canopy->billboard_lod_compensation ? 1.75f : 1.0f);
+            if (!cards_thin(&b->list, kept, min_f(sqrtf((float)b->list.count / (float)kept), most),
+                            1.0f, memory))
+                return false;
+        }
+        b->list.count = kept;
+    }
+    return true;
+}
+
+foliage foliage_coarsened(const foliage *finer, const kit *k)
+{
+    foliage f;
+    for (int sort = 0; sort < SORT_COUNT; sort++) {
+        const foliage_batch *b = &finer->batches[sort];
+        f.batches[sort] = plainest(b->list, b->form == FORM_POLYGON ? FORM_CARD : b->form, k);
+    }
+    return f;
+}
+
+/* Gives the batch the most detail that `triangles` allow, and returns what that costs. */
+static uint64_t add_detail(foliage_batch *b, uint64_t triangles, const kit *k)
+{
+    if (!b->list.count) return 0;
+    if (b->form == FORM_POLYGON) {
+        uint64_t each = triangles / b->list.count;
+        b->leaf_triangles =
+            each < LEAF_MAX_TRIANGLES ? max_u((uint32_t)each, 2) : LEAF_MAX_TRIANGLES;
+        return foliage_batch_size(b, k).triangles;
+    }
+    const grid *grids;
+    for (size_t i = grids_for(b, &grids); i-- > 0;) {
+        set_grid(b, grids[i]);
+        if (foliage_batch_size(b, k).triangles <= triangles) break;
+    }
+    return foliage_batch_size(b, k).triangles;
+}
+
+/* Raises each share toward its want, in proportion to its weight, until `left` runs out. */
+static void share_out(uint64_t *shares, const uint64_t *wants, const float *weights, uint64_t *left)
+{
+    for (int round = 0; round < SORT_COUNT && *left; round++) {
+        double total = 0.0, pot = (double)*left;
+        for (int i = 0; i < SORT_COUNT; i++) total += shares[i] < wants[i] ? weights[i] : 0.0f;
+        for (int i = 0; i < SORT_COUNT; i++) {
+            if (shares[i] >= wants[i]) continue;
+            uint64_t more = (uint64_t)(pot * (weights[i] / total));
+            if (more > wants[i] - shares[i]) more = wants[i] - shares[i];
+            if (more > *left) more = *left;
+            shares[i] += more;
+            *left -= more;
+        }
+    }
+}
+
+static bool thin(foliage_batch *b, uint32_t count, const kit *k, arena *memory)
+{
+    float loss = (float)b->list.count / (float)count;
+    if (b->form == FORM_BLADE)
+        return cards_thin(&b->list, count, 1.0f, min_f(pow_f(loss, BLADE_OVERLAP), WIDEST_BLADE),
+                          memory);
+    if (b->form == FORM_SOLID)
+        return cards_thin(&b->list, count, min_f(pow_f(loss, 0.25f), 1.3f), 1.0f, memory);
+    b->thinned_from = b->list.count;
+    /* A leaflet or a needle that is only made wider keeps the outline of its frond or tuft. */
+    float widen = design_of(b, k)->piece_aspect < NARROW_LEAF ? min_f(loss, WIDEST_BLADE) : 1.0f;
+    return cards_thin(&b->list, count, min_f(sqrtf(loss / widen), LARGEST_LEAF), widen, memory);
+}
+
+static bool fit_batch(foliage_batch *b, uint64_t triangles, const kit *k, const wood_level *wood,
+                      arena *memory)
+{
+    if (!b->list.count) return true;
+    uint64_t affordable = triangles / size_of_one(b, k).triangles;
+    if (!affordable) {
+        b->list.count = 0;
+        return true;
+    }
+    bool merges = affordable < b->list.count && (b->form == FORM_CARD || b->form == FORM_CROSS);
+    if (merges) {
+        if (!cards_merge(&b->list, (uint32_t)affordable, k, wood, memory)) return false;
+    } else if (affordable < b->list.count) {
+        if (!thin(b, (uint32_t)affordable, k, memory)) return false;
+    } else {
+        add_detail(b, triangles, k);
+    }
+    if (wood && !merges && !cards_root(&b->list, wood, memory)) return false;
+    if (b->form != FORM_CROSS) return true;
+    b->form = FORM_CARD;
+    return cards_cross(&b->list, memory);
+}
+
+bool foliage_fit(foliage *f, uint32_t triangles, const kit *k, const wood_level *wood,
+                 arena *memory)
+{
+    uint64_t least[SORT_COUNT], most[SORT_COUNT], shares[SORT_COUNT] = {0}, left = triangles;
+    float weights[SORT_COUNT];
+    for (int sort = 0; sort < SORT_COUNT; sort++) {
+        foliage_batch finest = f->batches[sort];
+        least[sort] = foliage_batch_size(&finest, k).triangles;
+        most[sort] = add_detail(&finest, UINT64_MAX, k);
+        weights[sort] =
+            max_f(pow_f(finest.list.area, 0.7f) * pow_f((float)least[sort], 0.3f), 1e-20f);
+    }
+    share_out(shares, least, weights, &left);
+    share_out(shares, most, weights, &left);
+    for (int sort = 0; sort < SORT_COUNT; sort++) {
+        if (!fit_batch(&f->batches[sort], shares[sort], k, wood, memory)) return false;
+    }
+    return true;
+}
+
+uint32_t foliage_wish(const foliage *f, const kit *k, uint32_t most)
+{
+    uint64_t total = 0;
+    for (int sort = 0; sort < SORT_COUNT; sort++) {
+        foliage_batch finest = f->batches[sort];
+        total += add_detail(&finest, most, k);
+    }
+    return total < most ? (uint32_t)total : most;
+}
+
+float foliage_card_length(const foliage *f, uint32_t triangles)
+{
+    const foliage_batch *largest = f->batches;
+    for (const foliage_batch *b = largest; b < f->batches + SORT_COUNT; b++) {
+        if (b->list.count && (!largest->list.count || b->list.area > largest->list.area))
+            largest = b;
+    }
+    if (!largest->list.count) return 0.0f;
+    float length = largest->list.cards[largest->list.count / 2].length;
+    if (largest->form != FORM_CARD && largest->form != FORM_CROSS) return min_f(length, 0.1f);
+    float each = (largest->two_faced ? 4.0f : 2.0f) * (largest->form == FORM_CROSS ? 2.0f : 1.0f);
+    return length *
+           max_f(pow_f((float)largest->list.count * each / (float)max_u(triangles, 1), 0.43f),
+                 1.0f);
+}
+
+void foliage_shade(foliage *f, const plant *p, const kit *k, const light *l)
+{
+    for (int sort = 0; sort < SORT_COUNT; sort++) {
+        const card_list *list = &f->batches[sort].list;
+        /* A hue meant for leaves would dirty a flower, and pale petals pass on more light. */
+        bool is_bloom = k->design.organs[sort].is_bloom;
+        for (card *c = list->cards; c < list->cards + list->count; c++) {
+            float shade = light_shade_at(l, card_center(c, k));
+            c->color = is_bloom ? v3(lerp(shade, 1.0f, 0.65f), lerp(shade, 1.0f, 0.45f),
+                                     lerp(shade, 1.0f, 0.5f))
+                                : v3_scale(l->clumps[p->stems[c->stem].clump].tint, shade);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+/* Cards into triangles: flat sprigs, arching blades, opaque leaves and turned solids. */
+#include "build/foliage.h"
+#include "build/wind.h"
+#include "paint/leaf.h"
+
+#define ROOT_SHADE 0.72f /* a card darkens toward the wood */
+#define CARD_TWIST 0.5f  /* for each radian of arch, so that no card is ever wholly edge-on */
+#define KEEL_ANGLE 1.1f  /* radians at keel = 1 */
+#define LEAF_FOLD 0.3f
+#define POLYGON_BLEND 0.55f /* of the usual bend, since a back face flips it */
+#define SOLID_INSET 0.7f    /* keeps a solid's texels inside its picture */
+
+typedef struct card_mesher {
+    mesh *mesh;
+    const foliage_batch *batch;
+    const organ_design *design;
+    const kit_card *cell;
+    card card;
+    vec3 side;
+    normal_field normals;
+    float blend;
+    sway sway;
+} card_mesher;
+
+/* A point of the card's surface. `x` and `y` are where it is on the picture, in card lengths. */
+ALWAYS_INLINE void add_point(const card_mesher *c, vec3 position, vec3 face, vec3 along, float x,
+                             float y)
+{
+    vec3 bent = normal_field_at(&c->normals, position);
+    vec3 normal = v3_unit_or(v3_lerp(face, bent, c->blend), face);
+    vec3 tangent = v3_across(c->side, normal);
+    vertex v = {
+        .position = position,
+        .normal = normal,
+        .tangent = tangent,
+        .handedness = v3_dot(v3_cross(normal, tangent), along) < 0.0f ? -1.0f : 1.0f,
+        .uv = kit_card_uv(c->cell, x, y),
+        .color = v3_scale(c->card.color, lerp(ROOT_SHADE, 1.0f, saturate(y / c->cell->top))),
+        .birth = c->card.birth + y * c->card.length,
+    };
+    mesh_add_vertex(c->mesh, &v, &c->sway);
+}
+
+static void add_flat_card(const card_mesher *c)
+{
+    const kit_card *cell = c->cell;
+    const card *own = &c->card;
+    const float xs[4] = {cell->foot_left, cell->foot_right, cell->tip_right, cell->tip_left};
+    uint32_t first = c->mesh->vertex_count;
+    for (int i = 0; i < 4; i++) {
+        float y = i < 2 ? 0.0f : cell->top, across = xs[i] * own->length * own->widen;
+        vec3 position = v3_step(v3_step(own->root, own->axis, y * own->length), c->side, across);
+        position = v3_step(position, own->normal, across * y * own->arch * CARD_TWIST);
+        add_point(c, position, own->normal, own->axis, xs[i], y);
+    }
+    mesh_add_patch(c->mesh, (patch){{first, first + 1, first + 2, first + 3}}, c->batch->two_faced);
+}
+
+/* An arc of a circle, folded along its midrib. With one column it is rolled instead, to lie as
+ * one half of the fold would. */
+static void add_blade(const card_mesher *c, bool roll_left)
+{
+    const kit_card *cell = c->cell;
+    const card *own = &c->card;
+    uint32_t rows = c->batch->rows, columns = c->batch->columns, first = c->mesh->vertex_count;
+    float keel = KEEL_ANGLE * c->design->keel, flat = cos_f(keel), raised = sin_f(keel);
+    float arch = max_f(own->arch, 0.02f), radius = own->length / arch;
+
+    for (uint32_t row = 0; row <= rows; row++) {
+        float t = (float)row / (float)rows, y = t * cell->top;
+        float sine = sin_f(arch * y), cosine = cos_f(arch * y);
+        vec3 along = v3_step(v3_scale(own->axis, cosine), own->normal, -sine);
+        vec3 upper = v3_step(v3_scale(own->normal, cosine), own->axis, sine);
+        vec3 rib = v3_step(v3_step(own->root, own->axis, radius * sine), own->normal,
+                           radius * (cosine - 1.0f));
+        for (uint32_t column = 0; column <= columns; column++) {
+            float x = column == 0         ? lerp(cell->foot_left, cell->tip_left, t)
+                      : column == columns ? lerp(cell->foot_right, cell->tip_right, t)
+                                          : 0.0f;
+            float across = x * own->length * own->widen;
+            float lean = columns == 1 ? (roll_left ? -raised : raised)
+                                      : (float)((x > 0.0f) - (x < 0.0f)) * raised;
+            vec3 position = v3_step(v3_step(rib, c->side, across * flat), upper, across * lean);
+            add_point(c, position, v3_step(v3_scale(upper, flat), c->side, -lean), along, x, y);
+        }
+    }
+    for (uint32_t row = 0; row < rows; row++) {
+        for (uint32_t column = 0; column < columns; column++) {
+            uint32_t low = first + row * (columns + 1) + column, high = low + columns + 1;
+            mesh_add_patch(c->mesh, (patch){{low, low + 1, high + 1, high}}, c->batch->two_faced);
+        }
+    }
+}
+
+static void add_polygon(const card_mesher *c, const leaf_polygon *outline)
+{
+    const card *own = &c->card;
+    uint32_t first = c->mesh->vertex_count;
+    for (uint32_t i = 0; i < outline->point_count; i++) {
+        float x = (outline->points[i].x - 0.5f) * c->design->piece_aspect,
+              y = 1.0f - outline->points[i].y;
+        float across = x * own->length * own->widen;
+        vec3 position = v3_step(v3_step(own->root, own->axis, y * own->length), c->side, across);
+        position = v3_step(position, own->normal,
+                           LEAF_FOLD * (fabsf(across) - own->arch * y * y * own->length));
+        vec3 face =
+            v3_step(own->normal, c->side, -2.0f * LEAF_FOLD * (outline->points[i].x - 0.5f));
+        add_point(c, position, face, own->axis,
+                  clamp_f(x, -0.5f * c->cell->sprig.aspect, 0.5f * c->cell->sprig.aspect), y);
+    }
+    for (uint32_t i = 0; i < outline->triangle_count; i++) {
+        const uint8_t *t = outline->triangles[i];
+        mesh_add_patch(c->mesh, (patch){{first + t[0], first + t[1], first + t[2], first + t[2]}},
+                       false);
+    }
+}
+
+/* Rings between two points. Its picture is projected through it from the front. */
+static void add_solid(card_mesher *c)
+{
+    const card *own = &c->card;
+    uint32_t rings = c->batch->rows, sides = c->batch->columns, foot = c->mesh->vertex_count;
+    float aspect = c->cell->sprig.aspect;
+    vec3 side = c->side;
+    add_point(c, own->root, v3_scale(own->axis, -1.0f), own->normal, 0.0f, 0.1f);
+    for (uint32_t ring_index = 0; ring_index < rings; ring_index++) {
+        float y = rings == 1 ? 0.4f : lerp(0.12f, 0.88f, (float)ring_index / (float)(rings - 1));
+        float half = max_f(bloom_profile(c->design->bloom, y), 0.1f) * aspect;
+        for (uint32_t i = 0; i < sides; i++) {
+            vec3 out = v3_turn(own->normal, side, TAU * (float)i / (float)sides);
+            vec3 position = v3_step(v3_step(own->root, own->axis, y * own->length), out,
+                                    half * own->length * (1.0f + 0.8f / (float)sides));
+            add_point(c, position, v3_step(out, own->axis, y - 0.5f), own->axis,
+                      SOLID_INSET * half * v3_dot(out, side), lerp(0.1f, 0.94f, y));
+        }
+    }
+    uint32_t tip = c->mesh->vertex_count, top = tip - sides;
+    add_point(c, v3_step(own->root, own->axis, own->length), own->axis, own->normal, 0.0f, 0.94f);
+
+    for (uint32_t i = 0; i < sides; i++) {
+        uint32_t next = (i + 1) % sides;
+        mesh_add_patch(c->mesh, (patch){{foot, foot + 1 + next, foot + 1 + i, foot + 1 + i}},
+                       false);
+        for (uint32_t low = foot + 1; low < top; low += sides) {
+            mesh_add_patch(c->mesh,
+                           (patch){{low + i, low + next, low + sides + next, low + sides + i}},
+                           false);
+        }
+        mesh_add_patch(c->mesh, (patch){{top + i, top + next, tip, tip}}, false);
+    }
+}
+
+static float normal_blend(const foliage_batch *b, const kit *k)
+{
+    const species_canopy *canopy = &k->design.canopy;
+    if (canopy->normals == NORMALS_GEOMETRIC || b->form == FORM_SOLID) return 0.0f;
+    return saturate(canopy->normal_blend) * (b->form == FORM_POLYGON ? POLYGON_BLEND : 1.0f);
+}
+
+void foliage_mesh(mesh *m, const foliage_batch *b, const plant *p, const kit *k, const light *l,
+                  const sway *sways)
+{
+    if (!b->list.count) return;
+    organ_sort sort = k->cards[b->list.cards->cell].sort;
+    card_mesher c = {
+        .mesh = m, .batch = b, .design = &k->design.organs[sort], .blend = normal_blend(b, k)};
+    leaf_polygon outline = {0};
+    if (b->form == FORM_POLYGON) outline = leaf_outline(c.design->shape, b->leaf_triangles);
+
+    for (uint32_t i = 0; i < b->list.count; i++) {
+        c.card = b->list.cards[i];
+        c.cell = &k->cards[b->form == FORM_POLYGON ? k->ladders[sort].polygon_card : c.card.cell];
+        c.normals =
+            light_normals_near(l, &l->clumps[p->stems[c.card.stem].clump], card_center(&c.card, k));
+        c.sway = wind_for_organ(&sways[c.card.stem], m->wind_in_color, c.card.root, c.card.birth,
+                                c.card.length);
+        /* The face that is most often seen, and lit, is the front. */
+        if (b->form != FORM_BLADE && v3_dot(c.card.normal, c.normals.normal) < 0.0f)
+            c.card.normal = v3_scale(c.card.normal, -1.0f);
+        c.side = v3_cross(c.card.axis, c.card.normal);
+
+        switch (b->form) {
+        case FORM_BLADE: add_blade(&c, hash_mix(i) & 1); break;
+        case FORM_POLYGON: add_polygon(&c, &outline); break;
+        case FORM_SOLID: add_solid(&c); break;
+        default: add_flat_card(&c); break;
+        }
+    }
+}

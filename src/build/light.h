@@ -1,0 +1,39 @@
+/* How a crown is lit as a whole: occlusion, a tint for each clump, and normals that lean out. */
+#pragma once
+
+#include "paint/kit.h"
+
+enum { LIGHT_CELLS = 14 };
+
+typedef struct clump {
+    vec3 center, tint;
+    float radius;
+} clump;
+
+typedef struct light {
+    const species_canopy *canopy;
+    clump *clumps;
+    vec3 center, inverse_extent; /* of the crown */
+    vec3 grid_origin, cells_per_metre;
+    float shade[LIGHT_CELLS * LIGHT_CELLS * LIGHT_CELLS];
+} light;
+
+/* `bounds` holds every organ. */
+bool light_plant(light *l, const plant *p, const kit *k, box3 bounds, arena *memory);
+
+/* 1 in the open, and darker, but never black, inside and under the crown. */
+float light_shade_at(const light *l, vec3 position);
+
+/* A normal that varies linearly over one card: at `center`, plus `slope` for each metre from it.
+ * Not of unit length. */
+typedef struct normal_field {
+    vec3 center, normal, slope;
+} normal_field;
+
+/* `c` may be NULL, to lean out of the crown alone. */
+normal_field light_normals_near(const light *l, const clump *c, vec3 center);
+
+static inline vec3 normal_field_at(const normal_field *f, vec3 position)
+{
+    return v3_add(f->normal, v3_mul(f->slope, v3_sub(position, f->center)));
+}

@@ -1,0 +1,50 @@
+#include "build/mesh.h"
+
+bool mesh_begin(mesh *m, mesh_size size, const midori_asset_info *info, arena *memory)
+{
+    vec3 low = v3(info->pivot_min[0], info->pivot_min[1], info->pivot_min[2]);
+    *m = (mesh){
+        .wind_in_color = info->wind == MIDORI_WIND_COLOR,
+        .pivot_min = low,
+        .pivot_scale = v3(1.0f / (info->pivot_max[0] - low.x), 1.0f / (info->pivot_max[1] - low.y),
+                          1.0f / (info->pivot_max[2] - low.z)),
+    };
+    if (size.vertices > UINT32_MAX || size.triangles > UINT32_MAX / 3) return false;
+    m->positions = ARENA_NEW(memory, float, 3 * size.vertices);
+    m->normals = ARENA_NEW(memory, float, 3 * size.vertices);
+    m->tangents = ARENA_NEW(memory, float, 4 * size.vertices);
+    m->colors = ARENA_NEW(memory, float, 4 * size.vertices);
+    for (int set = 0; set < (m->wind_in_color ? 2 : WIND_UV_SETS); set++) {
+        m->uv[set] = ARENA_NEW(memory, float, 2 * size.vertices);
+    }
+    m->indices = ARENA_NEW(memory, uint32_t, 3 * size.triangles);
+    m->submeshes = ARENA_NEW(memory, midori_submesh, MOST_SUBMESHES);
+    return !memory->failed;
+}
+
+void mesh_end_submesh(mesh *m, uint32_t material)
+{
+    midori_submesh next = {.material = material};
+    if (m->submesh_count) {
+        const midori_submesh *last = &m->submeshes[m->submesh_count - 1];
+        next.first_index = last->first_index + last->index_count;
+        next.first_vertex = last->first_vertex + last->vertex_count;
+    }
+    next.index_count = m->index_count - next.first_index;
+    next.vertex_count = m->vertex_count - next.first_vertex;
+    if (next.index_count) m->submeshes[m->submesh_count++] = next;
+}
+
+void mesh_publish(const mesh *m, midori_level *level)
+{
+    level->vertex_count = m->vertex_count;
+    level->index_count = m->index_count;
+    level->submesh_count = m->submesh_count;
+    level->positions = m->positions;
+    level->normals = m->normals;
+    level->tangents = m->tangents;
+    for (int set = 0; set < WIND_UV_SETS; set++) level->uv[set] = m->uv[set];
+    level->colors = m->colors;
+    level->indices = m->indices;
+    level->submeshes = m->submeshes;
+}

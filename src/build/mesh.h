@@ -1,0 +1,102 @@
+/* The arrays of one level, filled a vertex at a time. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/simd.h"
+#include "base/vec.h"
+#include "midori.h"
+
+enum { WIND_UV_SETS = 4, MOST_SUBMESHES = 5 };
+
+/* How a stem or an organ moves in the wind. */
+typedef struct sway {
+    vec3 pivot;
+    float depth, phase;
+    float pivot_birth, give; /* stiffness is 1 at pivot_birth, and falls by `give` each metre */
+} sway;
+
+typedef struct vertex {
+    vec3 position, normal, tangent;
+    float handedness;
+    vec2 uv;
+    vec3 color;
+    float birth;
+} vertex;
+
+/* Four vertices of foliage, in order around their edge. A triangle repeats its last. */
+typedef struct patch {
+    uint32_t corners[4];
+} patch;
+
+typedef struct mesh_size {
+    uint64_t vertices, triangles;
+} mesh_size;
+
+typedef struct mesh {
+    float *positions, *normals, *tangents, *uv[WIND_UV_SETS], *colors;
+    uint32_t *indices;
+    uint32_t vertex_count, index_count;
+    midori_submesh *submeshes;
+    uint32_t submesh_count;
+
+    bool wind_in_color;
+    vec3 pivot_min, pivot_scale;
+
+    patch *patches; /* kept only for the level that impostors are baked from */
+    uint32_t patch_count;
+} mesh;
+
+bool mesh_begin(mesh *m, mesh_size size, const midori_asset_info *info, arena *memory);
+
+/* Makes a submesh of what was added since the last one, if anything was. */
+void mesh_end_submesh(mesh *m, uint32_t material);
+
+/* Points the level's arrays and counts at the mesh. */
+void mesh_publish(const mesh *m, midori_level *level);
+
+ALWAYS_INLINE void mesh_add_vertex(mesh *m, const vertex *v, const sway *wind)
+{
+    size_t i = m->vertex_count++;
+    memcpy(m->positions + 3 * i, &v->position, sizeof(vec3));
+    memcpy(m->normals + 3 * i, &v->normal, sizeof(vec3));
+    f4_store(m->tangents + 4 * i, (f32x4){v->tangent.x, v->tangent.y, v->tangent.z, v->handedness});
+    memcpy(m->uv[0] + 2 * i, &v->uv, sizeof(vec2));
+    memcpy(m->uv[1] + 2 * i, &(vec2){wind->depth, wind->phase}, sizeof(vec2));
+    if (m->wind_in_color) {
+        vec3 pivot = v3_mul(v3_sub(wind->pivot, m->pivot_min), m->pivot_scale);
+        f4_store(m->colors + 4 * i, (f32x4){saturate(pivot.x), saturate(pivot.y), saturate(pivot.z),
+                                            1.0f - wind->depth});
+        return;
+    }
+    float stiffness = saturate(1.0f - (v->birth - wind->pivot_birth) * wind->give);
+    memcpy(m->uv[2] + 2 * i, &(vec2){wind->pivot.x, wind->pivot.y}, sizeof(vec2));
+    memcpy(m->uv[3] + 2 * i, &(vec2){wind->pivot.z, stiffness}, sizeof(vec2));
+    f4_store(m->colors + 4 * i, (f32x4){v->color.x, v->color.y, v->color.z, 1.0f});
+}
+
+ALWAYS_INLINE void mesh_add_triangle(mesh *m, uint32_t a, uint32_t b, uint32_t c)
+{
+    uint32_t *at = m->indices + m->index_count;
+    at[0] = a;
+    at[1] = b;
+    at[2] = c;
+    m->index_count += 3;
+}
+
+/* Counter-clockwise. With `back`, a second face looks the other way from the same vertices, and
+ * so keeps their normals, which a double-sided material would flip. */
+ALWAYS_INLINE void mesh_add_patch(mesh *m, patch p, bool back)
+{
+    const uint32_t *c = p.corners;
+    for (int i = 1; i <= (c[3] == c[2] ? 1 : 2); i++) {
+        mesh_add_triangle(m, c[0], c[i], c[i + 1]);
+        if (back) mesh_add_triangle(m, c[0], c[i + 1], c[i]);
+    }
+    if (m->patches) m->patches[m->patch_count++] = p;
+}
+
+static inline vec3 mesh_position(const mesh *m, uint32_t index)
+{
+    const float *p = m->positions + 3 * (size_t)index;
+    return v3(p[0], p[1], p[2]);
+}

@@ -1,0 +1,40 @@
+#include "build/wind.h"
+
+#define DEEPEST_LEVEL 4.0f
+
+/* Steps of the golden ratio, in integers so that a large number keeps its fraction. */
+static float phase_of(uint32_t stem)
+{
+    return (float)((stem * 0x9E3779B9u) >> 8) / 16777216.0f;
+}
+
+sway *wind_for_stems(const plant *p, bool by_stem, arena *memory)
+{
+    sway *sways = ARENA_NEW(memory, sway, p->stem_count);
+    float *farthest = ARENA_NEW(memory, float, p->stem_count);
+    if (!sways || !farthest) return NULL;
+
+    for (uint32_t i = 0; i < p->stem_count; i++) farthest[i] = plant_tip(p, i)->birth;
+    for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
+        farthest[o->stem] = max_f(farthest[o->stem], o->birth + o->size);
+    }
+    for (uint32_t i = p->stem_count; i-- > 0;) {
+        uint32_t parent = p->stems[i].parent;
+        if (parent != NO_STEM) farthest[parent] = max_f(farthest[parent], farthest[i]);
+    }
+
+    for (uint32_t i = 0; i < p->stem_count; i++) {
+        const plant_stem *stem = &p->stems[i];
+        const plant_node *foot = plant_foot(p, i);
+        if (stem->level == 0 || stem->parent == NO_STEM) {
+            sways[i] = (sway){.phase = by_stem ? phase_of(i) : 0.0f};
+        } else if (by_stem || p->stems[stem->parent].level == 0) {
+            sways[i] = (sway){foot->position, 0.0f, phase_of(i), foot->birth,
+                              1.0f / max_f(farthest[i] - foot->birth, 1e-6f)};
+        } else {
+            sways[i] = sways[stem->parent];
+        }
+        sways[i].depth = min_f((float)stem->level / DEEPEST_LEVEL, 1.0f);
+    }
+    return sways;
+}

@@ -1,0 +1,168 @@
+/* Rings into tubes: one UV island and one seam for each stem, with square texels. */
+#include "build/wood.h"
+
+#define WOOD_SHADE 0.8f    /* how much of the crown's occlusion falls on wood */
+#define GROUND_SHADE 0.3f  /* darkening where a trunk meets the ground */
+#define TWIG_RADIUS 0.07f  /* of the trunk's: wood this thin has all of the twig's colour */
+#define BOUGH_RADIUS 0.26f /* and this thick, none of it */
+#define MOST_WRAPS 12.0f
+#define THINNEST_FOR_V 0.06f /* of the foot's radius; keeps V small enough for half floats */
+
+typedef struct tube {
+    mesh *mesh;
+    const plant_stem *stem;
+    const sway *sway;
+    float wraps;
+    vec3 heading, side;
+    float v;
+} tube;
+
+vec3 wood_color(const plant *p, const wood_design *design, const light *l, vec3 position,
+                float radius)
+{
+    float trunk = p->nodes[0].radius;
+    float shade = lerp(1.0f, light_shade_at(l, position), WOOD_SHADE);
+    shade *= 1.0f - GROUND_SHADE * saturate(1.0f - position.y / trunk);
+    if (design->char_height > 0.0f) {
+        shade *= 1.0f - design->char_strength *
+                            (1.0f - smoothstep(0.3f, 1.3f, position.y / design->char_height));
+    }
+    float thick = smoothstep(TWIG_RADIUS, BOUGH_RADIUS, radius / trunk);
+    return v3_scale(v3_lerp(design->twig_tint, v3(1.0f, 1.0f, 1.0f), thick), shade);
+}
+
+/* Ridges of uneven height. Returns the share of the radius added (x), and its slope (y). */
+static vec2 lobe_at(const tube *t, float depth, float angle)
+{
+    float lobes = (float)t->stem->lobes, phase = TAU * key_unit(t->stem->key);
+    float wave = lobes * angle + phase + 0.7f * sin_f(angle + 3.0f * phase);
+    float height = depth * (1.0f + 0.35f * sin_f(2.0f * angle + 5.0f * phase));
+    return (vec2){height * cos_f(wave), -height * lobes * sin_f(wave)};
+}
+
+static float lobe_depth(const tube *t, const ring *r)
+{
+    const plant_stem *stem = t->stem;
+    if (!stem->lobes) return 0.0f;
+    float at_foot = stem->flute_length > 0.0f
+                        ? square(saturate(1.0f - max_f(r->birth, 0.0f) / stem->flute_length))
+                        : 0.0f;
+    /* Too few sides would make noise of them. */
+    float resolved = smoothstep(1.2f, 2.6f, (float)r->sides / (float)stem->lobes);
+    return min_f(stem->lobe_depth + stem->flute_depth * at_foot, 0.6f) * resolved;
+}
+
+/* `slope` is the radius gained in each metre along the stem. */
+static void add_ring(const tube *t, const ring *r, float slope, vec3 color)
+{
+    float step = TAU / (float)r->sides, half = 0.5f * step;
+    /* A polygon is narrower than its circle; this gives it the same mean width. */
+    float radius = r->radius * (1.0f + half * half * (1.0f / 6.0f));
+    float depth = lobe_depth(t, r), cosine = -0.5f, sine = 0.8660254f;
+    if (r->sides != 3) {
+        cosine = cos_f(step);
+        sine = sin_f(step);
+    }
+    float upright = 1.0f / sqrtf(1.0f + slope * slope);
+    vec3 first_around = v3_cross(t->heading, t->side), out = t->side, around = first_around;
+
+    for (uint32_t i = 0; i <= r->sides; i++) {
+        if (i == r->sides) { /* exactly, so that the seam is closed */
+            out = t->side;
+            around = first_around;
+        }
+        vertex v = {
+            .position = v3_step(r->position, out, radius),
+            .normal = v3_scale(v3_step(out, t->heading, -slope), upright),
+            .tangent = around,
+            .handedness = 1.0f,
+            .uv = {t->wraps * (float)i / (float)r->sides, t->v},
+            .color = color,
+            .birth = r->birth,
+        };
+        if (depth > 0.0f) {
+            vec2 lobe = lobe_at(t, depth, step * (float)(i % r->sides));
+            v.position = v3_step(v.position, out, radius * lobe.x);
+            v.normal = v3_unit(v3_step(v.normal, around, -0.7f * lobe.y / (1.0f + lobe.x)));
+            v.tangent = v3_across(around, v.normal);
+            v.color = v3_scale(color, saturate(1.0f + min_f(lobe.x, 0.0f)));
+        }
+        mesh_add_vertex(t->mesh, &v, t->sway);
+        vec3 turned = v3_step(v3_scale(out, cosine), around, sine);
+        around = v3_step(v3_scale(around, cosine), out, -sine);
+        out = turned;
+    }
+}
+
+/* Joins two rings of any sides by always advancing on the one that lags. */
+static void stitch(mesh *m, uint32_t low, uint32_t low_sides, uint32_t high, uint32_t high_sides)
+{
+    for (uint32_t i = 0, j = 0; i < low_sides || j < high_sides;) {
+        if (j == high_sides ||
+            (i < low_sides && (2 * i + 1) * high_sides <= (2 * j + 1) * low_sides)) {
+            mesh_add_triangle(m, low + i, low + i + 1, high + j);
+            i++;
+        } else {
+            mesh_add_triangle(m, low + i, high + j + 1, high + j);
+            j++;
+        }
+    }
+}
+
+static void add_tube(tube t, const ring *rings, const plant *p, const wood_design *design,
+                     const light *l)
+{
+    vec3 before = {0};
+    float slope_before = 0.0f;
+    for (const ring *r = rings;; r++) {
+        vec3 color = wood_color(p, design, l, r->position, r->radius);
+        uint32_t first = t.mesh->vertex_count;
+        if (r > rings) stitch(t.mesh, first - r[-1].sides - 1, r[-1].sides, first, r->sides);
+        if (!r->sides) {
+            vertex tip = {
+                r->position, before,  v3_across(t.side, before), 1.0f, {0.5f * t.wraps, t.v},
+                color,       r->birth};
+            mesh_add_vertex(t.mesh, &tip, t.sway);
+            return;
+        }
+        float length = max_f(v3_distance(r[1].position, r->position), 1e-9f);
+        vec3 after = v3_unit_or(v3_sub(r[1].position, r->position), r > rings ? before : VEC3_UP);
+        float slope_after = clamp_f((r[1].radius - r->radius) / length, -1.5f, 1.5f);
+        t.heading = v3_unit_or(v3_add(before, after), after);
+        if (r == rings && t.stem->parent == NO_STEM && t.heading.y > 0.7f) t.heading = VEC3_UP;
+        t.side = v3_across(t.side, t.heading);
+        add_ring(&t, r, r > rings ? 0.5f * (slope_before + slope_after) : slope_after, color);
+
+        /* V runs down the image, and by length over circumference, so texels stay square. */
+        float radius = r[1].sides ? sqrtf(r->radius * r[1].radius) : r->radius;
+        float slant = sqrtf(square(length) + square(r[1].radius - r->radius));
+        t.v -= slant * t.wraps / (TAU * max_f(radius, THINNEST_FOR_V * rings->radius));
+        before = after;
+        slope_before = slope_after;
+    }
+}
+
+void wood_mesh(mesh *m, const wood_level *w, const wood_design *design, const light *l,
+               const sway *sways)
+{
+    const plant *p = w->plant;
+    for (uint32_t i = 0; i < p->stem_count; i++) {
+        if (!wood_keeps(w, i)) continue;
+        /* From the plant's own wood, above any flare, so that every level wraps alike. */
+        float foot = plant_foot(p, i)->birth, radius = plant_foot(p, i)->radius;
+        if (TAU * radius > design->tile_size) {
+            radius =
+                plant_point_at(p, i, foot + min_f(3.0f * radius, 0.5f * plant_stem_length(p, i)))
+                    .radius;
+        }
+        tube t = {
+            .mesh = m,
+            .stem = &p->stems[i],
+            .sway = &sways[i],
+            .wraps = (float)round_i(clamp_f(TAU * radius / design->tile_size, 1.0f, MOST_WRAPS)),
+            .side = v3(0.0f, 0.05f, -1.0f),
+            .v = key_unit(p->stems[i].key),
+        };
+        add_tube(t, w->rings + w->first_rings[i], p, design, l);
+    }
+}

@@ -1,0 +1,18 @@
+/* The places that a steered skeleton grows toward. */
+#pragma once
+
+#include "grow/grower.h"
+
+/* A mass of foliage, or one twig's tip within a mass. */
+typedef struct target {
+    vec3 position;
+    float radius;
+    float order; /* scratch, for sorting */
+    uint32_t number;
+} target;
+
+/* Spreads masses over the crown's shape, for a tree of this height. */
+void crown_spread_masses(const grower *g, float height, target *masses, uint32_t count);
+
+/* Spreads twig tips through one mass. */
+void crown_spread_tips(const grower *g, const target *mass, target *tips, uint32_t count);

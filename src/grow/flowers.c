@@ -1,0 +1,58 @@
+/* Sets the blossom, fruit and cones of [inflorescence] on the bearings. */
+#include "grow/share.h"
+
+#define STRAY 0.3f        /* how far an organ leans from the way it is meant to point */
+#define BRANCH_STRAY 0.9f /* likewise for one that follows its branch */
+
+static float weight_of(const species_inflorescence *f, const bearing *b, uint32_t min_level)
+{
+    if (b->level < min_level) return 0.0f;
+    return f->placement == PLACE_ALONG_BRANCH ? max_f(b->to - b->from, 0.1f) : (float)b->is_tip;
+}
+
+static plant_organ place_flower(const plant *p, const species_inflorescence *f, const bearing *b,
+                                organ_sort fresh, dice *d)
+{
+    float back = roll_unit(d) * (b->to - b->from);
+    float birth = b->to - (f->placement == PLACE_ENDPOINT ? min_f(0.3f * back, f->length) : back);
+    stem_point at = plant_point_at(p, b->stem, birth);
+    bool follows = f->orientation == ORIENT_BRANCH;
+    vec3 way = follows ? at.direction : v3(0.0f, f->orientation == ORIENT_UP ? 1.0f : -1.0f, 0.0f);
+    vec3 axis = v3_unit(v3_step(way, roll_cube(d), follows ? BRANCH_STRAY : STRAY));
+
+    plant_organ flower = {.position = v3_step(at.position, axis, f->offset),
+                          .axis = axis,
+                          .birth = birth,
+                          .stem = b->stem};
+    flower.normal = v3_across(roll_cube(d), axis);
+    flower.size = max_f(f->length * (1.0f + roll_signed(d, f->size_variance)), SMALLEST_LENGTH);
+    flower.sort = roll_unit(d) < f->aged_fraction ? fresh + 1 : fresh;
+    return flower;
+}
+
+static bool grow_inflorescence(grower *g, const species_inflorescence *f, uint32_t purpose,
+                               organ_sort fresh)
+{
+    if (!f->present) return true;
+    uint32_t min_level = bearing_level(g, f->min_level);
+    share_out shares = {.count = f->count};
+    for (uint32_t i = 0; i < g->bearing_count; i++)
+        shares.total += weight_of(f, &g->bearings[i], min_level);
+
+    for (uint32_t i = 0; i < g->bearing_count; i++) {
+        const bearing *b = &g->bearings[i];
+        dice d = dice_for(key_for(g->plant->stems[b->stem].key, purpose), i);
+        for (uint32_t due = share_next(&shares, weight_of(f, b, min_level)); due; due--) {
+            plant_organ flower = place_flower(g->plant, f, b, fresh, &d);
+            if (!plant_add_organ(g->plant, &flower)) return false;
+        }
+    }
+    return true;
+}
+
+bool grow_flowers(grower *g)
+{
+    const species_inflorescence *both = g->species->inflorescence;
+    return grow_inflorescence(g, &both[0], FOR_FLOWERS, SORT_FLOWER) &&
+           grow_inflorescence(g, &both[1], FOR_SECOND_FLOWERS, SORT_SECOND_FLOWER);
+}

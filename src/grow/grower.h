@@ -1,0 +1,106 @@
+/* What the parts of the species grower share. */
+#pragma once
+
+#include "grow/plant.h"
+#include "recipe/species.h"
+
+/* Sizes are kept above this, so that no triangle collapses. */
+#define SMALLEST_LENGTH 0.001f
+
+/* A crown with this much bare trunk under it is a palm's head. */
+#define PALM_HEAD_OFFSET 0.9f
+
+enum { MAX_SEGMENTS = 64, MAX_TRUNK_SEGMENTS = 256, MAX_SHOOT_NODES = MAX_TRUNK_SEGMENTS + 16 };
+
+/* What a stem's key is drawn for. A child's key is made from FOR_CHILD + its number. */
+enum {
+    FOR_LENGTH,
+    FOR_BEND,
+    FOR_COUNT,
+    FOR_PLACE,
+    FOR_TIERS,
+    FOR_CROWN,
+    FOR_LEAVES,
+    FOR_FILL,
+    FOR_FLOWERS,
+    FOR_SECOND_FLOWERS,
+    FOR_BLADES,
+    FOR_SKIRT,
+    FOR_SPIKES,
+    FOR_RUNNERS,
+    FOR_CHILD
+};
+
+/* A stretch of a stem that can bear leaves and flowers. */
+typedef struct bearing {
+    uint32_t stem;
+    float from, to; /* births */
+    float vigor;    /* its limb's size over that of the largest */
+    uint8_t level;
+    bool is_tip; /* nothing grows on from it */
+} bearing;
+
+typedef struct grower {
+    const species *species;
+    plant *plant;
+    random_key seed;
+    bearing *bearings;
+    uint32_t bearing_count, bearing_room;
+} grower;
+
+bool grower_add_bearing(grower *g, bearing b);
+
+/* count, give or take its variance. */
+uint32_t roll_count(const species_branches *level, random_key key);
+
+/* ---- shoot.c: the path of one stem ---- */
+
+typedef struct shoot {
+    vec3 start, direction;
+    float length, radius, taper;
+    taper_profile profile;
+    float curve, curve_variance, curve_back, tip_upturn; /* degrees */
+    float gravity;
+    float floor; /* the height below which it levels out */
+    uint32_t segments;
+    bool is_trunk, crooked;
+    random_key key;
+} shoot;
+
+/* Writes segments + 1 nodes, and returns how many. */
+uint32_t shoot_lay(const shoot *s, plant_node *nodes);
+
+/* Swells a branch where it leaves a parent of this radius. May add one node. */
+uint32_t shoot_add_collar(plant_node *nodes, uint32_t count, float parent_radius);
+
+/* Adds a node `distance` along the path, unless one is near. Returns the new count. */
+uint32_t shoot_add_node(plant_node *nodes, uint32_t count, float distance);
+
+/* ---- trunk.c ---- */
+
+enum { TRUNK_FOOT_NODES = 7 };
+
+/* The shoot of trunk `index` among trunk.stems. */
+shoot trunk_shoot(const grower *g, uint32_t index);
+
+/* Flares the foot, sinks it into the ground and adds the stem. `nodes` has room for
+ * TRUNK_FOOT_NODES more. Births are 0 at the ground. */
+uint32_t trunk_add(grower *g, random_key key, plant_node *nodes, uint32_t count);
+
+/* ---- The skeletons ---- */
+
+bool grow_recursive(grower *g);
+bool grow_steered(grower *g);
+bool grow_rosette_plant(grower *g);
+
+/* Grows the branches of `level` and deeper on a stretch of a finished stem. */
+bool grow_branches_on(grower *g, bearing parent, uint32_t level);
+
+/* The crown's width, up to 1, at a share `c` of its height. */
+float crown_profile(crown_shape shape, float c);
+
+/* ---- The organs ---- */
+
+bool grow_leaves(grower *g);
+bool grow_flowers(grower *g);
+bool grow_rosettes(grower *g);

@@ -1,0 +1,186 @@
+/* Sets leaves, sprigs or bare twigs along the bearings, and turns them to the light. */
+#include "base/error.h"
+#include "grow/share.h"
+#include "grow/tree.h"
+
+#define TIP_SHARE 0.6f       /* of a tip's leaves crowd at its end under distribution "both" */
+#define OUTWARD_FACING 0.75f /* against 1 of chance: strictly outward cards spike the outline */
+#define FILL_SIZE 1.25f
+#define SPRIG_ARCH 0.55f   /* radians */
+#define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */
+
+typedef struct foliage {
+    grower *grower;
+    const species_leaves *leaves;
+    const species_canopy *canopy;
+    organ_sort sort;
+    uint32_t purpose, min_level;
+    float size, shell;
+    bool pinnate;
+    vec3 center, inverse_extent; /* of the crown */
+} foliage;
+
+static void measure_crown(foliage *f)
+{
+    const grower *g = f->grower;
+    box3 bounds = BOX3_EMPTY;
+    for (uint32_t i = 0; i < g->bearing_count; i++) {
+        if (g->bearings[i].level < f->min_level) continue;
+        bounds = box3_add(bounds, plant_tip(g->plant, g->bearings[i].stem)->position);
+    }
+    vec3 extent = v3_step(v3(f->size, f->size, f->size), box3_size(bounds), 0.5f);
+    f->center = box3_center(bounds);
+    f->inverse_extent = v3(1.0f / extent.x, 1.0f / extent.y, 1.0f / extent.z);
+}
+
+static float weight_of(const foliage *f, const bearing *b)
+{
+    if (b->level < f->min_level) return 0.0f;
+    float along = max_f(b->to - b->from, 0.1f), weight = b->is_tip ? 1.0f : 0.0f;
+    if (f->leaves->distribution == LEAVES_ALONG_BRANCH) weight = along;
+    if (f->leaves->distribution == LEAVES_BOTH) weight = weight * b->vigor + 0.3f * along;
+    if (f->shell > 0.0f) {
+        vec3 at = v3_sub(plant_point_at(f->grower->plant, b->stem, b->to).position, f->center);
+        float out = min_f(v3_length(v3_mul(at, f->inverse_extent)), 1.0f);
+        weight *= lerp(1.0f, 0.01f + square(square(out)), f->shell);
+    }
+    return weight;
+}
+
+/* One flat card that looks out of the crown, whichever way its twig runs. */
+static void face_out(const foliage *f, plant_organ *leaf, vec3 outward, dice *d)
+{
+    const species_canopy *c = f->canopy;
+    vec3 normal = v3_unit(v3_step(outward, roll_cube(d), min_f(radians(c->card_tilt), 2.0f)));
+    float steepest = radians(clamp_f(c->card_max_angle, 0.0f, 180.0f));
+    if (normal.y < cos_f(steepest)) normal = v3_turn(VEC3_UP, v3_across(normal, VEC3_UP), steepest);
+    vec3 radial = v3(leaf->position.x, -0.1f, leaf->position.z);
+    leaf->normal = normal;
+    leaf->axis = v3_across(c->card_roll == ROLL_RADIAL ? radial : roll_cube(d), normal);
+    leaf->position =
+        v3_step(leaf->position, leaf->axis, 0.5f * leaf->size * (c->card_offset - 1.0f));
+}
+
+/* `spread` is the angle from the stem, and `turn` the angle around it. */
+static bool add_leaf(const foliage *f, const bearing *b, float birth, float spread, float turn,
+                     dice *d)
+{
+    stem_point at = plant_point_at(f->grower->plant, b->stem, birth);
+    vec3 level = v3_across(v3_cross(VEC3_UP, at.direction), at.direction);
+    vec3 above = v3_cross(at.direction, level), aside = v3_turn(level, above, turn);
+    vec3 axis = v3_turn(at.direction, aside, spread);
+    vec3 outward =
+        v3_mul(v3_mul(v3_sub(at.position, f->center), f->inverse_extent), f->inverse_extent);
+    outward = v3_unit(outward);
+
+    float up = f->leaves->up_influence, flatten = f->leaves->flatten;
+    axis.y *= 1.0f - 0.6f * flatten;
+    axis = v3_step(v3_scale(axis, 1.0f - fabsf(up)), VEC3_UP, up);
+    axis = v3_unit_or(v3_step(axis, outward, f->shell * (1.0f - fabsf(up))), at.direction);
+
+    vec3 chance = roll_cube(d);
+    vec3 facing = v3_step(v3_scale(v3_step(chance, outward, OUTWARD_FACING), 1.0f - flatten),
+                          VEC3_UP, flatten);
+    if (f->pinnate) facing = v3_step(above, chance, 0.5f);
+
+    float size = f->size * (1.0f + roll_signed(d, f->leaves->size_variance));
+    if (f->canopy->card_scale_by_clump > 0.0f)
+        size *= pow_f(b->vigor, min_f(f->canopy->card_scale_by_clump, 2.0f));
+    plant_organ leaf = {
+        .position = v3_step(at.position, aside, 0.7f * at.radius),
+        .axis = axis,
+        .normal = v3_across(facing, axis),
+        .size = max_f(size, SMALLEST_LENGTH),
+        .arch = SPRIG_ARCH * (1.0f + 0.6f * chance.x),
+        .birth = birth,
+        .stem = b->stem,
+        .sort = f->sort,
+    };
+    if (f->leaves->geometry == GEOMETRY_CANOPY_CARD) face_out(f, &leaf, outward, d);
+    /* Nothing hangs into the ground. */
+    if (leaf.axis.y < 0.0f && leaf.position.y > 0.0f) {
+        leaf.size = clamp_f(leaf.position.y / -leaf.axis.y, 0.3f * leaf.size, leaf.size);
+    }
+    return plant_add_organ(f->grower->plant, &leaf);
+}
+
+static bool clothe(const foliage *f, const bearing *b, uint32_t count, uint32_t number)
+{
+    dice d = dice_for(key_for(f->grower->plant->stems[b->stem].key, f->purpose), number);
+    leaf_distribution distribution = f->leaves->distribution;
+    uint32_t at_tip = distribution == LEAVES_ALONG_BRANCH ? 0 : count;
+    if (distribution == LEAVES_BOTH)
+        at_tip = b->is_tip ? (uint32_t)round_i(TIP_SHARE * (float)count) : 0;
+    float spread = radians(f->leaves->spread), turn = TAU * roll_unit(&d);
+    float tip_length = min_f(max_f(0.1f, 0.35f * f->size), b->to - b->from);
+
+    for (uint32_t i = 0; i < count; i++, turn += GOLDEN_ANGLE) {
+        float birth, angle, around = turn;
+        if (i >= at_tip) {
+            float t = ((float)(i - at_tip) + roll_unit(&d)) / (float)(count - at_tip);
+            birth = lerp(b->to - (at_tip ? tip_length : 0.0f), b->from, t);
+            angle = spread * roll_between(&d, 0.7f, 1.25f);
+            if (f->pinnate) {
+                angle *= LEAFLET_ANGLE + 0.4f * t;
+                around = i % 2 ? PI + 0.35f : -0.35f;
+            }
+        } else if (distribution == LEAVES_WHORL) {
+            birth = b->to - tip_length;
+            angle = spread * 1.4f;
+            around = TAU * (float)i / (float)count;
+        } else {
+            float t = ((float)i + 0.2f * roll_unit(&d)) / (float)at_tip;
+            birth = b->to - t * tip_length;
+            angle = spread * 1.5f * sqrtf(t);
+        }
+        if (!add_leaf(f, b, birth, angle, around, &d)) return false;
+    }
+    return true;
+}
+
+static bool spread_foliage(const foliage *f, uint32_t count)
+{
+    const grower *g = f->grower;
+    share_out shares = {.count = count};
+    if (!count) return true;
+    if (!plant_reserve(g->plant, 0, 0,
+                       (uint32_t)min_u(count, MOST_ORGANS + 1) + g->plant->organ_count))
+        return false;
+    for (uint32_t i = 0; i < g->bearing_count; i++) shares.total += weight_of(f, &g->bearings[i]);
+
+    for (uint32_t i = 0, number = 0; i < g->bearing_count; i++) {
+        const bearing *b = &g->bearings[i];
+        number = i && b->stem == b[-1].stem ? number + 1 : 0;
+        uint32_t due = share_next(&shares, weight_of(f, b));
+        if (due && !clothe(f, b, due, number)) return false;
+    }
+    return true;
+}
+
+bool grow_leaves(grower *g)
+{
+    const species *s = g->species;
+    bool bare = !s->leaves.count;
+    if (s->leaves.geometry == GEOMETRY_NONE || (s->weber_penn.present && !bare)) return true;
+
+    foliage f = {
+        .grower = g,
+        .leaves = &s->leaves,
+        .canopy = &s->canopy,
+        .sort = bare ? SORT_TWIG : SORT_LEAF,
+        .purpose = FOR_LEAVES,
+        .min_level = bearing_level(g, s->leaves.min_level),
+        .size = max_f(s->leaves.size, SMALLEST_LENGTH) * tree_sprig_gain(s),
+        .shell = saturate(s->canopy.shell),
+        .pinnate = s->crown.offset >= PALM_HEAD_OFFSET && species_depth(s) == 1 &&
+                   s->leaves.distribution == LEAVES_ALONG_BRANCH,
+    };
+    measure_crown(&f);
+    if (bare) return spread_foliage(&f, s->leaves.bare_twigs);
+    if (!spread_foliage(&f, s->leaves.count)) return false;
+
+    f.purpose = FOR_FILL;
+    f.shell = 1.0f;
+    f.size *= FILL_SIZE;
+    return spread_foliage(&f, s->canopy.crown_fill);
+}

@@ -1,0 +1,285 @@
+/* Skeletons grown level by level: side branches in spirals or whorls (after Weber and Penn,
+ * 1995), or forks at the tip for the dichotomous family. */
+#include "grow/grower.h"
+
+#define SHORTEST_BRANCH 0.01f
+#define HIGHEST_OFFSET 0.96f
+#define LEADER_BELOW_OFFSET 0.85f
+#define LEADER_ANGLE 0.38f
+#define LEAF_BEARING_FROM 0.3f
+#define GROUND_CLEARANCE 0.03f /* of the trunk's height */
+
+/* How much of a limb's vigour its twigs' lengths follow, so that a conifer comes to a point. */
+#define VIGOR_POWER 0.8f
+
+enum { MOST_FORK_ARMS = 4, MOST_DEFLECTING_CHILDREN = 16 };
+
+/* Where and how one child leaves its parent. */
+typedef struct bud {
+    float along;          /* share of the parent's length */
+    float azimuth, angle; /* degrees */
+    float length, vigor;
+    bool is_leader;
+    random_key key;
+} bud;
+
+/* All the children of one stem. */
+typedef struct brood {
+    const species *species;
+    const species_branches *recipe;
+    uint32_t level, count;
+    uint32_t spokes; /* in a whorl; 0 for a spiral */
+    bool has_leader;
+    float first_azimuth, vigor;
+    random_key key;
+} brood;
+
+float crown_profile(crown_shape shape, float c)
+{
+    switch (shape) {
+    case CROWN_SPHERICAL: return sqrtf(max_f(0.2f, 1.0f - square(1.55f * (c - 0.42f))));
+    case CROWN_CONICAL: return 0.15f + 0.85f * pow_f(1.0f - c, 1.24f);
+    case CROWN_HEMISPHERICAL: return sqrtf(max_f(0.18f, 1.0f - square(0.88f * c)));
+    case CROWN_FLAME: return clamp_f(3.4f * (c + 0.12f) * (1.08f - c), 0.22f, 1.0f);
+    case CROWN_COLUMNAR: break;
+    }
+    return 1.0f - 0.3f * fabsf(c - 0.5f);
+}
+
+/* Forks all leave at one height, so the crown's shape only scales them. */
+static float fork_profile(crown_shape shape)
+{
+    static const float widths[] = {[CROWN_SPHERICAL] = 0.7f,
+                                   [CROWN_CONICAL] = 0.65f,
+                                   [CROWN_HEMISPHERICAL] = 0.94f,
+                                   [CROWN_FLAME] = 0.91f,
+                                   [CROWN_COLUMNAR] = 1.0f};
+    return widths[shape];
+}
+
+static brood plan_brood(const species *s, uint32_t level, random_key key, float vigor)
+{
+    brood b = {.species = s, .level = level, .vigor = vigor, .key = key};
+    if (level > species_depth(s)) return b;
+    b.recipe = &s->branches[level - 1];
+    b.count = roll_count(b.recipe, key);
+    float rotation = fabsf(b.recipe->rotation);
+    /* Branches set half a turn apart lie flat, left and right, as on a fir's bough. */
+    bool two_ranked = level > 1 && fabsf(rotation - 180.0f) < 20.0f;
+    if (!two_ranked) b.first_azimuth = 360.0f * key_unit(key_for(key, FOR_PLACE));
+    if (s->family == FAMILY_DICHOTOMOUS) {
+        b.count = min_u(b.count, MOST_FORK_ARMS);
+        return b;
+    }
+    int32_t spokes = round_i(360.0f / max_f(rotation, 1.0f));
+    if (spokes >= 3 && spokes <= 10 && fabsf((float)spokes * rotation - 360.0f) <= 1.5f) {
+        b.spokes = (uint32_t)spokes;
+    }
+    b.has_leader = !b.spokes && level <= 2 && b.count >= 3 && s->crown.offset < LEADER_BELOW_OFFSET;
+    return b;
+}
+
+/* Sets the azimuth, and returns the crown coordinate: 0 at the lowest child, 1 at the tip. */
+static float place_in_whorl(const brood *b, uint32_t index, bud *out, dice *d)
+{
+    uint32_t tier = index / b->spokes, tiers = (b->count + b->spokes - 1) / b->spokes;
+    float spoke = (float)(index % b->spokes) + 0.5f * (float)tier;
+    out->azimuth = 360.0f * spoke / (float)b->spokes + roll_signed(d, 9.0f);
+    if (tiers == 1) return 0.5f;
+    dice of_tier = dice_for(key_for(b->key, FOR_TIERS), tier);
+    float shift = roll_signed(&of_tier, b->recipe->whorl_spacing_variance);
+    float c = ((float)tier + 0.3f + shift) / ((float)tiers - 0.35f);
+    return clamp_f(c + roll_signed(d, 0.06f / (float)tiers), 0.0f, 0.985f);
+}
+
+static float place_in_spiral(const brood *b, uint32_t index, bud *out, dice *d)
+{
+    float sides = (float)(b->count - b->has_leader);
+    out->azimuth = (float)index * b->recipe->rotation + roll_signed(d, 22.0f);
+    out->is_leader = b->has_leader && index + 1 == b->count;
+    if (out->is_leader) return 1.0f;
+    if (b->count == 1) return 0.5f;
+    return min_f(((float)index + 0.3f) / (sides - 0.1f) + roll_signed(d, 0.22f / sides), 0.96f);
+}
+
+static void shape_side_bud(const brood *b, uint32_t index, bud *out, dice *d)
+{
+    const species_crown *crown = &b->species->crown;
+    float c = b->spokes ? place_in_whorl(b, index, out, d) : place_in_spiral(b, index, out, d);
+    float bare = b->level == 1 ? min_f(crown->offset, HIGHEST_OFFSET) : b->recipe->start;
+    float angle, variance = b->recipe->angle_variance;
+    out->along = lerp(bare, 1.0f, c);
+
+    if (b->level > 1) {
+        angle = lerp(1.02f, 0.78f, c);
+        out->length *= lerp(1.06f, 0.54f, c) * pow_f(b->vigor, VIGOR_POWER);
+    } else if (crown->offset >= PALM_HEAD_OFFSET) {
+        /* Fronds go round by the golden angle whatever the recipe's step, or they would bunch. */
+        if (!b->spokes) out->azimuth += (float)index * (137.5f - 0.9f * b->recipe->rotation);
+        angle = lerp(1.48f, 0.24f, pow_f(c, 0.88f));
+        variance *= 0.35f;
+        out->length *= 0.86f + 0.22f * sin_f(0.86f * PI * c + 0.18f);
+    } else {
+        angle = b->spokes ? lerp(1.05f, 0.48f, pow_f(c, 1.25f)) : lerp(1.0f, 0.64f, c * c);
+        out->vigor = crown_profile(crown->shape, c);
+        out->length *= out->vigor * crown->density * crown->width_ratio;
+    }
+    out->angle = b->recipe->angle * (out->is_leader ? LEADER_ANGLE : angle) +
+                 roll_signed(d, variance) * (out->is_leader ? LEADER_ANGLE : 1.0f);
+}
+
+static void shape_fork_bud(const brood *b, uint32_t index, bud *out, dice *d)
+{
+    const species_crown *crown = &b->species->crown;
+    out->along = 1.0f;
+    out->azimuth = 360.0f * (float)index / (float)b->count +
+                   b->recipe->rotation * (float)(b->level - 1) + roll_signed(d, 18.0f);
+    /* Each pair of arms lies across the last, or the whole plant would be flat. */
+    if (b->level > 1) out->azimuth += 50.0f * key_unit(key_for(b->key, FOR_TIERS));
+    out->angle = b->recipe->angle + roll_signed(d, b->recipe->angle_variance);
+    if (b->level == 1)
+        out->length *= fork_profile(crown->shape) * crown->density * crown->width_ratio;
+    if (b->count < 2) return;
+    if (b->recipe->length_variance >= 0.12f) out->length *= index ? 0.88f : 1.14f;
+    if (b->recipe->angle_variance >= 6.0f) out->angle *= index ? 1.18f : 0.82f;
+}
+
+static bud plan_bud(const brood *b, uint32_t index)
+{
+    bud out = {.vigor = b->vigor, .key = key_for(b->key, FOR_CHILD + (uint64_t)index)};
+    dice d = dice_for(out.key, FOR_LENGTH);
+    out.length = b->recipe->length * (1.0f + roll_signed(&d, b->recipe->length_variance));
+    if (b->species->family == FAMILY_DICHOTOMOUS) {
+        shape_fork_bud(b, index, &out, &d);
+    } else {
+        shape_side_bud(b, index, &out, &d);
+    }
+    out.azimuth += b->first_azimuth;
+    return out;
+}
+
+static float radius_share(const brood *b)
+{
+    if (b->recipe->radius_model == RADIUS_RATIO) return b->recipe->radius_ratio;
+    float exponent = clamp_f(b->recipe->pipe_exponent, 1.0f, 4.0f);
+    return b->recipe->radius_ratio / pow_f((float)b->count, 1.0f / exponent);
+}
+
+/* Azimuth 0 is level on a branch. On a trunk it is +X, however the trunk leans. */
+static vec3 bud_outward(const brood *b, vec3 axis, float azimuth)
+{
+    vec3 zero = v3_across(b->level == 1 ? v3(1.0f, 0.0f, 0.0f) : v3_cross(VEC3_UP, axis), axis);
+    return v3_turn(zero, v3_cross(axis, zero), radians(azimuth));
+}
+
+/* A heavy side branch pushes the rest of its parent away and takes part of its thickness. */
+static void deflect_by_children(const brood *b, plant_node *nodes, uint32_t count)
+{
+    if (!b->has_leader || b->count > MOST_DEFLECTING_CHILDREN || count < 6 ||
+        b->recipe->radius_model != RADIUS_RATIO || b->recipe->radius_ratio < 0.28f) {
+        return;
+    }
+    float q = min_f(b->recipe->radius_ratio, 1.0f);
+    float push = b->level == 1 ? clamp_f(0.44f * q * q + 0.07f * q, 0.08f, 0.21f)
+                               : clamp_f(0.9f * q * q + 0.07f * q, 0.08f, 0.35f);
+    float thinner = sqrtf(clamp_f(1.0f - 0.38f * q * q, 0.72f, 0.98f));
+
+    for (uint32_t child = 0; child + 1 < b->count; child++) {
+        bud side = plan_bud(b, child);
+        uint32_t joint = max_u((uint32_t)round_i(side.along * (float)(count - 1)), 1);
+        if (joint + 1 >= count) continue;
+        vec3 pivot = nodes[joint].position;
+        vec3 axis = v3_unit(v3_sub(nodes[joint + 1].position, pivot));
+        vec3 hinge = v3_cross(bud_outward(b, axis, side.azimuth), axis);
+        for (uint32_t i = joint + 1; i < count; i++) {
+            nodes[i].position =
+                v3_add(pivot, v3_rotate(v3_sub(nodes[i].position, pivot), hinge, push));
+            nodes[i].radius *= thinner;
+        }
+    }
+}
+
+static shoot branch_shoot(const brood *b, const bud *from, stem_point at)
+{
+    const species *s = b->species;
+    const species_branches *r = b->recipe;
+    bool fork = s->family == FAMILY_DICHOTOMOUS;
+    /* A leader carries its parent on, so it must not step in. */
+    float share = from->is_leader ? max_f(radius_share(b), 0.95f) : radius_share(b);
+    shoot out = {
+        .start = at.position,
+        .direction = v3_turn(at.direction, bud_outward(b, at.direction, from->azimuth),
+                             radians(from->angle)),
+        .length = from->length,
+        .radius = max_f(at.radius * share, 0.001f),
+        .taper = r->taper,
+        .profile = r->taper_profile,
+        .curve = r->curve,
+        .curve_variance = r->curve_variance * (fork ? 0.55f : 1.0f),
+        .tip_upturn = r->tip_upturn,
+        .gravity = r->gravity,
+        .floor = GROUND_CLEARANCE * s->trunk.height,
+        .segments = clamp_u(r->segments, 2, MAX_SEGMENTS),
+        .crooked = r->segments >= 6 && r->curve_variance >= 6.0f && s->crown.offset < 0.88f,
+        .key = from->key,
+    };
+    if (out.crooked && r->gravity > -0.6f) out.curve_back = r->curve * (fork ? 1.65f : 1.0f);
+    return out;
+}
+
+/* Recursion is at most MAX_BRANCH_LEVELS deep. */
+static bool grow_brood(grower *g, const brood *b, bearing parent) /* NOLINT(misc-no-recursion) */
+{
+    bool is_tip = true;
+    for (uint32_t i = 0; i < b->count; i++) {
+        bud child = plan_bud(b, i);
+        if (child.length < SHORTEST_BRANCH) continue;
+        is_tip = false;
+        float joint = lerp(parent.from, parent.to, child.along);
+        stem_point at = plant_point_at(g->plant, parent.stem, joint);
+        if (child.along >= 1.0f) {
+            /* Starting a little way back inside the parent closes the fork. */
+            joint = max_f(joint - 0.7f * at.radius, lerp(parent.from, parent.to, 0.5f));
+            at.position = plant_point_at(g->plant, parent.stem, joint).position;
+        }
+
+        plant_node nodes[MAX_SEGMENTS + 2];
+        shoot path = branch_shoot(b, &child, at);
+        uint32_t count = shoot_lay(&path, nodes);
+        brood next = plan_brood(b->species, b->level + 1, child.key, child.vigor);
+        deflect_by_children(&next, nodes, count);
+        count = shoot_add_collar(nodes, count, at.radius);
+
+        plant_stem stem = {.parent = parent.stem, .level = (uint8_t)b->level, .key = child.key};
+        uint32_t index = plant_add_stem(g->plant, stem, joint, nodes, count);
+        if (index == NO_STEM) return false;
+        bearing whole = {index,       joint,      plant_tip(g->plant, index)->birth,
+                         child.vigor, stem.level, false};
+        if (!grow_brood(g, &next, whole)) return false;
+    }
+    parent.is_tip = is_tip;
+    parent.from = lerp(parent.from, parent.to, LEAF_BEARING_FROM);
+    return grower_add_bearing(g, parent);
+}
+
+bool grow_branches_on(grower *g, bearing parent, uint32_t level)
+{
+    brood children = plan_brood(g->species, level, g->plant->stems[parent.stem].key, parent.vigor);
+    return grow_brood(g, &children, parent);
+}
+
+bool grow_recursive(grower *g)
+{
+    for (uint32_t i = 0; i < g->species->trunk.stems; i++) {
+        plant_node nodes[MAX_SHOOT_NODES];
+        shoot path = trunk_shoot(g, i);
+        uint32_t count = shoot_lay(&path, nodes);
+        brood limbs = plan_brood(g->species, 1, path.key, 1.0f);
+        deflect_by_children(&limbs, nodes, count);
+        uint32_t trunk = trunk_add(g, path.key, nodes, count);
+        if (trunk == NO_STEM) return false;
+        bearing whole = {trunk, 0.0f, plant_tip(g->plant, trunk)->birth, 1.0f, 0, false};
+        if (!grow_brood(g, &limbs, whole)) return false;
+    }
+    return true;
+}

@@ -1,0 +1,116 @@
+/* The path and thickness of one stem, from its recipe's curve, gravity and taper. */
+#include "grow/grower.h"
+
+#define WEEPING_GRAVITY (-0.6f)
+#define COLLAR_SWELL 1.45f
+#define THINNEST_COLLARED 0.012f /* metres of radius; a thinner twig's collar would not show */
+
+static float tapered_radius(const shoot *s, float previous, float t)
+{
+    float k = min_f(s->taper, 1.0f);
+    switch (s->profile) {
+    case TAPER_LINEAR: return s->radius * (1.0f - k * t);
+    case TAPER_SMOOTH: return s->radius * (1.0f - k * smoothstep(0.0f, 1.0f, t));
+    case TAPER_EXPONENTIAL: return s->radius * pow_f(max_f(1.0f - k, 0.05f), t);
+    case TAPER_COMPOUND: break;
+    }
+    return previous * (1.0f - k * t);
+}
+
+/* A long branch that has sunk toward level turns up to the light over its outer part. */
+static float lift_toward_light(const shoot *s, float t, float step, float rise)
+{
+    const float from = 0.38f, below = 0.38f;
+    if (s->segments < 6 || s->gravity <= WEEPING_GRAVITY || t <= from || rise >= below) return 0.0f;
+    return 0.62f * step * pow_f(t - from, 1.22f) * min_f(below - rise, 1.1f);
+}
+
+/* Slow swings of pitch (x) and yaw (y) in degrees, which make old wood crooked. */
+static vec2 sway_at(const shoot *s, vec2 phase, float t)
+{
+    if (!s->crooked) return (vec2){0.0f, 0.0f};
+    float turns = s->is_trunk ? 1.45f : 1.1f, v = s->curve_variance;
+    return (vec2){v * (s->is_trunk ? 0.6f : 1.0f) * sin_f(TAU * turns * t + phase.x),
+                  v * (s->is_trunk ? 0.6f : 1.3f) * sin_f(TAU * 1.2f * turns * t + phase.y)};
+}
+
+uint32_t shoot_lay(const shoot *s, plant_node *nodes)
+{
+    dice d = dice_for(s->key, FOR_BEND);
+    float segments = (float)s->segments, step = s->length / segments;
+    float noise = s->curve_variance / sqrtf(segments);
+    vec2 phase = {TAU * roll_unit(&d), 0.0f};
+    phase.y = TAU * roll_unit(&d);
+    vec2 sway = sway_at(s, phase, 0.0f);
+
+    vec3 heading = s->direction;
+    vec3 anyway = v3(cos_f(phase.x + phase.y), 0.0f, sin_f(phase.x + phase.y));
+    /* Positive curve turns the heading toward `under`: outward and down. */
+    vec3 under = v3_across(v3_step(anyway, VEC3_UP, -100.0f), heading);
+    nodes[0] = (plant_node){s->start, s->radius, 0.0f};
+
+    for (uint32_t i = 0; i < s->segments; i++) {
+        float t = (float)i / segments;
+        float arch = (s->curve * (0.6f + 0.8f * t) - 4.0f * s->curve_back * max_f(0.0f, t - 0.5f)) /
+                     segments;
+        /* What hangs straight down has nowhere further to arch. */
+        if (!s->is_trunk && arch > 0.0f) arch *= smoothstep(-0.98f, -0.6f, heading.y);
+        if (t >= 0.5f) arch -= s->tip_upturn / (float)(s->segments / 2);
+        vec2 swung = sway_at(s, phase, t);
+        float pitch = radians(arch + roll_signed(&d, noise) + swung.x - sway.x);
+        float yaw = radians(roll_signed(&d, 0.58f * noise) + swung.y - sway.y);
+        sway = swung;
+
+        vec3 side = v3_cross(heading, under);
+        vec3 pitched = v3_turn(heading, under, pitch);
+        heading = v3_step(pitched, side, clamp_f(yaw, -1.0f, 1.0f));
+        if (!s->is_trunk) {
+            float lift = lift_toward_light(s, t, step, pitched.y);
+            heading.y += clamp_f(s->gravity * step + lift, -0.95f, 0.95f);
+        }
+        heading = v3_unit_or(heading, pitched);
+
+        vec3 from = nodes[i].position;
+        float lowest = min_f(s->floor - from.y, 0.0f) / step;
+        if (heading.y < lowest) {
+            /* A hanging shoot ends above the ground; a stiff one runs along it. */
+            if (s->gravity <= WEEPING_GRAVITY && i > 0) return i + 1;
+            heading = v3_unit_or(v3(heading.x, lowest, heading.z), anyway);
+        }
+        under = v3_across(v3_cross(side, heading), heading);
+        float radius = tapered_radius(s, nodes[i].radius, (float)(i + 1) / segments);
+        nodes[i + 1] = (plant_node){v3_step(from, heading, step), radius, 0.0f};
+    }
+    return s->segments + 1;
+}
+
+uint32_t shoot_add_node(plant_node *nodes, uint32_t count, float distance)
+{
+    const float too_near = 0.04f; /* of the segment */
+    for (uint32_t i = 1; i < count; i++) {
+        float length = v3_distance(nodes[i].position, nodes[i - 1].position);
+        if (distance >= length) {
+            distance -= length;
+            continue;
+        }
+        float t = distance / length;
+        if (t < too_near || t > 1.0f - too_near) return count;
+        memmove(nodes + i + 1, nodes + i, (count - i) * sizeof *nodes);
+        nodes[i].position = v3_lerp(nodes[i - 1].position, nodes[i + 1].position, t);
+        nodes[i].radius = lerp(nodes[i - 1].radius, nodes[i + 1].radius, t);
+        return count + 1;
+    }
+    return count;
+}
+
+uint32_t shoot_add_collar(plant_node *nodes, uint32_t count, float parent_radius)
+{
+    float radius = nodes[0].radius;
+    if (radius < THINNEST_COLLARED) return count;
+    float reach = parent_radius + 2.5f * radius;
+    if (reach < 0.6f * v3_distance(nodes[0].position, nodes[1].position)) {
+        count = shoot_add_node(nodes, count, reach);
+    }
+    nodes[0].radius = max_f(radius, min_f(radius * COLLAR_SWELL, 0.92f * parent_radius));
+    return count;
+}

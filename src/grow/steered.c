@@ -1,0 +1,373 @@
+/* A skeleton that grows toward its crown. A stem runs part of the way to the middle of its
+ * targets, gives some of them to a child and carries on with the rest, until one is left. A trunk
+ * sheds limbs (level 1), limbs fork toward masses (level 2), and in a mass, twigs fork toward
+ * tips (level 3). */
+#include "base/error.h"
+#include "grow/crown.h"
+
+#include <stdlib.h>
+
+#define RUN_SHARE_LOW 0.26f /* of the way to the targets' middle, before each fork */
+#define RUN_SHARE_HIGH 0.46f
+#define STEERING 0.5f     /* how much of the way its heading turns to the goal in a segment */
+#define FORK_SETBACK 0.9f /* parent radii by which a child starts before its fork */
+#define TIP_THINNING 0.35f
+
+enum {
+    MOST_LIMBS = 48,
+    MOST_RUN_SEGMENTS = 6,
+    MOST_RUNS = 240,
+    MOST_NODES_IN_STEM = MOST_RUNS * MOST_RUN_SEGMENTS + MAX_SHOOT_NODES
+};
+
+/* A stem that waits to be grown, and its state while it grows. */
+typedef struct sprout {
+    vec3 position, heading;
+    float radius, parent_radius, joint, vigor;
+    target *targets;
+    uint32_t target_count;
+    uint32_t parent;
+    uint8_t level;
+    bool in_mass; /* its targets are tips */
+    random_key key;
+} sprout;
+
+typedef struct steering {
+    grower *grower;
+    sprout *queue;
+    uint32_t queued;
+    target *spare_tips;
+
+    /* The stem in hand. */
+    plant_node nodes[MOST_NODES_IN_STEM];
+    uint32_t node_count, runs;
+    float birth;
+    dice dice;
+} steering;
+
+static const species_branches *recipe_for(const steering *st, uint32_t level)
+{
+    const species *s = st->grower->species;
+    return &s->branches[clamp_u(level, 1, min_u(species_depth(s), 3)) - 1];
+}
+
+static vec3 middle_of(const target *targets, uint32_t count)
+{
+    vec3 sum = {0};
+    for (uint32_t i = 0; i < count; i++) sum = v3_add(sum, targets[i].position);
+    return v3_scale(sum, 1.0f / (float)count);
+}
+
+static int by_order(const void *left, const void *right)
+{
+    const target *a = left, *b = right;
+    if (a->order != b->order) return a->order < b->order ? -1 : 1;
+    return a->number < b->number ? -1 : 1;
+}
+
+static void sort_targets(target *targets, uint32_t count)
+{
+    const uint32_t few = 24;
+    if (count > few) {
+        qsort(targets, count, sizeof *targets, by_order);
+        return;
+    }
+    for (uint32_t i = 1; i < count; i++) {
+        target moving = targets[i];
+        uint32_t j = i;
+        for (; j && by_order(&moving, &targets[j - 1]) < 0; j--) targets[j] = targets[j - 1];
+        targets[j] = moving;
+    }
+}
+
+/* How a stem behaves between two forks. */
+typedef struct gait {
+    float segment;      /* metres */
+    float wander, arch; /* radians in each segment */
+    float thinning;     /* share of the radius lost in each metre */
+} gait;
+
+static gait branch_gait(const species_branches *r, float scale)
+{
+    float segments = (float)min_u(r->segments, MAX_SEGMENTS),
+          length = max_f(scale * r->length, SMALLEST_LENGTH);
+    return (gait){
+        .segment = length / segments,
+        .wander = radians(r->curve_variance),
+        .arch = r->gravity * length / segments - radians(r->curve - r->tip_upturn) / segments,
+        .thinning = 0.6f * min_f(r->taper, 1.0f) / length,
+    };
+}
+
+static void run(steering *st, sprout *s, vec3 goal, float length, gait pace)
+{
+    length = max_f(length, SMALLEST_LENGTH);
+    uint32_t segments = (uint32_t)round_i(clamp_f(length / pace.segment, 1.0f, MOST_RUN_SEGMENTS));
+    float step = length / (float)segments;
+    for (uint32_t i = 0; i < segments; i++) {
+        vec3 to_goal = v3_sub(goal, s->position);
+        float left = v3_length(to_goal);
+        /* The nearer the goal, the less room to stray. */
+        float pull = clamp_f(1.3f * step / max_f(left, 1e-9f), STEERING, 0.85f);
+        vec3 heading = v3_lerp(s->heading, v3_unit_or(to_goal, s->heading), pull);
+        heading = v3_step(heading, roll_cube(&st->dice), min_f(pace.wander, 1.0f));
+        heading.y += clamp_f(pace.arch, -0.6f, 0.6f);
+        if (s->position.y < step) heading.y = max_f(heading.y, 0.1f);
+        s->heading = v3_unit_or(heading, s->heading);
+        s->position = v3_step(s->position, s->heading, step);
+        s->radius /= 1.0f + pace.thinning * step;
+        st->nodes[st->node_count++] = (plant_node){s->position, s->radius, 0.0f};
+    }
+    st->birth += length;
+    st->runs++;
+}
+
+/* Gives the first `count` targets to a child. */
+static void fork_off(steering *st, sprout *s, uint32_t count, uint8_t level)
+{
+    const species_branches *r = recipe_for(st, level);
+    float share = (float)count / (float)s->target_count;
+    float power = 1.0f / clamp_f(r->pipe_exponent, 1.0f, 4.0f);
+    float thickness =
+        r->radius_model == RADIUS_PIPE ? pow_f(share, power) : pow_f(2.0f * share, 0.4f);
+
+    vec3 wanted = v3_unit_or(v3_sub(middle_of(s->targets, count), s->position), s->heading);
+    float angle = radians(r->angle + roll_signed(&st->dice, r->angle_variance));
+    vec3 by_recipe = v3_turn(s->heading, v3_across(wanted, s->heading), angle);
+    const plant_node *last = &st->nodes[st->node_count - 1];
+    float setback =
+        min_f(FORK_SETBACK * s->radius, 0.5f * v3_distance(last->position, last[-1].position));
+
+    st->queue[st->queued] = (sprout){
+        .position = v3_step(s->position, s->heading, -setback),
+        .heading = v3_unit_or(v3_add(by_recipe, wanted), wanted),
+        .radius = s->radius * min_f(r->radius_ratio * thickness, 0.95f),
+        .parent_radius = s->radius,
+        .joint = st->birth - setback,
+        .vigor = s->vigor,
+        .targets = s->targets,
+        .target_count = count,
+        .parent = st->grower->plant->stem_count, /* the stem in hand is the next to be added */
+        .level = level,
+        .in_mass = s->in_mass,
+        .key = key_for(s->key, FOR_CHILD + st->runs),
+    };
+    st->queued++;
+    s->targets += count;
+    s->target_count -= count;
+    s->radius *= pow_f(1.0f - share, power);
+    s->heading = v3_unit_or(v3_step(s->heading, by_recipe, -0.6f * share), s->heading);
+}
+
+/* Sorts the targets across the way they fan out, the smaller side first, and returns its size. */
+static uint32_t part_targets(steering *st, sprout *s)
+{
+    target *targets = s->targets;
+    uint32_t count = s->target_count;
+    vec3 ahead = v3_unit_or(v3_sub(middle_of(targets, count), s->position), s->heading);
+    vec3 widest = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        vec3 way = v3_unit(v3_sub(targets[i].position, s->position));
+        vec3 aside = v3_step(way, ahead, -v3_dot(way, ahead));
+        if (v3_dot(aside, aside) > v3_dot(widest, widest)) widest = aside;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        targets[i].order = -v3_dot(v3_unit(v3_sub(targets[i].position, s->position)), widest);
+    }
+    sort_targets(targets, count);
+    return clamp_u((uint32_t)round_i((float)count * roll_between(&st->dice, 0.25f, 0.5f)), 1,
+                   count / 2);
+}
+
+static bool bear(steering *st, const sprout *s, float from, uint8_t level)
+{
+    bearing stretch = {st->grower->plant->stem_count, from, st->birth, s->vigor, level, false};
+    return grower_add_bearing(st->grower, stretch);
+}
+
+static void enter_mass(steering *st, sprout *s)
+{
+    const species *recipe = st->grower->species;
+    const target *mass = s->targets;
+    uint32_t count =
+        max_u(roll_count(&recipe->branches[2], key_for(st->grower->seed, mass->number)), 1);
+    crown_spread_tips(st->grower, mass, st->spare_tips, count);
+    s->vigor = mass->radius / max_f(recipe->branches[1].length, SMALLEST_LENGTH);
+    s->targets = st->spare_tips;
+    s->target_count = count;
+    s->in_mass = true;
+    st->spare_tips += count;
+
+    /* Bare wood leads up to the mass, so that its twigs spread from close beneath it. */
+    float short_of = v3_distance(mass->position, s->position) - 1.5f * mass->radius;
+    if (short_of > 0.3f * mass->radius)
+        run(st, s, mass->position, short_of, branch_gait(recipe_for(st, 2), 2.0f));
+}
+
+/* Forks until one target is left, and runs to it. Returns the stretch of that last run. */
+static bool fork_to_the_end(steering *st, sprout *s, bearing *last)
+{
+    uint8_t deepest = (uint8_t)min_u(species_depth(st->grower->species), 3);
+    for (;;) {
+        if (s->target_count == 1 && !s->in_mass && deepest == 3) enter_mass(st, s);
+        uint8_t level = s->in_mass ? 3 : (uint8_t)max_u(s->level, 1);
+        gait pace = branch_gait(recipe_for(st, level), level == 2 ? 2.0f : 1.0f);
+        vec3 goal = middle_of(s->targets, s->target_count);
+        float from = st->birth, distance = v3_distance(goal, s->position);
+
+        if (s->target_count == 1 || st->runs + 3 >= MOST_RUNS) {
+            float least = s->in_mass ? recipe_for(st, 3)->length * 0.5f : 0.0f;
+            if (distance < least) goal = v3_step(goal, s->heading, least);
+            run(st, s, goal, max_f(distance, least), pace);
+            st->nodes[st->node_count - 1].radius *= TIP_THINNING;
+            *last =
+                (bearing){st->grower->plant->stem_count, from, st->birth, s->vigor, deepest, true};
+            return true;
+        }
+        float share = roll_between(&st->dice, RUN_SHARE_LOW, RUN_SHARE_HIGH);
+        run(st, s, goal, max_f(distance * share, 2.0f * s->parent_radius * (st->runs == 0)), pace);
+        if (!bear(st, s, from, level)) return false;
+        fork_off(st, s, part_targets(st, s), s->in_mass ? 3 : min_u(2, deepest));
+    }
+}
+
+/* Brings the `count` masses around the lowest one to the front. */
+static void gather_lowest(sprout *s, uint32_t count)
+{
+    vec3 lowest = s->targets[0].position;
+    for (uint32_t i = 1; i < s->target_count; i++) {
+        if (s->targets[i].position.y < lowest.y) lowest = s->targets[i].position;
+    }
+    for (uint32_t i = 0; i < s->target_count; i++) {
+        s->targets[i].order = v3_distance(s->targets[i].position, lowest);
+    }
+    if (count < s->target_count) sort_targets(s->targets, s->target_count);
+}
+
+/* Lays the bare trunk, then sheds each limb at the height from which it rises to its masses at
+ * level1.angle. The last limb is the trunk's own top. */
+static bool shed_limbs(steering *st, sprout *s, shoot trunk, uint32_t limbs)
+{
+    const species *recipe = st->grower->species;
+    const species_branches *r = &recipe->branches[0];
+    float height = trunk.length, bare = clamp_f(recipe->crown.offset, 0.02f, 0.9f);
+    gait pace = {height / (float)trunk.segments, 0.35f * radians(r->curve_variance), 0.0f,
+                 0.6f * min_f(trunk.taper, 1.0f) / height};
+
+    trunk.length *= bare;
+    trunk.taper *= 0.6f * bare;
+    trunk.crooked = false;
+    trunk.segments = (uint32_t)ceil_i((float)trunk.segments * bare);
+    st->node_count = shoot_lay(&trunk, st->nodes);
+    const plant_node *top = &st->nodes[st->node_count - 1];
+    s->position = top->position;
+    s->heading = v3_unit(v3_sub(top->position, top[-1].position));
+    s->radius = top->radius;
+    st->birth = trunk.length;
+
+    for (; limbs > 1 && s->target_count > 1; limbs--) {
+        float fair = (float)s->target_count / (float)limbs;
+        uint32_t count = clamp_u((uint32_t)round_i(fair * roll_between(&st->dice, 0.75f, 1.35f)), 1,
+                                 s->target_count - 1);
+        gather_lowest(s, count);
+        vec3 limb = v3_sub(middle_of(s->targets, count), s->position);
+        float angle = radians(clamp_f(r->angle, 10.0f, 120.0f));
+        float climb = limb.y - sqrtf(square(limb.x) + square(limb.z)) * cos_f(angle) / sin_f(angle);
+
+        vec3 goal = middle_of(s->targets, s->target_count);
+        goal.y = max_f(goal.y, s->position.y + 0.25f * height);
+        float least = st->runs ? 1.6f * s->radius : 0.5f * s->radius;
+        float from = st->birth;
+        run(st, s, goal, min_f(max_f(climb, least), 0.6f * (goal.y - s->position.y)), pace);
+        if (!bear(st, s, from, 0)) return false;
+        fork_off(st, s, count, 1);
+    }
+    return true;
+}
+
+static void begin_stem(steering *st, const sprout *s)
+{
+    st->nodes[0] = (plant_node){s->position, s->radius, 0.0f};
+    st->node_count = 1;
+    st->runs = 0;
+    st->birth = s->joint;
+    st->dice = dice_for(s->key, FOR_PLACE);
+}
+
+/* Level 4 grows on the twigs' last runs by the ordinary rules. */
+static bool finish_stem(steering *st, bearing last)
+{
+    bool deeper = species_depth(st->grower->species) == MAX_BRANCH_LEVELS;
+    return deeper ? grow_branches_on(st->grower, last, MAX_BRANCH_LEVELS)
+                  : grower_add_bearing(st->grower, last);
+}
+
+static bool grow_trunk(steering *st, shoot trunk, target *masses, uint32_t count, uint32_t limbs)
+{
+    sprout s = {.vigor = 1.0f, .targets = masses, .target_count = count, .key = trunk.key};
+    bearing last;
+    begin_stem(st, &s);
+    return shed_limbs(st, &s, trunk, limbs) && fork_to_the_end(st, &s, &last) &&
+           trunk_add(st->grower, s.key, st->nodes, st->node_count) != NO_STEM &&
+           finish_stem(st, last);
+}
+
+static bool grow_sprout(steering *st, sprout s)
+{
+    bearing last;
+    begin_stem(st, &s);
+    if (!fork_to_the_end(st, &s, &last)) return false;
+    uint32_t count = shoot_add_collar(st->nodes, st->node_count, s.parent_radius);
+    plant_stem stem = {.parent = s.parent, .level = s.level, .key = s.key};
+    return plant_add_stem(st->grower->plant, stem, s.joint, st->nodes, count) != NO_STEM &&
+           finish_stem(st, last);
+}
+
+/* Each trunk takes the masses that lie most nearly the way it leans. */
+static bool grow_trunks(steering *st, target *masses, uint32_t masses_each, uint32_t limbs)
+{
+    uint32_t trunks = st->grower->species->trunk.stems;
+    for (uint32_t left = trunks; left > 0; left--, masses += masses_each) {
+        shoot trunk = trunk_shoot(st->grower, left - 1);
+        vec3 lean =
+            v3_unit_or(v3(trunk.direction.x, 0.0f, trunk.direction.z), v3(1.0f, 0.0f, 0.0f));
+        for (uint32_t i = 0; i < left * masses_each; i++) {
+            masses[i].order = -v3_dot(v3_unit(masses[i].position), lean);
+        }
+        if (left > 1) sort_targets(masses, left * masses_each);
+        if (!grow_trunk(st, trunk, masses, masses_each, limbs)) return false;
+    }
+    return true;
+}
+
+bool grow_steered(grower *g)
+{
+    const species *s = g->species;
+    plant *p = g->plant;
+    uint32_t depth = species_depth(s);
+    uint32_t limbs = max_u(roll_count(&s->branches[0], g->seed), 1);
+    uint64_t each =
+        (uint64_t)limbs *
+        (depth >= 2 ? max_u(roll_count(&s->branches[1], key_for(g->seed, FOR_CROWN)), 1) : 1);
+    uint64_t mass_count = each * s->trunk.stems;
+    uint64_t most_tips =
+        depth >= 3 ? (uint64_t)s->branches[2].count + s->branches[2].count_variance : 1;
+    uint64_t stems = saturating_multiply(mass_count, most_tips);
+    if (!plant_reserve(p, stems < UINT32_MAX ? (uint32_t)stems : UINT32_MAX, 0, 0)) return false;
+
+    steering *st = ARENA_NEW(p->memory, steering, 1);
+    target *masses = ARENA_NEW(p->memory, target, mass_count + stems);
+    sprout *queue = ARENA_NEW(p->memory, sprout, stems);
+    if (!st || !masses || !queue) return fail_out_of_memory(p->error);
+    st->grower = g;
+    st->queue = queue;
+    st->queued = 0;
+    st->spare_tips = masses + mass_count;
+
+    crown_spread_masses(g, trunk_shoot(g, 0).length, masses, (uint32_t)mass_count);
+    if (!grow_trunks(st, masses, (uint32_t)each, min_u(limbs, MOST_LIMBS))) return false;
+    for (uint32_t i = 0; i < st->queued; i++) {
+        if (!grow_sprout(st, queue[i])) return false;
+    }
+    return true;
+}

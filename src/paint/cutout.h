@@ -1,0 +1,27 @@
+/* Readies a painted image for an alpha test. */
+#pragma once
+
+#include "paint/canvas.h"
+
+/* The alpha that cutout_sharpen gives the outline. */
+#define CUTOUT_EDGE 0.42f
+
+/* How many texels have each alpha. */
+typedef struct alpha_counts {
+    uint32_t of[256];
+} alpha_counts;
+
+/* The alpha that `wanted` texels reach or pass. */
+uint32_t alpha_reached_by(const alpha_counts *counts, float wanted);
+
+/* The alpha at which a cut keeps the area that the soft picture covers. */
+uint32_t cutout_fair_threshold(const canvas *c, pixel_rect cell);
+
+/* Steepens alpha about `threshold`, which becomes the outline. */
+void cutout_sharpen(const canvas *c, pixel_rect cell, uint32_t threshold);
+
+/* Spreads colour through the transparent texels, so that filtering brings in no fringe. */
+bool cutout_bleed(const canvas *c, pixel_rect cell, arena *scratch);
+
+/* The cutoff under which box-filtered mips, down to `least_side`, best keep the image's area. */
+bool cutout_choose_cutoff(const canvas *c, uint32_t least_side, float *cutoff, arena *scratch);

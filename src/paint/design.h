@@ -1,0 +1,80 @@
+/* How a plant's wood and organs should look, whichever kind of recipe asked for them. */
+#pragma once
+
+#include "grow/plant.h"
+#include "paint/bark.h"
+#include "paint/bloom.h"
+#include "recipe/species.h"
+
+/* How the finest level draws an organ. */
+typedef enum organ_form {
+    FORM_NONE,
+    FORM_CARD,
+    FORM_CROSS,   /* two cards at right angles */
+    FORM_POLYGON, /* an opaque leaf outline */
+    FORM_BLADE,   /* an arching ribbon; never merged with others */
+    FORM_SOLID    /* turned about its axis, where the budget allows */
+} organ_form;
+
+/* How pictures are arranged on a card. */
+typedef enum sprig_layout {
+    LAYOUT_SINGLE,
+    LAYOUT_CLUSTER,
+    LAYOUT_DENSE,
+    LAYOUT_FAN,
+    LAYOUT_SCALES,
+    LAYOUT_BRUSH,
+    LAYOUT_HANGING,
+    LAYOUT_TWIGS,
+    LAYOUT_BLOSSOMS,
+    LAYOUT_PINNATE,
+    LAYOUT_TUFT
+} sprig_layout;
+
+/* A colour that some share of the leaves take instead. */
+typedef struct leaf_accent {
+    vec3 color;
+    float share;
+} leaf_accent;
+
+/* Colours are linear. A piece is one leaf or flower on a card. */
+typedef struct organ_design {
+    organ_form form;
+    sprig_layout layout;
+    uint32_t count; /* about how many a plant has */
+    float length;   /* metres */
+    float aspect;   /* width over length; 0 is the layout's own */
+    float keel;     /* 0..1: a blade's fold along its midrib */
+
+    bool is_bloom;
+    leaf_shape shape;
+    bloom_picture bloom;
+    float piece_length; /* over the organ's; 0 is the layout's own */
+    float piece_aspect;
+    bool from_file; /* an artist's image is the whole organ */
+
+    vec3 color, tip_color, twig_color;
+    leaf_accent underside, new_growth, dead;
+    bool may_be_polygon; /* some level draws it so */
+    bool own_material;
+    float roughness;
+} organ_design;
+
+typedef struct wood_design {
+    bark_design bark;
+    float tile_size; /* metres */
+    vec3 twig_tint;  /* multiplies the bark on thin wood */
+    float char_height, char_strength;
+    const char *albedo_file, *normal_file;
+} wood_design;
+
+typedef struct plant_design {
+    wood_design wood;
+    organ_design organs[SORT_COUNT];
+    species_canopy canopy;
+    const char *leaf_file;
+    uint32_t bark_side, atlas_side; /* pixels */
+    random_key key;
+} plant_design;
+
+plant_design design_for_species(const species *s);

@@ -1,0 +1,74 @@
+/* What all the variants of a recipe share: cards, and maps when they are asked for. */
+#pragma once
+
+#include "paint/pack.h"
+#include "paint/sprig.h"
+#include "raster/texture.h"
+
+enum { MOST_RUNGS = 4, MOST_KIT_CARDS = SORT_COUNT * (2 * MOST_RUNGS + 1) };
+
+/* One cell of the atlas. Lengths are in the card's own, as in sprig.h. */
+typedef struct kit_card {
+    organ_sort sort;
+    sprig sprig;
+    uv_rect cell;
+    /* The outline: an upright trapezium that holds every piece. */
+    float foot_left, foot_right, tip_left, tip_right, top;
+    float area;   /* opaque */
+    float center; /* of that area, along the axis */
+} kit_card;
+
+/* Cards that show foliage at one scale. */
+typedef struct kit_rung {
+    float scale; /* the card's length over one organ's */
+    uint8_t first_card, card_count;
+} kit_rung;
+
+typedef struct kit_ladder {
+    kit_rung rungs[MOST_RUNGS]; /* [0] is one organ; boughs follow, ever larger */
+    uint32_t rung_count;
+    uint8_t polygon_card; /* one leaf, filling its cell */
+} kit_ladder;
+
+typedef enum kit_image {
+    IMAGE_BARK_ALBEDO,
+    IMAGE_BARK_NORMAL,
+    IMAGE_ATLAS,
+    IMAGE_ATLAS_NORMAL,
+    KIT_IMAGE_COUNT
+} kit_image;
+
+typedef struct kit {
+    plant_design design;
+    kit_card cards[MOST_KIT_CARDS];
+    uint32_t card_count;
+    kit_ladder ladders[SORT_COUNT];
+
+    /* The rest is for painted kits. Geometry never reads it. */
+    bool painted;
+    midori_image images[KIT_IMAGE_COUNT];
+    uint32_t image_count; /* without cards there is no atlas */
+    float alpha_cutoff;
+    texture small_atlas; /* for baking impostors */
+    vec3 bark_color;     /* the albedo's mean, linear */
+} kit;
+
+/* Arranges, measures and packs the cards of k->design. */
+bool kit_plan(kit *k, arena *memory);
+
+/* An artist's images. One whose pixels are NULL is painted instead. */
+typedef struct kit_files {
+    midori_image bark_albedo, bark_normal, leaf;
+} kit_files;
+
+/* Paints a planned kit's maps. The files' pixels must last as long as the kit. */
+bool kit_paint(kit *k, const kit_files *files, uint32_t threads, arena *memory);
+
+/* The first card alone, in a square image: what an artist's leaf image replaces. */
+bool kit_paint_one_card(const kit *k, uint32_t side, midori_image *image, arena *memory);
+
+static inline vec2 kit_card_uv(const kit_card *card, float x, float y)
+{
+    return (vec2){card->cell.u + card->cell.width * (0.5f + x / card->sprig.aspect),
+                  card->cell.v + card->cell.height * (1.0f - y)};
+}

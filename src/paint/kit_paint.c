@@ -1,0 +1,241 @@
+/* Paints a kit's maps: bark, and the atlas of cards. */
+#include "base/color.h"
+#include "base/jobs.h"
+#include "paint/cutout.h"
+#include "paint/kit.h"
+#include "paint/leaf.h"
+
+#include <stdatomic.h>
+
+#define LEAF_CUP 0.4f  /* the normal's lean at a leaf's edge */
+#define LEAF_CURL 0.3f /* and at its tip */
+#define STALK_SHADE 0.85f
+#define SHADOW_LENGTH 0.09f /* of a leaf's width */
+#define LEAST_SHADOW 1.2f   /* pixels; a shorter one is not worth drawing */
+
+enum {
+    SMALL_ATLAS_SIDE = 256,
+    LEAST_KEPT_MIP = 16,
+    LARGEST_PICTURE = 1024,
+    TWIG_WIDTH = 8,
+    SCRATCH_BLOCK = 2 << 20
+};
+
+typedef struct card_painter {
+    const kit *kit;
+    canvas canvas;
+    texture pictures[SORT_COUNT], twig;
+    arena scratch[MAX_THREADS];
+    atomic_bool failed;
+} card_painter;
+
+static f32x4 opaque(vec3 color)
+{
+    return (f32x4){color.x, color.y, color.z, 1.0f};
+}
+
+/* A round twig, lighter along its middle, with soft edges. */
+static bool paint_twig(texture *t, arena *memory)
+{
+    static const float shade[TWIG_WIDTH] = {0.6f, 0.75f, 1.05f, 1.25f, 1.25f, 1.05f, 0.75f, 0.6f};
+    f32x4 *texels = ARENA_NEW(memory, f32x4, TWIG_WIDTH);
+    if (!texels) return false;
+    for (int x = 0; x < TWIG_WIDTH; x++) {
+        float alpha = x == 0 || x == TWIG_WIDTH - 1 ? 0.2f : 1.0f;
+        texels[x] = opaque(v3(shade[x], shade[x], shade[x])) * alpha;
+    }
+    *t = (texture){1, {{TWIG_WIDTH, 1, texels}}};
+    return true;
+}
+
+/* Each sort's picture is as large as its largest piece will be drawn. */
+static bool paint_picture(card_painter *p, organ_sort sort, const kit_card *cards, uint32_t count,
+                          const midori_image *file, arena *memory)
+{
+    const organ_design *d = &p->kit->design.organs[sort];
+    float width = 0.0f, height = 0.0f, side = (float)p->canvas.width;
+    for (const kit_card *card = cards; card < cards + count; card++) {
+        for (uint32_t i = 0; card->sort == sort && i < card->sprig.piece_count; i++) {
+            const piece *leaf = &card->sprig.pieces[i];
+            if (leaf->is_twig) continue;
+            width = max_f(width, leaf->width / card->sprig.aspect * card->cell.width * side);
+            height = max_f(height, leaf->length * card->cell.height * side);
+        }
+    }
+    if (height == 0.0f) return true;
+    uint32_t columns = clamp_u((uint32_t)width, 4, LARGEST_PICTURE),
+             rows = clamp_u((uint32_t)height, 4, LARGEST_PICTURE);
+    texture *t = &p->pictures[sort];
+    if (d->from_file && file->pixels) {
+        return texture_from_pixels(t, file->pixels, file->width, file->height, true,
+                                   2 * max_u(columns, rows), memory);
+    }
+    if (d->is_bloom) return bloom_paint(t, d->bloom, d->color, d->tip_color, columns, rows, memory);
+    return leaf_paint(t, d->shape, d->color, columns, rows, memory);
+}
+
+static stamp stamp_for(const card_painter *p, const kit_card *card, const piece *leaf)
+{
+    const organ_design *d = &p->kit->design.organs[card->sort];
+    static const vec2 unit[4] = {{0.0f, 1.0f}, {1.0f, 1.0f}, {1.0f, 0.0f}, {0.0f, 0.0f}};
+    bool as_painted = d->is_bloom || d->from_file, alone = card->sprig.piece_count == 1;
+    vec3 toward_tip =
+        v3(d->tip_color.x / d->color.x, d->tip_color.y / d->color.y, d->tip_color.z / d->color.z);
+    float side = (float)p->canvas.width;
+
+    stamp s = {.picture = leaf->is_twig ? &p->twig : &p->pictures[card->sort]};
+    vec2 corners[4];
+    piece_corners(leaf, leaf->width, corners);
+    for (int i = 0; i < 4; i++) {
+        vec2 uv = kit_card_uv(card, corners[i].x, corners[i].y);
+        s.corners[i] = (vec2){uv.x * side, uv.y * side};
+        float across = (2.0f * unit[i].x - 1.0f) * LEAF_CUP,
+              along = (1.0f - 2.0f * unit[i].y) * LEAF_CURL;
+        s.coords[i] =
+            (f32x4){unit[i].x, unit[i].y,
+                    leaf->tilt.x + across * leaf->direction.y + along * leaf->direction.x,
+                    leaf->tilt.y - across * leaf->direction.x + along * leaf->direction.y};
+        vec3 tint = leaf->is_twig ? d->twig_color : leaf->tint;
+        if (!leaf->is_twig && !as_painted) {
+            tint = v3_mul(tint, v3_lerp(v3(1.0f, 1.0f, 1.0f), toward_tip, saturate(corners[i].y)));
+            if (!alone) tint = v3_scale(tint, i < 2 ? STALK_SHADE : 2.0f - STALK_SHADE);
+        }
+        s.tints[i] = opaque(tint);
+    }
+    float shadow = SHADOW_LENGTH * leaf->width * card->cell.height * side;
+    if (leaf->layer > 0 && !leaf->is_twig && shadow >= LEAST_SHADOW && !as_painted)
+        s.shadow = shadow;
+    return s;
+}
+
+static bool paint_card(const card_painter *p, const kit_card *card, pixel_rect cell, arena *scratch)
+{
+    const sprig *s = &card->sprig;
+    stamp *stamps = ARENA_NEW(scratch, stamp, s->piece_count);
+    if (!stamps) return false;
+    uint32_t count = 0;
+    /* In each layer, twigs lie under leaves. A midrib has a layer of its own, on top. */
+    for (int pass = 0; pass <= 2 * SPRIG_LAYERS; pass++) {
+        for (const piece *leaf = s->pieces; leaf < s->pieces + s->piece_count; leaf++) {
+            if (2 * leaf->layer + !leaf->is_twig == pass)
+                stamps[count++] = stamp_for(p, card, leaf);
+        }
+    }
+    if (!canvas_paint(&p->canvas, cell, stamps, count, scratch)) return false;
+    cutout_sharpen(&p->canvas, cell, cutout_fair_threshold(&p->canvas, cell));
+    return cutout_bleed(&p->canvas, cell, scratch);
+}
+
+static void paint_card_job(void *user, uint32_t index, uint32_t worker)
+{
+    card_painter *p = user;
+    const kit_card *card = &p->kit->cards[index];
+    arena *scratch = &p->scratch[worker];
+    scratch->block_size = SCRATCH_BLOCK;
+    if (!paint_card(p, card, canvas_cell(&p->canvas, card->cell), scratch))
+        atomic_store(&p->failed, true);
+    arena_free(scratch);
+}
+
+static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards, uint32_t count,
+                                   const midori_image *file, arena *scratch)
+{
+    card_painter *p = ARENA_ZERO(scratch, card_painter, 1);
+    if (!p || !c.colors || !paint_twig(&p->twig, scratch)) return NULL;
+    p->kit = k;
+    p->canvas = c;
+    for (int sort = 0; sort < SORT_COUNT; sort++) {
+        if (!paint_picture(p, (organ_sort)sort, cards, count, file, scratch)) return NULL;
+    }
+    canvas_clear(&c, k->design.organs[count ? cards->sort : SORT_LEAF].color);
+    return p;
+}
+
+static bool paint_atlas(kit *k, const midori_image *file, uint32_t threads, arena *memory,
+                        arena *scratch)
+{
+    uint32_t side = k->design.atlas_side, half = side / 2;
+    canvas c = {arena_push(memory, (size_t)side * side, 4),
+                arena_push(memory, (size_t)half * half, 4), side, side};
+    card_painter *p =
+        c.normals ? begin_painter(k, c, k->cards, k->card_count, file, scratch) : NULL;
+    if (!p) return false;
+    jobs_run(threads, k->card_count, paint_card_job, p);
+
+    k->images[IMAGE_ATLAS] = (midori_image){
+        .name = "leaf_card", .width = side, .height = side, .pixels = c.colors, .has_alpha = true};
+    k->images[IMAGE_ATLAS_NORMAL] = (midori_image){.name = "leaf_normal",
+                                                   .width = half,
+                                                   .height = half,
+                                                   .pixels = c.normals,
+                                                   .is_normal_map = true};
+    return !atomic_load(&p->failed) &&
+           cutout_choose_cutoff(&c, LEAST_KEPT_MIP, &k->alpha_cutoff, scratch) &&
+           texture_from_pixels(&k->small_atlas, c.colors, side, side, true, SMALL_ATLAS_SIDE,
+                               memory);
+}
+
+static vec3 mean_color(const midori_image *image)
+{
+    const size_t samples = 1024;
+    size_t texels = (size_t)image->width * image->height;
+    vec3 sum = {0};
+    for (size_t i = 0; i < samples; i++) {
+        const uint8_t *p = image->pixels + 4 * (hash_mix(i) % texels);
+        sum = v3_add(sum, color_to_linear(v3_scale(v3(p[0], p[1], p[2]), 1.0f / 255.0f)));
+    }
+    return v3_scale(sum, 1.0f / (float)samples);
+}
+
+static bool paint_bark(kit *k, const kit_files *files, uint32_t threads, arena *memory)
+{
+    midori_image *albedo = &k->images[IMAGE_BARK_ALBEDO], *normal = &k->images[IMAGE_BARK_NORMAL];
+    if (!files->bark_albedo.pixels || !files->bark_normal.pixels) {
+        uint32_t side = k->design.bark_side;
+        uint8_t *colors = arena_push(memory, (size_t)side * side, 4),
+                *normals = arena_push(memory, (size_t)side * side, 4);
+        if (!colors || !normals ||
+            !bark_paint(&k->design.wood.bark, side, threads, colors, normals))
+            return false;
+        *albedo = (midori_image){.width = side, .height = side, .pixels = colors};
+        *normal = (midori_image){.width = side, .height = side, .pixels = normals};
+    }
+    if (files->bark_albedo.pixels) *albedo = files->bark_albedo;
+    if (files->bark_normal.pixels) *normal = files->bark_normal;
+    albedo->name = "bark_albedo";
+    normal->name = "bark_normal";
+    albedo->repeats = normal->repeats = normal->is_normal_map = true;
+    k->bark_color = mean_color(albedo);
+    return true;
+}
+
+bool kit_paint(kit *k, const kit_files *files, uint32_t threads, arena *memory)
+{
+    arena scratch = {0};
+    k->painted = paint_bark(k, files, threads, memory) &&
+                 (!k->card_count || paint_atlas(k, &files->leaf, threads, memory, &scratch));
+    k->image_count = k->card_count ? KIT_IMAGE_COUNT : IMAGE_ATLAS;
+    arena_free(&scratch);
+    return k->painted;
+}
+
+bool kit_paint_one_card(const kit *k, uint32_t side, midori_image *image, arena *memory)
+{
+    canvas c = {arena_push(memory, (size_t)side * side, 4), NULL, side, side};
+    *image = (midori_image){
+        .name = "leaf_card", .width = side, .height = side, .pixels = c.colors, .has_alpha = true};
+    kit_card card = k->cards[0];
+    /* An artist's image is stretched over a blade, but keeps its proportions on a square card. */
+    float width =
+        k->design.organs[card.sort].form == FORM_BLADE ? 1.0f : min_f(card.sprig.aspect, 1.0f);
+    card.cell = (uv_rect){0.5f - 0.5f * width, 0.0f, width, 1.0f};
+
+    arena scratch = {0};
+    card_painter *p =
+        begin_painter(k, c, &card, min_u(k->card_count, 1), &(midori_image){0}, &scratch);
+    bool ok =
+        p && (!k->card_count ||
+              paint_card(p, &card, (pixel_rect){0, 0, (int32_t)side, (int32_t)side}, &scratch));
+    arena_free(&scratch);
+    return ok;
+}

@@ -1,0 +1,170 @@
+/* Decides which cards a kit needs, and measures them from their pieces without painting. */
+#include "paint/kit.h"
+#include "paint/leaf.h"
+
+/* The range of cards that a level may draw, and how fast a card grows as it stands for more. */
+#define FEWEST_CARDS 175.0f
+#define MOST_CARDS 8750.0f
+#define SCALE_POWER 0.43f
+#define LEAST_BOUGH_SCALE 1.55f
+
+/* Opaque shares of a picture that we cannot look at. */
+#define ARTISTS_SPRIG_FILL 0.4f
+#define ARTISTS_LEAF_FILL 0.5f
+#define BLOOM_FILL 0.66f
+#define TWIG_FILL 0.8f
+
+#define NARROWEST_CELL 0.12f
+
+enum { GRID = 96, MANY_ORGANS = 200 };
+
+static float picture_fill(const organ_design *d)
+{
+    if (d->from_file) return d->layout == LAYOUT_SINGLE ? ARTISTS_LEAF_FILL : ARTISTS_SPRIG_FILL;
+    return d->is_bloom ? BLOOM_FILL : leaf_outline(d->shape, LEAF_MAX_TRIANGLES).area;
+}
+
+/* Draws each piece as an opaque strip of its picture's area. */
+static void measure_area(kit_card *card, float fill)
+{
+    uint8_t covered[GRID][GRID] = {{0}};
+    const sprig *s = &card->sprig;
+    for (const piece *p = s->pieces; p < s->pieces + s->piece_count; p++) {
+        vec2 c[4];
+        piece_corners(p, p->width * (p->is_twig ? TWIG_FILL : fill), c);
+        for (int i = 0; i < 4; i++)
+            c[i] = (vec2){(0.5f + c[i].x / s->aspect) * GRID, c[i].y * GRID};
+        for (int half = 1; half <= 2; half++) {
+            raster_triangle triangle;
+            if (!raster_begin(&triangle, (vec2[]){c[0], c[half], c[half + 1]},
+                              (pixel_rect){0, 0, GRID, GRID}))
+                continue;
+            for (raster_span span; raster_next(&triangle, &span);) {
+                for (int32_t x = span.x0; x < span.x1; x++) covered[span.y][x] = 1;
+            }
+        }
+    }
+    uint32_t count = 1, height = GRID / 2;
+    for (uint32_t y = 0; y < GRID; y++) {
+        for (uint32_t x = 0; x < GRID; x++) {
+            count += covered[y][x];
+            height += covered[y][x] * y;
+        }
+    }
+    card->area = s->aspect * (float)count / (GRID * GRID);
+    card->center = ((float)height / (float)count + 0.5f) / GRID;
+}
+
+/* The upright box around the pieces, with its foot drawn in as far as they allow. */
+static void measure_outline(kit_card *card)
+{
+    const sprig *s = &card->sprig;
+    float half = 0.5f * s->aspect, least = 0.1f * half;
+    float tip[2] = {least, least}, foot[2] = {least, least}, top = 0.1f;
+    for (int pass = 0; pass < 2; pass++) {
+        for (const piece *p = s->pieces; p < s->pieces + s->piece_count; p++) {
+            vec2 c[4];
+            piece_corners(p, p->width, c);
+            for (int i = 0; i < 4; i++) {
+                int side = c[i].x > 0.0f;
+                float out = min_f(fabsf(c[i].x), half), t = saturate(c[i].y / top);
+                if (pass == 0) {
+                    tip[side] = max_f(tip[side], out);
+                    top = clamp_f(c[i].y, top, 1.0f);
+                } else if (t < 0.99f) {
+                    foot[side] = max_f(foot[side], (out - tip[side] * t) / (1.0f - t));
+                }
+            }
+        }
+    }
+    card->foot_left = -foot[0];
+    card->foot_right = foot[1];
+    card->tip_left = -tip[0];
+    card->tip_right = tip[1];
+    card->top = top;
+}
+
+/* `share` is the cell's side against the others'. */
+static bool add_card(kit *k, const organ_design *d, organ_sort sort, float scale, float share,
+                     arena *memory)
+{
+    kit_card *card = &k->cards[k->card_count];
+    card->sort = sort;
+    if (!sprig_arrange(&card->sprig, d, scale, key_for(k->design.key, k->card_count), memory))
+        return false;
+    measure_area(card, picture_fill(d));
+    measure_outline(card);
+    float stretch = sqrtf(max_f(card->sprig.aspect, NARROWEST_CELL));
+    card->cell = (uv_rect){.width = share * stretch, .height = share / stretch};
+    k->card_count++;
+    return true;
+}
+
+static bool add_rung(kit *k, organ_sort sort, float scale, uint8_t cards, float share,
+                     arena *memory)
+{
+    kit_ladder *ladder = &k->ladders[sort];
+    ladder->rungs[ladder->rung_count++] = (kit_rung){scale, (uint8_t)k->card_count, cards};
+    for (uint8_t i = 0; i < cards; i++) {
+        if (!add_card(k, &k->design.organs[sort], sort, scale, share, memory)) return false;
+    }
+    return true;
+}
+
+/* `weight` is the sort's share of the plant's foliage, as a length. */
+static bool plan_ladder(kit *k, organ_sort sort, float weight, arena *memory)
+{
+    const organ_design *d = &k->design.organs[sort];
+    bool whole = d->layout == LAYOUT_SINGLE || d->from_file, major = weight > 0.7f;
+    if (!add_rung(k, sort, 1.0f, whole || !major ? 1 : 2, weight, memory)) return false;
+
+    kit_ladder *ladder = &k->ladders[sort];
+    ladder->polygon_card = ladder->rungs[0].first_card;
+    if (d->may_be_polygon && !whole) {
+        organ_design one_leaf = *d;
+        one_leaf.layout = LAYOUT_SINGLE;
+        ladder->polygon_card = (uint8_t)k->card_count;
+        if (!add_card(k, &one_leaf, sort, 1.0f, 0.66f * weight, memory)) return false;
+    }
+    if (d->form == FORM_BLADE || d->form == FORM_SOLID) return true;
+
+    float cards = (float)d->count * (d->form == FORM_CROSS ? 2.0f : 1.0f);
+    /* One leaf fills its card better than a bough does, so the first bough is a larger step. */
+    float step = whole ? 1.4f : 1.0f;
+    float least = step * max_f(LEAST_BOUGH_SCALE, 1.2f * pow_f(cards / MOST_CARDS, SCALE_POWER));
+    float most = max_f(step * pow_f(cards / FEWEST_CARDS, SCALE_POWER), least);
+    uint32_t rungs = d->count < MANY_ORGANS || most < 1.3f * least ? 1
+                     : most < 1.9f * least || !major               ? 2
+                                                                   : 3;
+    for (uint32_t i = 0; i < rungs; i++) {
+        float scale = least * pow_f(most / least, (float)i / (float)max_u(rungs - 1, 1));
+        if (!add_rung(k, sort, scale, major && i < 2 ? 2 : 1, weight, memory)) return false;
+    }
+    return true;
+}
+
+static float foliage_area(const organ_design *d)
+{
+    return d->form == FORM_NONE ? 0.0f
+                                : (float)max_u(d->count, 1) * square(d->length) *
+                                      (d->aspect > 0.0f ? d->aspect : 1.0f);
+}
+
+bool kit_plan(kit *k, arena *memory)
+{
+    float largest = 1e-30f;
+    for (int sort = 0; sort < SORT_COUNT; sort++)
+        largest = max_f(largest, foliage_area(&k->design.organs[sort]));
+    for (int sort = 0; sort < SORT_COUNT; sort++) {
+        const organ_design *d = &k->design.organs[sort];
+        float weight = clamp_f(sqrtf(foliage_area(d) / largest), 0.49f, 1.0f);
+        if (sort == SORT_DEAD_LEAF) weight = 0.6f;
+        if (d->form != FORM_NONE && !plan_ladder(k, (organ_sort)sort, weight, memory)) return false;
+    }
+
+    uv_rect cells[MOST_KIT_CARDS];
+    for (uint32_t i = 0; i < k->card_count; i++) cells[i] = k->cards[i].cell;
+    pack_rects(cells, k->card_count);
+    for (uint32_t i = 0; i < k->card_count; i++) k->cards[i].cell = cells[i];
+    return true;
+}

@@ -1,0 +1,16 @@
+/* Packs rectangles into the unit square, on shelves, as large as they will go. */
+#pragma once
+
+#include "base/vec.h"
+
+enum { MOST_PACKED = 128 };
+
+typedef struct uv_rect {
+    float u, v, width, height;
+} uv_rect;
+
+/* Each rectangle comes in with its width and height in any one unit, and leaves placed. Their
+ * edges lie on a grid of 1/256, and each has a margin of one step to itself. */
+void pack_rects(uv_rect *rects, uint32_t count);
+
+#define PACK_MARGIN (1.0f / 256.0f)

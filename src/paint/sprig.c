@@ -1,0 +1,323 @@
+#include "paint/sprig.h"
+
+#define SMALLEST_PIECE 0.04f    /* of the card; finer would be lost in its texels */
+#define BOUGH_LEAF_GROWTH 0.22f /* leaves on a bough grow by its scale to this power */
+#define NARROW_PIECE 0.2f
+#define THINNEST_TWIG 0.0035f
+#define TILT 0.55f
+
+enum { MOST_SHOOTS = 700, TWIG_STEPS = 3 };
+
+/* How a shoot branches and bears. Lengths are in pieces, angles in radians. */
+typedef struct habit {
+    float aspect, piece; /* of the card; the length of a piece where the design gives none */
+    float side_angle, side_length;
+    float side_gap, room;  /* between side shoots; between any two tips */
+    float leafy, leaf_gap; /* of a shoot's end that bears leaves; between them */
+    float leaf_angle, leaf_stray;
+    float bend, straighten; /* a shoot's random curve; its pull toward the card's axis */
+    float twig;             /* thickness over length */
+    uint32_t tip_leaves;
+} habit;
+
+static const habit habits[] = {
+    [LAYOUT_CLUSTER] = {1.0f, 0.3f, 0.85f, 0.72f, 0.75f, 1.25f, 1.7f, 0.36f, 0.95f, 0.4f, 0.7f,
+                        0.0f, 0.016f, 3},
+    [LAYOUT_DENSE] = {1.0f, 0.12f, 0.8f, 0.72f, 0.6f, 1.05f, 2.2f, 0.3f, 0.9f, 0.4f, 0.6f, 0.0f,
+                      0.012f, 3},
+    [LAYOUT_FAN] = {0.8f, 0.06f, 0.8f, 0.55f, 1.0f, 1.3f, 30.0f, 0.1f, 0.8f, 0.3f, 0.3f, 0.25f,
+                    0.011f, 5},
+    [LAYOUT_SCALES] = {0.62f, 0.07f, 0.5f, 0.6f, 0.6f, 0.75f, 5.0f, 0.26f, 0.42f, 0.2f, 0.4f, 0.35f,
+                       0.01f, 2},
+    [LAYOUT_BRUSH] = {1.0f, 0.16f, 0.75f, 0.7f, 0.9f, 1.45f, 1.5f, 0.035f, 0.7f, 0.45f, 0.5f, 0.3f,
+                      0.02f, 12},
+    [LAYOUT_HANGING] = {0.42f, 0.1f, 0.55f, 1.0f, 0.7f, 1.0f, 30.0f, 0.36f, 0.5f, 0.3f, 0.12f,
+                        0.93f, 0.004f, 1},
+    [LAYOUT_TWIGS] = {1.0f, 0.07f, 0.62f, 0.66f, 0.9f, 0.95f, 0.0f, 1.0f, 0.0f, 0.0f, 0.9f, 0.1f,
+                      0.02f, 0},
+    [LAYOUT_BLOSSOMS] = {1.0f, 0.1f, 0.7f, 0.62f, 1.3f, 2.1f, 5.0f, 0.3f, 1.4f, 1.2f, 0.6f, 0.1f,
+                         0.018f, 4},
+};
+
+typedef struct shoot_2d {
+    vec2 foot;
+    float angle, length; /* angle from +Y toward +X */
+    uint32_t depth;
+} shoot_2d;
+
+typedef struct arranger {
+    const organ_design *design;
+    habit habit;
+    sprig *sprig;
+    float piece_length, piece_aspect;
+    dice dice;
+    shoot_2d shoots[MOST_SHOOTS];
+    vec2 tips[MOST_SHOOTS];
+    uint32_t shoot_count;
+} arranger;
+
+static vec2 heading(float angle)
+{
+    return (vec2){sin_f(angle), cos_f(angle)};
+}
+
+static vec2 step_from(vec2 from, vec2 direction, float length)
+{
+    return (vec2){from.x + direction.x * length, from.y + direction.y * length};
+}
+
+static void add_piece(arranger *a, piece p)
+{
+    vec2 corners[4];
+    piece_corners(&p, 0.8f * p.width, corners);
+    for (int i = 0; i < 4 && !p.is_twig; i++) {
+        if (fabsf(corners[i].x) > 0.5f * a->sprig->aspect || corners[i].y > 1.0f ||
+            corners[i].y < -0.02f)
+            return;
+    }
+    if (a->sprig->piece_count < MOST_PIECES) a->sprig->pieces[a->sprig->piece_count++] = p;
+}
+
+static vec3 over(vec3 color, vec3 base)
+{
+    return v3(color.x / base.x, color.y / base.y, color.z / base.z);
+}
+
+/* `mood` is shared by a shoot's leaves, so that colour comes in patches. */
+static vec3 leaf_tint(arranger *a, uint8_t layer, float mood, bool at_tip)
+{
+    static const float depth_shade[SPRIG_LAYERS] = {0.7f, 0.95f, 1.2f};
+    const organ_design *d = a->design;
+    vec3 chance = roll_cube(&a->dice);
+    float warmth = 0.2f * mood + 0.13f * chance.x,
+          value = depth_shade[layer] * (1.0f + 0.16f * chance.y);
+    if (d->is_bloom || d->from_file) {
+        value = lerp(0.9f, value, 0.45f);
+        return v3(value, value * (1.0f + 0.2f * warmth), value * (1.0f + 0.15f * warmth));
+    }
+    vec3 tint = v3(1.0f + warmth, 1.0f + 0.3f * warmth, 1.0f - 0.6f * warmth);
+    float pick = roll_unit(&a->dice);
+    if (pick < d->dead.share) {
+        tint = over(d->dead.color, d->color);
+    } else if (pick > 1.0f - d->new_growth.share * (at_tip ? 2.0f : 0.7f)) {
+        tint = over(d->new_growth.color, d->color);
+    } else if (0.5f + 0.5f * chance.z < d->underside.share) {
+        tint = over(d->underside.color, d->color);
+    }
+    return v3_scale(tint, value);
+}
+
+static void add_leaf(arranger *a, vec2 foot, float angle, float length, float mood, bool at_tip)
+{
+    vec3 chance = roll_cube(&a->dice);
+    uint8_t layer = (uint8_t)(roll_unit(&a->dice) * SPRIG_LAYERS);
+    /* A leaf that is turned from the viewer is narrower, and its normal leans the same way. */
+    float roll = chance.x, facing = 1.0f - 0.45f * roll * roll;
+    vec2 direction = heading(angle);
+    vec2 tilt = {TILT * (roll * direction.y + chance.y * direction.x),
+                 TILT * (chance.y * direction.y - roll * direction.x)};
+    vec3 tint = leaf_tint(a, layer, mood, at_tip);
+    add_piece(a, (piece){foot, direction, length, length * a->piece_aspect * facing, tint, tilt,
+                         layer, false});
+}
+
+static void add_twig(arranger *a, vec2 foot, float angle, float length, float width)
+{
+    add_piece(a, (piece){foot,
+                         heading(angle),
+                         1.04f * length,
+                         max_f(width, THINNEST_TWIG),
+                         {1.0f, 1.0f, 1.0f},
+                         {0.0f, 0.0f},
+                         1,
+                         true});
+}
+
+/* Inside the card's rounded outline, with room left for a leaf. */
+static bool has_room(const arranger *a, vec2 at)
+{
+    float margin = 0.55f * a->piece_length * sin_f(min_f(a->habit.leaf_angle + 0.3f, PI / 2));
+    float x = fabsf(at.x) / max_f(0.5f * a->sprig->aspect - margin, 1e-3f);
+    float y = fabsf(at.y - 0.5f) / max_f(0.5f - 0.6f * a->piece_length, 0.1f);
+    return x * x * sqrtf(x) + y * y * sqrtf(y) < 1.0f;
+}
+
+/* Queues a side shoot, cut short at the card's edge, unless its tip would crowd another. */
+static void try_side_shoot(arranger *a, shoot_2d side)
+{
+    vec2 way = heading(side.angle * (1.0f - 0.75f * a->habit.straighten));
+    while (side.length > 0.5f * a->piece_length &&
+           !has_room(a, step_from(side.foot, way, side.length)))
+        side.length *= 0.88f;
+    if (side.length <= 0.5f * a->piece_length || a->shoot_count == MOST_SHOOTS) return;
+
+    vec2 tip = step_from(side.foot, way, side.length);
+    float room = a->habit.room * a->piece_length;
+    /* Strands that hang side by side crowd one another all the way down. */
+    float tall = a->habit.straighten > 0.5f ? 0.15f : 1.0f;
+    for (uint32_t i = 0; i < a->shoot_count; i++) {
+        if (square(a->tips[i].x - tip.x) + square(tall * (a->tips[i].y - tip.y)) < room * room)
+            return;
+    }
+    a->tips[a->shoot_count] = tip;
+    a->shoots[a->shoot_count++] = side;
+}
+
+/* A shoot is TWIG_STEPS straight lengths. */
+typedef struct shoot_path {
+    vec2 joints[TWIG_STEPS + 1];
+    float angles[TWIG_STEPS];
+} shoot_path;
+
+static vec2 path_at(const shoot_path *path, float t, float *angle)
+{
+    uint32_t step = min_u((uint32_t)(t * TWIG_STEPS), TWIG_STEPS - 1);
+    float rest = t * TWIG_STEPS - (float)step;
+    *angle = path->angles[step];
+    return (vec2){lerp(path->joints[step].x, path->joints[step + 1].x, rest),
+                  lerp(path->joints[step].y, path->joints[step + 1].y, rest)};
+}
+
+static void grow_shoot(arranger *a, shoot_2d s)
+{
+    const habit *h = &a->habit;
+    shoot_path path = {.joints = {s.foot}};
+    float angle = s.angle,
+          bend = roll_signed(&a->dice, h->bend / TWIG_STEPS) * (s.depth ? 1.0f : 0.5f);
+    for (int i = 0; i < TWIG_STEPS; i++) {
+        path.angles[i] = angle;
+        path.joints[i + 1] = step_from(path.joints[i], heading(angle), s.length / TWIG_STEPS);
+        add_twig(a, path.joints[i], angle, s.length / TWIG_STEPS,
+                 h->twig * s.length * (1.0f - 0.25f * (float)i));
+        angle = angle * (1.0f - h->straighten) + bend + roll_signed(&a->dice, 0.2f * h->bend);
+    }
+
+    float hand = roll_unit(&a->dice) < 0.5f ? -1.0f : 1.0f;
+    float gap = max_f(h->side_gap * a->piece_length / s.length, 0.055f);
+    for (float t = 0.1f + 0.5f * gap; t < 0.92f; hand = -hand) {
+        shoot_2d side = {.foot = path_at(&path, t, &angle), .depth = s.depth + 1};
+        side.angle = angle + hand * h->side_angle * roll_between(&a->dice, 0.7f, 1.25f);
+        side.length =
+            s.length * h->side_length * (1.0f - 0.6f * t) * roll_between(&a->dice, 0.6f, 1.2f);
+        try_side_shoot(a, side);
+        t += gap * roll_between(&a->dice, 0.7f, 1.3f);
+    }
+
+    float mood = roll_signed(&a->dice, 1.0f);
+    float bare = max_f(1.0f - h->leafy * a->piece_length / s.length, s.depth ? 0.1f : 0.06f);
+    gap = h->leaf_gap * a->piece_length / s.length;
+    for (float t = 1.0f - gap; t > bare; hand = -hand) {
+        vec2 foot = path_at(&path, t, &angle);
+        angle += hand * h->leaf_angle + roll_signed(&a->dice, h->leaf_stray);
+        add_leaf(a, foot, angle, a->piece_length * roll_between(&a->dice, 0.72f, 1.1f), mood,
+                 false);
+        t -= gap * roll_between(&a->dice, 0.6f, 1.4f);
+    }
+    for (uint32_t i = 0; i < h->tip_leaves; i++) {
+        float fan = 2.0f * ((float)i + 0.5f) / (float)h->tip_leaves - 1.0f;
+        angle = path.angles[TWIG_STEPS - 1] + fan * h->leaf_angle +
+                roll_signed(&a->dice, 0.5f * h->leaf_stray);
+        add_leaf(a, path.joints[TWIG_STEPS], angle,
+                 a->piece_length * roll_between(&a->dice, 0.75f, 1.05f), mood, true);
+    }
+}
+
+/* Breadth first, so that main shoots claim their room before the twigs do. */
+static void arrange_shoots(arranger *a)
+{
+    a->shoots[0] = (shoot_2d){.length = max_f(0.98f - a->piece_length, 0.3f)};
+    a->tips[0] = (vec2){0.0f, a->shoots[0].length};
+    a->shoot_count = 1;
+    for (uint32_t i = 0; i < a->shoot_count; i++) grow_shoot(a, a->shoots[i]);
+}
+
+/* A feather: two combs of leaflets on a midrib, reaching the card's edge. */
+static void arrange_pinnate(arranger *a)
+{
+    const float bare = 0.12f, rib_length = 0.9f, leaflet_width = 0.021f;
+    const uint32_t pairs = 52, ribs = 6;
+    float half = 0.5f * a->sprig->aspect;
+    for (uint32_t i = 0; i < ribs; i++) {
+        float t = (float)i / (float)ribs;
+        add_twig(a, (vec2){0.0f, t * rib_length}, 0.0f, rib_length / (float)ribs,
+                 min_f(half, 0.024f) * square(1.0f - 0.65f * t));
+        a->sprig->pieces[a->sprig->piece_count - 1].layer = SPRIG_LAYERS;
+    }
+    for (uint32_t i = 0; i < 2 * pairs; i++) {
+        float t = ((float)i + roll_unit(&a->dice)) / (float)(2 * pairs);
+        float angle = lerp(1.1f, 0.75f, t) * (1.0f - 0.85f * square(square(square(t)))) +
+                      roll_signed(&a->dice, 0.09f);
+        float reach = half * (0.45f + 0.5f * sin_f(PI * pow_f(t, 0.65f))) *
+                      roll_between(&a->dice, 0.9f, 1.0f);
+        float y = lerp(bare, rib_length, t);
+        float length = min_f(reach / max_f(sin_f(angle), 0.5f), (0.99f - y) / cos_f(angle));
+        a->piece_aspect = min_f(leaflet_width / length, 0.2f);
+        add_leaf(a, (vec2){0.0f, y}, i % 2 ? angle : -angle, length, t - 0.5f, false);
+    }
+}
+
+/* Daggers that fan out from the foot. */
+static void arrange_tuft(arranger *a)
+{
+    const uint32_t blades = 9;
+    float half = 0.5f * a->sprig->aspect;
+    a->piece_aspect = min_f(0.45f * half, 0.085f);
+    for (uint32_t i = 0; i < blades; i++) {
+        float across =
+            2.0f * ((float)i + roll_between(&a->dice, 0.2f, 0.8f)) / (float)blades - 1.0f;
+        float angle = 0.85f * atan2_f(across * (half - 0.4f * a->piece_aspect), 0.9f);
+        add_leaf(a, (vec2){0.15f * across * half, 0.0f}, angle,
+                 roll_between(&a->dice, 0.78f, 0.97f), across, false);
+    }
+}
+
+/* The habit that a bough of single leaves, or of an artist's sprigs, takes. */
+static habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect)
+{
+    if (!of_whole_organs) return habits[d->layout];
+    habit h = habits[LAYOUT_CLUSTER];
+    if (piece_aspect < NARROW_PIECE) {
+        /* Needles and leaflets lie close and nearly parallel. */
+        h.leaf_gap = max_f(0.9f * piece_aspect, 0.03f);
+        h.leaf_angle = 0.55f;
+        h.leafy = 2.5f;
+        h.tip_leaves = 5;
+        h.twig = 0.008f;
+    }
+    return h;
+}
+
+bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key key, arena *memory)
+{
+    bool whole = d->layout == LAYOUT_SINGLE || d->from_file;
+    float organ_aspect = d->aspect > 0.0f ? d->aspect
+                         : whole          ? d->piece_aspect
+                                          : habits[d->layout].aspect;
+    if (whole && scale <= 1.0f) {
+        *out = (sprig){ARENA_NEW(memory, piece, 1), 1, organ_aspect};
+        if (!out->pieces) return false;
+        out->pieces[0] = (piece){{0.0f, 0.0f},       {0.0f, 1.0f}, 1.0f, organ_aspect,
+                                 {1.0f, 1.0f, 1.0f}, {0.0f, 0.0f}, 0,    false};
+        return true;
+    }
+
+    *out = (sprig){ARENA_NEW(memory, piece, MOST_PIECES), 0, whole ? 1.0f : organ_aspect};
+    arranger *a = ARENA_NEW(memory, arranger, 1);
+    if (!out->pieces || !a) return false;
+    a->design = d;
+    a->sprig = out;
+    a->dice = (dice){key};
+    a->piece_aspect = whole ? organ_aspect : d->piece_aspect;
+    if (d->layout == LAYOUT_PINNATE && !whole) {
+        arrange_pinnate(a);
+    } else if (d->layout == LAYOUT_TUFT && !whole) {
+        arrange_tuft(a);
+    } else {
+        a->habit = habit_for(d, whole, a->piece_aspect);
+        float own = whole ? 1.0f : d->piece_length > 0.0f ? d->piece_length : a->habit.piece;
+        a->piece_length = clamp_f(own * pow_f(scale, BOUGH_LEAF_GROWTH - 1.0f), SMALLEST_PIECE,
+                                  0.5f / max_f(a->piece_aspect, 1.0f));
+        arrange_shoots(a);
+    }
+    return true;
+}

@@ -1,0 +1,38 @@
+/* Arranges leaves and twigs on a card. The card is 1 long, from its foot at the origin up +Y, and
+ * `aspect` wide about the Y axis. */
+#pragma once
+
+#include "paint/design.h"
+
+enum { SPRIG_LAYERS = 3, MOST_PIECES = 12000 };
+
+/* One picture, or one length of twig. */
+typedef struct piece {
+    vec2 foot, direction;
+    float length, width;
+    vec3 tint;     /* over the design's colour */
+    vec2 tilt;     /* its normal's lean, across and up the card */
+    uint8_t layer; /* 0 is farthest back */
+    bool is_twig;
+} piece;
+
+typedef struct sprig {
+    piece *pieces;
+    uint32_t piece_count;
+    float aspect;
+} sprig;
+
+/* A card `scale` times as long as one organ. Above 1 it shows a bough of them. */
+bool sprig_arrange(sprig *out, const organ_design *design, float scale, random_key key,
+                   arena *memory);
+
+/* Foot left, foot right, tip right, tip left. */
+static inline void piece_corners(const piece *p, float width, vec2 corners[4])
+{
+    vec2 half = {0.5f * width * p->direction.y, -0.5f * width * p->direction.x};
+    vec2 tip = {p->foot.x + p->length * p->direction.x, p->foot.y + p->length * p->direction.y};
+    corners[0] = (vec2){p->foot.x - half.x, p->foot.y - half.y};
+    corners[1] = (vec2){p->foot.x + half.x, p->foot.y + half.y};
+    corners[2] = (vec2){tip.x + half.x, tip.y + half.y};
+    corners[3] = (vec2){tip.x - half.x, tip.y - half.y};
+}
