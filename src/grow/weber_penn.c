@@ -50,7 +50,10 @@ static bool grow_child(weber_penn_grower *g, limb *parent, const limb_segment *s
     dice d = dice_for(key, DICE_PLACE);
     limb *l = &g->limbs[parent->level + 1];
     l->key = key;
-    l->frame = limb_sprout_frame(model, parent, s, along, &d);
+    sprout turn = limb_next_sprout(model, parent, s, along, &d);
+    l->frame = s->frame;
+    frame_roll(&l->frame, turn.roll);
+    frame_pitch(&l->frame, turn.pitch);
     l->position = limb_point(parent, s, fraction);
     l->parent_stem = parent->axes[s->axis].stem;
     l->joint = lerp(s->birth, s->end_birth, fraction);
@@ -114,7 +117,7 @@ static bool grow_limb(weber_penn_grower *g, limb *l)
 static bool grow_trunk(weber_penn_grower *g, limb_axis *ground, random_key key)
 {
     limb *l = &g->limbs[0];
-    const weber_penn_level *rules = l->rules;
+    const weber_penn_level *rules = &g->model->level[0];
     dice d = dice_for(key, DICE_PLACE);
     l->key = key;
     l->frame = ground->frame;
@@ -154,6 +157,7 @@ bool weber_penn_grow(plant *p, const weber_penn_model *model, bool leaves, rando
     for (uint32_t i = 0; ok && i < model->level[0].branches; i++) {
         ok = grow_trunk(&g, &ground, key_for(key_for(seed, DICE_CHILDREN), i));
     }
+    ok = ok && weber_penn_flush_leaves(&g);
     for (uint32_t level = 0; level < model->levels; level++) {
         free(g.limbs[level].segments);
         free(g.limbs[level].axes);

@@ -66,6 +66,20 @@ struct limb {
     uint32_t segment_count, axis_count, segment_room, axis_room;
 };
 
+enum { LEAF_BATCH = 64 };
+
+typedef struct vec3_lanes {
+    float x[LEAF_BATCH], y[LEAF_BATCH], z[LEAF_BATCH];
+} vec3_lanes;
+
+/* Leaves that wait to be turned. Until then, `axis` and `normal` are their stem's z and y. */
+typedef struct leaf_batch {
+    vec3_lanes position, axis, normal;
+    float roll[LEAF_BATCH], pitch[LEAF_BATCH], birth[LEAF_BATCH];
+    uint32_t stem[LEAF_BATCH];
+    uint32_t count;
+} leaf_batch;
+
 typedef struct weber_penn_grower {
     plant *plant;
     const weber_penn_model *model;
@@ -77,6 +91,7 @@ typedef struct weber_penn_grower {
     uint32_t limbs_tried, segments_tried; /* these bound the work spent on what is thrown away */
     plant_node *nodes;
     uint32_t node_room;
+    leaf_batch leaves;
 } weber_penn_grower;
 
 /* ---- weber_penn_rules.c: the formulas that growing and estimating share ---- */
@@ -145,16 +160,25 @@ float limb_bare_share(const weber_penn_model *model, const limb *l, const limb_s
 /* The next turn around an axis, in radians. */
 float axis_next_rotation(limb_axis *axis, const weber_penn_level *rules, dice *d);
 
-/* The frame of the next child or leaf, `along` (0..1) the limb. */
-frame limb_sprout_frame(const weber_penn_model *model, limb *l, const limb_segment *s, float along,
-                        dice *d);
+/* How a child or leaf turns from its segment's frame: first around it, then away. */
+typedef struct sprout {
+    float roll, pitch;
+} sprout;
 
-bool limb_add_leaves(weber_penn_grower *g, limb *l, const limb_segment *s);
+/* For the next child or leaf, `along` (0..1) the limb. */
+sprout limb_next_sprout(const weber_penn_model *model, limb *l, const limb_segment *s, float along,
+                        dice *d);
 
 static inline random_key segment_key(const limb *l, const limb_segment *s)
 {
     return key_for(key_for(l->axes[s->axis].key, DICE_SEGMENTS), s->index);
 }
+
+/* ---- weber_penn_leaves.c ---- */
+
+/* The last few reach the plant only when they are flushed. */
+bool limb_add_leaves(weber_penn_grower *g, limb *l, const limb_segment *s);
+bool weber_penn_flush_leaves(weber_penn_grower *g);
 
 /* ---- Frames. Angles are in radians and right-handed. ---- */
 

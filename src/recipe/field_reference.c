@@ -11,7 +11,7 @@ static const char introduction[] =
 static const field *table_of(const field *f)
 {
     if (f->type == FIELD_LIST) f = f->item;
-    return f->type == FIELD_TABLE ? f : NULL;
+    return f->members ? f : NULL;
 }
 
 static void write_number(writer *out, const field *f, double number)
