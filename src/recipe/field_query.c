@@ -33,8 +33,9 @@ static midori_value value_of(const field *f, const char *owner)
 
 static const char *item_of(const field *list, const char *owner, uint32_t index)
 {
-    const char *items = owner + list->offset;
-    if (list->type != FIELD_TUPLE && !list->in_place) memcpy((void *)&items, items, sizeof items);
+    const void *slot = owner + list->offset;
+    const char *items = slot;
+    if (list->type != FIELD_TUPLE && !list->in_place) memcpy((void *)&items, slot, sizeof items);
     return items + index * list->item_size;
 }
 
