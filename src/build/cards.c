@@ -21,7 +21,7 @@ bool cards_from_organs(card_list lists[SORT_COUNT], const plant *p, const kit *k
         list->cards[list->count++] =
             (card){o->position, o->axis,  o->normal,          o->size, 1.0f,
                    o->arch,     o->birth, {1.0f, 1.0f, 1.0f}, o->stem, cell};
-        list->area += k->cards[cell].area * square(o->size);
+        list->area += k->cards[cell].sprig.area * square(o->size);
     }
     return true;
 }
@@ -111,7 +111,7 @@ static uint32_t choose_cell(const kit *k, organ_sort sort, float area, uint32_t 
     float least = 3e38f;
     for (const kit_rung *rung = best; rung < ladder->rungs + ladder->rung_count; rung++) {
         float own =
-            k->cards[rung->first_card].area * square(rung->scale * k->design.organs[sort].length);
+            k->cards[rung->first_card].sprig.area * square(rung->scale * k->design.organs[sort].length);
         float mismatch = max_f(own, area) / max_f(min_f(own, area), 1e-30f);
         if (mismatch < least) {
             least = mismatch;
@@ -133,7 +133,7 @@ static card merge(const card *cards, const f32x4 *members, uint32_t count, const
     for (uint32_t i = 0; i < count; i++) {
         const card *c = &cards[(int32_t)members[i][3]];
         const kit_card *cell = &k->cards[c->cell];
-        float size = square(c->length) * c->widen, own = cell->area * size;
+        float size = square(c->length) * c->widen, own = cell->sprig.area * size;
         vec3 from_origin = v3_sub(card_center(c, k), origin);
         area += own;
         extent += size * cell->sprig.aspect;
@@ -153,11 +153,11 @@ static card merge(const card *cards, const f32x4 *members, uint32_t count, const
         covered(area, together) * area * per_card / max_f(covered(area * per_card, alone), 1e-30f);
 
     out.cell = choose_cell(k, k->cards[out.cell].sort, area, variety);
-    out.length = max_f(sqrtf(area / k->cards[out.cell].area), 1e-4f);
+    out.length = max_f(sqrtf(area / k->cards[out.cell].sprig.area), 1e-4f);
     out.widen = 1.0f;
     out.axis = v3_unit_or(v3_step(v3_scale(out.axis, 0.35f), axis, per_area), out.axis);
     out.normal = v3_across(out.normal, out.axis);
-    out.root = v3_step(v3_add(origin, offset), out.axis, -out.length * k->cards[out.cell].center);
+    out.root = v3_step(v3_add(origin, offset), out.axis, -out.length * k->cards[out.cell].sprig.center);
     out.color = v3_min(v3_scale(color, per_area), v3(1.0f, 1.0f, 1.0f));
     return out;
 }

@@ -41,5 +41,5 @@ bool cards_cross(card_list *list, arena *memory);
 
 static inline vec3 card_center(const card *c, const kit *k)
 {
-    return v3_step(c->root, c->axis, c->length * k->cards[c->cell].center);
+    return v3_step(c->root, c->axis, c->length * k->cards[c->cell].sprig.center);
 }

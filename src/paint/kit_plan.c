@@ -1,6 +1,6 @@
-/* Decides which cards a kit needs, and measures them from their pieces without painting. */
+/* Decides which cards a kit needs, and gives each an outline and a cell of the atlas. */
 #include "paint/kit.h"
-#include "paint/leaf.h"
+
 
 /* The range of cards that a level may draw, and how fast a card grows as it stands for more. */
 #define FEWEST_CARDS 175.0f
@@ -8,52 +8,14 @@
 #define SCALE_POWER 0.43f
 #define LEAST_BOUGH_SCALE 1.55f
 
-/* Opaque shares of a picture that we cannot look at. */
-#define ARTISTS_SPRIG_FILL 0.4f
-#define ARTISTS_LEAF_FILL 0.5f
-#define BLOOM_FILL 0.66f
-#define TWIG_FILL 0.8f
+
 
 #define NARROWEST_CELL 0.12f
 
-enum { GRID = 96, MANY_ORGANS = 200 };
+enum {  MANY_ORGANS = 200 };
 
-static float picture_fill(const organ_design *d)
-{
-    if (d->from_file) return d->layout == LAYOUT_SINGLE ? ARTISTS_LEAF_FILL : ARTISTS_SPRIG_FILL;
-    return d->is_bloom ? BLOOM_FILL : leaf_outline(d->shape, LEAF_MAX_TRIANGLES).area;
-}
 
-/* Draws each piece as an opaque strip of its picture's area. */
-static void measure_area(kit_card *card, float fill)
-{
-    uint8_t covered[GRID][GRID] = {{0}};
-    const sprig *s = &card->sprig;
-    for (const piece *p = s->pieces; p < s->pieces + s->piece_count; p++) {
-        vec2 c[4];
-        piece_corners(p, p->width * (p->is_twig ? TWIG_FILL : fill), c);
-        for (int i = 0; i < 4; i++)
-            c[i] = (vec2){(0.5f + c[i].x / s->aspect) * GRID, c[i].y * GRID};
-        for (int half = 1; half <= 2; half++) {
-            raster_triangle triangle;
-            if (!raster_begin(&triangle, (vec2[]){c[0], c[half], c[half + 1]},
-                              (pixel_rect){0, 0, GRID, GRID}))
-                continue;
-            for (raster_span span; raster_next(&triangle, &span);) {
-                for (int32_t x = span.x0; x < span.x1; x++) covered[span.y][x] = 1;
-            }
-        }
-    }
-    uint32_t count = 1, height = GRID / 2;
-    for (uint32_t y = 0; y < GRID; y++) {
-        for (uint32_t x = 0; x < GRID; x++) {
-            count += covered[y][x];
-            height += covered[y][x] * y;
-        }
-    }
-    card->area = s->aspect * (float)count / (GRID * GRID);
-    card->center = ((float)height / (float)count + 0.5f) / GRID;
-}
+
 
 /* The upright box around the pieces, with its foot drawn in as far as they allow. */
 static void measure_outline(kit_card *card)
@@ -92,7 +54,7 @@ static bool add_card(kit *k, const organ_design *d, organ_sort sort, float scale
     card->sort = sort;
     if (!sprig_arrange(&card->sprig, d, scale, key_for(k->design.key, k->card_count), memory))
         return false;
-    measure_area(card, picture_fill(d));
+    
     measure_outline(card);
     float stretch = sqrtf(max_f(card->sprig.aspect, NARROWEST_CELL));
     card->cell = (uv_rect){.width = share * stretch, .height = share / stretch};

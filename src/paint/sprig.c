@@ -1,16 +1,25 @@
 #include "paint/sprig.h"
 
+#include "paint/leaf.h"
+
 #define SMALLEST_PIECE 0.04f    /* of the card; finer would be lost in its texels */
 #define BOUGH_LEAF_GROWTH 0.22f /* leaves on a bough grow by its scale to this power */
 #define NARROW_PIECE 0.2f
 #define THINNEST_TWIG 0.0035f
 #define TILT 0.55f
 
-enum { MOST_SHOOTS = 700, TWIG_STEPS = 3 };
+/* Opaque shares of a picture that we cannot look at. */
+#define ARTISTS_SPRIG_FILL 0.4f
+#define ARTISTS_LEAF_FILL 0.5f
+#define BLOOM_FILL 0.66f
+#define TWIG_FILL 0.8f
+
+enum { MOST_SHOOTS = 700, TWIG_STEPS = 3, GRID = 96, FILL_TRIES = 1500 };
 
 /* How a shoot branches and bears. Lengths are in pieces, angles in radians. */
 typedef struct habit {
     float aspect, piece; /* of the card; the length of a piece where the design gives none */
+    float opacity; /* of the card: ragged, yet full enough to outlast its mips */
     float side_angle, side_length;
     float side_gap, room;  /* between side shoots; between any two tips */
     float leafy, leaf_gap; /* of a shoot's end that bears leaves; between them */
@@ -21,21 +30,21 @@ typedef struct habit {
 } habit;
 
 static const habit habits[] = {
-    [LAYOUT_CLUSTER] = {1.0f, 0.3f, 0.85f, 0.72f, 0.75f, 1.25f, 1.7f, 0.36f, 0.95f, 0.4f, 0.7f,
+    [LAYOUT_CLUSTER] = {1.0f, 0.3f, 0.37f, 0.85f, 0.72f, 0.75f, 1.25f, 1.7f, 0.33f, 0.95f, 0.4f, 0.7f,
                         0.0f, 0.016f, 3},
-    [LAYOUT_DENSE] = {1.0f, 0.12f, 0.8f, 0.72f, 0.6f, 1.05f, 2.2f, 0.3f, 0.9f, 0.4f, 0.6f, 0.0f,
+    [LAYOUT_DENSE] = {1.0f, 0.12f, 0.46f, 0.8f, 0.72f, 0.6f, 1.05f, 2.2f, 0.3f, 0.9f, 0.4f, 0.6f, 0.0f,
                       0.012f, 3},
-    [LAYOUT_FAN] = {0.8f, 0.06f, 0.8f, 0.55f, 1.0f, 1.3f, 30.0f, 0.1f, 0.8f, 0.3f, 0.3f, 0.25f,
+    [LAYOUT_FAN] = {0.8f, 0.06f, 0.36f, 0.8f, 0.55f, 1.0f, 1.3f, 30.0f, 0.1f, 0.8f, 0.3f, 0.3f, 0.25f,
                     0.011f, 5},
-    [LAYOUT_SCALES] = {0.62f, 0.07f, 0.5f, 0.6f, 0.6f, 0.75f, 5.0f, 0.26f, 0.42f, 0.2f, 0.4f, 0.35f,
+    [LAYOUT_SCALES] = {0.62f, 0.07f, 0.44f, 0.5f, 0.6f, 0.6f, 0.75f, 5.0f, 0.26f, 0.42f, 0.2f, 0.4f, 0.35f,
                        0.01f, 2},
-    [LAYOUT_BRUSH] = {1.0f, 0.16f, 0.75f, 0.7f, 0.9f, 1.45f, 1.5f, 0.035f, 0.7f, 0.45f, 0.5f, 0.3f,
+    [LAYOUT_BRUSH] = {1.0f, 0.16f, 0.36f, 0.75f, 0.7f, 0.9f, 1.45f, 1.5f, 0.035f, 0.7f, 0.45f, 0.5f, 0.3f,
                       0.02f, 12},
-    [LAYOUT_HANGING] = {0.42f, 0.1f, 0.55f, 1.0f, 0.7f, 1.0f, 30.0f, 0.36f, 0.5f, 0.3f, 0.12f,
+    [LAYOUT_HANGING] = {0.42f, 0.1f, 0.36f, 0.55f, 1.0f, 0.7f, 1.0f, 30.0f, 0.36f, 0.5f, 0.3f, 0.12f,
                         0.93f, 0.004f, 1},
-    [LAYOUT_TWIGS] = {1.0f, 0.07f, 0.62f, 0.66f, 0.9f, 0.95f, 0.0f, 1.0f, 0.0f, 0.0f, 0.9f, 0.1f,
+    [LAYOUT_TWIGS] = {1.0f, 0.07f, 0.13f, 0.62f, 0.66f, 0.9f, 0.95f, 0.0f, 1.0f, 0.0f, 0.0f, 0.9f, 0.1f,
                       0.02f, 0},
-    [LAYOUT_BLOSSOMS] = {1.0f, 0.1f, 0.7f, 0.62f, 1.3f, 2.1f, 5.0f, 0.3f, 1.4f, 1.2f, 0.6f, 0.1f,
+    [LAYOUT_BLOSSOMS] = {1.0f, 0.1f, 0.36f, 0.7f, 0.62f, 1.3f, 2.1f, 5.0f, 0.3f, 1.4f, 1.2f, 0.6f, 0.1f,
                          0.018f, 4},
 };
 
@@ -45,6 +54,12 @@ typedef struct shoot_2d {
     uint32_t depth;
 } shoot_2d;
 
+/* A shoot is TWIG_STEPS straight lengths. */
+typedef struct shoot_path {
+    vec2 joints[TWIG_STEPS + 1];
+    float angles[TWIG_STEPS];
+} shoot_path;
+
 typedef struct arranger {
     const organ_design *design;
     habit habit;
@@ -53,7 +68,11 @@ typedef struct arranger {
     dice dice;
     shoot_2d shoots[MOST_SHOOTS];
     vec2 tips[MOST_SHOOTS];
-    uint32_t shoot_count;
+    shoot_path paths[MOST_SHOOTS];
+    uint32_t shoot_count, grown_count;
+    float fill; /* the opaque share of one picture */
+    uint8_t covered[GRID][GRID];
+    uint32_t covered_count, covered_rows; /* cells, and the sum of their rows */
 } arranger;
 
 static vec2 heading(float angle)
@@ -66,6 +85,31 @@ static vec2 step_from(vec2 from, vec2 direction, float length)
     return (vec2){from.x + direction.x * length, from.y + direction.y * length};
 }
 
+static vec2 grid_point(const arranger *a, vec2 at)
+{
+    return (vec2){(0.5f + at.x / a->sprig->aspect) * GRID, at.y * GRID};
+}
+
+/* Counts the piece as an opaque strip of its picture's area. */
+static void cover(arranger *a, const piece *p)
+{
+    vec2 c[4];
+    piece_corners(p, p->width * (p->is_twig ? TWIG_FILL : a->fill), c);
+    for (int i = 0; i < 4; i++) c[i] = grid_point(a, c[i]);
+    for (int half = 1; half <= 2; half++) {
+        raster_triangle triangle;
+        if (!raster_begin(&triangle, (vec2[]){c[0], c[half], c[half + 1]}, (pixel_rect){0, 0, GRID, GRID})) continue;
+        for (raster_span span; raster_next(&triangle, &span);) {
+            for (int32_t x = span.x0; x < span.x1; x++) {
+                uint32_t fresh = !a->covered[span.y][x];
+                a->covered[span.y][x] = 1;
+                a->covered_count += fresh;
+                a->covered_rows += fresh * (uint32_t)span.y;
+            }
+        }
+    }
+}
+
 static void add_piece(arranger *a, piece p)
 {
     vec2 corners[4];
@@ -75,7 +119,9 @@ static void add_piece(arranger *a, piece p)
             corners[i].y < -0.02f)
             return;
     }
-    if (a->sprig->piece_count < MOST_PIECES) a->sprig->pieces[a->sprig->piece_count++] = p;
+    if (a->sprig->piece_count == MOST_PIECES) return;
+    a->sprig->pieces[a->sprig->piece_count++] = p;
+    cover(a, &p);
 }
 
 static vec3 over(vec3 color, vec3 base)
@@ -142,6 +188,16 @@ static bool has_room(const arranger *a, vec2 at)
     return x * x * sqrtf(x) + y * y * sqrtf(y) < 1.0f;
 }
 
+static bool is_crowded(const arranger *a, vec2 tip, float room)
+{
+    /* Strands that hang side by side crowd one another all the way down. */
+    float tall = a->habit.straighten > 0.5f ? 0.15f : 1.0f;
+    for (uint32_t i = 0; i < a->shoot_count; i++) {
+        if (square(a->tips[i].x - tip.x) + square(tall * (a->tips[i].y - tip.y)) < room * room) return true;
+    }
+    return false;
+}
+
 /* Queues a side shoot, cut short at the card's edge, unless its tip would crowd another. */
 static void try_side_shoot(arranger *a, shoot_2d side)
 {
@@ -152,22 +208,12 @@ static void try_side_shoot(arranger *a, shoot_2d side)
     if (side.length <= 0.5f * a->piece_length || a->shoot_count == MOST_SHOOTS) return;
 
     vec2 tip = step_from(side.foot, way, side.length);
-    float room = a->habit.room * a->piece_length;
-    /* Strands that hang side by side crowd one another all the way down. */
-    float tall = a->habit.straighten > 0.5f ? 0.15f : 1.0f;
-    for (uint32_t i = 0; i < a->shoot_count; i++) {
-        if (square(a->tips[i].x - tip.x) + square(tall * (a->tips[i].y - tip.y)) < room * room)
-            return;
-    }
+    if (is_crowded(a, tip, a->habit.room * a->piece_length)) return;
     a->tips[a->shoot_count] = tip;
     a->shoots[a->shoot_count++] = side;
 }
 
-/* A shoot is TWIG_STEPS straight lengths. */
-typedef struct shoot_path {
-    vec2 joints[TWIG_STEPS + 1];
-    float angles[TWIG_STEPS];
-} shoot_path;
+
 
 static vec2 path_at(const shoot_path *path, float t, float *angle)
 {
@@ -192,6 +238,7 @@ static void grow_shoot(arranger *a, shoot_2d s)
         angle = angle * (1.0f - h->straighten) + bend + roll_signed(&a->dice, 0.2f * h->bend);
     }
 
+    a->paths[a->grown_count++] = path;
     float hand = roll_unit(&a->dice) < 0.5f ? -1.0f : 1.0f;
     float gap = max_f(h->side_gap * a->piece_length / s.length, 0.055f);
     for (float t = 0.1f + 0.5f * gap; t < 0.92f; hand = -hand) {
@@ -222,13 +269,52 @@ static void grow_shoot(arranger *a, shoot_2d s)
     }
 }
 
-/* Breadth first, so that main shoots claim their room before the twigs do. */
+/* Queues a shoot to a random bare spot, from the wood that it can leave at the best angle. */
+static void try_filling(arranger *a, float room)
+{
+    vec3 chance = roll_cube(&a->dice);
+    vec2 spot = {0.5f * a->sprig->aspect * chance.x, 0.5f + 0.5f * chance.y};
+    if (!has_room(a, spot) || is_crowded(a, spot, room)) return;
+    vec2 cell = grid_point(a, (vec2){spot.x, min_f(spot.y + 0.3f * a->piece_length, 0.99f)});
+    if (a->covered[(int32_t)cell.y][min_i((int32_t)cell.x, GRID - 1)]) return;
+
+    shoot_2d best = {.depth = 1};
+    float least = 3e38f, slope = cos_f(a->habit.side_angle);
+    for (uint32_t i = 0; i < a->grown_count; i++) {
+        for (int step = 0; step < 2 * TWIG_STEPS; step++) {
+            const vec2 *ends = &a->paths[i].joints[step / 2];
+            vec2 along = {ends[1].x - ends[0].x, ends[1].y - ends[0].y};
+            vec2 foot = step_from(ends[0], along, step % 2 ? 0.7f : 0.2f), to = {spot.x - foot.x, spot.y - foot.y};
+            float length2 = to.x * to.x + to.y * to.y;
+            if (length2 >= least) continue;
+            float cosine = (to.x * along.x + to.y * along.y) / sqrtf(length2 * (along.x * along.x + along.y * along.y) + 1e-20f);
+            float cost = length2 * (1.0f + 40.0f * square(cosine - slope));
+            if (cost >= least) continue;
+            least = cost;
+            best.foot = foot;
+        }
+    }
+    best.length = max_f(sqrtf(square(spot.x - best.foot.x) + square(spot.y - best.foot.y)), 0.3f * a->piece_length);
+    best.angle = atan2_f(spot.x - best.foot.x, spot.y - best.foot.y) / (1.0f - 0.6f * a->habit.straighten);
+    a->tips[a->shoot_count] = spot;
+    a->shoots[a->shoot_count++] = best;
+}
+
+/* Breadth first, so that main shoots claim their room before the twigs do. Then gaps are filled
+ * until the card is as opaque as its habit asks. */
 static void arrange_shoots(arranger *a)
 {
     a->shoots[0] = (shoot_2d){.length = max_f(0.98f - a->piece_length, 0.3f)};
     a->tips[0] = (vec2){0.0f, a->shoots[0].length};
     a->shoot_count = 1;
-    for (uint32_t i = 0; i < a->shoot_count; i++) grow_shoot(a, a->shoots[i]);
+    uint32_t wanted = (uint32_t)(a->habit.opacity * GRID * GRID);
+    for (int tries = 0; a->covered_count < wanted && a->grown_count < MOST_SHOOTS && tries < FILL_TRIES;) {
+        if (a->grown_count < a->shoot_count) {
+            grow_shoot(a, a->shoots[a->grown_count]);
+        } else {
+            try_filling(a, a->habit.room * a->piece_length / (1.0f + 0.01f * (float)tries++));
+        }
+    }
 }
 
 /* A feather: two combs of leaflets on a midrib, reaching the card's edge. */
@@ -287,37 +373,41 @@ static habit habit_for(const organ_design *d, bool of_whole_organs, float piece_
     return h;
 }
 
+static float picture_fill(const organ_design *d)
+{
+    if (d->from_file) return d->layout == LAYOUT_SINGLE ? ARTISTS_LEAF_FILL : ARTISTS_SPRIG_FILL;
+    return d->is_bloom ? BLOOM_FILL : leaf_outline(d->shape, LEAF_MAX_TRIANGLES).area;
+}
+
 bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key key, arena *memory)
 {
-    bool whole = d->layout == LAYOUT_SINGLE || d->from_file;
-    float organ_aspect = d->aspect > 0.0f ? d->aspect
-                         : whole          ? d->piece_aspect
-                                          : habits[d->layout].aspect;
-    if (whole && scale <= 1.0f) {
-        *out = (sprig){ARENA_NEW(memory, piece, 1), 1, organ_aspect};
-        if (!out->pieces) return false;
-        out->pieces[0] = (piece){{0.0f, 0.0f},       {0.0f, 1.0f}, 1.0f, organ_aspect,
-                                 {1.0f, 1.0f, 1.0f}, {0.0f, 0.0f}, 0,    false};
-        return true;
-    }
-
-    *out = (sprig){ARENA_NEW(memory, piece, MOST_PIECES), 0, whole ? 1.0f : organ_aspect};
-    arranger *a = ARENA_NEW(memory, arranger, 1);
+    bool whole = d->layout == LAYOUT_SINGLE || d->from_file, alone = whole && scale <= 1.0f;
+    float organ_aspect = d->aspect > 0.0f ? d->aspect : whole ? d->piece_aspect : habits[d->layout].aspect;
+    *out = (sprig){.pieces = ARENA_NEW(memory, piece, alone ? 1 : MOST_PIECES), .aspect = whole && !alone ? 1.0f : organ_aspect};
+    arena_mark mark = arena_save(memory);
+    arranger *a = ARENA_ZERO(memory, arranger, 1);
     if (!out->pieces || !a) return false;
     a->design = d;
     a->sprig = out;
     a->dice = (dice){key};
+    a->fill = picture_fill(d);
     a->piece_aspect = whole ? organ_aspect : d->piece_aspect;
-    if (d->layout == LAYOUT_PINNATE && !whole) {
+
+    if (alone) {
+        add_piece(a, (piece){.direction = {0.0f, 1.0f}, .length = 1.0f, .width = organ_aspect, .tint = {1.0f, 1.0f, 1.0f}});
+    } else if (d->layout == LAYOUT_PINNATE && !whole) {
         arrange_pinnate(a);
     } else if (d->layout == LAYOUT_TUFT && !whole) {
         arrange_tuft(a);
     } else {
         a->habit = habit_for(d, whole, a->piece_aspect);
         float own = whole ? 1.0f : d->piece_length > 0.0f ? d->piece_length : a->habit.piece;
-        a->piece_length = clamp_f(own * pow_f(scale, BOUGH_LEAF_GROWTH - 1.0f), SMALLEST_PIECE,
-                                  0.5f / max_f(a->piece_aspect, 1.0f));
+        a->piece_length = clamp_f(own * pow_f(scale, BOUGH_LEAF_GROWTH - 1.0f), SMALLEST_PIECE, 0.5f / max_f(a->piece_aspect, 1.0f));
         arrange_shoots(a);
     }
+    float cells = (float)max_u(a->covered_count, 1);
+    out->area = out->aspect * cells / (GRID * GRID);
+    out->center = ((float)a->covered_rows / cells + 0.5f) / GRID;
+    arena_restore(memory, mark);
     return true;
 }

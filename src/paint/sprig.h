@@ -20,6 +20,8 @@ typedef struct sprig {
     piece *pieces;
     uint32_t piece_count;
     float aspect;
+    float area;   /* opaque, worked out from the pieces without painting them */
+    float center; /* of that area, along the axis */
 } sprig;
 
 /* A card `scale` times as long as one organ. Above 1 it shows a bough of them. */

@@ -253,7 +253,7 @@ static const field rosette_rows[] = {
     NUMBER(blade_width, 0.03, LENGTH, "Width of a blade."),
     NUMBER(droop, 0.35, FACTOR_OR_ZERO, "How far blades arch down."),
     NUMBER(stiffness, 0.7, SHARE, "How much they resist that."),
-    NUMBER(keel, 0.2, SHARE, "Depth of the fold along a blade."),
+    NUMBER(keel, 0.2, BETWEEN(-1, 1), "Depth of the fold along a blade; negative hangs its sides."),
     WORD(blade_card, BLADE_TUFT, blade_words, "Needles, one strap, or a feathered frond."),
     OPTIONAL_COLOR(color_base, "Colour at a blade's base."),
     OPTIONAL_COLOR(color_tip, "Colour at its tip."),

@@ -1,0 +1,17 @@
+/* Unlit orthographic pictures of a level, to compare it with the finest one. */
+#pragma once
+
+#include "midori.h"
+
+/* Against the asset's first level. */
+typedef struct likeness {
+    float coverage;     /* covered area, from the sides */
+    float top_coverage; /* and from above */
+    float outline;      /* overlap on a coarse grid; 1 is the same outline and density */
+    float color_shift;  /* of the mean colour, relative */
+    float far_coverage; /* area left in a small picture drawn from mips, over its own up close */
+    float overdraw;     /* fragments for each covered pixel */
+} likeness;
+
+/* Fills one entry for each level. */
+void measure_likeness(const midori_asset *asset, likeness *levels);
