@@ -1,24 +1,20 @@
-/* PNG (ISO/IEC 15948): 8 bits a channel, one filter for every row, one IDAT chunk. */
+/* PNG (ISO/IEC 15948): 8 bits a channel, the Up filter on every row, one IDAT chunk. */
 #include "export/png.h"
 
-#include "adapters/deflate.h"
+#include "adapters/checksums.h"
 #include "base/error.h"
 #include "base/simd.h"
+#include "export/row_deflate.h"
 
 #include <stdlib.h>
 
 enum {
     COLOR_TYPE_RGB = 2,
     COLOR_TYPE_RGBA = 6,
-    FILTER_NONE = 0,
     FILTER_UP = 2,
-    HEADER_SIZE = 13,
-    CHUNK_PREFIX = 8, /* length and type */
-    CHUNK_OVERHEAD = CHUNK_PREFIX + 4,
+    SAMPLE_EVERY = 11,   /* rows; a prime, so as not to fall in step with an atlas */
     MAX_PIXELS = 1 << 28 /* keeps the one chunk under its limit of 2 GiB */
 };
-
-static const uint8_t signature[] = {0x89, 'P', 'N', 'G', '\r', '\n', 0x1A, '\n'};
 
 WIDE_KERNEL static void subtract_rgba(uint8_t *restrict out, const uint8_t *row,
                                       const uint8_t *above, size_t width)
@@ -30,61 +26,72 @@ WIDE_KERNEL static void subtract_rgb(uint8_t *restrict out, const uint8_t *row,
                                      const uint8_t *above, size_t width)
 {
     for (size_t x = 0; x < width; x++) {
-        for (size_t c = 0; c < 3; c++)
+        for (size_t c = 0; c < 3; c++) {
             out[3 * x + c] = (uint8_t)(row[4 * x + c] - above[4 * x + c]);
-    }
-}
-
-static void filter_rows(uint8_t *out, const midori_image *image, size_t channels)
-{
-    size_t width = image->width;
-    *out++ = FILTER_NONE;
-    for (size_t x = 0; x < width; x++, out += channels)
-        memcpy(out, image->pixels + 4 * x, channels);
-
-    for (size_t y = 1; y < image->height; y++, out += channels * width) {
-        const uint8_t *row = image->pixels + 4 * width * y;
-        *out++ = FILTER_UP;
-        if (image->has_alpha) {
-            subtract_rgba(out, row, row - 4 * width, width);
-        } else {
-            subtract_rgb(out, row, row - 4 * width, width);
         }
     }
 }
 
-static void put_big_endian(uint8_t *out, uint32_t value)
+static uint32_t pixel_size(const midori_image *image)
 {
-    for (int i = 0; i < 4; i++) out[i] = (uint8_t)(value >> (24 - 8 * i));
+    return image->has_alpha ? 4 : 3;
 }
 
-/* Frames the `size` bytes that already lie at chunk + CHUNK_PREFIX. Returns the chunk's end. */
-static uint8_t *close_chunk(uint8_t *chunk, const char type[4], size_t size)
+static void filter_row(uint8_t *out, const midori_image *image, size_t y)
 {
-    put_big_endian(chunk, (uint32_t)size);
-    memcpy(chunk + 4, type, 4);
-    put_big_endian(chunk + CHUNK_PREFIX + size, deflate_crc32(chunk + 4, 4 + size));
-    return chunk + CHUNK_OVERHEAD + size;
+    size_t width = image->width, size = pixel_size(image);
+    const uint8_t *row = image->pixels + 4 * width * y;
+    *out++ = FILTER_UP;
+    if (y == 0) {
+        for (size_t x = 0; x < width; x++) memcpy(out + size * x, row + 4 * x, size);
+    } else if (image->has_alpha) {
+        subtract_rgba(out, row, row - 4 * width, width);
+    } else {
+        subtract_rgb(out, row, row - 4 * width, width);
+    }
 }
 
-/* Returns the file's size, or 0 if out of memory. */
-static size_t write_file(uint8_t *file, const midori_image *image, const uint8_t *rows, size_t size)
+static void write_number(writer *out, uint32_t value)
 {
-    memcpy(file, signature, sizeof signature);
-    uint8_t *chunk = file + sizeof signature, *header = chunk + CHUNK_PREFIX;
-    memset(header, 0, HEADER_SIZE);
-    put_big_endian(header, image->width);
-    put_big_endian(header + 4, image->height);
-    header[8] = 8;
-    header[9] = image->has_alpha ? COLOR_TYPE_RGBA : COLOR_TYPE_RGB;
-    chunk = close_chunk(chunk, "IHDR", HEADER_SIZE);
+    for (int shift = 24; shift >= 0; shift -= 8)
+        writer_bytes(out, &(uint8_t){(uint8_t)(value >> shift)}, 1);
+}
 
-    size_t compressed = deflate_zlib(chunk + CHUNK_PREFIX, rows, size);
-    if (!compressed) return 0;
-    chunk = close_chunk(chunk, "IDAT", compressed);
-    chunk = close_chunk(chunk, "IEND", 0);
-    *chunk = 0;
-    return (size_t)(chunk - file);
+/* A zlib stream (RFC 1950). One row is filtered at a time, so it stays in the cache. */
+static void write_pixels(writer *out, const midori_image *image, uint8_t *row, size_t row_size)
+{
+    row_deflate deflate = {.out = out, .pixel_size = pixel_size(image)};
+    for (size_t y = image->height / 2 % SAMPLE_EVERY; y < image->height; y += SAMPLE_EVERY) {
+        filter_row(row, image, y);
+        row_deflate_sample(&deflate, row, row_size);
+    }
+    uint32_t adler = ADLER32_START;
+    writer_text(out, "\x78\x01");
+    row_deflate_begin(&deflate);
+    for (size_t y = 0; y < image->height; y++) {
+        filter_row(row, image, y);
+        adler = checksum_adler32(adler, row, row_size);
+        row_deflate_write(&deflate, row, row_size);
+    }
+    row_deflate_end(&deflate);
+    write_number(out, adler);
+}
+
+/* Returns where the chunk's type is. Its length, before that, is filled in at the end. */
+static size_t begin_chunk(writer *out, const char *type)
+{
+    write_number(out, 0);
+    size_t start = out->size;
+    writer_text(out, type);
+    return start;
+}
+
+static void end_chunk(writer *out, size_t start)
+{
+    if (out->failed) return;
+    size_t length = out->size - start - 4;
+    for (size_t i = 0; i < 4; i++) out->data[start - 1 - i] = (uint8_t)(length >> 8 * i);
+    write_number(out, checksum_crc32(out->data + start, out->size - start));
 }
 
 bool png_encode(const midori_image *image, midori_buffer *png, midori_error *error)
@@ -94,23 +101,23 @@ bool png_encode(const midori_image *image, midori_buffer *png, midori_error *err
     if (!image->pixels || !pixels || pixels > MAX_PIXELS) {
         return FAIL(error, MIDORI_ERROR_ARGUMENT, "", "a PNG needs 1 to %d pixels", MAX_PIXELS);
     }
-    size_t channels = image->has_alpha ? 4 : 3;
-    size_t rows_size = (1 + channels * image->width) * image->height;
-    size_t framing = sizeof signature + HEADER_SIZE + (size_t)3 * CHUNK_OVERHEAD + 1;
-    uint8_t *file = malloc(framing + deflate_bound(rows_size));
-    uint8_t *rows = malloc(rows_size);
+    size_t row_size = 1 + (size_t)pixel_size(image) * image->width;
+    uint8_t *row = malloc(row_size);
+    if (!row) return fail_out_of_memory(error);
 
-    size_t size = 0;
-    if (file && rows) {
-        filter_rows(rows, image, channels);
-        size = write_file(file, image, rows, rows_size);
-    }
-    free(rows);
-    if (!size) {
-        free(file);
-        return fail_out_of_memory(error);
-    }
-    uint8_t *trimmed = realloc(file, size + 1);
-    *png = (midori_buffer){trimmed ? trimmed : file, size};
-    return true;
+    writer out = {0};
+    writer_text(&out, "\x89PNG\r\n\x1A\n");
+    size_t chunk = begin_chunk(&out, "IHDR");
+    write_number(&out, image->width);
+    write_number(&out, image->height);
+    const uint8_t format[5] = {8, image->has_alpha ? COLOR_TYPE_RGBA : COLOR_TYPE_RGB};
+    writer_bytes(&out, format, sizeof format);
+    end_chunk(&out, chunk);
+
+    chunk = begin_chunk(&out, "IDAT");
+    write_pixels(&out, image, row, row_size);
+    end_chunk(&out, chunk);
+    end_chunk(&out, begin_chunk(&out, "IEND"));
+    free(row);
+    return writer_finish(&out, png, error);
 }
