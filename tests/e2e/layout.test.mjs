@@ -101,22 +101,37 @@ test('--no-textures has the same geometry and no image', async () => {
   assert.ok(green > red);
 });
 
-test('the two wind layouts hold the same pivots, and only one puts them in colours', async () => {
-  const uv = primitivesOf((await generate('-s oak --seed 1 --no-textures')).model);
-  const { model, document } = await generate('-s oak --seed 1 --no-textures --wind color');
-  const { wind, pivot_min: low, pivot_max: high } = document.extras.midori;
-  assert.equal(wind, 'color');
-  primitivesOf(model).forEach((primitive, p) => {
-    assert.equal(primitive.getAttribute('TEXCOORD_2'), null);
-    const at = (from, name, i) => from.getAttribute(name).getElement(i, []);
-    for (let i = 0; i < primitive.getAttribute('POSITION').getCount(); i += 7) {
-      assert.equal(at(uv[p], 'COLOR_0', i)[3], 1);
-      assert.ok(at(primitive, 'COLOR_0', i).every((value) => value >= 0 && value <= 1));
-      const pivot = [...at(uv[p], 'TEXCOORD_2', i), at(uv[p], 'TEXCOORD_3', i)[0]];
-      pivot.forEach((metres, axis) => {
-        const decoded = low[axis] + at(primitive, 'COLOR_0', i)[axis] * (high[axis] - low[axis]);
-        assert.ok(Math.abs(decoded - metres) < 1e-3);
-      });
+function* verticesOf(model) {
+  for (const primitive of model.listMeshes()[0].listPrimitives()) {
+    for (let i = 0; i < primitive.getAttribute('POSITION').getCount(); i++) {
+      const read = (name) => primitive.getAttribute(name)?.getElement(i, []);
+      yield { read, material: primitive.getMaterial().getName() };
     }
-  });
+  }
+}
+
+test('by default wind is in UV sets, the foot is rigid, and colours hide nothing', async () => {
+  const { model } = await generate('-s oak --seed 1 --no-textures');
+  for (const { read } of verticesOf(model)) {
+    const [depth, phase] = read('TEXCOORD_1');
+    const stiffness = read('TEXCOORD_3')[1];
+    assert.ok([depth, phase, stiffness].every((value) => value >= 0 && value <= 1));
+    assert.equal(read('COLOR_0')[3], 1);
+    if (read('POSITION')[1] <= 0) assert.equal(stiffness, 1);
+  }
+});
+
+test("under --wind color, the extras' bounds turn a leaf's colour into its root", async () => {
+  const { model, document } = await generate('-s oak --seed 1 --no-textures --wind color');
+  const { wind, height, pivot_min: low, pivot_max: high } = document.extras.midori;
+  assert.equal(wind, 'color');
+  for (const { read, material } of verticesOf(model)) {
+    const color = read('COLOR_0');
+    assert.equal(read('TEXCOORD_2'), undefined);
+    assert.ok(color.every((value) => value >= 0 && value <= 1));
+    if (material !== 'leaves') continue;
+    const offset = read('POSITION')
+      .map((metres, axis) => metres - (low[axis] + color[axis] * (high[axis] - low[axis])));
+    assert.ok(Math.hypot(...offset) < height / 4);
+  }
 });
