@@ -73,7 +73,7 @@ static void runs_come_back_and_take_little_room(void **state)
 static void rare_values_come_back(void **state)
 {
     (void)state;
-    enum { WIDTH = 1 << 18 };
+    enum { WIDTH = MAX_IMAGE_SIDE };
     static uint8_t pixels[4 * WIDTH];
     for (uint32_t i = 0; i < sizeof pixels; i++) pixels[i] = (uint8_t)__builtin_ctz(i + 1);
     arena memory = {0};
