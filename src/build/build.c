@@ -2,6 +2,7 @@
 #include "build/build.h"
 
 #include "base/error.h"
+#include "build/cover.h"
 #include "build/impostor.h"
 #include "build/materials.h"
 #include "build/wind.h"
@@ -14,7 +15,8 @@ enum {
     MOST_NOTES = 2 * MAX_LOD_LEVELS,
     LEAST_WOOD = 3,
     LEAST_FOLIAGE = 8,
-    SOURCE_TRIANGLES = 16000
+    SOURCE_TRIANGLES = 16000,
+    MOST_IMPOSTOR_TRIANGLES = 500
 };
 
 typedef struct level_plan {
@@ -30,12 +32,14 @@ typedef struct builder {
     const lod_chain *chain;
     arena *scratch;
 
+    box3 bounds;
     float height;
     wood_ranking ranking;
     light light;
     const sway *sways;
     card_list organs[SORT_COUNT];
     level_plan plans[MAX_LOD_LEVELS];
+    cover cover; /* of the finest level */
     material_slots slots;
     impostor_source source;
     impostor impostor;
@@ -65,6 +69,7 @@ static bool study_plant(builder *b)
     for (uint32_t i = 0; i < p->node_count; i++) whole = box3_add(whole, p->nodes[i].position);
     if (!p->organ_count) crown = whole;
     whole = box3_add(box3_add(whole, crown.min), crown.max);
+    b->bounds = whole;
     vec3 size = box3_size(whole);
     b->height = max_f(size.y, 0.5f * max_f(size.x, size.z));
     store_box(whole, b->asset->info.pivot_min, b->asset->info.pivot_max);
@@ -142,7 +147,11 @@ static bool plan_coarser(builder *b, level_plan *plan, const level_plan *before,
     uint32_t most_wood = max_u(share_of(before->wood.size.triangles, LEVEL_STEP), LEAST_WOOD);
     if (most_foliage) most_foliage = max_u(most_foliage, LEAST_FOLIAGE);
     uint32_t reserved = min_u(share_of(limit, FOLIAGE_SHARE), most_foliage);
-    if (level->crown_impostor && most_foliage) {
+    foliage finest = foliage_coarsened(&b->plans[0].foliage, b->kit);
+    bool is_last =
+        level == b->chain->levels + b->chain->count - 1 && limit <= MOST_IMPOSTOR_TRIANGLES;
+    if (most_foliage && (level->crown_impostor ||
+                         (is_last && foliage_needs_impostor(&finest, reserved / 2, b->kit)))) {
         uint32_t wish = impostor_triangles(false, limit);
         reserved = plan->impostor_triangles =
             min_u(wish, max_u(most_foliage, impostor_triangles(false, 0)));
@@ -151,10 +160,11 @@ static bool plan_coarser(builder *b, level_plan *plan, const level_plan *before,
                        (wood_request){min_u(limit - reserved, most_wood), 0.0f, NULL}, b->scratch))
         return false;
     if (plan->impostor_triangles) return true;
-    plan->foliage = foliage_coarsened(&b->plans[0].foliage, b->kit);
+    plan->foliage = finest;
     return foliage_fit(&plan->foliage,
                        min_u(limit - (uint32_t)plan->wood.size.triangles, most_foliage), b->kit,
-                       NULL, b->scratch);
+                       NULL, b->scratch) &&
+           cover_match(&b->cover, &plan->foliage, &plan->wood, b->kit, b->scratch);
 }
 
 static bool plan_level(builder *b, uint32_t i)
@@ -165,7 +175,9 @@ static bool plan_level(builder *b, uint32_t i)
     if (b->chain->custom) return plan_custom(b, plan, level);
     if (i) return plan_coarser(b, plan, plan - 1, level);
     plan->foliage = foliage_of_organs(b->organs, b->kit);
-    return plan_from_organs(b, plan, level->max_triangles, NULL);
+    if (!plan_from_organs(b, plan, level->max_triangles, NULL)) return false;
+    b->cover = cover_of(&plan->foliage, &plan->wood, b->kit, b->bounds);
+    return true;
 }
 
 static mesh_size size_of_plan(const builder *b, const level_plan *plan)

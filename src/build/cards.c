@@ -43,6 +43,19 @@ bool cards_thin(card_list *list, uint32_t count, float lengthen, float widen, ar
     return true;
 }
 
+bool cards_scale(card_list *list, float scale, const kit *k, arena *memory)
+{
+    card *scaled = ARENA_NEW(memory, card, list->count);
+    if (!scaled) return false;
+    for (uint32_t i = 0; i < list->count; i++) {
+        scaled[i] = list->cards[i];
+        scaled[i].root = v3_lerp(card_center(&scaled[i], k), scaled[i].root, scale);
+        scaled[i].length *= scale;
+    }
+    list->cards = scaled;
+    return true;
+}
+
 /* Puts the root on the wood, and swings the card to keep its tip near where it was. */
 static void root_at(card *c, wood_place place)
 {
@@ -110,8 +123,8 @@ static uint32_t choose_cell(const kit *k, organ_sort sort, float area, uint32_t 
     const kit_rung *best = ladder->rungs;
     float least = 3e38f;
     for (const kit_rung *rung = best; rung < ladder->rungs + ladder->rung_count; rung++) {
-        float own =
-            k->cards[rung->first_card].sprig.area * square(rung->scale * k->design.organs[sort].length);
+        float own = k->cards[rung->first_card].sprig.area *
+                    square(rung->scale * k->design.organs[sort].length);
         float mismatch = max_f(own, area) / max_f(min_f(own, area), 1e-30f);
         if (mismatch < least) {
             least = mismatch;
@@ -129,7 +142,7 @@ static card merge(const card *cards, const f32x4 *members, uint32_t count, const
     if (count == 1) return out;
 
     vec3 origin = card_center(&out, k), offset = {0}, axis = {0}, color = {0};
-    float area = 0.0f, spread = 0.0f, extent = 0.0f;
+    float area = 0.0f, spread = 0.0f, extent = 0.0f, all_seen = 1e-30f;
     for (uint32_t i = 0; i < count; i++) {
         const card *c = &cards[(int32_t)members[i][3]];
         const kit_card *cell = &k->cards[c->cell];
@@ -140,7 +153,10 @@ static card merge(const card *cards, const f32x4 *members, uint32_t count, const
         offset = v3_step(offset, from_origin, own);
         spread += own * v3_dot(from_origin, from_origin);
         axis = v3_step(axis, c->axis, own);
-        color = v3_step(color, c->color, own);
+        /* The lighter cards are the outer ones, which hide the rest. */
+        float seen = own * square(square(c->color.y));
+        color = v3_step(color, c->color, seen);
+        all_seen += seen;
     }
     float per_area = 1.0f / max_f(area, 1e-30f), per_card = 1.0f / (float)count;
     offset = v3_scale(offset, per_area);
@@ -157,8 +173,9 @@ static card merge(const card *cards, const f32x4 *members, uint32_t count, const
     out.widen = 1.0f;
     out.axis = v3_unit_or(v3_step(v3_scale(out.axis, 0.35f), axis, per_area), out.axis);
     out.normal = v3_across(out.normal, out.axis);
-    out.root = v3_step(v3_add(origin, offset), out.axis, -out.length * k->cards[out.cell].sprig.center);
-    out.color = v3_min(v3_scale(color, per_area), v3(1.0f, 1.0f, 1.0f));
+    out.root =
+        v3_step(v3_add(origin, offset), out.axis, -out.length * k->cards[out.cell].sprig.center);
+    out.color = v3_min(v3_scale(color, 1.0f / all_seen), v3(1.0f, 1.0f, 1.0f));
     return out;
 }
 

@@ -33,6 +33,9 @@ bool cards_thin(card_list *list, uint32_t count, float lengthen, float widen, ar
 bool cards_merge(card_list *list, uint32_t count, const kit *k, const wood_level *wood,
                  arena *memory);
 
+/* Scales each card about its middle. */
+bool cards_scale(card_list *list, float scale, const kit *k, arena *memory);
+
 /* Moves each card onto what is left of its stem. */
 bool cards_root(card_list *list, const wood_level *wood, arena *memory);
 

@@ -1,7 +1,10 @@
-/* A k-d tree that cuts at the mean of the widest axis, and shares the clusters by count. */
+/* A k-d tree that cuts at the mean of the widest axis. */
 #include "build/cluster.h"
 
 #include "base/maths.h"
+
+/* The thinner side of a cut holds the tips that make an outline, so it gets more than its count. */
+#define SPARSE_FAVOUR 0.6f
 
 /* Returns how many points went to the front. */
 static uint32_t split(f32x4 *points, uint32_t count)
@@ -43,7 +46,8 @@ void cluster_points(f32x4 *points, uint32_t count, uint32_t clusters, uint32_t *
         part p = waiting[--pending];
         while (p.clusters > 1 && p.clusters < p.count) {
             uint32_t front = split(points + p.first, p.count), back = p.count - front;
-            uint32_t fair = (uint32_t)((float)p.clusters * (float)front / (float)p.count + 0.5f);
+            float weight = lerp((float)front / (float)p.count, 0.5f, SPARSE_FAVOUR);
+            uint32_t fair = (uint32_t)((float)p.clusters * weight + 0.5f);
             uint32_t share = clamp_u(fair, back < p.clusters ? p.clusters - back : 1,
                                      min_u(front, p.clusters - 1));
             part a = {p.first, front, p.first_cluster, share};

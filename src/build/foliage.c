@@ -239,6 +239,12 @@ uint32_t foliage_wish(const foliage *f, const kit *k, uint32_t most)
     return total < most ? (uint32_t)total : most;
 }
 
+bool foliage_needs_impostor(const foliage *f, uint32_t triangles, const kit *k)
+{
+    const foliage_batch *leaves = &f->batches[SORT_LEAF];
+    return leaves->form == FORM_BLADE && foliage_batch_size(leaves, k).triangles > triangles;
+}
+
 float foliage_card_length(const foliage *f, uint32_t triangles)
 {
     const foliage_batch *largest = f->batches;

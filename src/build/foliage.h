@@ -40,6 +40,9 @@ bool foliage_fit(foliage *f, uint32_t triangles, const kit *k, const wood_level 
 /* What the foliage would spend at its finest, up to `most`. */
 uint32_t foliage_wish(const foliage *f, const kit *k, uint32_t most);
 
+/* Whether so few triangles would leave too few blades to keep the plant's shape. */
+bool foliage_needs_impostor(const foliage *f, uint32_t triangles, const kit *k);
+
 /* About how long a card will be at this budget. */
 float foliage_card_length(const foliage *f, uint32_t triangles);
 

@@ -4,8 +4,9 @@
 #include "paint/leaf.h"
 
 #define ROOT_SHADE 0.72f /* a card darkens toward the wood */
-#define CARD_TWIST 0.5f  /* for each radian of arch, so that no card is ever wholly edge-on */
+#define CARD_TWIST 0.8f  /* for each radian of arch, so that no card is ever wholly edge-on */
 #define KEEL_ANGLE 1.1f  /* radians at keel = 1 */
+#define FOLD_OVERLAP 0.25f
 #define LEAF_FOLD 0.3f
 #define POLYGON_BLEND 0.55f /* of the usual bend, since a back face flips it */
 #define SOLID_INSET 0.7f    /* keeps a solid's texels inside its picture */
@@ -64,6 +65,9 @@ static void add_blade(const card_mesher *c, bool roll_left)
     const card *own = &c->card;
     uint32_t rows = c->batch->rows, columns = c->batch->columns, first = c->mesh->vertex_count;
     float keel = KEEL_ANGLE * c->design->keel, flat = cos_f(keel), raised = sin_f(keel);
+    /* The halves of a fold hide one another; one flat face would cover more. */
+    float width =
+        own->length * own->widen * (columns == 1 ? 1.0f - FOLD_OVERLAP * fabsf(raised) : 1.0f);
     float arch = max_f(own->arch, 0.02f), radius = own->length / arch;
 
     for (uint32_t row = 0; row <= rows; row++) {
@@ -77,7 +81,7 @@ static void add_blade(const card_mesher *c, bool roll_left)
             float x = column == 0         ? lerp(cell->foot_left, cell->tip_left, t)
                       : column == columns ? lerp(cell->foot_right, cell->tip_right, t)
                                           : 0.0f;
-            float across = x * own->length * own->widen;
+            float across = x * width;
             float lean = columns == 1 ? (roll_left ? -raised : raised)
                                       : (float)((x > 0.0f) - (x < 0.0f)) * raised;
             vec3 position = v3_step(v3_step(rib, c->side, across * flat), upper, across * lean);

@@ -8,7 +8,7 @@
 #define CROSSED_MARGIN 0.01f /* on each side */
 #define PART_WEIGHT 0.5f     /* of canopy.clump_weight: a part is lit as a mass of its own */
 
-enum { PLANES_PER_PART = 3, MOST_PARTS = 20, CROSSED_PLANES = 2 };
+enum { PLANES_PER_PART = 3, MOST_PARTS = 9, CROSSED_PLANES = 2 };
 
 uint32_t impostor_triangles(bool crossed, uint32_t limit)
 {

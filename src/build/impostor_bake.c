@@ -1,6 +1,6 @@
 /* Paints an impostor's planes from the finer level, then cuts them to cover what it covers. */
-#include "build/coverage.h"
 #include "build/impostor.h"
+#include "build/impostor_views.h"
 
 #include <stdlib.h>
 
@@ -27,7 +27,7 @@ static stamp stamp_for(const baker *b, const impostor_plane *p, const impostor_p
     vec3 corners[4];
     impostor_piece_corners(b->impostor, part, view, corners);
 
-    stamp s = {.picture = part->patch ? &b->kit->small_atlas : &b->white};
+    stamp s = {.picture = part->patch ? &b->kit->small_atlas : &b->white, .grainy = true};
     vec3 wood = {0};
     if (part->ring) {
         wood = wood_color(source->wood.plant, &b->kit->design.wood, b->light, part->ring->position,

@@ -3,9 +3,10 @@
 #include "build/wood.h"
 
 #define ALWAYS 3e38f
-#define TIP_LENGTH 0.8f   /* radii */
-#define RING_WORTH 0.085f /* half the sliver that a ring moves, over the triangles that it costs   \
-                           */
+#define TIP_LENGTH 0.8f /* radii */
+#define RING_WORTH                                                                                 \
+    0.085f /* half the sliver that a ring moves, over the triangles that it costs                  \
+            */
 #define GIRTH 1.3f
 #define THICK_RADIUS 0.004f    /* of the height: a bend in thinner wood shows less */
 #define EYE_LEVEL 0.22f        /* of the height: people stand near wood lower than this */

@@ -65,7 +65,8 @@ float tree_sprig_gain(const species *s)
     const species_leaves *leaves = &s->leaves;
     bool crossed = leaves->geometry == GEOMETRY_CROSS_BILLBOARD;
     /* Whoever gives the length of one leaf means leaves.size as the card's. */
-    if (!leaves->enlarge_sparse || s->textures.leaf_length > 0.0f || leaves->count < FEWEST_SPRIGS_TO_ENLARGE ||
+    if (!leaves->enlarge_sparse || s->textures.leaf_length > 0.0f ||
+        leaves->count < FEWEST_SPRIGS_TO_ENLARGE ||
         !(crossed || leaves->geometry == GEOMETRY_BILLBOARD) ||
         s->textures.leaf_card == CARD_SINGLE || s->weber_penn.present || tree_has_rosettes(s)) {
         return 1.0f;

@@ -3,6 +3,7 @@
 #include "base/color.h"
 
 #define SHADOW_STRENGTH 0.5f
+#define GRAINY_AREA 0.05f
 #define FAINTEST_ALPHA (1.0f / 255.0f)
 
 /* Few enough that a band stays in the cache. Even, for the half-size normals. */
@@ -51,6 +52,7 @@ ALWAYS_INLINE void draw_triangle(const band *b, const stamp *s, int first, bool 
     raster_gradient coords = raster_interpolate(p, s->coords[0], s->coords[k[1]], s->coords[k[2]]);
     raster_gradient tints = raster_interpolate(p, s->tints[0], s->tints[k[1]], s->tints[k[2]]);
     float uv_area = fabsf(coords.per_x[0] * coords.per_y[1] - coords.per_x[1] * coords.per_y[0]);
+    if (s->grainy) uv_area *= GRAINY_AREA;
     const texture_mip *mip =
         texture_mip_for(s->picture, as_shadow ? uv_area * square(s->shadow) : uv_area);
 

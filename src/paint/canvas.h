@@ -10,6 +10,7 @@ typedef struct stamp {
     f32x4 coords[4]; /* u, v, and the normal's x and y */
     f32x4 tints[4];  /* linear, with alpha 1 */
     const texture *picture;
+    bool grainy;  /* sampled finer than its pixels, to keep the grain of leaves too small to see */
     float shadow; /* pixels by which it shades what lies under it; 0 for none */
 } stamp;
 

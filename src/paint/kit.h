@@ -14,7 +14,7 @@ typedef struct kit_card {
     uv_rect cell;
     /* The outline: an upright trapezium that holds every piece. */
     float foot_left, foot_right, tip_left, tip_right, top;
-    
+
 } kit_card;
 
 /* Cards that show foliage at one scale. */

@@ -1,21 +1,15 @@
 /* Decides which cards a kit needs, and gives each an outline and a cell of the atlas. */
 #include "paint/kit.h"
 
-
 /* The range of cards that a level may draw, and how fast a card grows as it stands for more. */
 #define FEWEST_CARDS 175.0f
 #define MOST_CARDS 8750.0f
 #define SCALE_POWER 0.43f
 #define LEAST_BOUGH_SCALE 1.55f
 
-
-
 #define NARROWEST_CELL 0.12f
 
-enum {  MANY_ORGANS = 200 };
-
-
-
+enum { MANY_ORGANS = 200 };
 
 /* The upright box around the pieces, with its foot drawn in as far as they allow. */
 static void measure_outline(kit_card *card)
@@ -54,7 +48,7 @@ static bool add_card(kit *k, const organ_design *d, organ_sort sort, float scale
     card->sort = sort;
     if (!sprig_arrange(&card->sprig, d, scale, key_for(k->design.key, k->card_count), memory))
         return false;
-    
+
     measure_outline(card);
     float stretch = sqrtf(max_f(card->sprig.aspect, NARROWEST_CELL));
     card->cell = (uv_rect){.width = share * stretch, .height = share / stretch};

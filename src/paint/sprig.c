@@ -19,7 +19,7 @@ enum { MOST_SHOOTS = 700, TWIG_STEPS = 3, GRID = 96, FILL_TRIES = 1500 };
 /* How a shoot branches and bears. Lengths are in pieces, angles in radians. */
 typedef struct habit {
     float aspect, piece; /* of the card; the length of a piece where the design gives none */
-    float opacity; /* of the card: ragged, yet full enough to outlast its mips */
+    float opacity;       /* of the card: ragged, yet full enough to outlast its mips */
     float side_angle, side_length;
     float side_gap, room;  /* between side shoots; between any two tips */
     float leafy, leaf_gap; /* of a shoot's end that bears leaves; between them */
@@ -30,22 +30,22 @@ typedef struct habit {
 } habit;
 
 static const habit habits[] = {
-    [LAYOUT_CLUSTER] = {1.0f, 0.3f, 0.37f, 0.85f, 0.72f, 0.75f, 1.25f, 1.7f, 0.33f, 0.95f, 0.4f, 0.7f,
-                        0.0f, 0.016f, 3},
-    [LAYOUT_DENSE] = {1.0f, 0.12f, 0.46f, 0.8f, 0.72f, 0.6f, 1.05f, 2.2f, 0.3f, 0.9f, 0.4f, 0.6f, 0.0f,
-                      0.012f, 3},
-    [LAYOUT_FAN] = {0.8f, 0.06f, 0.36f, 0.8f, 0.55f, 1.0f, 1.3f, 30.0f, 0.1f, 0.8f, 0.3f, 0.3f, 0.25f,
-                    0.011f, 5},
-    [LAYOUT_SCALES] = {0.62f, 0.07f, 0.44f, 0.5f, 0.6f, 0.6f, 0.75f, 5.0f, 0.26f, 0.42f, 0.2f, 0.4f, 0.35f,
-                       0.01f, 2},
-    [LAYOUT_BRUSH] = {1.0f, 0.16f, 0.36f, 0.75f, 0.7f, 0.9f, 1.45f, 1.5f, 0.035f, 0.7f, 0.45f, 0.5f, 0.3f,
-                      0.02f, 12},
-    [LAYOUT_HANGING] = {0.42f, 0.1f, 0.36f, 0.55f, 1.0f, 0.7f, 1.0f, 30.0f, 0.36f, 0.5f, 0.3f, 0.12f,
-                        0.93f, 0.004f, 1},
-    [LAYOUT_TWIGS] = {1.0f, 0.07f, 0.13f, 0.62f, 0.66f, 0.9f, 0.95f, 0.0f, 1.0f, 0.0f, 0.0f, 0.9f, 0.1f,
-                      0.02f, 0},
-    [LAYOUT_BLOSSOMS] = {1.0f, 0.1f, 0.36f, 0.7f, 0.62f, 1.3f, 2.1f, 5.0f, 0.3f, 1.4f, 1.2f, 0.6f, 0.1f,
-                         0.018f, 4},
+    [LAYOUT_CLUSTER] = {1.0f, 0.3f, 0.37f, 0.85f, 0.72f, 0.75f, 1.25f, 1.7f, 0.33f, 0.95f, 0.4f,
+                        0.7f, 0.0f, 0.016f, 3},
+    [LAYOUT_DENSE] = {1.0f, 0.12f, 0.46f, 0.8f, 0.72f, 0.6f, 1.05f, 2.2f, 0.3f, 0.9f, 0.4f, 0.6f,
+                      0.0f, 0.012f, 3},
+    [LAYOUT_FAN] = {0.8f, 0.06f, 0.36f, 0.8f, 0.55f, 1.0f, 1.3f, 30.0f, 0.1f, 0.8f, 0.3f, 0.3f,
+                    0.25f, 0.011f, 5},
+    [LAYOUT_SCALES] = {0.62f, 0.07f, 0.44f, 0.5f, 0.6f, 0.6f, 0.75f, 5.0f, 0.26f, 0.42f, 0.2f, 0.4f,
+                       0.35f, 0.01f, 2},
+    [LAYOUT_BRUSH] = {1.0f, 0.16f, 0.36f, 0.75f, 0.7f, 0.9f, 1.45f, 1.5f, 0.035f, 0.7f, 0.45f, 0.5f,
+                      0.3f, 0.02f, 12},
+    [LAYOUT_HANGING] = {0.42f, 0.1f, 0.36f, 0.55f, 1.0f, 0.7f, 1.0f, 30.0f, 0.36f, 0.5f, 0.3f,
+                        0.12f, 0.93f, 0.004f, 1},
+    [LAYOUT_TWIGS] = {1.0f, 0.07f, 0.13f, 0.62f, 0.66f, 0.9f, 0.95f, 0.0f, 1.0f, 0.0f, 0.0f, 0.9f,
+                      0.1f, 0.02f, 0},
+    [LAYOUT_BLOSSOMS] = {1.0f, 0.1f, 0.36f, 0.7f, 0.62f, 1.3f, 2.1f, 5.0f, 0.3f, 1.4f, 1.2f, 0.6f,
+                         0.1f, 0.018f, 4},
 };
 
 typedef struct shoot_2d {
@@ -72,7 +72,7 @@ typedef struct arranger {
     uint32_t shoot_count, grown_count;
     float fill; /* the opaque share of one picture */
     uint8_t covered[GRID][GRID];
-    uint32_t covered_count, covered_rows; /* cells, and the sum of their rows */
+    uint32_t covered_count;
 } arranger;
 
 static vec2 heading(float angle)
@@ -98,13 +98,13 @@ static void cover(arranger *a, const piece *p)
     for (int i = 0; i < 4; i++) c[i] = grid_point(a, c[i]);
     for (int half = 1; half <= 2; half++) {
         raster_triangle triangle;
-        if (!raster_begin(&triangle, (vec2[]){c[0], c[half], c[half + 1]}, (pixel_rect){0, 0, GRID, GRID})) continue;
+        if (!raster_begin(&triangle, (vec2[]){c[0], c[half], c[half + 1]},
+                          (pixel_rect){0, 0, GRID, GRID}))
+            continue;
         for (raster_span span; raster_next(&triangle, &span);) {
             for (int32_t x = span.x0; x < span.x1; x++) {
-                uint32_t fresh = !a->covered[span.y][x];
+                a->covered_count += !a->covered[span.y][x];
                 a->covered[span.y][x] = 1;
-                a->covered_count += fresh;
-                a->covered_rows += fresh * (uint32_t)span.y;
             }
         }
     }
@@ -193,7 +193,8 @@ static bool is_crowded(const arranger *a, vec2 tip, float room)
     /* Strands that hang side by side crowd one another all the way down. */
     float tall = a->habit.straighten > 0.5f ? 0.15f : 1.0f;
     for (uint32_t i = 0; i < a->shoot_count; i++) {
-        if (square(a->tips[i].x - tip.x) + square(tall * (a->tips[i].y - tip.y)) < room * room) return true;
+        if (square(a->tips[i].x - tip.x) + square(tall * (a->tips[i].y - tip.y)) < room * room)
+            return true;
     }
     return false;
 }
@@ -212,8 +213,6 @@ static void try_side_shoot(arranger *a, shoot_2d side)
     a->tips[a->shoot_count] = tip;
     a->shoots[a->shoot_count++] = side;
 }
-
-
 
 static vec2 path_at(const shoot_path *path, float t, float *angle)
 {
@@ -284,18 +283,22 @@ static void try_filling(arranger *a, float room)
         for (int step = 0; step < 2 * TWIG_STEPS; step++) {
             const vec2 *ends = &a->paths[i].joints[step / 2];
             vec2 along = {ends[1].x - ends[0].x, ends[1].y - ends[0].y};
-            vec2 foot = step_from(ends[0], along, step % 2 ? 0.7f : 0.2f), to = {spot.x - foot.x, spot.y - foot.y};
+            vec2 foot = step_from(ends[0], along, step % 2 ? 0.7f : 0.2f),
+                 to = {spot.x - foot.x, spot.y - foot.y};
             float length2 = to.x * to.x + to.y * to.y;
             if (length2 >= least) continue;
-            float cosine = (to.x * along.x + to.y * along.y) / sqrtf(length2 * (along.x * along.x + along.y * along.y) + 1e-20f);
+            float cosine = (to.x * along.x + to.y * along.y) /
+                           sqrtf(length2 * (along.x * along.x + along.y * along.y) + 1e-20f);
             float cost = length2 * (1.0f + 40.0f * square(cosine - slope));
             if (cost >= least) continue;
             least = cost;
             best.foot = foot;
         }
     }
-    best.length = max_f(sqrtf(square(spot.x - best.foot.x) + square(spot.y - best.foot.y)), 0.3f * a->piece_length);
-    best.angle = atan2_f(spot.x - best.foot.x, spot.y - best.foot.y) / (1.0f - 0.6f * a->habit.straighten);
+    best.length = max_f(sqrtf(square(spot.x - best.foot.x) + square(spot.y - best.foot.y)),
+                        0.3f * a->piece_length);
+    best.angle =
+        atan2_f(spot.x - best.foot.x, spot.y - best.foot.y) / (1.0f - 0.6f * a->habit.straighten);
     a->tips[a->shoot_count] = spot;
     a->shoots[a->shoot_count++] = best;
 }
@@ -308,7 +311,8 @@ static void arrange_shoots(arranger *a)
     a->tips[0] = (vec2){0.0f, a->shoots[0].length};
     a->shoot_count = 1;
     uint32_t wanted = (uint32_t)(a->habit.opacity * GRID * GRID);
-    for (int tries = 0; a->covered_count < wanted && a->grown_count < MOST_SHOOTS && tries < FILL_TRIES;) {
+    for (int tries = 0;
+         a->covered_count < wanted && a->grown_count < MOST_SHOOTS && tries < FILL_TRIES;) {
         if (a->grown_count < a->shoot_count) {
             grow_shoot(a, a->shoots[a->grown_count]);
         } else {
@@ -373,6 +377,25 @@ static habit habit_for(const organ_design *d, bool of_whole_organs, float piece_
     return h;
 }
 
+static void measure(const arranger *a, sprig *out)
+{
+    int32_t rows = 0, row_squares = 0, column_squares = 0;
+    for (int32_t y = 0; y < GRID; y++) {
+        for (int32_t x = 0; x < GRID; x++) {
+            rows += a->covered[y][x] * y;
+            row_squares += a->covered[y][x] * y * y;
+            column_squares += a->covered[y][x] * (x - GRID / 2) * (x - GRID / 2);
+        }
+    }
+    float cells = (float)max_u(a->covered_count, 1), mean_row = (float)rows / cells;
+    out->area = out->aspect * cells / (GRID * GRID);
+    out->center = (mean_row + 0.5f) / GRID;
+    /* A box of side s has a variance of s^2 / 12. */
+    out->extent.x = out->aspect * sqrtf(12.0f * (float)column_squares / cells) / GRID;
+    out->extent.y =
+        sqrtf(12.0f * max_f((float)row_squares / cells - square(mean_row), 0.0f)) / GRID;
+}
+
 static float picture_fill(const organ_design *d)
 {
     if (d->from_file) return d->layout == LAYOUT_SINGLE ? ARTISTS_LEAF_FILL : ARTISTS_SPRIG_FILL;
@@ -382,8 +405,11 @@ static float picture_fill(const organ_design *d)
 bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key key, arena *memory)
 {
     bool whole = d->layout == LAYOUT_SINGLE || d->from_file, alone = whole && scale <= 1.0f;
-    float organ_aspect = d->aspect > 0.0f ? d->aspect : whole ? d->piece_aspect : habits[d->layout].aspect;
-    *out = (sprig){.pieces = ARENA_NEW(memory, piece, alone ? 1 : MOST_PIECES), .aspect = whole && !alone ? 1.0f : organ_aspect};
+    float organ_aspect = d->aspect > 0.0f ? d->aspect
+                         : whole          ? d->piece_aspect
+                                          : habits[d->layout].aspect;
+    *out = (sprig){.pieces = ARENA_NEW(memory, piece, alone ? 1 : MOST_PIECES),
+                   .aspect = whole && !alone ? 1.0f : organ_aspect};
     arena_mark mark = arena_save(memory);
     arranger *a = ARENA_ZERO(memory, arranger, 1);
     if (!out->pieces || !a) return false;
@@ -394,7 +420,10 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
     a->piece_aspect = whole ? organ_aspect : d->piece_aspect;
 
     if (alone) {
-        add_piece(a, (piece){.direction = {0.0f, 1.0f}, .length = 1.0f, .width = organ_aspect, .tint = {1.0f, 1.0f, 1.0f}});
+        add_piece(a, (piece){.direction = {0.0f, 1.0f},
+                             .length = 1.0f,
+                             .width = organ_aspect,
+                             .tint = {1.0f, 1.0f, 1.0f}});
     } else if (d->layout == LAYOUT_PINNATE && !whole) {
         arrange_pinnate(a);
     } else if (d->layout == LAYOUT_TUFT && !whole) {
@@ -402,12 +431,11 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
     } else {
         a->habit = habit_for(d, whole, a->piece_aspect);
         float own = whole ? 1.0f : d->piece_length > 0.0f ? d->piece_length : a->habit.piece;
-        a->piece_length = clamp_f(own * pow_f(scale, BOUGH_LEAF_GROWTH - 1.0f), SMALLEST_PIECE, 0.5f / max_f(a->piece_aspect, 1.0f));
+        a->piece_length = clamp_f(own * pow_f(scale, BOUGH_LEAF_GROWTH - 1.0f), SMALLEST_PIECE,
+                                  0.5f / max_f(a->piece_aspect, 1.0f));
         arrange_shoots(a);
     }
-    float cells = (float)max_u(a->covered_count, 1);
-    out->area = out->aspect * cells / (GRID * GRID);
-    out->center = ((float)a->covered_rows / cells + 0.5f) / GRID;
+    measure(a, out);
     arena_restore(memory, mark);
     return true;
 }

@@ -22,6 +22,7 @@ typedef struct sprig {
     float aspect;
     float area;   /* opaque, worked out from the pieces without painting them */
     float center; /* of that area, along the axis */
+    vec2 extent;  /* of an evenly filled box that spreads the area as widely */
 } sprig;
 
 /* A card `scale` times as long as one organ. Above 1 it shows a bough of them. */

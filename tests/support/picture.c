@@ -30,7 +30,8 @@ static f32x4 nearest_texel(const texture_mip *mip, float u, float v)
     return mip->texels[y * mip->width + x];
 }
 
-static void draw_triangle(const studio *s, shot *view, const midori_level *level, const midori_material *material, const uint32_t *corners)
+static void draw_triangle(const studio *s, shot *view, const midori_level *level,
+                          const midori_material *material, const uint32_t *corners)
 {
     vec2 p[3];
     f32x4 places[3], colors[3];
@@ -38,21 +39,30 @@ static void draw_triangle(const studio *s, shot *view, const midori_level *level
         size_t n = corners[i];
         const float *xyz = level->positions + 3 * n;
         vec3 at = v3_scale(v3_sub(v3(xyz[0], xyz[1], xyz[2]), s->center), 1.0f / s->span);
-        p[i] = (vec2){(0.5f + v3_dot(at, view->right)) * (float)view->side, (0.5f + v3_dot(at, view->down)) * (float)view->side};
-        places[i] = (f32x4){level->uv[0][2 * n], level->uv[0][2 * n + 1], 9.0f + v3_dot(at, view->toward)};
-        colors[i] = f4_load(level->colors + 4 * n) * (f32x4){material->color[0], material->color[1], material->color[2], 1.0f};
+        p[i] = (vec2){(0.5f + v3_dot(at, view->right)) * (float)view->side,
+                      (0.5f + v3_dot(at, view->down)) * (float)view->side};
+        places[i] =
+            (f32x4){level->uv[0][2 * n], level->uv[0][2 * n + 1], 9.0f + v3_dot(at, view->toward)};
+        colors[i] = f4_load(level->colors + 4 * n) *
+                    (f32x4){material->color[0], material->color[1], material->color[2], 1.0f};
     }
     raster_triangle triangle;
-    if ((raster_area(p) > 0.0f && !material->double_sided) || !raster_begin(&triangle, p, (pixel_rect){0, 0, view->side, view->side})) return;
+    if ((raster_area(p) > 0.0f && !material->double_sided) ||
+        !raster_begin(&triangle, p, (pixel_rect){0, 0, view->side, view->side}))
+        return;
     raster_gradient place = raster_interpolate(p, places[0], places[1], places[2]);
     raster_gradient color = raster_interpolate(p, colors[0], colors[1], colors[2]);
     float uv_area = fabsf(place.per_x[0] * place.per_y[1] - place.per_x[1] * place.per_y[0]);
-    const texture_mip *mip = material->color_image == MIDORI_NO_IMAGE ? NULL : texture_mip_for(&s->textures[material->color_image], view->mips ? 1.25f * uv_area : 0.0f);
+    const texture_mip *mip = material->color_image == MIDORI_NO_IMAGE
+                                 ? NULL
+                                 : texture_mip_for(&s->textures[material->color_image],
+                                                   view->mips ? 1.25f * uv_area : 0.0f);
 
     for (raster_span span; raster_next(&triangle, &span);) {
         for (int32_t x = span.x0; x < span.x1; x++) {
             view->fragments++;
-            f32x4 at = raster_value(&place, x, span.y), *pixel = &s->pixels[span.y * view->side + x];
+            f32x4 at = raster_value(&place, x, span.y),
+                  *pixel = &s->pixels[span.y * view->side + x];
             if (at[2] <= (*pixel)[3]) continue;
             f32x4 texel = mip ? nearest_texel(mip, at[0], at[1]) : f4_splat(1.0f);
             if (texel[3] < material->alpha_cutoff) continue;
@@ -62,15 +72,20 @@ static void draw_triangle(const studio *s, shot *view, const midori_level *level
     }
 }
 
-static shot shoot(const studio *s, const midori_level *level, float azimuth, float elevation, bool far)
+static shot shoot(const studio *s, const midori_level *level, float azimuth, float elevation,
+                  bool far)
 {
-    shot view = {.side = far ? FAR_SIDE : NEAR_SIDE, .mips = far, .right = {cos_f(azimuth), 0.0f, -sin_f(azimuth)}};
+    shot view = {.side = far ? FAR_SIDE : NEAR_SIDE,
+                 .mips = far,
+                 .right = {cos_f(azimuth), 0.0f, -sin_f(azimuth)}};
     view.toward = v3_turn(v3_cross(view.right, VEC3_UP), VEC3_UP, elevation);
     view.down = v3_cross(view.right, view.toward);
     memset(s->pixels, 0, sizeof *s->pixels * (size_t)(view.side * view.side));
-    for (const midori_submesh *m = level->submeshes; m < level->submeshes + level->submesh_count; m++) {
+    for (const midori_submesh *m = level->submeshes; m < level->submeshes + level->submesh_count;
+         m++) {
         for (uint32_t i = 0; i < m->index_count; i += 3) {
-            draw_triangle(s, &view, level, midori_asset_material(s->asset, m->material), level->indices + m->first_index + i);
+            draw_triangle(s, &view, level, midori_asset_material(s->asset, m->material),
+                          level->indices + m->first_index + i);
         }
     }
     for (int32_t i = 0; i < view.side * view.side; i++) {
@@ -86,11 +101,16 @@ static void set_up(studio *s, arena *memory)
 {
     const midori_image *image;
     for (uint32_t i = 0; (image = midori_asset_image(s->asset, i)); i++) {
-        if (!image->is_normal_map && !texture_from_pixels(&s->textures[i], image->pixels, image->width, image->height, true, 4096, memory)) abort();
+        if (!image->is_normal_map &&
+            !texture_from_pixels(&s->textures[i], image->pixels, image->width, image->height, true,
+                                 4096, memory))
+            abort();
     }
     const midori_level *finest = midori_asset_level(s->asset, 0);
     box3 box = BOX3_EMPTY;
-    for (const float *p = finest->positions; p < finest->positions + 3 * (size_t)finest->vertex_count; p += 3) box = box3_add(box, v3(p[0], p[1], p[2]));
+    for (const float *p = finest->positions;
+         p < finest->positions + 3 * (size_t)finest->vertex_count; p += 3)
+        box = box3_add(box, v3(p[0], p[1], p[2]));
     vec3 size = box3_size(box);
     s->center = box3_center(box);
     s->span = 1.2f * max_f(size.y, max_f(size.x, size.z));
@@ -118,7 +138,8 @@ void measure_likeness(const midori_asset *asset, likeness *levels)
             covered += view.covered;
             fragments += view.fragments;
             color = v3_add(color, view.color);
-            far += shoot(&s, level, azimuth, elevation, true).covered * square((float)NEAR_SIDE / FAR_SIDE);
+            far += shoot(&s, level, azimuth, elevation, true).covered *
+                   square((float)NEAR_SIDE / FAR_SIDE);
             for (int c = 0; c < CELLS * CELLS; c++) {
                 shared += min_f(view.cells[c], finest[i].cells[c]);
                 either += max_f(view.cells[c], finest[i].cells[c]);
@@ -131,8 +152,12 @@ void measure_likeness(const midori_asset *asset, likeness *levels)
             finest_top = top;
             finest_color = color;
         }
-        levels[n] = (likeness){covered / finest_covered, top / finest_top, shared / either,
-                               v3_distance(color, finest_color) / v3_length(finest_color), far / covered, fragments / covered};
+        levels[n] = (likeness){covered / finest_covered,
+                               top / finest_top,
+                               shared / either,
+                               v3_distance(color, finest_color) / v3_length(finest_color),
+                               far / covered,
+                               fragments / covered};
     }
     arena_free(&memory);
 }

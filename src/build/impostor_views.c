@@ -1,4 +1,4 @@
-#include "build/coverage.h"
+#include "build/impostor_views.h"
 
 #define EYE_ELEVATION 0.15f /* radians */
 #define TOP_ELEVATION 1.35f
