@@ -35,12 +35,12 @@ ALWAYS_INLINE layer layer_at(float x)
 /* Long ridges that part and join, with stepped flanks and tops cracked into blocks. */
 WIDE_KERNEL static void furrowed(bark_surface *restrict s, const bark_place *p)
 {
-    const int32_t blocks = 17;
+    const int32_t blocks = 15;
     field jag = field_noise(p, (grid){9, 6}, 2, 0.55f);
     field crumbs = field_noise(p, (grid){52, 27}, 1, 0.0f);
     field grain = field_noise(p, (grid){125, 75}, ALL_OCTAVES, 0.9f);
     bark_place rough = place_warp(p, &jag, 0.015f, &crumbs, 0.02f);
-    mosaic ridges = field_mosaic(&rough, (grid){22, 4});
+    mosaic ridges = field_mosaic(&rough, (grid){18, 4});
     for (int i = 0; i < BARK_RUN; i++) {
         float fine = grain.at[i], crumb = crumbs.at[i], pick = ridges.pick.at[i];
         float y =
@@ -49,7 +49,7 @@ WIDE_KERNEL static void furrowed(bark_surface *restrict s, const bark_place *p)
             lattice_hash((int32_t)(pick * 256.0f), wrap_index(floor_i(y), blocks), p->seed);
         float rise = hash_share(block, 3), lean = hash_share(block, 2) - 0.5f;
         /* Each block sits a little to one side, and furrows close up toward a ridge's ends. */
-        float away = 52.0f * ridges.edge.at[i] + 0.2f * crumb + 0.1f * fine +
+        float away = 43.0f * ridges.edge.at[i] + 0.2f * crumb + 0.1f * fine +
                      0.8f * lean * ridges.du.at[i] +
                      0.4f * ramp(0.05f, 0.4f, fabsf(ridges.dv.at[i]) - fabsf(ridges.du.at[i]));
         float ridge = ramp(-0.05f, 0.75f, away), top = ramp(0.56f, 0.66f, away);
@@ -62,7 +62,7 @@ WIDE_KERNEL static void furrowed(bark_surface *restrict s, const bark_place *p)
             (1.0f - 0.4f * crack) * (1.0f + 0.14f * fine + 0.13f * flake.lip - 0.2f * flake.shade);
         s->warmth.at[i] = 0.25f - 0.4f * ridge - 0.5f * top + 0.4f * crack + 0.25f * jag.at[i];
         s->patch.at[i] = 0.6f * top;
-        s->pick.at[i] = flake.pick;
+        s->pick.at[i] = hash_share(block, 1);
         s->lichen.at[i] = top * (1.0f - crack) * (0.8f + 0.6f * fine);
     }
 }
@@ -270,7 +270,7 @@ WIDE_KERNEL static void birch(bark_surface *restrict s, const bark_place *p)
         s->tone.at[i] = lerp(white, 0.27f + 0.13f * fine + 0.08f * rag, scar);
         s->warmth.at[i] = 0.4f * pore + 0.2f * ramp(0.3f, 0.1f, peel.pick) + 0.5f * scar - 0.1f;
         s->patch.at[i] = 0.7f * ramp(0.5f, 0.3f, peel.pick) * (1.0f - scar);
-        s->pick.at[i] = fract(peel.pick * 9.0f);
+        s->pick.at[i] = saturate(0.5f + zones.at[i]);
         s->lichen.at[i] = 0.35f * stain;
     }
 }
