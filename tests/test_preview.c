@@ -153,7 +153,7 @@ static void alpha_cuts_the_plant_and_its_shadow(void **state)
     picture cut = draw(&f);
     assert_int_equal(count_card(&cut, 0, SIDE / 3), count_card(&whole, 0, SIDE / 3));
     assert_int_equal(count_card(&cut, SIDE * 3 / 5, SIDE), 0);
-    f.image = (midori_image){.width = 1, .height = 1, .pixels = SOLID_ABOVE + 4};
+    f.image = (midori_image){.width = 1, .height = 1, .pixels = SOLID_ABOVE + 4, .has_alpha = true};
     cut = draw(&f);
     assert_int_equal(count_shadow(&cut), 0);
 }
@@ -174,6 +174,18 @@ static void vertex_colours_tint_unless_they_hold_wind(void **state)
     assert_true(middle_red(&f) < plain - 40);
     f.asset.info.wind = MIDORI_WIND_COLOR;
     assert_int_equal(middle_red(&f), plain);
+}
+
+static void an_opaque_material_ignores_alpha(void **state)
+{
+    (void)state;
+    static const uint8_t CLEAR_WHITE[] = {255, 255, 255, 0};
+    fixture f;
+    make_card(&f, 1.0f);
+    int plain = middle_red(&f);
+    f.image = (midori_image){.width = 1, .height = 1, .pixels = CLEAR_WHITE, .has_alpha = true};
+    f.material.color_image = 0;
+    assert_in_range(middle_red(&f), plain - 1, plain + 1);
 }
 
 static void green_in_a_normal_map_turns_toward_the_sky(void **state)
@@ -274,6 +286,7 @@ int main(void)
         cmocka_unit_test(back_faces_show_only_when_double_sided),
         cmocka_unit_test(alpha_cuts_the_plant_and_its_shadow),
         cmocka_unit_test(vertex_colours_tint_unless_they_hold_wind),
+        cmocka_unit_test(an_opaque_material_ignores_alpha),
         cmocka_unit_test(green_in_a_normal_map_turns_toward_the_sky),
         cmocka_unit_test(labels_show_every_printable_character),
         cmocka_unit_test(threads_change_nothing),

@@ -9,17 +9,19 @@
 enum { BAND_ROWS = 16, SKY_MAP_SIDE = 128 };
 
 /* Linear light. Sun and sky are what a white surface that faces them gives back. */
-static const f32x4 SUN = {1.72f, 1.58f, 1.34f};
-static const f32x4 SKY_LIGHT = {0.62f, 0.70f, 0.84f};
-static const f32x4 GROUND_LIGHT = {0.42f, 0.39f, 0.31f};
-static const f32x4 ZENITH = {0.27f, 0.47f, 0.80f};
-static const f32x4 HORIZON = {0.80f, 0.85f, 0.88f};
-static const f32x4 GROUND = {0.205f, 0.195f, 0.135f};
-static const f32x4 THROUGH_LEAF = {0.34f, 0.34f, 0.17f};
+static const f32x4 SUN = {2.05f, 1.82f, 1.42f};
+static const f32x4 SKY_LIGHT = {0.46f, 0.54f, 0.70f};
+static const f32x4 GROUND_LIGHT = {0.36f, 0.32f, 0.24f};
+static const f32x4 ZENITH = {0.17f, 0.37f, 0.76f};
+static const f32x4 HORIZON = {0.68f, 0.80f, 0.92f};
+static const f32x4 GROUND = {0.195f, 0.205f, 0.15f};
+static const f32x4 THROUGH_LEAF = {0.27f, 0.25f, 0.14f};
 
 /* In units of the plant's longest side. */
 #define LEAF_SHADOW_FADE 0.012f /* a leaf this far behind another is in full shade */
-#define LEAF_GLOW_DEPTH 0.12f   /* light that came through leaves is halved at this depth */
+#define LEAF_GLOW_DEPTH 0.05f   /* light that came through leaves is halved at this depth */
+
+#define HAZE_START 0.42f /* the nearness beyond which the ground fades into the sky */
 
 typedef struct preview_job {
     preview_tile tile;
@@ -28,8 +30,10 @@ typedef struct preview_job {
     preview_view camera;
     draw_list list;
     shadow_map sun, sky;
+    vec3 halfway;    /* between the sun and the camera */
     float *nearness; /* a band for each worker, as is `hits` */
     preview_hit *hits;
+    float *sums; /* a row of pixels for each worker */
 } preview_job;
 
 typedef struct surface_point {
@@ -48,9 +52,9 @@ ALWAYS_INLINE float sum_lanes(f32x4 v)
 }
 
 /* Without the alpha that textures are multiplied by. */
-ALWAYS_INLINE f32x4 look_up(const texture *map, const seen_triangle *seen, float u, float v)
+ALWAYS_INLINE f32x4 look_up(const texture_mip *mip, const seen_triangle *seen, float u, float v)
 {
-    f32x4 texel = scene_sample(texture_mip_for(map, seen->uv_area), seen->material->repeats, u, v);
+    f32x4 texel = scene_sample(mip, seen->material->repeats, u, v);
     return texel / max_f(texel[3], 1e-6f);
 }
 
@@ -67,11 +71,11 @@ static surface_point surface_at(const preview_scene *scene, const seen_triangle 
 
     f32x4 albedo = blend_corners(a->color, b->color, c->color, hit);
     albedo *= (f32x4){tint[0], tint[1], tint[2], 0.0f};
-    if (material->color) albedo *= look_up(material->color, seen, position_u[3], normal_v[3]);
+    if (seen->color) albedo *= look_up(seen->color, seen, position_u[3], normal_v[3]);
 
     vec3 smooth = v3_unit(xyz(normal_v)), normal = smooth;
-    if (material->normal) {
-        f32x4 bump = look_up(material->normal, seen, position_u[3], normal_v[3]) * 2.0f - 1.0f;
+    if (seen->normal) {
+        f32x4 bump = look_up(seen->normal, seen, position_u[3], normal_v[3]) * 2.0f - 1.0f;
         vec3 tangent = xyz(blend_corners(a->tangent, b->tangent, c->tangent, hit));
         normal = v3_step(v3_scale(smooth, bump[2]), tangent, bump[0]);
         normal = v3_unit(v3_step(normal, v3_cross(smooth, tangent), bump[1] * a->tangent[3]));
@@ -83,9 +87,9 @@ static surface_point surface_at(const preview_scene *scene, const seen_triangle 
 /* A dielectric's highlight, by the GGX distribution (Walter et al., 2007). */
 static float highlight(const preview_job *job, const midori_material *material, vec3 normal)
 {
-    vec3 halfway = v3_unit(v3_add(job->sun.view.back, job->camera.back));
+
     float alpha2 = square(square(max_f(material->roughness, 0.2f)));
-    float spread = square(v3_dot(normal, halfway)) * (alpha2 - 1.0f) + 1.0f;
+    float spread = square(v3_dot(normal, job->halfway)) * (alpha2 - 1.0f) + 1.0f;
     return 0.01f * material->specular * alpha2 / square(spread);
 }
 
@@ -121,25 +125,20 @@ static f32x4 shade_backdrop(const preview_job *job, float x, float y)
     float nearness = view_ground_nearness(camera, y);
     if (nearness < 1e-3f) {
         float rise = max_f(camera->center.y - y, 0.0f) / (float)camera->side;
-        return f4_lerp(HORIZON, ZENITH, rise / (rise + 0.45f) * 1.25f);
+        return f4_lerp(HORIZON, ZENITH, 1.5f * rise / (rise + 0.7f));
     }
     float distance = 1.0f / nearness;
     vec3 point = v3_step(camera->eye, camera->back, -distance);
     point = v3_step(point, camera->right, (x - camera->center.x) / camera->zoom * distance);
     point.y = 0.0f;
 
-    float sunlit = 1.0f - 0.9f * shadow_on_ground(&job->sun, point);
-    float open = 1.0f - 0.5f * shadow_on_ground(&job->sky, point);
-    f32x4 ground = GROUND * (SKY_LIGHT * open + SUN * (sunlit * job->sun.view.back.y));
-    return f4_lerp(ground, HORIZON, square(smoothstep(0.42f, 0.0f, nearness)));
-}
-
-/* Leaves all but the highlights as they are, so that a recipe's colours can be judged. */
-ALWAYS_INLINE f32x4 tone_map(f32x4 color)
-{
-    const float knee = 0.7f;
-    f32x4 over = f4_max(color - knee, f4_splat(0.0f));
-    return color - over + over * (1.0f - knee) / (over + (1.0f - knee));
+    /* The shadow fades out before the tile's edge can cut it. */
+    float inside = smoothstep(0.5f, 0.38f, fabsf(x / (float)camera->side - 0.5f));
+    float sunlit = 1.0f - 0.84f * inside * shadow_on_ground(&job->sun, point);
+    float open = 1.0f - 0.25f * inside * shadow_on_ground(&job->sky, point);
+    f32x4 ground = GROUND * (SKY_LIGHT + SUN * (sunlit * job->sun.view.back.y)) * open;
+    float haze = square(square(saturate(1.0f - nearness / HAZE_START)));
+    return f4_lerp(ground, HORIZON, haze);
 }
 
 /* `hits` starts at the pixel's first sample. */
@@ -150,15 +149,30 @@ static f32x4 shade_pixel(const preview_job *job, const preview_hit *hits, int32_
     for (ptrdiff_t row = 0; row < grid; row++) {
         for (ptrdiff_t column = 0; column < grid; column++) {
             preview_hit hit = hits[row * job->camera.side + column];
-            if (hit.triangle) sum += tone_map(shade_plant(job, hit));
+            if (hit.triangle) sum += shade_plant(job, hit);
             missed += !hit.triangle;
         }
     }
     if (missed) {
         vec2 middle = {((float)x + 0.5f) * (float)grid, ((float)y + 0.5f) * (float)grid};
-        sum += tone_map(shade_backdrop(job, middle.x, middle.y)) * (float)missed;
+        sum += shade_backdrop(job, middle.x, middle.y) * (float)missed;
     }
-    return sum / (float)(grid * grid);
+    return sum;
+}
+
+/* Tone mapping leaves all but the highlights alone, so that a recipe's colours can be judged. */
+WIDE_KERNEL static void encode_row(uint8_t *restrict pixels, const float *sums, size_t count,
+                                   float scale, int32_t y)
+{
+    const float knee = 0.7f;
+    /* Rounding each row differently hides the sky's bands, and still compresses well. */
+    float dither = (fract((float)y * 0.618034f) - 0.5f) / 255;
+    for (size_t i = 0; i < 4 * count; i++) {
+        float light = max_f(sums[i] * scale, 0.0f), over = max_f(light - knee, 0.0f);
+        light += over * (1.0f - knee) / (over + (1.0f - knee)) - over;
+        pixels[i] = unit_to_byte(srgb_encode(saturate(light)) + dither);
+    }
+    for (size_t i = 0; i < count; i++) pixels[4 * i + 3] = 255;
 }
 
 static size_t band_samples(const preview_job *job)
@@ -172,23 +186,23 @@ static void draw_band(void *user, uint32_t band, uint32_t worker)
     int32_t side = (int32_t)job->tile.side, grid = job->grid;
     int32_t top = (int32_t)band * BAND_ROWS, bottom = min_i(top + BAND_ROWS, side);
     preview_hit *hits = job->hits + band_samples(job) * worker;
+    float *sums = job->sums + 4 * (size_t)side * worker;
     draw_list_rows(&job->list, top * grid, bottom * grid,
                    job->nearness + band_samples(job) * worker, hits);
 
     for (int32_t y = top; y < bottom; y++, hits += (ptrdiff_t)grid * job->camera.side) {
-        uint8_t *pixel = job->tile.pixels + job->tile.stride * (size_t)y;
-        for (int32_t x = 0; x < side; x++, pixel += 4) {
-            f32x4 color = shade_pixel(job, hits + (ptrdiff_t)x * grid, x, y);
-            for (int i = 0; i < 4; i++) pixel[i] = linear_to_byte(color[i]);
-            pixel[3] = 255;
+        for (int32_t x = 0; x < side; x++) {
+            f4_store(sums + 4 * x, shade_pixel(job, hits + (ptrdiff_t)x * grid, x, y));
         }
+        encode_row(job->tile.pixels + job->tile.stride * (size_t)y, sums, job->tile.side,
+                   1.0f / (float)(grid * grid), y);
     }
 }
 
 /* High, and over the viewer's left shoulder. */
 static vec3 sun_direction(const preview_view *camera)
 {
-    return v3_unit(v3_step(v3_step(VEC3_UP, camera->right, -0.68f), camera->back, 0.6f));
+    return v3_unit(v3_step(v3_step(VEC3_UP, camera->right, -0.6f), camera->back, 0.5f));
 }
 
 static bool draw_tile(preview_job *job, const midori_asset *asset, uint32_t level_index,
@@ -203,6 +217,7 @@ static bool draw_tile(preview_job *job, const midori_asset *asset, uint32_t leve
 
     int32_t sun_side = (int32_t)clamp_u(job->tile.side, 384, 2048);
     vec3 to_sun = sun_direction(&job->camera);
+    job->halfway = v3_unit(v3_add(to_sun, job->camera.back));
     if (!shadow_cast(&job->sun, &job->scene, to_sun, sun_side, sun_blur, threads, memory) ||
         !shadow_cast(&job->sky, &job->scene, VEC3_UP, SKY_MAP_SIDE, sky_blur, 1, memory)) {
         return false;
@@ -212,6 +227,7 @@ static bool draw_tile(preview_job *job, const midori_asset *asset, uint32_t leve
     uint32_t workers = jobs_workers(threads, bands);
     job->nearness = ARENA_NEW(memory, float, band_samples(job) * workers);
     job->hits = ARENA_NEW(memory, preview_hit, band_samples(job) * workers);
+    job->sums = ARENA_NEW(memory, float, 4 * (size_t)job->tile.side * workers);
     if (!draw_list_make(&job->list, &job->scene, &job->camera, memory)) return false;
     jobs_run(workers, bands, draw_band, job);
     return true;

@@ -4,7 +4,7 @@
 
 /* In units of the plant's longest side. */
 #define CAMERA_DISTANCE 2.6f
-#define CAMERA_HEIGHT 0.42f
+#define CAMERA_HEIGHT 0.3f
 
 /* Shares of the picture left clear. The foot has room for the shadow and the label. */
 #define MARGIN_SIDE 0.03f
@@ -43,17 +43,31 @@ static scene_vertex read_vertex(const preview_scene *scene, size_t i, bool color
     };
 }
 
-/* Converts an image the first time that it is asked for. On failure `memory` says so. */
+/* Textures are multiplied by alpha, which would blacken what an opaque material still shows. */
+static const uint8_t *without_alpha(const midori_image *image, arena *memory)
+{
+    size_t size = 4 * (size_t)image->width * image->height;
+    uint8_t *pixels = arena_push(memory, size, 1);
+    if (!pixels) return NULL;
+    for (size_t i = 0; i < size; i++) pixels[i] = i % 4 == 3 ? 255 : image->pixels[i];
+    return pixels;
+}
+
+/* Converts an image the first time that it is asked for; `textures` has two places for each, the
+ * second without alpha. On failure `memory` says so. */
 static const texture *texture_for(texture *textures, const midori_asset *asset, uint32_t index,
-                                  uint32_t max_side, arena *memory)
+                                  bool opaque, uint32_t max_side, arena *memory)
 {
     if (index == MIDORI_NO_IMAGE) return NULL;
     const midori_image *image = &asset->images[index];
-    if (!textures[index].mip_count) {
-        texture_from_pixels(&textures[index], image->pixels, image->width, image->height,
-                            !image->is_normal_map, max_side, memory);
-    }
-    return &textures[index];
+    bool drop_alpha = opaque && image->has_alpha;
+    texture *made = &textures[2 * index + drop_alpha];
+    if (made->mip_count) return made;
+    const uint8_t *pixels = drop_alpha ? without_alpha(image, memory) : image->pixels;
+    if (!pixels) return NULL;
+    texture_from_pixels(made, pixels, image->width, image->height, !image->is_normal_map, max_side,
+                        memory);
+    return made;
 }
 
 bool scene_prepare(preview_scene *scene, const midori_asset *asset, uint32_t level_index,
@@ -63,7 +77,7 @@ bool scene_prepare(preview_scene *scene, const midori_asset *asset, uint32_t lev
     *scene = (preview_scene){.level = level};
     scene->vertices = ARENA_NEW(memory, scene_vertex, level->vertex_count);
     scene->materials = ARENA_ZERO(memory, scene_material, asset->info.material_count);
-    texture *textures = ARENA_ZERO(memory, texture, asset->info.image_count);
+    texture *textures = ARENA_ZERO(memory, texture, 2 * (size_t)asset->info.image_count);
     if (memory->failed) return false;
 
     place_scene(scene, &asset->levels[0]);
@@ -75,9 +89,10 @@ bool scene_prepare(preview_scene *scene, const midori_asset *asset, uint32_t lev
         const midori_material *source = &asset->materials[level->submeshes[i].material];
         scene_material *material = &scene->materials[level->submeshes[i].material];
         material->source = source;
-        material->color = texture_for(textures, asset, source->color_image, max_image_side, memory);
+        material->color = texture_for(textures, asset, source->color_image,
+                                      source->alpha_cutoff == 0.0f, max_image_side, memory);
         material->normal =
-            texture_for(textures, asset, source->normal_image, max_image_side, memory);
+            texture_for(textures, asset, source->normal_image, true, max_image_side, memory);
         uint32_t image = material->color ? source->color_image : source->normal_image;
         material->repeats = image != MIDORI_NO_IMAGE && asset->images[image].repeats;
     }
@@ -107,7 +122,7 @@ preview_view view_camera(const preview_scene *scene, const midori_level *finest,
     float span = max_f(size.x / (1.0f - 2.0f * MARGIN_SIDE), size.y / room);
     span = max_f(span, 0.5f / CAMERA_DISTANCE);
     /* A wide plant leaves room to spare: most of it goes to the sky. */
-    float foot = MARGIN_FOOT + 0.4f * (room - size.y / span);
+    float foot = MARGIN_FOOT + 0.3f * (room - size.y / span);
     view.zoom = (float)side / span;
     view.center = (vec2){0.5f * (float)side - box3_center(box).x * view.zoom,
                          (1.0f - foot) * (float)side - box.max.y * view.zoom};

@@ -62,7 +62,7 @@ typedef struct seen_triangle {
     const uint32_t *corners;
     const scene_material *material;
     float nearest, top, bottom;
-    float uv_area; /* that one pixel covers */
+    const texture_mip *color, *normal; /* the material's, at this size; may be NULL */
     bool from_behind;
 } seen_triangle;
 

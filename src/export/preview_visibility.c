@@ -19,17 +19,16 @@ static void add_triangle(draw_list *list, const uint32_t *corners, const scene_m
         box = box3_add(box, point);
     }
     float area = raster_area(pixels);
-    /* A cut-out card blocks light from either side. A solid needs only the side that faces it. */
-    bool two_sided = material->source->double_sided ||
-                     (!list->view->perspective && material->source->role != MIDORI_ROLE_BARK);
-    if (!(area < 0.0f || (two_sided && area > 0.0f))) return;
+    if (!(area < 0.0f || (material->source->double_sided && area > 0.0f))) return;
+    float uv_area = fabsf(raster_area(uv) / area);
     list->triangles[list->count++] = (seen_triangle){
         .corners = corners,
         .material = material,
         .nearest = box.max.z,
         .top = box.min.y,
         .bottom = box.max.y,
-        .uv_area = fabsf(raster_area(uv) / area),
+        .color = material->color ? texture_mip_for(material->color, uv_area) : NULL,
+        .normal = material->normal ? texture_mip_for(material->normal, uv_area) : NULL,
         .from_behind = area > 0.0f,
     };
 }
@@ -69,7 +68,7 @@ static void draw_triangle(const draw_list *list, uint32_t index, pixel_rect clip
                           preview_hit *hits)
 {
     const seen_triangle *seen = &list->triangles[index];
-    vec2 pixels[3], uv[3];
+    vec2 pixels[3] = {0}, uv[3];
     f32x4 values[3]; /* nearness, then two corners' weights and 1, all over the distance */
     for (int i = 0; i < 3; i++) {
         vec3 point = list->projected[seen->corners[i]];
@@ -83,9 +82,8 @@ static void draw_triangle(const draw_list *list, uint32_t index, pixel_rect clip
     raster_gradient gradient = raster_interpolate(pixels, values[0], values[1], values[2]);
 
     const scene_material *material = seen->material;
-    float cutoff = material->color ? material->source->alpha_cutoff : 0.0f;
-    const texture_mip *mask =
-        cutoff > 0.0f ? texture_mip_for(material->color, seen->uv_area) : NULL;
+    float cutoff = material->source->alpha_cutoff;
+    const texture_mip *mask = cutoff > 0.0f ? seen->color : NULL;
 
     for (raster_span span; raster_next(&triangle, &span);) {
         ptrdiff_t row = (ptrdiff_t)(span.y - clip.y0) * clip.x1;
