@@ -37,8 +37,8 @@ static void print_help(void)
     }
     printf("\nOptions:\n");
     options_print(global_options);
-    printf("  -h, --help              Print this, or a command's options and examples\n"
-           "  -V, --version           Print the version\n\n"
+    printf("  -h, --help               Print this, or a command's options and examples\n"
+           "  -V, --version            Print the version\n\n"
            "Examples:\n"
            "  midori generate -s oak -o oak.glb --preview oak.png\n"
            "  midori presets oak -o my_oak.toml\n"

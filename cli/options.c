@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HELP_COLUMN = 26 };
+enum { HELP_COLUMN = 27 };
 
 const option global_options[] = {
     {"quiet", 'q', OPTION_ON, offsetof(console, quiet), .help = "Print only warnings and errors"},

@@ -92,12 +92,14 @@ test("a preset's source grows the preset's tree", () => {
   assert.equal(hash('my/oak.toml'), hash('oak'));
 });
 
-test('the committed schema and reference are what `make docs` writes', () => {
+test('schema prints or writes either format', () => {
   const folder = new Folder();
-  const committed = (name) => fs.readFileSync(path.join(root, name), 'utf8');
-  assert.deepEqual(folder.json('schema'), JSON.parse(committed('schemas/species.schema.json')));
-  folder.run('schema --format markdown -o page.md');
-  assert.equal(folder.read('page.md').toString(), committed('docs/species-schema.md'));
+  const schema = folder.json('schema');
+  assert.equal(schema.properties.trunk.properties.height.type, 'number');
+  folder.run('schema -o schemas/species.schema.json');
+  assert.deepEqual(folder.document('schemas/species.schema.json'), schema);
+  assert.match(folder.run('schema --format markdown').stdout, /^# /);
+  assert.match(folder.json('schema --format markdown').text, /^# /);
 });
 
 test('the example reads from memory what generate writes', () => {

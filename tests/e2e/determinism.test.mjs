@@ -20,10 +20,12 @@ for (const command of [
   });
 }
 
+const everyPainter = '--lod-preset ultra --preview p.png'; // ultra ends with an impostor
+
 // `make test` makes these builds.
 for (const name of presets) {
   test(`the scalar and clang builds write the same ${name}`, () => {
-    const command = `generate -s ${name} --seed 11${name === 'oak' ? ' --preview p.png' : ''}`;
+    const command = `generate -s ${name} --seed 11 ${name === 'oak' ? everyPainter : ''}`;
     const expected = outcome(command);
     for (const other of ['scalar', 'clang']) {
       assert.deepEqual(outcome(command, path.join(build, other, 'midori')), expected, other);

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import { Logger, NodeIO } from '@gltf-transform/core';
 import { PNG } from 'pngjs';
-import { Folder, presets, sapling, sha256 } from './support.mjs';
+import { Folder, impostorChain, presets, sapling, saplingFolder, sha256 } from './support.mjs';
 
 /** Reads the bytes alone, with no extension supported and no other file within reach. */
 async function generate(flags, folder = new Folder()) {
@@ -12,6 +12,9 @@ async function generate(flags, folder = new Folder()) {
   const model = (await reader.readBinary(new Uint8Array(folder.read('tree.glb')))).getRoot();
   return { output, model, document: folder.document('tree.glb') };
 }
+
+const withImpostor = (flags = '') =>
+  generate(`-s sapling.toml --seed 1 ${flags}`, saplingFolder(impostorChain));
 
 const names = (list) => list.map((item) => item.name);
 const primitivesOf = (model) => model.listMeshes().flatMap((mesh) => mesh.listPrimitives());
@@ -39,10 +42,10 @@ test('levels are named, chained, and only the finest is in the scene', async () 
 });
 
 test('materials keep their slots; bark repeats and atlases clamp', async () => {
-  const { model, document } = await generate('-s oak --seed 1');
+  const { model, document } = await withImpostor();
   assert.deepEqual(names(document.materials).slice(0, 2), ['bark', 'leaves']);
   const [bark, leaves, ...rest] = model.listMaterials();
-  const impostor = rest.find((material) => material.getName() === 'impostor_Oak_LOD2');
+  const impostor = rest.find((material) => material.getName() === 'impostor_Sapling_LOD2');
   assert.deepEqual([bark.getAlphaMode(), bark.getDoubleSided()], ['OPAQUE', false]);
   assert.equal(bark.getNormalTexture().getName(), 'bark_normal');
   assert.equal(bark.getBaseColorTextureInfo().getWrapS(), 10497);
@@ -74,13 +77,13 @@ for (const name of presets) {
 }
 
 test('one level keeps its name, slots 0 and 1, and only the images that it draws', async () => {
-  const all = await generate('-s oak --seed 1');
+  const all = await withImpostor();
   for (const level of [0, 2]) {
-    const { output, model, document } = await generate(`-s oak --seed 1 --lod ${level}`);
+    const { output, model, document } = await withImpostor(`--lod ${level}`);
     assert.deepEqual(output.lods, [all.output.lods[level]]);
-    assert.deepEqual(document.nodes, [{ name: `Oak_LOD${level}`, mesh: 0 }]);
+    assert.deepEqual(document.nodes, [{ name: `Sapling_LOD${level}`, mesh: 0 }]);
     assert.deepEqual(names(document.materials),
-      ['bark', 'leaves', ...(level === 2 ? ['impostor_Oak_LOD2'] : [])]);
+      ['bark', 'leaves', ...(level === 2 ? ['impostor_Sapling_LOD2'] : [])]);
     const drawn = new Set(primitivesOf(model).map((p) => p.getMaterial())
       .flatMap((m) => [m.getBaseColorTexture(), m.getNormalTexture()]).filter(Boolean));
     assert.equal(document.images.length, drawn.size);
@@ -94,8 +97,8 @@ test('--no-textures has the same geometry and no image', async () => {
     hashOf(p.getIndices()),
     ...['POSITION', 'NORMAL', 'TANGENT', 'TEXCOORD_0'].map((name) => hashOf(p.getAttribute(name))),
   ]);
-  const plain = await generate('-s oak --seed 1 --no-textures');
-  assert.deepEqual(geometry(plain), geometry(await generate('-s oak --seed 1 --textures')));
+  const plain = await withImpostor('--no-textures');
+  assert.deepEqual(geometry(plain), geometry(await withImpostor('--textures')));
   assert.equal(plain.document.images, undefined);
   const [red, green] = plain.model.listMaterials()[1].getBaseColorFactor();
   assert.ok(green > red);

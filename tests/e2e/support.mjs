@@ -127,6 +127,13 @@ count = 200
 resolution = 64
 `;
 
+/** For saplingFolder: three levels, the last with an impostor. */
+export const impostorChain = [4000, 1500, 300].map((triangles, index) => `[[lod.levels]]
+index = ${index}
+target_triangles = ${triangles}
+crown_impostor = ${index === 2}
+`).join('');
+
 export function saplingFolder(extra = '') {
   const folder = new Folder();
   folder.write('sapling.toml', sapling() + extra);

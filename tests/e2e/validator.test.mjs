@@ -1,6 +1,6 @@
 // Every route out gives a file in which the Khronos validator finds no error and no warning.
 import test from 'node:test';
-import { Folder, presets, saplingFolder } from './support.mjs';
+import { Folder, impostorChain, presets, saplingFolder } from './support.mjs';
 
 const routes = [
   '-o a.glb',
@@ -32,4 +32,9 @@ for (const flags of [
   '--lod 4 --lod-preset ultra',
 ]) {
   test(`sapling ${flags}`, () => check(saplingFolder(), `generate -s sapling.toml --seed 1 ${flags}`));
+}
+
+for (const flags of ['-o a.gltf', '--lod 2', '--no-textures', '--wind color']) {
+  test(`impostor ${flags}`, () =>
+    check(saplingFolder(impostorChain), `generate -s sapling.toml --seed 1 ${flags}`));
 }
