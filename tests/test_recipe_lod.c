@@ -10,14 +10,15 @@ static void presets_have_their_published_limits(void **state)
     static const struct {
         const char *name;
         uint32_t limits[6];
+        bool ends_in_impostor;
     } published[] = {
-        {"ultra", {50000, 25000, 10000, 3000, 500}},
-        {"high_quality", {30000, 12000, 4000, 500}},
-        {"balanced", {8000, 2500, 500}},
-        {"mobile", {3000, 1000, 200}},
-        {"minimal", {1500, 200}},
-        {"open_world", {8000, 3000, 800, 200}},
-        {"hero_tree", {25000, 12000}},
+        {"ultra", {50000, 25000, 10000, 3000, 500}, true},
+        {"high_quality", {30000, 12000, 4000, 500}, true},
+        {"balanced", {8000, 2500, 500}, false},
+        {"mobile", {3000, 1000, 200}, false},
+        {"minimal", {1500, 200}, false},
+        {"open_world", {8000, 3000, 800, 200}, false},
+        {"hero_tree", {25000, 12000}, false},
     };
     for (uint32_t p = 0; p < COUNT_OF(published); p++) {
         const char *name = published[p].name;
@@ -33,7 +34,7 @@ static void presets_have_their_published_limits(void **state)
             assert_int_equal(by_name.levels[i].max_triangles, published[p].limits[i]);
             assert_int_equal(by_file.levels[i].max_triangles, published[p].limits[i]);
             assert_int_equal(by_name.levels[i].crown_impostor,
-                             i + 1 == by_name.count && strcmp(name, "hero_tree") != 0);
+                             i + 1 == by_name.count && published[p].ends_in_impostor);
         }
         midori_recipe_destroy(r);
     }

@@ -1,0 +1,101 @@
+#include "support/pieces.h"
+
+#include <stdlib.h>
+
+vec3 face_of(const midori_level *level, const uint32_t *corners)
+{
+    vec3 first = position_at(level, corners[0]);
+    return v3_cross(v3_sub(position_at(level, corners[1]), first),
+                    v3_sub(position_at(level, corners[2]), first));
+}
+
+float uv_area_of(const midori_level *level, const uint32_t *corners)
+{
+    vec2 a = uv_at(level, 0, corners[0]), b = uv_at(level, 0, corners[1]),
+         c = uv_at(level, 0, corners[2]);
+    return (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y);
+}
+
+static uint32_t root_of(uint32_t *parents, uint32_t i)
+{
+    while (parents[i] != i) i = parents[i] = parents[parents[i]];
+    return i;
+}
+
+piece_list pieces_of(const midori_level *level, const midori_submesh *submesh, arena *memory)
+{
+    if (!submesh) return (piece_list){0};
+    uint32_t first = submesh->first_vertex, count = submesh->vertex_count;
+    uint32_t *parents = ARENA_ZERO(memory, uint32_t, count);
+    uint32_t *numbers = ARENA_ZERO(memory, uint32_t, count);
+    piece_list list = {ARENA_NEW(memory, mesh_piece, count), 0};
+    if (!parents || !numbers || !list.pieces) abort();
+
+    for (uint32_t i = 0; i < count; i++) parents[i] = i;
+    const uint32_t *indices = level->indices + submesh->first_index;
+    for (uint32_t i = 0; i < submesh->index_count; i++) {
+        uint32_t a = root_of(parents, indices[i] - first);
+        uint32_t b = root_of(parents, indices[i - i % 3] - first);
+        parents[max_u(a, b)] = min_u(a, b);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t root = root_of(parents, i);
+        if (root == i) {
+            numbers[i] = list.count++;
+            list.pieces[numbers[i]].first_vertex = first + i;
+        }
+        list.pieces[numbers[root]].last_vertex = first + i;
+    }
+    return list;
+}
+
+static hoop hoop_from(const midori_level *level, uint32_t first, uint32_t last)
+{
+    hoop h = {.first_vertex = first, .vertex_count = 1};
+    while (first + h.vertex_count <= last &&
+           uv_at(level, 0, first + h.vertex_count).y == uv_at(level, 0, first).y) {
+        h.vertex_count++;
+    }
+    uint32_t sides = max_u(h.vertex_count - 1, 1); /* the seam is there twice */
+    for (uint32_t i = 0; i < sides; i++)
+        h.center = v3_step(h.center, position_at(level, first + i), 1.0f / (float)sides);
+    for (uint32_t i = 0; i < sides; i++)
+        h.radius += v3_distance(h.center, position_at(level, first + i)) / (float)sides;
+    return h;
+}
+
+tube_list tubes_of(const midori_asset *asset, uint32_t level, arena *memory)
+{
+    const midori_level *l = midori_asset_level(asset, level);
+    if (!l->submesh_count ||
+        midori_asset_material(asset, l->submeshes->material)->role != MIDORI_ROLE_BARK) {
+        return (tube_list){0};
+    }
+    piece_list islands = pieces_of(l, l->submeshes, memory);
+    tube_list list = {ARENA_NEW(memory, tube, islands.count), islands.count};
+    hoop *next = ARENA_NEW(memory, hoop, l->submeshes->vertex_count);
+    if (!list.tubes || !next) abort();
+    for (uint32_t i = 0; i < islands.count; i++) {
+        mesh_piece island = islands.pieces[i];
+        list.tubes[i].foot = next;
+        for (uint32_t v = island.first_vertex; v <= island.last_vertex; v += next++->vertex_count)
+            *next = hoop_from(l, v, island.last_vertex);
+        list.tubes[i].tip = next - 1;
+    }
+    return list;
+}
+
+wood_spot nearest_wood(tube_list wood, vec3 point)
+{
+    wood_spot best = {.distance = 3e38f};
+    for (uint32_t i = 0; i < wood.count; i++) {
+        for (const hoop *h = wood.tubes[i].foot; h < wood.tubes[i].tip; h++) {
+            vec3 step = v3_sub(h[1].center, h->center), to = v3_sub(point, h->center);
+            float t = saturate(v3_dot(to, step) / max_f(v3_dot(step, step), 1e-24f));
+            float distance = v3_length(v3_step(to, step, -t));
+            if (distance < best.distance)
+                best = (wood_spot){h, t, distance, lerp(h->radius, h[1].radius, t)};
+        }
+    }
+    return best;
+}

@@ -1,0 +1,317 @@
+/* The words and numbers of a recipe mean what the reference says. */
+#include "support/pieces.h"
+#include "support/specimen.h"
+
+#include <string.h>
+
+#define POLE                                                                                       \
+    "species.name = 'Pole'\nleaves.count = 0\n"                                                    \
+    "trunk = {height = 10, radius = 0.4, buttress = 0, taper = 0, segments = 4}\n"                 \
+    "lod.levels = [{index = 0, target_triangles = 100000, ring_resolution = [64, 64, 64, 64]}]\n"
+
+/* A plant and the tubes of its first level. */
+typedef struct skeleton {
+    specimen plant;
+    arena memory;
+    tube_list wood;
+} skeleton;
+
+static skeleton grow_pole(const char *const *overrides)
+{
+    skeleton s = {.plant = grow((order){.text = POLE, .overrides = overrides})};
+    s.wood = tubes_of(s.plant.asset, 0, &s.memory);
+    assert_int_equal(s.wood.count, s.plant.info->stems);
+    return s;
+}
+
+static void fell(skeleton *s)
+{
+    arena_free(&s->memory);
+    discard(&s->plant);
+}
+
+static float radius_at_height(const skeleton *s, float height)
+{
+    return nearest_wood((tube_list){s->wood.tubes, 1}, v3(0.0f, height, 0.0f)).radius;
+}
+
+static vec3 chord_of(tube t)
+{
+    return v3_sub(t.tip[-1].center, t.foot->center);
+}
+
+static void tapers_follow_their_formulas(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *profile;
+        float quarter, top; /* over the radius at the ground */
+    } tapers[] = {
+        {"trunk.taper_profile=linear", 0.875f, 0.5f},
+        {"trunk.taper_profile=smooth", 0.9219f, 0.5f},
+        {"trunk.taper_profile=exponential", 0.8409f, 0.5f},
+        {"trunk.taper_profile=compound", 0.875f, 0.875f * 0.75f * 0.625f * 0.5f},
+    };
+    for (size_t i = 0; i < COUNT_OF(tapers); i++) {
+        skeleton s = grow_pole(OVERRIDES("trunk.taper=0.5", tapers[i].profile));
+        assert_float_equal(radius_at_height(&s, 0.0f), 0.4f, 1e-3f);
+        assert_float_equal(radius_at_height(&s, 2.5f), (0.4f * tapers[i].quarter), 1e-3f);
+        assert_float_equal(radius_at_height(&s, 10.0f), (0.4f * tapers[i].top), 1e-3f);
+        fell(&s);
+    }
+}
+
+static void expect_limb_radius(const char *model, const char *exponent, float radius)
+{
+    skeleton s = grow_pole(OVERRIDES(
+        "branches.level1={count=4, rotation=90, radius_ratio=0.5, taper=0}", model, exponent));
+    for (uint32_t i = 1; i <= 4; i++)
+        assert_float_equal(s.wood.tubes[i].tip[-1].radius, radius, 1e-3f);
+    fell(&s);
+}
+
+static void pipes_share_the_parent_and_ratios_do_not(void **state)
+{
+    (void)state;
+    expect_limb_radius("branches.level1.radius_model=ratio", NULL, 0.2f);
+    expect_limb_radius("branches.level1.radius_model=pipe", NULL, 0.1f);
+    expect_limb_radius("branches.level1.radius_model=pipe", "branches.level1.pipe_exponent=1",
+                       0.05f);
+}
+
+/* The lengths of the lowest, middle and highest limbs of a crown. */
+static vec3 limb_lengths(const char *shape)
+{
+    skeleton s = grow_pole(OVERRIDES("branches.level1={count=42, length=4, taper=0}", shape));
+    vec3 lengths = v3(v3_length(chord_of(s.wood.tubes[1])), v3_length(chord_of(s.wood.tubes[21])),
+                      v3_length(chord_of(s.wood.tubes[41])));
+    fell(&s);
+    return v3_scale(lengths, 0.25f);
+}
+
+static void crowns_have_their_shapes(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *shape;
+        vec3 lengths;
+    } crowns[] = {
+        {"crown.shape=spherical", {0.77f, 0.99f, 0.55f}},
+        {"crown.shape=conical", {0.99f, 0.51f, 0.17f}},
+        {"crown.shape=hemispherical", {1.0f, 0.9f, 0.54f}},
+        {"crown.shape=flame", {0.46f, 1.0f, 0.44f}},
+        {"crown.shape=columnar", {0.85f, 1.0f, 0.86f}},
+    };
+    for (size_t i = 0; i < COUNT_OF(crowns); i++)
+        assert_true(v3_distance(limb_lengths(crowns[i].shape), crowns[i].lengths) < 0.05f);
+}
+
+static float mean_tip_height(const char *growth, const char *gravity)
+{
+    skeleton s = grow_pole(OVERRIDES("branches.level1={count=8, angle=80}", growth, gravity));
+    float heights = 0.0f;
+    for (uint32_t i = 1; i < s.wood.count; i++) heights += s.wood.tubes[i].tip->center.y;
+    fell(&s);
+    return heights / (float)(s.wood.count - 1);
+}
+
+static void negative_gravity_droops(void **state)
+{
+    (void)state;
+    static const char *const growths[] = {"crown.growth=recursive", "crown.growth=steered"};
+    for (size_t i = 0; i < COUNT_OF(growths); i++) {
+        float level = mean_tip_height(growths[i], "branches.level1.gravity=0");
+        assert_true(mean_tip_height(growths[i], "branches.level1.gravity=-0.5") < level - 0.5f);
+        assert_true(mean_tip_height(growths[i], "branches.level1.gravity=0.5") > level + 0.5f);
+    }
+}
+
+static void families_branch_in_their_own_way(void **state)
+{
+    (void)state;
+    skeleton sides = grow_pole(OVERRIDES("branches.level1.count=6"));
+    assert_int_equal(sides.wood.count, 1 + 6);
+    for (uint32_t i = 1; i <= 6; i++) {
+        float below = i == 1 ? 3.5f : sides.wood.tubes[i - 1].foot->center.y;
+        assert_true(sides.wood.tubes[i].foot->center.y > below);
+    }
+
+    skeleton cactus = grow_pole(OVERRIDES("branches.level1.count=6", "generator.family=cactus"));
+    assert_int_equal(midori_asset_hash(cactus.plant.asset), midori_asset_hash(sides.plant.asset));
+
+    skeleton fork = grow_pole(OVERRIDES("branches.level1.count=6", "generator.family=dichotomous"));
+    assert_int_equal(fork.wood.count, 1 + 4);
+    for (uint32_t i = 1; i <= 4; i++) assert_true(fork.wood.tubes[i].foot->center.y > 9.5f);
+
+    skeleton palm = grow_pole(OVERRIDES("branches.level1.count=6", "generator.family=rosette",
+                                        "rosette={blades=20, skirt_blades=5}"));
+    assert_int_equal(palm.wood.count, 1);
+    assert_int_equal(palm.plant.info->leaves, 25);
+    assert_int_equal(midori_asset_level(palm.plant.asset, 0)->cards, 25);
+    assert_true(bounds_of(palm.plant.asset, 0, MIDORI_ROLE_LEAVES).min.y > 7.0f);
+    fell(&sides);
+    fell(&cactus);
+    fell(&fork);
+    fell(&palm);
+}
+
+static void the_number_of_leaves_is_exact(void **state)
+{
+    (void)state;
+    static const char *const ways[] = {"leaves.distribution=both",
+                                       "leaves.distribution=endpoint",
+                                       "leaves.distribution=whorl",
+                                       "leaves.distribution=along_branch",
+                                       "crown.growth=steered",
+                                       "generator.family=dichotomous",
+                                       "canopy.shell=1",
+                                       "trunk.stems=5",
+                                       "branches={}"};
+    static const struct {
+        const char *key;
+        uint32_t count;
+    } counts[] = {{"leaves.count=0", 0}, {"leaves.count=1", 1}, {"leaves.count=9973", 9973}};
+    for (size_t w = 0; w < COUNT_OF(ways); w++) {
+        for (size_t c = 0; c < COUNT_OF(counts); c++) {
+            specimen s = grow((order){.overrides = OVERRIDES(ways[w], counts[c].key)});
+            assert_int_equal(s.info->leaves, counts[c].count);
+            assert_int_equal(triangles_of(s.asset, 0, false) > 0, counts[c].count > 0);
+            discard(&s);
+        }
+    }
+}
+
+static void leaf_geometry_decides_the_finest_level(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *key;
+        uint32_t cards;
+        bool cut_out;
+    } geometries[] = {{"leaves.geometry=cross_billboard", 600, true},
+                      {"leaves.geometry=billboard", 300, true},
+                      {"leaves.geometry=polygon", 300, false},
+                      {"leaves.geometry=none", 0, false}};
+    for (size_t i = 0; i < COUNT_OF(geometries); i++) {
+        specimen s = grow((order){.overrides = OVERRIDES(geometries[i].key), .textures = true});
+        assert_int_equal(midori_asset_level(s.asset, 0)->cards, geometries[i].cards);
+        const midori_submesh *leaves = submesh_of(s.asset, 0, MIDORI_ROLE_LEAVES);
+        assert_int_equal(leaves &&
+                             midori_asset_material(s.asset, leaves->material)->alpha_cutoff > 0,
+                         geometries[i].cut_out);
+        if (leaves && geometries[i].cut_out)
+            assert_int_equal(leaves->vertex_count, 4 * geometries[i].cards);
+        discard(&s);
+    }
+}
+
+static float longest_leaf(const specimen *s)
+{
+    arena memory = {0};
+    const midori_level *l = midori_asset_level(s->asset, 0);
+    piece_list leaves = pieces_of(l, submesh_of(s->asset, 0, MIDORI_ROLE_LEAVES), &memory);
+    float longest = 0.0f;
+    for (const mesh_piece *p = leaves.pieces; p < leaves.pieces + leaves.count; p++) {
+        for (uint32_t a = p->first_vertex; a < p->last_vertex; a++) {
+            for (uint32_t b = a + 1; b <= p->last_vertex; b++)
+                longest = max_f(longest, v3_distance(position_at(l, a), position_at(l, b)));
+        }
+    }
+    arena_free(&memory);
+    return longest;
+}
+
+static void polygons_simplify_before_they_thin(void **state)
+{
+    (void)state;
+    specimen few = grow((order){.overrides = OVERRIDES("leaves.geometry=polygon")});
+    specimen many =
+        grow((order){.overrides = OVERRIDES("leaves.geometry=polygon", "leaves.count=2700")});
+    specimen crowd =
+        grow((order){.overrides = OVERRIDES("leaves.geometry=polygon", "leaves.count=40000")});
+    assert_true(triangles_of(few.asset, 0, false) >= 300 * 8);
+    assert_int_equal(midori_asset_level(many.asset, 0)->cards, 2700);
+    assert_int_equal(triangles_of(many.asset, 0, false), 2 * 2700);
+    assert_int_equal(few.info->note_count + many.info->note_count, 0);
+
+    uint32_t kept = midori_asset_level(crowd.asset, 0)->cards;
+    assert_in_range(kept, 2700, 4000);
+    assert_int_equal(triangles_of(crowd.asset, 0, false), 2 * kept);
+    assert_true(has_note(crowd.asset, "thinned"));
+    assert_float_equal(longest_leaf(&few), 0.4f, 0.04f);
+    assert_true(longest_leaf(&crowd) > 1.5f * longest_leaf(&many));
+    assert_true(longest_leaf(&crowd) < 2.02f * longest_leaf(&many));
+    discard(&few);
+    discard(&many);
+    discard(&crowd);
+}
+
+static void own_levels_are_obeyed_as_written(void **state)
+{
+    (void)state;
+    specimen s = grow((order){
+        .text = SAPLING
+        "[[lod.levels]]\nindex = 0\nname = 'Near'\ntarget_triangles = 10\nmax_triangles = 30000\n"
+        "ring_resolution = [9, 6, 6, 6]\nscreen_height = 0.4\nleaf_geometry = 'polygon'\n"
+        "[[lod.levels]]\nindex = 2\ntarget_triangles = 9000\nbranch_levels = 1\n"
+        "leaf_geometry = 'billboard'\nleaf_reduction = 0.25\nring_resolution = [5, 3, 3, 3]\n"
+        "[[lod.levels]]\nindex = 3\ntarget_triangles = 9000\nbranch_levels = 0\n"
+        "leaf_geometry = 'none'\nring_resolution = [1, 1, 1, 1]\n"
+        "[[lod.levels]]\nindex = 7\ntarget_triangles = 100\nmax_triangles = 150\n"});
+    static const struct {
+        uint32_t index, stems, sides, cards;
+    } written[] = {{0, 31, 9, 300}, {2, 7, 5, 75}, {3, 1, 3, 0}};
+    assert_int_equal(s.info->level_count, 4);
+    assert_string_equal(midori_asset_level(s.asset, 0)->name, "Near");
+    assert_float_equal(midori_asset_level(s.asset, 0)->screen_height, 0.4f, 0.0f);
+    arena memory = {0};
+    for (uint32_t i = 0; i < COUNT_OF(written); i++) {
+        tube_list wood = tubes_of(s.asset, i, &memory);
+        assert_int_equal(midori_asset_level(s.asset, i)->level, written[i].index);
+        assert_int_equal(midori_asset_level(s.asset, i)->cards, written[i].cards);
+        assert_int_equal(wood.count, written[i].stems);
+        assert_int_equal(wood.tubes->foot->vertex_count, written[i].sides + 1);
+    }
+    assert_in_range(midori_asset_level(s.asset, 3)->index_count / 3, 80, 100);
+    assert_int_equal(s.info->note_count, 1);
+    assert_true(has_note(s.asset, "LOD7"));
+    arena_free(&memory);
+    discard(&s);
+}
+
+static void the_smallest_levels_still_show_the_plant(void **state)
+{
+    (void)state;
+    static const char *const levels[] = {
+        "lod.levels=[{index=0, target_triangles=0, max_triangles=8}]",
+        "lod.levels=[{index=0, target_triangles=8, crown_impostor=true}]",
+        "lod.levels=[{index=0, target_triangles=12}]",
+        "lod.levels=[{index=0, target_triangles=30, crown_impostor=true}]",
+    };
+    static const char *const plants[] = {"trunk.stems=1", "trunk.stems=12", "leaves.count=0",
+                                         "generator.family=rosette"};
+    for (size_t l = 0; l < COUNT_OF(levels); l++) {
+        for (size_t p = 0; p < COUNT_OF(plants); p++) {
+            specimen s = grow((order){.overrides = OVERRIDES(levels[l], plants[p])});
+            assert_true(s.info->bounds_max[1] > 2.5f);
+            discard(&s);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tapers_follow_their_formulas),
+        cmocka_unit_test(pipes_share_the_parent_and_ratios_do_not),
+        cmocka_unit_test(crowns_have_their_shapes),
+        cmocka_unit_test(negative_gravity_droops),
+        cmocka_unit_test(families_branch_in_their_own_way),
+        cmocka_unit_test(the_number_of_leaves_is_exact),
+        cmocka_unit_test(leaf_geometry_decides_the_finest_level),
+        cmocka_unit_test(polygons_simplify_before_they_thin),
+        cmocka_unit_test(own_levels_are_obeyed_as_written),
+        cmocka_unit_test(the_smallest_levels_still_show_the_plant),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
