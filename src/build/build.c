@@ -7,7 +7,8 @@
 #include "build/materials.h"
 #include "build/wind.h"
 
-#define FOLIAGE_SHARE 0.7f      /* of a level's triangles */
+#define FOLIAGE_SHARE 0.7f /* of a level's triangles */
+#define LEAST_FOLIAGE_SHARE 0.25f
 #define MOST_FOLIAGE_SHARE 0.8f /* if that saves thinning or merging */
 #define LEVEL_STEP 0.7f         /* wood and foliage each shrink at least this much a level */
 
@@ -33,7 +34,7 @@ typedef struct builder {
     arena *scratch;
 
     box3 bounds;
-    float height;
+    float height, foliage_share;
     wood_ranking ranking;
     light light;
     const sway *sways;
@@ -80,6 +81,14 @@ static bool study_plant(builder *b)
            cards_from_organs(b->organs, p, b->kit, b->scratch);
 }
 
+/* A plant that is mostly bare wood spends its triangles there. */
+static float foliage_share(const builder *b)
+{
+    float area = 0.0f;
+    for (int sort = 0; sort < SORT_COUNT; sort++) area += b->organs[sort].area;
+    return clamp_f(area / (area + 0.5f * b->ranking.area), LEAST_FOLIAGE_SHARE, FOLIAGE_SHARE);
+}
+
 static uint32_t share_of(uint64_t triangles, float share)
 {
     return (uint32_t)((double)triangles * share);
@@ -91,11 +100,11 @@ static bool plan_from_organs(builder *b, level_plan *plan, uint32_t limit, const
     uint64_t need = foliage_size(&plan->foliage, b->kit).triangles;
     uint32_t reserved = need <= share_of(limit, MOST_FOLIAGE_SHARE)
                             ? (uint32_t)need
-                            : share_of(limit, FOLIAGE_SHARE);
+                            : share_of(limit, b->foliage_share);
     /* Blades and leaf outlines deserve their share even when their plainest form needs less. */
     if (!custom)
-        reserved =
-            max_u(reserved, foliage_wish(&plan->foliage, b->kit, share_of(limit, FOLIAGE_SHARE)));
+        reserved = max_u(reserved,
+                         foliage_wish(&plan->foliage, b->kit, share_of(limit, b->foliage_share)));
     wood_request request = {limit - reserved, foliage_card_length(&plan->foliage, reserved),
                             custom};
     if (!wood_simplify(&plan->wood, &b->ranking, request, b->scratch) ||
@@ -146,7 +155,7 @@ static bool plan_coarser(builder *b, level_plan *plan, const level_plan *before,
     uint32_t most_foliage = share_of(foliage_size(&before->foliage, b->kit).triangles, LEVEL_STEP);
     uint32_t most_wood = max_u(share_of(before->wood.size.triangles, LEVEL_STEP), LEAST_WOOD);
     if (most_foliage) most_foliage = max_u(most_foliage, LEAST_FOLIAGE);
-    uint32_t reserved = min_u(share_of(limit, FOLIAGE_SHARE), most_foliage);
+    uint32_t reserved = min_u(share_of(limit, b->foliage_share), most_foliage);
     foliage finest = foliage_coarsened(&b->plans[0].foliage, b->kit);
     bool is_last =
         level == b->chain->levels + b->chain->count - 1 && limit <= MOST_IMPOSTOR_TRIANGLES;
@@ -336,6 +345,7 @@ bool build_asset(midori_asset *asset, const plant *p, const kit *k, const lod_ch
     if (!b) return fail_out_of_memory(error);
     *b = (builder){.asset = asset, .plant = p, .kit = k, .chain = chain, .scratch = scratch};
     if (!study_plant(b)) return fail_out_of_memory(error);
+    b->foliage_share = foliage_share(b);
 
     mesh_size total = {0, 0};
     for (uint32_t i = 0; i < chain->count; i++) {

@@ -3,6 +3,7 @@
 #include "build/cluster.h"
 
 #define FARTHEST_PULL 0.9f /* of its length: a card farther from wood stays where it is */
+#define EVENING_OUT 1.4f
 #define MOST_STRETCH 1.12f /* by which it may lengthen to keep its tip in place */
 
 bool cards_from_organs(card_list lists[SORT_COUNT], const plant *p, const kit *k, arena *memory)
@@ -134,6 +135,16 @@ static uint32_t choose_cell(const kit *k, organ_sort sort, float area, uint32_t 
     return best->first_card + (best->card_count > 1 ? variety % 2 : 0);
 }
 
+/* Upright cards hide one another from the side but hardly from above, so what stands for many must
+ * lie flatter than they do; and the other way about for level ones. `rise` is in radians. */
+static void tip_toward_sky(card *c, float rise)
+{
+    vec3 upper = v3_scale(c->normal, c->normal.y < 0.0f ? -1.0f : 1.0f);
+    vec3 hinge = v3_unit_or(v3(-upper.z, 0.0f, upper.x), c->axis);
+    c->axis = v3_unit(v3_step(c->axis, v3_cross(hinge, c->axis), rise));
+    c->normal = v3_across(v3_step(c->normal, v3_cross(hinge, c->normal), rise), c->axis);
+}
+
 static card merge(const card *cards, const f32x4 *members, uint32_t count, const kit *k,
                   uint32_t variety)
 {
@@ -142,7 +153,7 @@ static card merge(const card *cards, const f32x4 *members, uint32_t count, const
     if (count == 1) return out;
 
     vec3 origin = card_center(&out, k), offset = {0}, axis = {0}, color = {0};
-    float area = 0.0f, spread = 0.0f, extent = 0.0f, all_seen = 1e-30f;
+    float area = 0.0f, spread = 0.0f, extent = 0.0f, all_seen = 1e-30f, flatness = 0.0f;
     for (uint32_t i = 0; i < count; i++) {
         const card *c = &cards[(int32_t)members[i][3]];
         const kit_card *cell = &k->cards[c->cell];
@@ -154,8 +165,9 @@ static card merge(const card *cards, const f32x4 *members, uint32_t count, const
         spread += own * v3_dot(from_origin, from_origin);
         axis = v3_step(axis, c->axis, own);
         /* The lighter cards are the outer ones, which hide the rest. */
-        float seen = own * square(square(c->color.y));
+        float seen = own * square(c->color.y);
         color = v3_step(color, c->color, seen);
+        flatness += own * fabsf(c->normal.y);
         all_seen += seen;
     }
     float per_area = 1.0f / max_f(area, 1e-30f), per_card = 1.0f / (float)count;
@@ -173,6 +185,8 @@ static card merge(const card *cards, const f32x4 *members, uint32_t count, const
     out.widen = 1.0f;
     out.axis = v3_unit_or(v3_step(v3_scale(out.axis, 0.35f), axis, per_area), out.axis);
     out.normal = v3_across(out.normal, out.axis);
+    tip_toward_sky(&out, (0.5f - flatness * per_area) * (1.0f - sqrtf(saturate(area * per_area))) *
+                             EVENING_OUT);
     out.root =
         v3_step(v3_add(origin, offset), out.axis, -out.length * k->cards[out.cell].sprig.center);
     out.color = v3_min(v3_scale(color, 1.0f / all_seen), v3(1.0f, 1.0f, 1.0f));

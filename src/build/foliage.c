@@ -6,8 +6,9 @@
 #define ARCHED 0.45f      /* radians: a blade that bends more needs two rows to keep its place */
 #define LARGEST_LEAF 2.0f /* a thinned polygon's size over its own */
 #define WIDEST_BLADE 3.0f
+#define WIDEST_STRAP 2.0f /* beyond this, one becomes a tuft */
 #define NARROW_LEAF 0.25f
-#define BLADE_OVERLAP 0.72f /* blades overlap, so survivors need not make up all of the area */
+#define BLADE_OVERLAP 0.8f /* blades overlap, so survivors need not make up all of the area */
 
 typedef struct grid {
     uint32_t rows, columns;
@@ -172,16 +173,27 @@ static void share_out(uint64_t *shares, const uint64_t *wants, const float *weig
     }
 }
 
+/* Survivors are made wider, not longer, which keeps the outline of a frond or a rosette. */
+static bool thin_blades(foliage_batch *b, uint32_t count, const kit *k, arena *memory)
+{
+    const kit_card *own = &k->cards[b->list.cards->cell];
+    const kit_ladder *ladder = &k->ladders[own->sort];
+    uint32_t tuft = ladder->rungs[ladder->rung_count - 1].first_card;
+    float gain = pow_f((float)b->list.count / (float)count, BLADE_OVERLAP);
+    bool to_tufts = ladder->rung_count > 1 && gain > WIDEST_STRAP;
+    if (to_tufts) gain *= own->sprig.area / k->cards[tuft].sprig.area;
+    if (!cards_thin(&b->list, count, 1.0f, min_f(gain, WIDEST_BLADE), memory)) return false;
+    for (uint32_t i = 0; to_tufts && i < count; i++) b->list.cards[i].cell = tuft;
+    return true;
+}
+
 static bool thin(foliage_batch *b, uint32_t count, const kit *k, arena *memory)
 {
     float loss = (float)b->list.count / (float)count;
-    if (b->form == FORM_BLADE)
-        return cards_thin(&b->list, count, 1.0f, min_f(pow_f(loss, BLADE_OVERLAP), WIDEST_BLADE),
-                          memory);
+    if (b->form == FORM_BLADE) return thin_blades(b, count, k, memory);
     if (b->form == FORM_SOLID)
         return cards_thin(&b->list, count, min_f(pow_f(loss, 0.25f), 1.3f), 1.0f, memory);
     b->thinned_from = b->list.count;
-    /* A leaflet or a needle that is only made wider keeps the outline of its frond or tuft. */
     float widen = design_of(b, k)->piece_aspect < NARROW_LEAF ? min_f(loss, WIDEST_BLADE) : 1.0f;
     return cards_thin(&b->list, count, min_f(sqrtf(loss / widen), LARGEST_LEAF), widen, memory);
 }
@@ -268,10 +280,11 @@ void foliage_shade(foliage *f, const plant *p, const kit *k, const light *l)
         /* A hue meant for leaves would dirty a flower, and pale petals pass on more light. */
         bool is_bloom = k->design.organs[sort].is_bloom;
         for (card *c = list->cards; c < list->cards + list->count; c++) {
-            float shade = light_shade_at(l, card_center(c, k));
-            c->color = is_bloom ? v3(lerp(shade, 1.0f, 0.65f), lerp(shade, 1.0f, 0.45f),
-                                     lerp(shade, 1.0f, 0.5f))
-                                : v3_scale(l->clumps[p->stems[c->stem].clump].tint, shade);
+            const clump *own = &l->clumps[p->stems[c->stem].clump];
+            float shade = light_shade_in_clump(l, own, card_center(c, k));
+            c->color = is_bloom ? v3(lerp(shade, 1.0f, 0.8f), lerp(shade, 1.0f, 0.58f),
+                                     lerp(shade, 1.0f, 0.55f))
+                                : v3_scale(own->tint, shade);
         }
     }
 }

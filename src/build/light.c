@@ -1,8 +1,9 @@
 #include "build/light.h"
 
 #define OPEN_SKY 0.66f    /* the sky that a leaf on the crown's surface sees */
-#define SHADE_DEPTH 1.45f /* at ao_strength = 1 */
+#define SHADE_DEPTH 1.25f /* at ao_strength = 1 */
 #define DARKEST_SHADE 0.18f
+#define CLUMP_SHADE 0.8f
 #define CLUMP_HEART 0.35f /* of its radius: a clump is lit as if from this far below its middle */
 
 enum { CELL_COUNT = LIGHT_CELLS * LIGHT_CELLS * LIGHT_CELLS };
@@ -70,8 +71,8 @@ static vec3 clump_tint(const species_canopy *canopy, random_key key)
     float value = 1.0f - saturate(canopy->tint_variation) * roll_unit(&d);
     float warmth = roll_signed(&d, saturate(canopy->hue_variation));
     /* Vertex colour can only darken, so a hue is shifted by taking away its opposite. */
-    return v3_scale(v3(1.0f + min_f(1.6f * warmth, 0.0f), 1.0f - 0.3f * fabsf(warmth),
-                       1.0f - max_f(1.6f * warmth, 0.0f)),
+    return v3_scale(v3(1.0f / (1.0f - min_f(1.6f * warmth, 0.0f)), 1.0f - 0.3f * fabsf(warmth),
+                       1.0f / (1.0f + max_f(1.6f * warmth, 0.0f))),
                     value);
 }
 
@@ -123,6 +124,13 @@ float light_shade_at(const light *l, vec3 position)
     f32x4 mid = f4_lerp(low, high, at.y - (float)(int32_t)at.y);
     float x = at.x - (float)(int32_t)at.x;
     return lerp(lerp(mid[0], mid[1], x), lerp(mid[2], mid[3], x), at.z - (float)(int32_t)at.z);
+}
+
+float light_shade_in_clump(const light *l, const clump *c, vec3 position)
+{
+    float under = saturate(0.75f - (position.y - c->center.y) / c->radius);
+    return light_shade_at(l, position) *
+           (1.0f - CLUMP_SHADE * saturate(l->canopy->ao_strength) * under);
 }
 
 normal_field light_normals_near(const light *l, const clump *c, vec3 center)

@@ -24,6 +24,9 @@ bool light_plant(light *l, const plant *p, const kit *k, box3 bounds, arena *mem
 /* 1 in the open, and darker, but never black, inside and under the crown. */
 float light_shade_at(const light *l, vec3 position);
 
+/* The same, and darker toward the underside of the clump, which the grid is too coarse to see. */
+float light_shade_in_clump(const light *l, const clump *c, vec3 position);
+
 /* A normal that varies linearly over one card: at `center`, plus `slope` for each metre from it.
  * Not of unit length. */
 typedef struct normal_field {

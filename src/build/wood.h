@@ -11,6 +11,7 @@ enum { MOST_SIDES = 256 };
 typedef struct wood_ranking {
     const plant *plant;
     float height;
+    float area; /* of all the wood, seen from one side */
     uint32_t node_count;
     plant_node *nodes;
     float *ring_gains; /* square metres for each triangle */

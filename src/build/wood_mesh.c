@@ -3,8 +3,8 @@
 
 #define WOOD_SHADE 0.8f    /* how much of the crown's occlusion falls on wood */
 #define GROUND_SHADE 0.3f  /* darkening where a trunk meets the ground */
-#define TWIG_RADIUS 0.07f  /* of the trunk's: wood this thin has all of the twig's colour */
-#define BOUGH_RADIUS 0.26f /* and this thick, none of it */
+#define TWIG_RADIUS 0.045f /* of the trunk's: wood this thin has all of the twig's colour */
+#define BOUGH_RADIUS 0.16f /* and this thick, none of it */
 #define MOST_WRAPS 12.0f
 #define THINNEST_FOR_V 0.06f /* of the foot's radius; keeps V small enough for half floats */
 

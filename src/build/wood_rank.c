@@ -3,11 +3,11 @@
 #include "build/wood.h"
 
 #define ALWAYS 3e38f
-#define TIP_LENGTH 0.8f /* radii */
+#define TIP_LENGTH 0.55f /* radii */
 #define RING_WORTH                                                                                 \
-    0.085f /* half the sliver that a ring moves, over the triangles that it costs                  \
-            */
-#define GIRTH 1.3f
+    0.14f /* half the sliver that a ring moves, over the triangles that it costs                   \
+           */
+#define GIRTH 1.25f
 #define THICK_RADIUS 0.004f    /* of the height: a bend in thinner wood shows less */
 #define EYE_LEVEL 0.22f        /* of the height: people stand near wood lower than this */
 #define LEAFY_TWIG_WORTH 0.35f /* foliage hides it */
@@ -73,6 +73,7 @@ static void rank_stem(wood_ranking *r, uint32_t stem, span *stack)
     bool hidden = r->loads[stem] > 0.0f && from->radius < THICK_RADIUS * r->height;
     r->stem_gains[stem] = area / 3.0f * (hidden ? LEAFY_TWIG_WORTH : 1.0f);
     r->reaches[stem] = tip->birth;
+    r->area += area;
 }
 
 bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, arena *memory)

@@ -101,7 +101,7 @@ static void make_offer(const offer *o, const wood_ranking *r, wood_request reque
         } else {
             const plant_node *tip = plant_tip(p, stem->parent);
             for_children[stem->parent] = max_f(for_children[stem->parent], gain);
-            if (tip->birth - plant_foot(p, i)->birth < 2.0f * tip->radius) {
+            if (tip->birth - plant_foot(p, i)->birth < 3.5f * tip->radius) {
                 for_forks[stem->parent] = max_f(for_forks[stem->parent], gain);
             }
         }

@@ -1,9 +1,10 @@
 #include "grow/crown.h"
 
 #define MASS_FLATNESS 0.62f
-#define INNER_SHARE 0.2f  /* of the masses lie well inside the crown */
-#define LOPSIDEDNESS 0.9f /* of level1.length_variance goes to whole sides of the crown */
-#define LOWEST_MASS 0.06f /* of the crown's height */
+#define PLUME_STRETCH 2.0f /* twigs that lift make their mass an upright plume */
+#define INNER_SHARE 0.2f   /* of the masses lie well inside the crown */
+#define LOPSIDEDNESS 0.9f  /* of level1.length_variance goes to whole sides of the crown */
+#define LOWEST_MASS 0.06f  /* of the crown's height */
 
 enum { PROFILE_STEPS = 24 };
 
@@ -14,7 +15,8 @@ static float envelope(crown_shape shape, float c)
     case CROWN_SPHERICAL:
         return sqrtf(max_f(0.0f, 1.0f - square((c - 0.4f) / (c > 0.4f ? 0.6f : 0.48f))));
     case CROWN_CONICAL: return pow_f(1.0f - c, 0.85f);
-    case CROWN_HEMISPHERICAL: return sqrtf(max_f(0.0f, 1.0f - square((c - 0.12f) / 0.88f)));
+    case CROWN_HEMISPHERICAL:
+        return sqrtf(saturate(1.0f - pow_f(fabsf(c - 0.2f) / 0.8f, 2.3f))) * min_f(0.85f + c, 1.0f);
     case CROWN_FLAME:
         return c < 0.3f ? 1.0f - 0.5f * square(1.0f - c / 0.3f)
                         : 1.0f - pow_f((c - 0.3f) / 0.7f, 1.9f);
@@ -102,14 +104,14 @@ void crown_spread_tips(const grower *g, const target *mass, target *tips, uint32
     float first_azimuth = TAU * roll_unit(&d);
     /* Twigs reach for the light: the mass is a dome, tipped away from the trunk. */
     vec3 out = v3_unit_or(v3(mass->position.x, 0.0f, mass->position.z), v3(1.0f, 0.0f, 0.0f));
-    vec3 top = v3_unit(v3_step(VEC3_UP, out, 0.45f));
+    vec3 top = v3_unit(v3_step(VEC3_UP, out, 0.45f * (1.0f - 0.8f * max_f(twigs->gravity, 0.0f))));
+    float tallness = MASS_FLATNESS + PLUME_STRETCH * max_f(twigs->gravity, 0.0f);
     vec3 front = v3_across(out, top), side = v3_cross(top, front);
 
     for (uint32_t i = 0; i < count; i++) {
         float rise = lerp(1.0f, -0.55f, ((float)i + 0.5f) / (float)count);
         vec3 around = v3_turn(front, side, first_azimuth + radians(twigs->rotation) * (float)i);
-        vec3 offset =
-            v3_step(v3_scale(around, sqrtf(1.0f - rise * rise)), top, rise * MASS_FLATNESS);
+        vec3 offset = v3_step(v3_scale(around, sqrtf(1.0f - rise * rise)), top, rise * tallness);
         offset = v3_step(offset, roll_cube(&d), 0.1f + 0.6f * twigs->length_variance);
         vec3 position = v3_step(mass->position, offset, mass->radius);
         position.y = max_f(position.y, 0.25f * mass->position.y);

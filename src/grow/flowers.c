@@ -18,12 +18,16 @@ static plant_organ place_flower(const plant *p, const species_inflorescence *f, 
     stem_point at = plant_point_at(p, b->stem, birth);
     bool follows = f->orientation == ORIENT_BRANCH;
     vec3 way = follows ? at.direction : v3(0.0f, f->orientation == ORIENT_UP ? 1.0f : -1.0f, 0.0f);
-    vec3 axis = v3_unit(v3_step(way, roll_cube(d), follows ? BRANCH_STRAY : STRAY));
+    vec3 chance = roll_cube(d), aside = v3_across(chance, at.direction);
+    /* On a stem as thick as a palm's it stands off to one side. */
+    way = v3_step(way, aside, min_f(2.5f * at.radius / max_f(f->length, SMALLEST_LENGTH), 0.6f));
+    vec3 axis = v3_unit(v3_step(way, chance, follows ? BRANCH_STRAY : STRAY));
 
-    plant_organ flower = {.position = v3_step(at.position, axis, f->offset),
-                          .axis = axis,
-                          .birth = birth,
-                          .stem = b->stem};
+    plant_organ flower = {
+        .position = v3_step(v3_step(at.position, aside, 0.7f * at.radius), axis, f->offset),
+        .axis = axis,
+        .birth = birth,
+        .stem = b->stem};
     flower.normal = v3_across(roll_cube(d), axis);
     flower.size = max_f(f->length * (1.0f + roll_signed(d, f->size_variance)), SMALLEST_LENGTH);
     flower.sort = roll_unit(d) < f->aged_fraction ? fresh + 1 : fresh;

@@ -7,6 +7,10 @@
 /* Sizes are kept above this, so that no triangle collapses. */
 #define SMALLEST_LENGTH 0.001f
 
+#define THINNEST_COLLARED 0.012f /* metres of radius; a thinner twig's collar would not show */
+
+#define WEEPING_GRAVITY (-0.6f)
+
 /* A crown with this much bare trunk under it is a palm's head. */
 #define PALM_HEAD_OFFSET 0.9f
 
@@ -72,6 +76,16 @@ uint32_t shoot_lay(const shoot *s, plant_node *nodes);
 
 /* Swells a branch where it leaves a parent of this radius. May add one node. */
 uint32_t shoot_add_collar(plant_node *nodes, uint32_t count, float parent_radius);
+
+/* The first two nodes of a heavy child. It starts well back inside its parent and peels away, so
+ * that the two make one swelling crotch rather than a pipe joint. */
+typedef struct crotch {
+    plant_node nodes[2];
+    vec3 along; /* the parent's direction */
+    float joint;
+} crotch;
+
+crotch shoot_crotch(const plant *p, uint32_t parent, float fork, vec3 heading, float radius);
 
 /* Adds a node `distance` along the path, unless one is near. Returns the new count. */
 uint32_t shoot_add_node(plant_node *nodes, uint32_t count, float distance);

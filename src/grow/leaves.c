@@ -5,6 +5,7 @@
 
 #define TIP_SHARE 0.6f       /* of a tip's leaves crowd at its end under distribution "both" */
 #define OUTWARD_FACING 0.75f /* against 1 of chance: strictly outward cards spike the outline */
+#define ROSETTE_TIPPING 0.25f
 #define FILL_SIZE 1.25f
 #define SPRIG_ARCH 0.55f   /* radians */
 #define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */
@@ -16,7 +17,7 @@ typedef struct foliage {
     organ_sort sort;
     uint32_t purpose, min_level;
     float size, shell;
-    bool pinnate;
+    bool pinnate, rosettes;
     vec3 center, inverse_extent; /* of the crown */
 } foliage;
 
@@ -75,6 +76,8 @@ static bool add_leaf(const foliage *f, const bearing *b, float birth, float spre
 
     float up = f->leaves->up_influence, flatten = f->leaves->flatten;
     axis.y *= 1.0f - 0.6f * flatten;
+    /* A rosette is tipped toward the sky as a whole, and stays open. */
+    if (f->rosettes) up *= ROSETTE_TIPPING;
     axis = v3_step(v3_scale(axis, 1.0f - fabsf(up)), VEC3_UP, up);
     axis = v3_unit_or(v3_step(axis, outward, f->shell * (1.0f - fabsf(up))), at.direction);
 
@@ -131,7 +134,7 @@ static bool clothe(const foliage *f, const bearing *b, uint32_t count, uint32_t 
         } else {
             float t = ((float)i + 0.2f * roll_unit(&d)) / (float)at_tip;
             birth = b->to - t * tip_length;
-            angle = spread * 1.5f * sqrtf(t);
+            angle = spread * (f->rosettes ? 2.4f : 1.5f) * sqrtf(t);
         }
         if (!add_leaf(f, b, birth, angle, around, &d)) return false;
     }
@@ -172,6 +175,7 @@ bool grow_leaves(grower *g)
         .min_level = bearing_level(g, s->leaves.min_level),
         .size = max_f(s->leaves.size, SMALLEST_LENGTH) * tree_sprig_gain(s),
         .shell = saturate(s->canopy.shell),
+        .rosettes = s->family == FAMILY_DICHOTOMOUS && s->leaves.distribution == LEAVES_ENDPOINT,
         .pinnate = s->crown.offset >= PALM_HEAD_OFFSET && species_depth(s) == 1 &&
                    s->leaves.distribution == LEAVES_ALONG_BRANCH,
     };

@@ -7,10 +7,16 @@
 #define LEADER_BELOW_OFFSET 0.85f
 #define LEADER_ANGLE 0.38f
 #define LEAF_BEARING_FROM 0.3f
+#define TOP_SHOOT 0.05f   /* of the trunk */
+#define HEAVY_CHILD 0.48f /* of its parent's radius */
+#define SHARED_LUCK 0.55f
+#define SAGGING_LENGTH 2.5f /* metres */
+#define FROND_SAG 0.25f
 #define GROUND_CLEARANCE 0.03f /* of the trunk's height */
 
 /* How much of a limb's vigour its twigs' lengths follow, so that a conifer comes to a point. */
 #define VIGOR_POWER 0.8f
+#define MANY_LIMBS 30.0f /* with fewer, twigs keep more of their length, to fill the crown */
 
 enum { MOST_FORK_ARMS = 4, MOST_DEFLECTING_CHILDREN = 16 };
 
@@ -38,7 +44,7 @@ float crown_profile(crown_shape shape, float c)
 {
     switch (shape) {
     case CROWN_SPHERICAL: return sqrtf(max_f(0.2f, 1.0f - square(1.55f * (c - 0.42f))));
-    case CROWN_CONICAL: return 0.15f + 0.85f * pow_f(1.0f - c, 1.24f);
+    case CROWN_CONICAL: return 0.08f + 0.92f * pow_f(1.0f - c, 1.08f);
     case CROWN_HEMISPHERICAL: return sqrtf(max_f(0.18f, 1.0f - square(0.88f * c)));
     case CROWN_FLAME: return clamp_f(3.4f * (c + 0.12f) * (1.08f - c), 0.22f, 1.0f);
     case CROWN_COLUMNAR: break;
@@ -112,7 +118,9 @@ static void shape_side_bud(const brood *b, uint32_t index, bud *out, dice *d)
 
     if (b->level > 1) {
         angle = lerp(1.02f, 0.78f, c);
-        out->length *= lerp(1.06f, 0.54f, c) * pow_f(b->vigor, VIGOR_POWER);
+        out->length *= lerp(1.06f, 0.54f, c) *
+                       pow_f(b->vigor, VIGOR_POWER * saturate((float)b->species->branches[0].count /
+                                                              MANY_LIMBS));
     } else if (crown->offset >= PALM_HEAD_OFFSET) {
         /* Fronds go round by the golden angle whatever the recipe's step, or they would bunch. */
         if (!b->spokes) out->azimuth += (float)index * (137.5f - 0.9f * b->recipe->rotation);
@@ -148,7 +156,13 @@ static bud plan_bud(const brood *b, uint32_t index)
 {
     bud out = {.vigor = b->vigor, .key = key_for(b->key, FOR_CHILD + (uint64_t)index)};
     dice d = dice_for(out.key, FOR_LENGTH);
-    out.length = b->recipe->length * (1.0f + roll_signed(&d, b->recipe->length_variance));
+    float luck = roll_signed(&d, 1.0f);
+    /* A tree's limbs share some of their luck, or every individual would average out alike. */
+    if (b->level == 1)
+        luck = clamp_f(0.75f * luck +
+                           SHARED_LUCK * (2.0f * key_unit(key_for(b->key, FOR_CROWN)) - 1.0f),
+                       -1.0f, 1.0f);
+    out.length = b->recipe->length * (1.0f + luck * b->recipe->length_variance);
     if (b->species->family == FAMILY_DICHOTOMOUS) {
         shape_fork_bud(b, index, &out, &d);
     } else {
@@ -223,8 +237,35 @@ static shoot branch_shoot(const brood *b, const bud *from, stem_point at)
         .crooked = r->segments >= 6 && r->curve_variance >= 6.0f && s->crown.offset < 0.88f,
         .key = from->key,
     };
-    if (out.crooked && r->gravity > -0.6f) out.curve_back = r->curve * (fork ? 1.65f : 1.0f);
+    bool weeps = r->gravity <= WEEPING_GRAVITY;
+    if (out.crooked && !weeps) out.curve_back = r->curve * (fork ? 1.65f : 1.42f);
+    if (b->level == 1 && r->gravity < 0.0f) {
+        /* A long limb is thick enough, and a frond stiff enough, not to sag to the ground. */
+        if (s->crown.offset >= PALM_HEAD_OFFSET)
+            out.gravity *= FROND_SAG;
+        else if (!weeps)
+            out.gravity *= min_f(SAGGING_LENGTH / out.length, 1.0f);
+    }
     return out;
+}
+
+/* A heavy child makes a crotch with its parent, and a light one a collar. May add two nodes. */
+static uint32_t join_parent(const plant *p, uint32_t parent, float *joint, plant_node *nodes,
+                            uint32_t count)
+{
+    float parent_radius = plant_point_at(p, parent, *joint).radius, radius = nodes[0].radius;
+    float clear = parent_radius + 1.2f * radius; /* of the parent, along the child */
+    vec3 first = v3_sub(nodes[1].position, nodes[0].position);
+    if (radius < HEAVY_CHILD * parent_radius || radius < THINNEST_COLLARED ||
+        v3_length(first) < 0.7f * clear) {
+        return shoot_add_collar(nodes, count, parent_radius);
+    }
+    if (v3_length(first) > 1.6f * clear) count = shoot_add_node(nodes, count, clear);
+    crotch c = shoot_crotch(p, parent, *joint, first, radius);
+    memmove(nodes + 2, nodes + 1, (count - 1) * sizeof *nodes);
+    memcpy(nodes, c.nodes, sizeof c.nodes);
+    *joint = c.joint;
+    return count + 1;
 }
 
 /* Recursion is at most MAX_BRANCH_LEVELS deep. */
@@ -237,18 +278,13 @@ static bool grow_brood(grower *g, const brood *b, bearing parent) /* NOLINT(misc
         is_tip = false;
         float joint = lerp(parent.from, parent.to, child.along);
         stem_point at = plant_point_at(g->plant, parent.stem, joint);
-        if (child.along >= 1.0f) {
-            /* Starting a little way back inside the parent closes the fork. */
-            joint = max_f(joint - 0.7f * at.radius, lerp(parent.from, parent.to, 0.5f));
-            at.position = plant_point_at(g->plant, parent.stem, joint).position;
-        }
 
-        plant_node nodes[MAX_SEGMENTS + 2];
+        plant_node nodes[MAX_SEGMENTS + 3];
         shoot path = branch_shoot(b, &child, at);
         uint32_t count = shoot_lay(&path, nodes);
         brood next = plan_brood(b->species, b->level + 1, child.key, child.vigor);
         deflect_by_children(&next, nodes, count);
-        count = shoot_add_collar(nodes, count, at.radius);
+        count = join_parent(g->plant, parent.stem, &joint, nodes, count);
 
         plant_stem stem = {.parent = parent.stem, .level = (uint8_t)b->level, .key = child.key};
         uint32_t index = plant_add_stem(g->plant, stem, joint, nodes, count);
@@ -268,6 +304,12 @@ bool grow_branches_on(grower *g, bearing parent, uint32_t level)
     return grow_brood(g, &children, parent);
 }
 
+/* Above its last whorl, a conifer's trunk is this year's shoot, and as leafy as any twig. */
+static bool ends_in_a_shoot(const species *s)
+{
+    return s->family != FAMILY_DICHOTOMOUS && s->crown.offset < LEADER_BELOW_OFFSET;
+}
+
 bool grow_recursive(grower *g)
 {
     for (uint32_t i = 0; i < g->species->trunk.stems; i++) {
@@ -280,6 +322,15 @@ bool grow_recursive(grower *g)
         if (trunk == NO_STEM) return false;
         bearing whole = {trunk, 0.0f, plant_tip(g->plant, trunk)->birth, 1.0f, 0, false};
         if (!grow_brood(g, &limbs, whole)) return false;
+        if (limbs.count && !limbs.has_leader && ends_in_a_shoot(g->species)) {
+            bearing top = {trunk,
+                           (1.0f - TOP_SHOOT) * whole.to,
+                           whole.to,
+                           crown_profile(g->species->crown.shape, 1.0f),
+                           (uint8_t)species_depth(g->species),
+                           true};
+            if (!grower_add_bearing(g, top)) return false;
+        }
     }
     return true;
 }

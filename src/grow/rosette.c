@@ -125,7 +125,8 @@ static plant_organ place_blade(const grower *g, uint32_t stem, float birth, floa
     /* Short stiff blades twist freely; long ones hang true. */
     float twist = lerp(0.9f, 0.25f, saturate(4.0f * r->droop));
     plant_organ blade = {
-        .position = v3_step(at.position, out, 0.6f * at.radius * min_f(angle, 1.4f)),
+        .position = v3_step(v3_step(at.position, out, 0.3f * at.radius * min_f(angle, 2.0f)), axis,
+                            0.4f * at.radius),
         .axis = axis,
         .normal = v3_turn(upper, v3_cross(axis, upper), roll_signed(d, twist)),
         .birth = birth,

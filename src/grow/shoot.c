@@ -1,9 +1,9 @@
 /* The path and thickness of one stem, from its recipe's curve, gravity and taper. */
 #include "grow/grower.h"
 
-#define WEEPING_GRAVITY (-0.6f)
+#define CROTCH_LENGTH 2.2f /* parent radii */
+#define COMPOUND_SEGMENTS 3.5f
 #define COLLAR_SWELL 1.45f
-#define THINNEST_COLLARED 0.012f /* metres of radius; a thinner twig's collar would not show */
 
 static float tapered_radius(const shoot *s, float previous, float t)
 {
@@ -14,7 +14,8 @@ static float tapered_radius(const shoot *s, float previous, float t)
     case TAPER_EXPONENTIAL: return s->radius * pow_f(max_f(1.0f - k, 0.05f), t);
     case TAPER_COMPOUND: break;
     }
-    return previous * (1.0f - k * t);
+    /* Compounded over many segments, a limb would be a wire for most of its length. */
+    return previous * (1.0f - k * t * min_f(COMPOUND_SEGMENTS / (float)s->segments, 1.0f));
 }
 
 /* A long branch that has sunk toward level turns up to the light over its outer part. */
@@ -113,4 +114,18 @@ uint32_t shoot_add_collar(plant_node *nodes, uint32_t count, float parent_radius
     }
     nodes[0].radius = max_f(radius, min_f(radius * COLLAR_SWELL, 0.92f * parent_radius));
     return count;
+}
+
+crotch shoot_crotch(const plant *p, uint32_t parent, float fork, vec3 heading, float radius)
+{
+    stem_point at = plant_point_at(p, parent, fork);
+    float joint =
+        max_f(fork - CROTCH_LENGTH * at.radius, lerp(plant_foot(p, parent)->birth, fork, 0.3f));
+    stem_point foot = plant_point_at(p, parent, joint);
+    float swollen = min_f(1.2f * radius, 0.9f * foot.radius);
+    vec3 shoulder = v3_lerp(at.position, foot.position, 0.2f);
+    shoulder = v3_step(shoulder, v3_across(heading, foot.direction),
+                       max_f(at.radius - 0.62f * swollen, 0.0f));
+    return (crotch){
+        {{foot.position, swollen, 0.0f}, {shoulder, swollen, 0.0f}}, foot.direction, joint};
 }

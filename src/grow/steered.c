@@ -9,8 +9,9 @@
 
 #define RUN_SHARE_LOW 0.26f /* of the way to the targets' middle, before each fork */
 #define RUN_SHARE_HIGH 0.46f
-#define STEERING 0.5f     /* how much of the way its heading turns to the goal in a segment */
-#define FORK_SETBACK 0.9f /* parent radii by which a child starts before its fork */
+#define STEERING 0.5f /* how much of the way its heading turns to the goal in a segment */
+
+#define HEAVY_CHILD 0.0025f /* radius, over the tree's height */
 #define TIP_THINNING 0.35f
 
 enum {
@@ -42,6 +43,7 @@ typedef struct steering {
     plant_node nodes[MOST_NODES_IN_STEM];
     uint32_t node_count, runs;
     float birth;
+    vec3 swerve;
     dice dice;
 } steering;
 
@@ -110,7 +112,9 @@ static void run(steering *st, sprout *s, vec3 goal, float length, gait pace)
         /* The nearer the goal, the less room to stray. */
         float pull = clamp_f(1.3f * step / max_f(left, 1e-9f), STEERING, 0.85f);
         vec3 heading = v3_lerp(s->heading, v3_unit_or(to_goal, s->heading), pull);
-        heading = v3_step(heading, roll_cube(&st->dice), min_f(pace.wander, 1.0f));
+        /* Each swerve carries part of the last, so that limbs snake rather than zigzag. */
+        st->swerve = v3_step(v3_scale(st->swerve, 0.45f), roll_cube(&st->dice), 0.85f);
+        heading = v3_step(heading, st->swerve, min_f(pace.wander, 1.0f));
         heading.y += clamp_f(pace.arch, -0.6f, 0.6f);
         if (s->position.y < step) heading.y = max_f(heading.y, 0.1f);
         s->heading = v3_unit_or(heading, s->heading);
@@ -134,16 +138,13 @@ static void fork_off(steering *st, sprout *s, uint32_t count, uint8_t level)
     vec3 wanted = v3_unit_or(v3_sub(middle_of(s->targets, count), s->position), s->heading);
     float angle = radians(r->angle + roll_signed(&st->dice, r->angle_variance));
     vec3 by_recipe = v3_turn(s->heading, v3_across(wanted, s->heading), angle);
-    const plant_node *last = &st->nodes[st->node_count - 1];
-    float setback =
-        min_f(FORK_SETBACK * s->radius, 0.5f * v3_distance(last->position, last[-1].position));
 
     st->queue[st->queued] = (sprout){
-        .position = v3_step(s->position, s->heading, -setback),
+        .position = s->position,
         .heading = v3_unit_or(v3_add(by_recipe, wanted), wanted),
         .radius = s->radius * min_f(r->radius_ratio * thickness, 0.95f),
         .parent_radius = s->radius,
-        .joint = st->birth - setback,
+        .joint = st->birth,
         .vigor = s->vigor,
         .targets = s->targets,
         .target_count = count,
@@ -290,6 +291,7 @@ static void begin_stem(steering *st, const sprout *s)
     st->nodes[0] = (plant_node){s->position, s->radius, 0.0f};
     st->node_count = 1;
     st->runs = 0;
+    st->swerve = v3(0.0f, 0.0f, 0.0f);
     st->birth = s->joint;
     st->dice = dice_for(s->key, FOR_PLACE);
 }
@@ -312,14 +314,27 @@ static bool grow_trunk(steering *st, shoot trunk, target *masses, uint32_t count
            finish_stem(st, last);
 }
 
+static void peel_from_parent(steering *st, sprout *s)
+{
+    crotch c = shoot_crotch(st->grower->plant, s->parent, s->joint, s->heading, s->radius);
+    s->position =
+        v3_step(c.nodes[1].position, v3_unit(v3_step(s->heading, c.along, 0.3f)), 2.2f * s->radius);
+    s->joint = c.joint;
+    st->nodes[0] = c.nodes[0];
+    st->nodes[1] = c.nodes[1];
+    st->nodes[2] = (plant_node){s->position, s->radius, 0.0f};
+    st->node_count = 3;
+    st->birth = c.joint + v3_distance(c.nodes[0].position, c.nodes[1].position) + 2.2f * s->radius;
+}
+
 static bool grow_sprout(steering *st, sprout s)
 {
     bearing last;
     begin_stem(st, &s);
+    if (s.radius > HEAVY_CHILD * st->grower->species->trunk.height) peel_from_parent(st, &s);
     if (!fork_to_the_end(st, &s, &last)) return false;
-    uint32_t count = shoot_add_collar(st->nodes, st->node_count, s.parent_radius);
     plant_stem stem = {.parent = s.parent, .level = s.level, .key = s.key};
-    return plant_add_stem(st->grower->plant, stem, s.joint, st->nodes, count) != NO_STEM &&
+    return plant_add_stem(st->grower->plant, stem, s.joint, st->nodes, st->node_count) != NO_STEM &&
            finish_stem(st, last);
 }
 

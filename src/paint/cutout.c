@@ -1,5 +1,7 @@
 #include "paint/cutout.h"
 
+#include "base/color.h"
+
 enum {
     RAMP = 60, /* alpha steps on each side of the threshold that stay soft */
     BLOCK = 4, /* texels that share a bled colour; flat blocks compress well */
@@ -49,6 +51,42 @@ void cutout_sharpen(const canvas *c, pixel_rect cell, uint32_t threshold)
     for (int32_t y = cell.y0; y < cell.y1; y++) {
         uint8_t *p = cell_row(c, cell, y);
         for (int32_t x = cell.x0; x < cell.x1; x++, p += 4) p[3] = steep[p[3]];
+    }
+}
+
+vec3 cutout_mean_color(const canvas *c, pixel_rect cell)
+{
+    const int32_t stride = 3; /* a sample is enough */
+    float linear[256];
+    for (int i = 0; i < 256; i++) linear[i] = srgb_decode((float)i / 255.0f);
+    f32x4 sum = f4_splat(1e-6f);
+    for (int32_t y = cell.y0; y < cell.y1; y += stride) {
+        const uint8_t *p = cell_row(c, cell, y);
+        f32x4 row = {0};
+        for (int32_t x = cell.x0; x < cell.x1; x += stride, p += 4 * (ptrdiff_t)stride) {
+            row += (f32x4){linear[p[0]], linear[p[1]], linear[p[2]], 1.0f} * (float)p[3];
+        }
+        sum += row;
+    }
+    return v3_scale(v3(sum[0], sum[1], sum[2]), 1.0f / sum[3]);
+}
+
+void cutout_tint(const canvas *c, pixel_rect cell, vec3 tint)
+{
+    uint8_t red[256], green[256], blue[256];
+    for (int i = 0; i < 256; i++) {
+        float linear = srgb_decode((float)i / 255.0f);
+        red[i] = linear_to_byte(linear * tint.x);
+        green[i] = linear_to_byte(linear * tint.y);
+        blue[i] = linear_to_byte(linear * tint.z);
+    }
+    for (int32_t y = cell.y0; y < cell.y1; y++) {
+        uint8_t *p = cell_row(c, cell, y);
+        for (int32_t x = cell.x0; x < cell.x1; x++, p += 4) {
+            p[0] = red[p[0]];
+            p[1] = green[p[1]];
+            p[2] = blue[p[2]];
+        }
     }
 }
 

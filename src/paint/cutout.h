@@ -20,6 +20,12 @@ uint32_t cutout_fair_threshold(const canvas *c, pixel_rect cell);
 /* Steepens alpha about `threshold`, which becomes the outline. */
 void cutout_sharpen(const canvas *c, pixel_rect cell, uint32_t threshold);
 
+/* The mean linear colour, weighted by alpha. */
+vec3 cutout_mean_color(const canvas *c, pixel_rect cell);
+
+/* Multiplies the linear colour. */
+void cutout_tint(const canvas *c, pixel_rect cell, vec3 tint);
+
 /* Spreads colour through the transparent texels, so that filtering brings in no fringe. */
 bool cutout_bleed(const canvas *c, pixel_rect cell, arena *scratch);
 

@@ -5,7 +5,9 @@
 #include "paint/leaf.h"
 
 #define BLOSSOM_SIZE 0.055f /* metres across */
-#define BERRY_SIZE 0.03f
+#define LARGEST_BLOOM 0.36f /* one flower or fruit, over the width of its bunch */
+#define SHORTEST_STRAP 0.4f /* metres */
+#define WIDEST_STRAP 0.12f  /* over its length */
 #define UNDERSIDE_SHARE 0.22f
 #define DARKEST_CHANNEL 0.004f /* colours are divided by one another */
 
@@ -91,6 +93,11 @@ static organ_design leaf_design(const species *s)
     d.length = max_f(d.length, 1e-4f);
     d.piece_aspect = clamp_f(d.piece_aspect, 0.01f, 4.0f);
 
+    /* A palm's leaflets would lose their fronds if they were gathered into boughs. */
+    if (d.form == FORM_CARD && d.layout == LAYOUT_SINGLE && d.length >= SHORTEST_STRAP &&
+        d.piece_aspect <= WIDEST_STRAP && !d.from_file)
+        d.form = FORM_BLADE;
+
     /* Few leaves are longer than this, so a large card shows more of them, not larger ones. */
     const float usual_leaf = 0.15f, largest_share = 0.34f;
     float leaf = t->leaf_length > 0.0f ? t->leaf_length
@@ -107,7 +114,7 @@ static organ_design twig_design(const species *s)
     organ_design d = leaf_design(s);
     bool hanging = d.layout == LAYOUT_HANGING;
     return (organ_design){
-        .form = d.form == FORM_POLYGON ? FORM_CARD : d.form,
+        .form = d.form == FORM_POLYGON || d.form == FORM_BLADE ? FORM_CARD : d.form,
         .layout = LAYOUT_TWIGS,
         .count = s->leaves.bare_twigs,
         .length = d.length,
@@ -135,7 +142,7 @@ static void design_rosette(const species *s, organ_design *organs)
     d.keel = r->keel;
     d.color = color_or(r->color_base, s->textures.leaf_color);
     d.tip_color = color_or(r->color_tip, s->textures.leaf_color);
-    d.twig_color = v3_mul(d.color, v3(2.2f, 1.6f, 0.9f)); /* a midrib is paler and yellower */
+    d.twig_color = v3_mul(d.color, v3(1.9f, 1.45f, 0.8f)); /* a midrib is paler and yellower */
     if (r->blades) organs[SORT_LEAF] = d;
 
     d.color = d.tip_color = d.twig_color = linear(r->skirt_color);
@@ -174,8 +181,8 @@ static void design_flowers(const species *s, const species_inflorescence *f, org
     if (!f->present || !f->count) return;
     bool solid = f->kind == ORGAN_SPIKE || f->kind == ORGAN_NUT;
     float length = max_f(f->length, 1e-3f);
-    float piece =
-        min_f(f->kind == ORGAN_BERRIES ? BERRY_SIZE : BLOSSOM_SIZE, 0.4f * min_f(f->width, length));
+    float piece = LARGEST_BLOOM * min_f(f->width, length);
+    if (f->kind == ORGAN_CLUSTER) piece = min_f(piece, BLOSSOM_SIZE);
     organ_design d = {
         .form = solid ? FORM_SOLID : FORM_CROSS,
         .layout = solid ? LAYOUT_SINGLE : LAYOUT_BLOSSOMS,

@@ -5,7 +5,7 @@
 #include "paint/sprig.h"
 #include "raster/texture.h"
 
-enum { MOST_RUNGS = 4, MOST_KIT_CARDS = SORT_COUNT * (2 * MOST_RUNGS + 1) };
+enum { MOST_RUNGS = 5, MOST_KIT_CARDS = SORT_COUNT * (2 * MOST_RUNGS + 1) };
 
 /* One cell of the atlas. Lengths are in the card's own, as in sprig.h. */
 typedef struct kit_card {

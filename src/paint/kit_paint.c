@@ -9,9 +9,11 @@
 
 #define LEAF_CUP 0.4f  /* the normal's lean at a leaf's edge */
 #define LEAF_CURL 0.3f /* and at its tip */
-#define STALK_SHADE 0.85f
-#define SHADOW_LENGTH 0.09f /* of a leaf's width */
-#define LEAST_SHADOW 1.2f   /* pixels; a shorter one is not worth drawing */
+#define STALK_SHADE 0.8f
+#define NEEDLE_FOOT_SHADE 0.5f /* needles crowd at their feet, and catch the light at their tips   \
+                                */
+#define SHADOW_LENGTH 0.09f    /* of a leaf's width */
+#define LEAST_SHADOW 1.2f      /* pixels; a shorter one is not worth drawing */
 
 enum {
     SMALL_ATLAS_SIDE = 256,
@@ -25,7 +27,8 @@ typedef struct card_painter {
     const kit *kit;
     canvas canvas;
     texture pictures[SORT_COUNT], twig;
-    arena scratch[MAX_THREADS];
+
+    vec3 mean_colors[MOST_KIT_CARDS];
     atomic_bool failed;
 } card_painter;
 
@@ -98,7 +101,8 @@ static stamp stamp_for(const card_painter *p, const kit_card *card, const piece 
         vec3 tint = leaf->is_twig ? d->twig_color : leaf->tint;
         if (!leaf->is_twig && !as_painted) {
             tint = v3_mul(tint, v3_lerp(v3(1.0f, 1.0f, 1.0f), toward_tip, saturate(corners[i].y)));
-            if (!alone) tint = v3_scale(tint, i < 2 ? STALK_SHADE : 2.0f - STALK_SHADE);
+            float foot = leaf->width < 0.15f * leaf->length ? NEEDLE_FOOT_SHADE : STALK_SHADE;
+            if (!alone) tint = v3_scale(tint, i < 2 ? foot : 2.0f - foot);
         }
         s.tints[i] = opaque(tint);
     }
@@ -121,20 +125,52 @@ static bool paint_card(const card_painter *p, const kit_card *card, pixel_rect c
                 stamps[count++] = stamp_for(p, card, leaf);
         }
     }
-    if (!canvas_paint(&p->canvas, cell, stamps, count, scratch)) return false;
+    return canvas_paint(&p->canvas, cell, stamps, count, scratch);
+}
+
+static bool finish_card(const card_painter *p, pixel_rect cell, arena *scratch)
+{
     cutout_sharpen(&p->canvas, cell, cutout_fair_threshold(&p->canvas, cell));
     return cutout_bleed(&p->canvas, cell, scratch);
 }
 
 static void paint_card_job(void *user, uint32_t index, uint32_t worker)
 {
+    (void)worker;
     card_painter *p = user;
     const kit_card *card = &p->kit->cards[index];
-    arena *scratch = &p->scratch[worker];
-    scratch->block_size = SCRATCH_BLOCK;
-    if (!paint_card(p, card, canvas_cell(&p->canvas, card->cell), scratch))
-        atomic_store(&p->failed, true);
-    arena_free(scratch);
+    pixel_rect cell = canvas_cell(&p->canvas, card->cell);
+    arena scratch = {.block_size = SCRATCH_BLOCK};
+    if (!paint_card(p, card, cell, &scratch)) atomic_store(&p->failed, true);
+    p->mean_colors[index] = cutout_mean_color(&p->canvas, cell);
+    arena_free(&scratch);
+}
+
+/* Levels draw from different cards, so all of one sort are brought to one mean colour: that of an
+ * artist's own image or a single leaf, or else the mean of them all. */
+static vec3 tint_to_match(const card_painter *p, uint32_t index)
+{
+    const kit *k = p->kit;
+    vec3 sum = {0}, own = p->mean_colors[index];
+    for (uint32_t i = 0, count = 0; i < k->card_count; i++) {
+        if (k->cards[i].sort != k->cards[index].sort) continue;
+        sum = v3_lerp(sum, p->mean_colors[i], 1.0f / (float)++count);
+        if (count == 1 && k->cards[i].sprig.piece_count == 1) break;
+    }
+    return v3(clamp_f(sum.x / own.x, 0.5f, 2.0f), clamp_f(sum.y / own.y, 0.5f, 2.0f),
+              clamp_f(sum.z / own.z, 0.5f, 2.0f));
+}
+
+static void finish_card_job(void *user, uint32_t index, uint32_t worker)
+{
+    (void)worker;
+    card_painter *p = user;
+    const kit_card *card = &p->kit->cards[index];
+    pixel_rect cell = canvas_cell(&p->canvas, card->cell);
+    arena scratch = {.block_size = SCRATCH_BLOCK};
+    if (card->sprig.piece_count > 1) cutout_tint(&p->canvas, cell, tint_to_match(p, index));
+    if (!finish_card(p, cell, &scratch)) atomic_store(&p->failed, true);
+    arena_free(&scratch);
 }
 
 static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards, uint32_t count,
@@ -161,6 +197,7 @@ static bool paint_atlas(kit *k, const midori_image *file, uint32_t threads, aren
         c.normals ? begin_painter(k, c, k->cards, k->card_count, file, scratch) : NULL;
     if (!p) return false;
     jobs_run(threads, k->card_count, paint_card_job, p);
+    jobs_run(threads, k->card_count, finish_card_job, p);
 
     k->images[IMAGE_ATLAS] = (midori_image){
         .name = "leaf_card", .width = side, .height = side, .pixels = c.colors, .has_alpha = true};
@@ -233,9 +270,9 @@ bool kit_paint_one_card(const kit *k, uint32_t side, midori_image *image, arena 
     arena scratch = {0};
     card_painter *p =
         begin_painter(k, c, &card, min_u(k->card_count, 1), &(midori_image){0}, &scratch);
-    bool ok =
-        p && (!k->card_count ||
-              paint_card(p, &card, (pixel_rect){0, 0, (int32_t)side, (int32_t)side}, &scratch));
+    pixel_rect whole = {0, 0, (int32_t)side, (int32_t)side};
+    bool ok = p && (!k->card_count ||
+                    (paint_card(p, &card, whole, &scratch) && finish_card(p, whole, &scratch)));
     arena_free(&scratch);
     return ok;
 }

@@ -2,41 +2,50 @@
 #include "paint/kit.h"
 
 /* The range of cards that a level may draw, and how fast a card grows as it stands for more. */
-#define FEWEST_CARDS 175.0f
+#define FEWEST_CARDS 55.0f
 #define MOST_CARDS 8750.0f
 #define SCALE_POWER 0.43f
 #define LEAST_BOUGH_SCALE 1.55f
 
+#define RUNG_STEP 0.65f /* doublings of scale between boughs, where the ladder has room */
+#define STRAPS_IN_A_TUFT 8.0f
 #define NARROWEST_CELL 0.12f
 
 enum { MANY_ORGANS = 200 };
 
-/* The upright box around the pieces, with its foot drawn in as far as they allow. */
+/* Leans each side in as far as the pieces allow: what is cut off is never rasterised. */
 static void measure_outline(kit_card *card)
 {
+    enum { BANDS = 24 };
     const sprig *s = &card->sprig;
-    float half = 0.5f * s->aspect, least = 0.1f * half;
-    float tip[2] = {least, least}, foot[2] = {least, least}, top = 0.1f;
-    for (int pass = 0; pass < 2; pass++) {
-        for (const piece *p = s->pieces; p < s->pieces + s->piece_count; p++) {
-            vec2 c[4];
-            piece_corners(p, p->width, c);
-            for (int i = 0; i < 4; i++) {
-                int side = c[i].x > 0.0f;
-                float out = min_f(fabsf(c[i].x), half), t = saturate(c[i].y / top);
-                if (pass == 0) {
-                    tip[side] = max_f(tip[side], out);
-                    top = clamp_f(c[i].y, top, 1.0f);
-                } else if (t < 0.99f) {
-                    foot[side] = max_f(foot[side], (out - tip[side] * t) / (1.0f - t));
-                }
-            }
+    float half = 0.5f * s->aspect, top = 0.1f, reach[2][BANDS] = {{0.0f}};
+    for (const piece *p = s->pieces; p < s->pieces + s->piece_count; p++) {
+        vec2 c[4];
+        piece_corners(p, p->width, c);
+        for (int i = 0; i < 4; i++) {
+            float *out = &reach[c[i].x > 0.0f][(int32_t)clamp_f(c[i].y * BANDS, 0.0f, BANDS - 1)];
+            *out = clamp_f(fabsf(c[i].x), *out, half);
+            top = clamp_f(c[i].y, top, 1.0f);
         }
     }
-    card->foot_left = -foot[0];
-    card->foot_right = foot[1];
-    card->tip_left = -tip[0];
-    card->tip_right = tip[1];
+    vec2 sides[2]; /* how far out each is at the foot (x) and at the tip (y) */
+    for (int side = 0; side < 2; side++) {
+        sides[side] = (vec2){half, half};
+        for (int step = 1 - BANDS; step < BANDS; step++) {
+            float slope = half * (float)step / BANDS, foot = 0.1f * half - min_f(slope, 0.0f);
+            for (int band = 0; band < BANDS; band++) {
+                float t = min_f((float)(band + (slope < 0.0f)) / (BANDS * top), 1.0f);
+                foot = max_f(foot, reach[side][band] - slope * t);
+            }
+            bool in_cell = max_f(foot, foot + slope) <= half;
+            if (in_cell && 2.0f * foot + slope < sides[side].x + sides[side].y)
+                sides[side] = (vec2){foot, foot + slope};
+        }
+    }
+    card->foot_left = -sides[0].x;
+    card->foot_right = sides[1].x;
+    card->tip_left = -sides[0].y;
+    card->tip_right = sides[1].y;
     card->top = top;
 }
 
@@ -82,6 +91,15 @@ static bool plan_ladder(kit *k, organ_sort sort, float weight, arena *memory)
         ladder->polygon_card = (uint8_t)k->card_count;
         if (!add_card(k, &one_leaf, sort, 1.0f, 0.66f * weight, memory)) return false;
     }
+    if (d->form == FORM_BLADE && d->layout == LAYOUT_SINGLE && !d->from_file &&
+        d->count > MANY_ORGANS) {
+        /* Where straps are thinned, each that is left shows a tuft of them. */
+        organ_design tuft = *d;
+        tuft.layout = LAYOUT_TUFT;
+        tuft.aspect = min_f(STRAPS_IN_A_TUFT * d->piece_aspect, 0.6f);
+        ladder->rungs[ladder->rung_count++] = (kit_rung){1.0f, (uint8_t)k->card_count, 1};
+        return add_card(k, &tuft, sort, 1.0f, weight, memory);
+    }
     if (d->form == FORM_BLADE || d->form == FORM_SOLID) return true;
 
     float cards = (float)d->count * (d->form == FORM_CROSS ? 2.0f : 1.0f);
@@ -89,9 +107,10 @@ static bool plan_ladder(kit *k, organ_sort sort, float weight, arena *memory)
     float step = whole ? 1.4f : 1.0f;
     float least = step * max_f(LEAST_BOUGH_SCALE, 1.2f * pow_f(cards / MOST_CARDS, SCALE_POWER));
     float most = max_f(step * pow_f(cards / FEWEST_CARDS, SCALE_POWER), least);
-    uint32_t rungs = d->count < MANY_ORGANS || most < 1.3f * least ? 1
-                     : most < 1.9f * least || !major               ? 2
-                                                                   : 3;
+    uint32_t rungs =
+        d->count < MANY_ORGANS || most < 1.3f * least ? 1
+        : !major                                      ? 2
+                 : min_u((uint32_t)ceil_i(log2_f(most / least) / RUNG_STEP), MOST_RUNGS - 2) + 1;
     for (uint32_t i = 0; i < rungs; i++) {
         float scale = least * pow_f(most / least, (float)i / (float)max_u(rungs - 1, 1));
         if (!add_rung(k, sort, scale, major && i < 2 ? 2 : 1, weight, memory)) return false;

@@ -2,11 +2,13 @@
 
 #include "paint/leaf.h"
 
-#define SMALLEST_PIECE 0.04f    /* of the card; finer would be lost in its texels */
+#define SMALLEST_PIECE 0.028f   /* of the card; finer would be lost in its texels */
 #define BOUGH_LEAF_GROWTH 0.22f /* leaves on a bough grow by its scale to this power */
 #define NARROW_PIECE 0.2f
 #define THINNEST_TWIG 0.0035f
+#define LOBES 6.5f
 #define TILT 0.55f
+#define SHOOT_TILT 0.4f
 
 /* Opaque shares of a picture that we cannot look at. */
 #define ARTISTS_SPRIG_FILL 0.4f
@@ -27,25 +29,26 @@ typedef struct habit {
     float bend, straighten; /* a shoot's random curve; its pull toward the card's axis */
     float twig;             /* thickness over length */
     uint32_t tip_leaves;
+    float ragged, point; /* 0..1: how deeply its outline is lobed, and narrowed to the tip */
 } habit;
 
 static const habit habits[] = {
     [LAYOUT_CLUSTER] = {1.0f, 0.3f, 0.37f, 0.85f, 0.72f, 0.75f, 1.25f, 1.7f, 0.33f, 0.95f, 0.4f,
-                        0.7f, 0.0f, 0.016f, 3},
+                        0.7f, 0.0f, 0.016f, 3, 0.92f, 0.0f},
     [LAYOUT_DENSE] = {1.0f, 0.12f, 0.46f, 0.8f, 0.72f, 0.6f, 1.05f, 2.2f, 0.3f, 0.9f, 0.4f, 0.6f,
-                      0.0f, 0.012f, 3},
-    [LAYOUT_FAN] = {0.8f, 0.06f, 0.36f, 0.8f, 0.55f, 1.0f, 1.3f, 30.0f, 0.1f, 0.8f, 0.3f, 0.3f,
-                    0.25f, 0.011f, 5},
-    [LAYOUT_SCALES] = {0.62f, 0.07f, 0.44f, 0.5f, 0.6f, 0.6f, 0.75f, 5.0f, 0.26f, 0.42f, 0.2f, 0.4f,
-                       0.35f, 0.01f, 2},
-    [LAYOUT_BRUSH] = {1.0f, 0.16f, 0.36f, 0.75f, 0.7f, 0.9f, 1.45f, 1.5f, 0.035f, 0.7f, 0.45f, 0.5f,
-                      0.3f, 0.02f, 12},
-    [LAYOUT_HANGING] = {0.42f, 0.1f, 0.36f, 0.55f, 1.0f, 0.7f, 1.0f, 30.0f, 0.36f, 0.5f, 0.3f,
-                        0.12f, 0.93f, 0.004f, 1},
+                      0.0f, 0.012f, 3, 0.6f, 0.0f},
+    [LAYOUT_FAN] = {0.8f, 0.06f, 0.33f, 0.8f, 0.55f, 1.0f, 1.3f, 30.0f, 0.1f, 0.8f, 0.3f, 0.3f,
+                    0.25f, 0.011f, 5, 0.0f, 0.8f},
+    [LAYOUT_SCALES] = {0.62f, 0.07f, 0.47f, 0.5f, 0.6f, 0.6f, 0.75f, 5.0f, 0.26f, 0.42f, 0.2f, 0.4f,
+                       0.35f, 0.01f, 2, 0.3f, 0.45f},
+    [LAYOUT_BRUSH] = {1.0f, 0.16f, 0.32f, 0.75f, 0.7f, 0.8f, 1.5f, 0.85f, 0.024f, 0.85f, 0.55f,
+                      0.5f, 0.3f, 0.02f, 14, 0.7f, 0.0f},
+    [LAYOUT_HANGING] = {0.42f, 0.1f, 0.42f, 0.55f, 1.0f, 0.7f, 1.0f, 30.0f, 0.36f, 0.5f, 0.3f,
+                        0.12f, 0.93f, 0.004f, 1, 0.0f, 0.0f},
     [LAYOUT_TWIGS] = {1.0f, 0.07f, 0.13f, 0.62f, 0.66f, 0.9f, 0.95f, 0.0f, 1.0f, 0.0f, 0.0f, 0.9f,
-                      0.1f, 0.02f, 0},
+                      0.1f, 0.02f, 0, 0.3f, 0.0f},
     [LAYOUT_BLOSSOMS] = {1.0f, 0.1f, 0.36f, 0.7f, 0.62f, 1.3f, 2.1f, 5.0f, 0.3f, 1.4f, 1.2f, 0.6f,
-                         0.1f, 0.018f, 4},
+                         0.1f, 0.018f, 4, 0.8f, 0.0f},
 };
 
 typedef struct shoot_2d {
@@ -60,6 +63,12 @@ typedef struct shoot_path {
     float angles[TWIG_STEPS];
 } shoot_path;
 
+/* What a shoot's leaves share, so that colour and light come in patches that outlast the mips. */
+typedef struct mood {
+    float warmth, depth; /* -1..1; 0..1, from the back */
+    vec2 tilt;
+} mood;
+
 typedef struct arranger {
     const organ_design *design;
     habit habit;
@@ -70,6 +79,7 @@ typedef struct arranger {
     vec2 tips[MOST_SHOOTS];
     shoot_path paths[MOST_SHOOTS];
     uint32_t shoot_count, grown_count;
+    float lobe_shift;
     float fill; /* the opaque share of one picture */
     uint8_t covered[GRID][GRID];
     uint32_t covered_count;
@@ -129,13 +139,12 @@ static vec3 over(vec3 color, vec3 base)
     return v3(color.x / base.x, color.y / base.y, color.z / base.z);
 }
 
-/* `mood` is shared by a shoot's leaves, so that colour comes in patches. */
-static vec3 leaf_tint(arranger *a, uint8_t layer, float mood, bool at_tip)
+static vec3 leaf_tint(arranger *a, uint8_t layer, float shoot_warmth, bool at_tip)
 {
-    static const float depth_shade[SPRIG_LAYERS] = {0.7f, 0.95f, 1.2f};
+    static const float depth_shade[SPRIG_LAYERS] = {0.62f, 0.95f, 1.28f};
     const organ_design *d = a->design;
     vec3 chance = roll_cube(&a->dice);
-    float warmth = 0.2f * mood + 0.13f * chance.x,
+    float warmth = 0.2f * shoot_warmth + 0.13f * chance.x,
           value = depth_shade[layer] * (1.0f + 0.16f * chance.y);
     if (d->is_bloom || d->from_file) {
         value = lerp(0.9f, value, 0.45f);
@@ -153,16 +162,16 @@ static vec3 leaf_tint(arranger *a, uint8_t layer, float mood, bool at_tip)
     return v3_scale(tint, value);
 }
 
-static void add_leaf(arranger *a, vec2 foot, float angle, float length, float mood, bool at_tip)
+static void add_leaf(arranger *a, vec2 foot, float angle, float length, mood shared, bool at_tip)
 {
     vec3 chance = roll_cube(&a->dice);
-    uint8_t layer = (uint8_t)(roll_unit(&a->dice) * SPRIG_LAYERS);
+    uint8_t layer = (uint8_t)(clamp_f(shared.depth + 0.35f * chance.z, 0.0f, 0.99f) * SPRIG_LAYERS);
     /* A leaf that is turned from the viewer is narrower, and its normal leans the same way. */
     float roll = chance.x, facing = 1.0f - 0.45f * roll * roll;
     vec2 direction = heading(angle);
-    vec2 tilt = {TILT * (roll * direction.y + chance.y * direction.x),
-                 TILT * (chance.y * direction.y - roll * direction.x)};
-    vec3 tint = leaf_tint(a, layer, mood, at_tip);
+    vec2 tilt = {shared.tilt.x + TILT * (roll * direction.y + chance.y * direction.x),
+                 shared.tilt.y + TILT * (chance.y * direction.y - roll * direction.x)};
+    vec3 tint = leaf_tint(a, layer, shared.warmth, at_tip);
     add_piece(a, (piece){foot, direction, length, length * a->piece_aspect * facing, tint, tilt,
                          layer, false});
 }
@@ -185,7 +194,14 @@ static bool has_room(const arranger *a, vec2 at)
     float margin = 0.55f * a->piece_length * sin_f(min_f(a->habit.leaf_angle + 0.3f, PI / 2));
     float x = fabsf(at.x) / max_f(0.5f * a->sprig->aspect - margin, 1e-3f);
     float y = fabsf(at.y - 0.5f) / max_f(0.5f - 0.6f * a->piece_length, 0.1f);
-    return x * x * sqrtf(x) + y * y * sqrtf(y) < 1.0f;
+    x /= max_f(1.0f - a->habit.point * max_f(at.y - 0.3f, 0.0f) / 0.7f, 0.05f);
+    /* Deep bays between lobes, or a crown of these looks like cabbage. */
+    float around = atan2_f(at.x / a->sprig->aspect, at.y - 0.3f);
+    float bay =
+        a->habit.ragged * smoothstep(0.1f, 0.9f,
+                                     sin_f(LOBES * fabsf(around) +
+                                           (at.x < 0.0f ? a->lobe_shift : -a->lobe_shift) - 1.3f));
+    return x * x * x + y * y * y < 1.0f - bay;
 }
 
 static bool is_crowded(const arranger *a, vec2 tip, float room)
@@ -249,13 +265,14 @@ static void grow_shoot(arranger *a, shoot_2d s)
         t += gap * roll_between(&a->dice, 0.7f, 1.3f);
     }
 
-    float mood = roll_signed(&a->dice, 1.0f);
+    vec3 chance = roll_cube(&a->dice);
+    mood shared = {chance.z, roll_unit(&a->dice), {SHOOT_TILT * chance.x, SHOOT_TILT * chance.y}};
     float bare = max_f(1.0f - h->leafy * a->piece_length / s.length, s.depth ? 0.1f : 0.06f);
     gap = h->leaf_gap * a->piece_length / s.length;
     for (float t = 1.0f - gap; t > bare; hand = -hand) {
         vec2 foot = path_at(&path, t, &angle);
         angle += hand * h->leaf_angle + roll_signed(&a->dice, h->leaf_stray);
-        add_leaf(a, foot, angle, a->piece_length * roll_between(&a->dice, 0.72f, 1.1f), mood,
+        add_leaf(a, foot, angle, a->piece_length * roll_between(&a->dice, 0.72f, 1.1f), shared,
                  false);
         t -= gap * roll_between(&a->dice, 0.6f, 1.4f);
     }
@@ -264,7 +281,7 @@ static void grow_shoot(arranger *a, shoot_2d s)
         angle = path.angles[TWIG_STEPS - 1] + fan * h->leaf_angle +
                 roll_signed(&a->dice, 0.5f * h->leaf_stray);
         add_leaf(a, path.joints[TWIG_STEPS], angle,
-                 a->piece_length * roll_between(&a->dice, 0.75f, 1.05f), mood, true);
+                 a->piece_length * roll_between(&a->dice, 0.75f, 1.05f), shared, true);
     }
 }
 
@@ -310,6 +327,7 @@ static void arrange_shoots(arranger *a)
     a->shoots[0] = (shoot_2d){.length = max_f(0.98f - a->piece_length, 0.3f)};
     a->tips[0] = (vec2){0.0f, a->shoots[0].length};
     a->shoot_count = 1;
+    a->lobe_shift = roll_signed(&a->dice, 0.9f);
     uint32_t wanted = (uint32_t)(a->habit.opacity * GRID * GRID);
     for (int tries = 0;
          a->covered_count < wanted && a->grown_count < MOST_SHOOTS && tries < FILL_TRIES;) {
@@ -324,13 +342,13 @@ static void arrange_shoots(arranger *a)
 /* A feather: two combs of leaflets on a midrib, reaching the card's edge. */
 static void arrange_pinnate(arranger *a)
 {
-    const float bare = 0.12f, rib_length = 0.9f, leaflet_width = 0.021f;
-    const uint32_t pairs = 52, ribs = 6;
+    const float bare = 0.09f, rib_length = 0.9f, leaflet_width = 0.0135f;
+    const uint32_t pairs = 56, ribs = 6;
     float half = 0.5f * a->sprig->aspect;
     for (uint32_t i = 0; i < ribs; i++) {
         float t = (float)i / (float)ribs;
         add_twig(a, (vec2){0.0f, t * rib_length}, 0.0f, rib_length / (float)ribs,
-                 min_f(half, 0.024f) * square(1.0f - 0.65f * t));
+                 min_f(half, 0.03f) * square(1.0f - 0.65f * t));
         a->sprig->pieces[a->sprig->piece_count - 1].layer = SPRIG_LAYERS;
     }
     for (uint32_t i = 0; i < 2 * pairs; i++) {
@@ -342,7 +360,8 @@ static void arrange_pinnate(arranger *a)
         float y = lerp(bare, rib_length, t);
         float length = min_f(reach / max_f(sin_f(angle), 0.5f), (0.99f - y) / cos_f(angle));
         a->piece_aspect = min_f(leaflet_width / length, 0.2f);
-        add_leaf(a, (vec2){0.0f, y}, i % 2 ? angle : -angle, length, t - 0.5f, false);
+        add_leaf(a, (vec2){0.0f, y}, i % 2 ? angle : -angle, length,
+                 (mood){t - 0.5f, roll_unit(&a->dice), {0.0f, 0.0f}}, false);
     }
 }
 
@@ -351,13 +370,14 @@ static void arrange_tuft(arranger *a)
 {
     const uint32_t blades = 9;
     float half = 0.5f * a->sprig->aspect;
-    a->piece_aspect = min_f(0.45f * half, 0.085f);
+    a->piece_aspect = min_f(0.33f * half, 0.075f);
     for (uint32_t i = 0; i < blades; i++) {
         float across =
             2.0f * ((float)i + roll_between(&a->dice, 0.2f, 0.8f)) / (float)blades - 1.0f;
         float angle = 0.85f * atan2_f(across * (half - 0.4f * a->piece_aspect), 0.9f);
+        mood own = {across, roll_unit(&a->dice), {0.0f, 0.0f}};
         add_leaf(a, (vec2){0.15f * across * half, 0.0f}, angle,
-                 roll_between(&a->dice, 0.78f, 0.97f), across, false);
+                 roll_between(&a->dice, 0.78f, 0.97f), own, false);
     }
 }
 
