@@ -291,7 +291,7 @@ MIDORI_API const midori_level *midori_asset_level(const midori_asset *asset, uin
 MIDORI_API const midori_material *midori_asset_material(const midori_asset *asset, uint32_t index);
 MIDORI_API const midori_image *midori_asset_image(const midori_asset *asset, uint32_t index);
 
-/* Hash of every vertex, index and pixel, for caches and regression tests. */
+/* Hash of every vertex, index, material and pixel, for caches and regression tests. */
 MIDORI_API uint64_t midori_asset_hash(const midori_asset *asset);
 
 /* ---- Export ---- */

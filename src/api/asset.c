@@ -158,6 +158,12 @@ uint64_t midori_asset_hash(const midori_asset *asset)
             hash = hash_words(hash, level->uv[set], 2 * vertices);
         hash = hash_words(hash, level->indices, level->index_count);
     }
+    const midori_material *m;
+    for (uint32_t i = 0; (m = midori_asset_material(asset, i)); i++) {
+        float settings[] = {m->color[0], m->color[1],     m->color[2],    m->roughness,
+                            m->specular, m->alpha_cutoff, m->double_sided};
+        hash = hash_words(hash, settings, COUNT_OF(settings));
+    }
     const midori_image *image;
     for (uint32_t i = 0; (image = midori_asset_image(asset, i)); i++) {
         hash = hash_words(hash, image->pixels, (size_t)image->width * image->height);

@@ -93,6 +93,14 @@ static inline float fract(float x)
     return x - (float)floor_i(x);
 }
 
+/* For |x| <= pi / 2, with x2 its square. */
+#define SINE_SERIES(x, x2)                                                                         \
+    ((x) +                                                                                         \
+     (x) * (x2) *                                                                                  \
+         (-1.0f / 6 +                                                                              \
+          (x2) * (1.0f / 120 +                                                                     \
+                  (x2) * (-1.0f / 5040 + (x2) * (1.0f / 362880 - (x2) * (1.0f / 39916800.0f))))))
+
 static inline float sin_f(float angle)
 {
     float turns = clamp_f(angle * (1.0f / TAU), -1e9f, 1e9f);
@@ -100,8 +108,7 @@ static inline float sin_f(float angle)
     /* Fold onto the quarter turn either side of zero, where the Taylor series is short. */
     turns = max_f(min_f(turns, 0.5f - turns), -0.5f - turns);
     float x = turns * TAU, x2 = x * x;
-    float tail = -1.0f / 5040 + x2 * (1.0f / 362880 - x2 * (1.0f / 39916800));
-    return x + x * x2 * (-1.0f / 6 + x2 * (1.0f / 120 + x2 * tail));
+    return SINE_SERIES(x, x2);
 }
 
 static inline float cos_f(float angle)

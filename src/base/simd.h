@@ -17,6 +17,13 @@ typedef uint8_t u8x4 __attribute__((vector_size(4)));
 #define WIDE_KERNEL
 #endif
 
+/* Four of the eight lanes of `a` and `b`. */
+#if defined(__clang__)
+#define F4_SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define F4_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (i32x4){__VA_ARGS__})
+#endif
+
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 ALWAYS_INLINE f32x4 f4_splat(float x)
@@ -36,6 +43,13 @@ ALWAYS_INLINE void f4_store(float *to, f32x4 v)
     memcpy(to, &v, sizeof v);
 }
 
+/* a[0], b[0], a[1], b[1], ... */
+ALWAYS_INLINE void f4_store_pairs(float *to, f32x4 a, f32x4 b)
+{
+    f4_store(to, F4_SHUFFLE(a, b, 0, 4, 1, 5));
+    f4_store(to + 4, F4_SHUFFLE(a, b, 2, 6, 3, 7));
+}
+
 /* `mask` is the result of a comparison. */
 ALWAYS_INLINE f32x4 f4_select(i32x4 mask, f32x4 yes, f32x4 no)
 {
@@ -44,11 +58,19 @@ ALWAYS_INLINE f32x4 f4_select(i32x4 mask, f32x4 yes, f32x4 no)
 
 ALWAYS_INLINE f32x4 f4_min(f32x4 a, f32x4 b)
 {
+#if defined(__SSE__)
+    return __builtin_ia32_minps(a, b);
+#else
     return f4_select(a < b, a, b);
+#endif
 }
 ALWAYS_INLINE f32x4 f4_max(f32x4 a, f32x4 b)
 {
+#if defined(__SSE__)
+    return __builtin_ia32_maxps(a, b);
+#else
     return f4_select(a > b, a, b);
+#endif
 }
 ALWAYS_INLINE f32x4 f4_lerp(f32x4 a, f32x4 b, float t)
 {

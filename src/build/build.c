@@ -159,11 +159,10 @@ static bool plan_coarser(builder *b, level_plan *plan, const level_plan *before,
     foliage finest = foliage_coarsened(&b->plans[0].foliage, b->kit);
     bool is_last =
         level == b->chain->levels + b->chain->count - 1 && limit <= MOST_IMPOSTOR_TRIANGLES;
-    if (most_foliage && (level->crown_impostor ||
-                         (is_last && foliage_needs_impostor(&finest, reserved / 2, b->kit)))) {
-        uint32_t wish = impostor_triangles(false, limit);
-        reserved = plan->impostor_triangles =
-            min_u(wish, max_u(most_foliage, impostor_triangles(false, 0)));
+    if (most_foliage >= impostor_triangles(false, 0) &&
+        (level->crown_impostor ||
+         (is_last && foliage_needs_impostor(&finest, reserved / 2, b->kit)))) {
+        reserved = plan->impostor_triangles = min_u(impostor_triangles(false, limit), most_foliage);
     }
     if (!wood_simplify(&plan->wood, &b->ranking,
                        (wood_request){min_u(limit - reserved, most_wood), 0.0f, NULL}, b->scratch))

@@ -3,7 +3,11 @@
 #include "build/cluster.h"
 
 #define FARTHEST_PULL 0.9f /* of its length: a card farther from wood stays where it is */
-#define EVENING_OUT 1.4f
+#define ISOTROPIC_FLATNESS 0.5f
+#define CLEARLY_UPRIGHT 0.15f
+#define DOME_FLATNESS 0.24f /* gained halfway up the crown, and twice that at its top */
+#define LEAST_RISE 0.03f
+
 #define MOST_STRETCH 1.12f /* by which it may lengthen to keep its tip in place */
 
 bool cards_from_organs(card_list lists[SORT_COUNT], const plant *p, const kit *k, arena *memory)
@@ -111,10 +115,13 @@ bool cards_cross(card_list *list, arena *memory)
     return true;
 }
 
-/* What `area` of leaves covers when it is scattered through a ball of this cross-section. */
-static float covered(float area, float section)
+/* The share of `area` that leaves do not hide from one another, when they are scattered through a
+ * ball of this cross-section. */
+static float uncovered(float area, float section)
 {
-    return 2.0f * section * (1.0f - exp_f(-area / (2.0f * section)));
+    /* (1 - exp(-x)) / x, as a ratio of polynomials. */
+    float x = area / (2.0f * section);
+    return (1.0f + x * (x / 30.0f + 0.1f)) / (1.0f + x * (0.6f + x * (x / 30.0f + 0.15f)));
 }
 
 /* The cell whose leaves come out nearest their true size on a card of this opaque area. */
@@ -136,65 +143,83 @@ static uint32_t choose_cell(const kit *k, organ_sort sort, float area, uint32_t 
 }
 
 /* Upright cards hide one another from the side but hardly from above, so what stands for many must
- * lie flatter than they do; and the other way about for level ones. `rise` is in radians. */
-static void tip_toward_sky(card *c, float rise)
+ * lie flatter than they do, like a tile on the crown's dome. `flatness` is the members' mean
+ * |normal.y|. */
+static void tip_toward_sky(card *c, vec3 outward, float flatness, uint32_t members)
 {
-    vec3 upper = v3_scale(c->normal, c->normal.y < 0.0f ? -1.0f : 1.0f);
+    float upright = saturate((ISOTROPIC_FLATNESS - flatness) / CLEARLY_UPRIGHT);
+    vec3 upper = v3_scale(c->normal,
+                          c->normal.x * outward.x + c->normal.z * outward.z < 0.0f ? -1.0f : 1.0f);
+    float wanted = flatness + DOME_FLATNESS * (1.0f + outward.y);
+    float rise = upright * (1.0f - 1.0f / sqrtf((float)members)) * (wanted - upper.y);
+    if (rise < LEAST_RISE) return;
     vec3 hinge = v3_unit_or(v3(-upper.z, 0.0f, upper.x), c->axis);
     c->axis = v3_unit(v3_step(c->axis, v3_cross(hinge, c->axis), rise));
     c->normal = v3_across(v3_step(c->normal, v3_cross(hinge, c->normal), rise), c->axis);
 }
 
-static card merge(const card *cards, const f32x4 *members, uint32_t count, const kit *k,
-                  uint32_t variety)
-{
-    /* It turns as one member does: a mean would line all the cards up. */
-    card out = cards[(int32_t)members[0][3]];
-    if (count == 1) return out;
+/* Sums over the cards of a cluster. */
+typedef struct tally {
+    f32x4 place;  /* by area: the centre's offset, and its square */
+    f32x4 axis;   /* by area: the axis, and |normal.y| */
+    f32x4 color;  /* by how much is seen: the colour, and 1 */
+    float area;   /* opaque */
+    float extent; /* the whole cards' area */
+} tally;
 
-    vec3 origin = card_center(&out, k), offset = {0}, axis = {0}, color = {0};
-    float area = 0.0f, spread = 0.0f, extent = 0.0f, all_seen = 1e-30f, flatness = 0.0f;
+static tally tally_up(const card *cards, const f32x4 *members, uint32_t count, vec3 origin,
+                      const kit *k)
+{
+    tally t = {.area = 1e-30f, .color = {0.0f, 0.0f, 0.0f, 1e-30f}};
     for (uint32_t i = 0; i < count; i++) {
         const card *c = &cards[(int32_t)members[i][3]];
-        const kit_card *cell = &k->cards[c->cell];
-        float size = square(c->length) * c->widen, own = cell->sprig.area * size;
-        vec3 from_origin = v3_sub(card_center(c, k), origin);
-        area += own;
-        extent += size * cell->sprig.aspect;
-        offset = v3_step(offset, from_origin, own);
-        spread += own * v3_dot(from_origin, from_origin);
-        axis = v3_step(axis, c->axis, own);
+        const sprig *s = &k->cards[c->cell].sprig;
+        float size = square(c->length) * c->widen, area = s->area * size;
+        vec3 at = v3_sub(card_center(c, k), origin);
+        t.area += area;
+        t.extent += size * s->aspect;
+        t.place += (f32x4){at.x, at.y, at.z, v3_dot(at, at)} * area;
+        t.axis += (f32x4){c->axis.x, c->axis.y, c->axis.z, fabsf(c->normal.y)} * area;
         /* The lighter cards are the outer ones, which hide the rest. */
-        float seen = own * square(c->color.y);
-        color = v3_step(color, c->color, seen);
-        flatness += own * fabsf(c->normal.y);
-        all_seen += seen;
+        t.color += (f32x4){c->color.x, c->color.y, c->color.z, 1.0f} * (area * square(c->color.y));
     }
-    float per_area = 1.0f / max_f(area, 1e-30f), per_card = 1.0f / (float)count;
-    offset = v3_scale(offset, per_area);
-    spread = max_f(spread * per_area - v3_dot(offset, offset), 0.0f);
+    return t;
+}
+
+/* `out` comes in as one member, and keeps much of its turn: a mean would line all the cards up.
+ * With `crown`, it may be tipped to lie on it. */
+static void merge(card *out, const tally *t, uint32_t count, vec3 origin, const box3 *crown,
+                  const kit *k, uint32_t variety)
+{
+    f32x4 place = t->place * (1.0f / t->area), axis = t->axis * (1.0f / t->area);
+    f32x4 color = f4_min(t->color * (1.0f / t->color[3]), f4_splat(1.0f));
+    vec3 offset = v3(place[0], place[1], place[2]), center = v3_add(origin, offset);
+    float spread = max_f(place[3] - v3_dot(offset, offset), 0.0f);
 
     /* Leaves overlap, so the sum of their areas would overshoot. Scaled so that a cluster of one
      * would keep its size. */
-    float alone = PI / 3.0f * extent * per_card, together = alone + 4.0f * PI / 3.0f * spread;
-    area =
-        covered(area, together) * area * per_card / max_f(covered(area * per_card, alone), 1e-30f);
+    float alone = PI / 3.0f * t->extent / (float)count + 1e-30f,
+          together = alone + 4.0f * PI / 3.0f * spread;
+    float kept =
+        min_f(uncovered(t->area, together) / uncovered(t->area / (float)count, alone), 1.0f);
 
-    out.cell = choose_cell(k, k->cards[out.cell].sort, area, variety);
-    out.length = max_f(sqrtf(area / k->cards[out.cell].sprig.area), 1e-4f);
-    out.widen = 1.0f;
-    out.axis = v3_unit_or(v3_step(v3_scale(out.axis, 0.35f), axis, per_area), out.axis);
-    out.normal = v3_across(out.normal, out.axis);
-    tip_toward_sky(&out, (0.5f - flatness * per_area) * (1.0f - sqrtf(saturate(area * per_area))) *
-                             EVENING_OUT);
-    out.root =
-        v3_step(v3_add(origin, offset), out.axis, -out.length * k->cards[out.cell].sprig.center);
-    out.color = v3_min(v3_scale(color, 1.0f / all_seen), v3(1.0f, 1.0f, 1.0f));
-    return out;
+    out->cell = choose_cell(k, k->cards[out->cell].sort, kept * t->area, variety);
+    const sprig *s = &k->cards[out->cell].sprig;
+    out->length = max_f(sqrtf(kept * t->area / s->area), 1e-4f);
+    out->widen = 1.0f;
+    out->color = v3(color[0], color[1], color[2]);
+    out->axis = v3_unit_or(v3_step(v3(axis[0], axis[1], axis[2]), out->axis, 0.35f), out->axis);
+    out->normal = v3_across(out->normal, out->axis);
+    if (crown && axis[3] < ISOTROPIC_FLATNESS) {
+        vec3 outward = v3_sub(center, box3_center(*crown));
+        outward.y /= 0.5f * box3_size(*crown).y + 1e-6f;
+        tip_toward_sky(out, outward, axis[3], count);
+    }
+    out->root = v3_step(center, out->axis, -out->length * s->center);
 }
 
 /* Long cards that all point one way, as a willow's do, gather best end to end. */
-static void place_points(f32x4 *points, const card_list *list, const kit *k)
+static box3 place_points(f32x4 *points, const card_list *list, const kit *k)
 {
     vec3 mean = {0};
     for (uint32_t i = 0; i < list->count; i++) mean = v3_add(mean, list->cards[i].axis);
@@ -203,11 +228,14 @@ static void place_points(f32x4 *points, const card_list *list, const kit *k)
     float squash =
         1.0f - min_f(k->cards[ladder->rungs[ladder->rung_count - 1].first_card].sprig.aspect, 1.0f);
 
+    box3 crown = BOX3_EMPTY;
     for (uint32_t i = 0; i < list->count; i++) {
         vec3 at = card_center(&list->cards[i], k);
+        crown = box3_add(crown, at);
         at = v3_step(at, mean, -squash * v3_dot(at, mean));
         points[i] = (f32x4){at.x, at.y, at.z, (float)i};
     }
+    return crown;
 }
 
 bool cards_merge(card_list *list, uint32_t count, const kit *k, const wood_level *wood,
@@ -218,13 +246,22 @@ bool cards_merge(card_list *list, uint32_t count, const kit *k, const wood_level
     f32x4 *points = ARENA_NEW(memory, f32x4, list->count);
     uint32_t *starts = ARENA_NEW(memory, uint32_t, count + 1);
     if (memory->failed) return false;
-    place_points(points, list, k);
+    box3 crown = place_points(points, list, k);
     cluster_points(points, list->count, count, starts);
 
     for (uint32_t i = 0; i < count; i++) {
         card *c = &merged[i];
-        *c = merge(list->cards, points + starts[i], starts[i + 1] - starts[i], k, i);
-        if (!wood) continue;
+        uint32_t members = starts[i + 1] - starts[i];
+        *c = list->cards[(int32_t)points[starts[i]][3]];
+        if (members > 1) {
+            vec3 origin = card_center(c, k);
+            tally t = tally_up(list->cards, points + starts[i], members, origin, k);
+            merge(c, &t, members, origin, wood ? NULL : &crown, k, i);
+        }
+    }
+    /* A loop of its own, so that the processor can overlap the steps of each. */
+    for (uint32_t i = 0; wood && i < count; i++) {
+        card *c = &merged[i];
         /* Its members may come from different twigs: try the first's and the last's. */
         wood_place place = wood_nearest(wood, c->stem, c->root);
         uint32_t other = list->cards[(int32_t)points[starts[i + 1] - 1][3]].stem;

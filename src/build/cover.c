@@ -1,11 +1,12 @@
 /* Each card is a few samples that dim the cells of four coarse side views, one view to a lane. */
 #include "build/cover.h"
 
-#define MARGIN 1.25f          /* large cards reach past the plant's bounds */
-#define RESPONSE 1.0f         /* cover goes about as the cards' length to this power */
-#define SMALL_CARD_BIAS 0.96f /* the views blur small cards more than large, and so flatter them   \
-                               */
-#define CLOSE_ENOUGH 0.015f
+#define MARGIN 1.25f  /* large cards reach past the plant's bounds */
+#define RESPONSE 1.0f /* cover goes about as the cards' length to this power */
+#define SMALL_CARD_BIAS                                                                            \
+    0.96f /* the views blur small cards more than large, and so flatter them                       \
+           */
+#define ONE_STEP_SERVES 0.08f
 #define MOST_CHANGE 1.25f /* of length, in one step */
 
 enum { CELLS = 28, MOST_SAMPLES = 8, STEPS = 2 };
@@ -113,11 +114,12 @@ bool cover_match(const cover *wanted, foliage *f, const wood_level *wood, const 
     for (int step = 0; step < STEPS; step++) {
         float short_by = SMALL_CARD_BIAS * wanted->amount /
                          max_f(cover_of(f, wood, k, wanted->bounds).amount, 1e-9f);
-        if (fabsf(short_by - 1.0f) < CLOSE_ENOUGH) break;
+
         float scale = clamp_f(pow_f(short_by, 1.0f / RESPONSE), 1.0f / MOST_CHANGE, MOST_CHANGE);
         for (foliage_batch *b = f->batches; b < f->batches + SORT_COUNT; b++) {
             if (b->form == FORM_CARD && !cards_scale(&b->list, scale, k, memory)) return false;
         }
+        if (fabsf(short_by - 1.0f) < ONE_STEP_SERVES) break;
     }
     return true;
 }

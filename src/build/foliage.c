@@ -56,7 +56,7 @@ static foliage_batch plainest(card_list list, organ_form form, const kit *k)
 static mesh_size size_of_one(const foliage_batch *b, const kit *k)
 {
     if (b->form == FORM_POLYGON) {
-        leaf_polygon outline = leaf_outline(design_of(b, k)->shape, b->leaf_triangles);
+        leaf_polygon outline = leaf_outline(design_of(b, k)->polygon_shape, b->leaf_triangles);
         return (mesh_size){outline.point_count, outline.triangle_count};
     }
     uint64_t cells = (uint64_t)b->rows * b->columns, pair = b->form == FORM_CROSS ? 2 : 1;
@@ -194,7 +194,7 @@ static bool thin(foliage_batch *b, uint32_t count, const kit *k, arena *memory)
     if (b->form == FORM_SOLID)
         return cards_thin(&b->list, count, min_f(pow_f(loss, 0.25f), 1.3f), 1.0f, memory);
     b->thinned_from = b->list.count;
-    float widen = design_of(b, k)->piece_aspect < NARROW_LEAF ? min_f(loss, WIDEST_BLADE) : 1.0f;
+    float widen = design_of(b, k)->polygon_aspect < NARROW_LEAF ? min_f(loss, WIDEST_BLADE) : 1.0f;
     return cards_thin(&b->list, count, min_f(sqrtf(loss / widen), LARGEST_LEAF), widen, memory);
 }
 

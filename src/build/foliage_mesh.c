@@ -42,18 +42,43 @@ ALWAYS_INLINE void add_point(const card_mesher *c, vec3 position, vec3 face, vec
     mesh_add_vertex(c->mesh, &v, &c->sway);
 }
 
+/* Most foliage is these, so add_point's work is done for all four corners at once. */
 static void add_flat_card(const card_mesher *c)
 {
     const kit_card *cell = c->cell;
     const card *own = &c->card;
-    const float xs[4] = {cell->foot_left, cell->foot_right, cell->tip_right, cell->tip_left};
+    f32x4 x = {cell->foot_left, cell->foot_right, cell->tip_right, cell->tip_left},
+          y = {0.0f, 0.0f, cell->top, cell->top};
+    f32x4 across = x * (own->length * own->widen), along = y * own->length;
+    vec3x4 offset =
+        v3x4_step(v3x4_scale(v3x4_splat(own->axis), along), v3x4_splat(c->side), across);
+    offset = v3x4_step(offset, v3x4_splat(own->normal), across * y * (own->arch * CARD_TWIST));
+    vec3x4 position = v3x4_add(v3x4_splat(own->root), offset);
+
+    vec3 at_root = v3_lerp(own->normal, normal_field_at(&c->normals, own->root), c->blend);
+    vec3x4 normal = v3x4_add(v3x4_splat(at_root),
+                             v3x4_mul(v3x4_splat(v3_scale(c->normals.slope, c->blend)), offset));
+    normal = v3x4_unit_or(normal, v3x4_splat(own->normal));
+    vec3x4 side = v3x4_splat(c->side);
+    vec3x4 tangent =
+        v3x4_unit_or(v3x4_step(side, normal, -v3x4_dot(side, normal)), v3x4_splat(own->axis));
+    f32x4 handedness = f4_select(v3x4_dot(normal, v3x4_splat(own->normal)) < 0.0f, f4_splat(-1.0f),
+                                 f4_splat(1.0f));
+
+    vec2 foot = kit_card_uv(cell, 0.0f, 0.0f);
+    f32x4 u = foot.x + x * (cell->cell.width / cell->sprig.aspect),
+          v = foot.y - y * cell->cell.height;
+    f32x4 shade = {ROOT_SHADE, ROOT_SHADE, 1.0f, 1.0f};
     uint32_t first = c->mesh->vertex_count;
-    for (int i = 0; i < 4; i++) {
-        float y = i < 2 ? 0.0f : cell->top, across = xs[i] * own->length * own->widen;
-        vec3 position = v3_step(v3_step(own->root, own->axis, y * own->length), c->side, across);
-        position = v3_step(position, own->normal, across * y * own->arch * CARD_TWIST);
-        add_point(c, position, own->normal, own->axis, xs[i], y);
-    }
+    quad corners = {position,
+                    normal,
+                    tangent,
+                    handedness,
+                    u,
+                    v,
+                    v3x4_scale(v3x4_splat(own->color), shade),
+                    own->birth + along};
+    mesh_add_quad(c->mesh, &corners, &c->sway);
     mesh_add_patch(c->mesh, (patch){{first, first + 1, first + 2, first + 3}}, c->batch->two_faced);
 }
 
@@ -77,6 +102,7 @@ static void add_blade(const card_mesher *c, bool roll_left)
         vec3 upper = v3_step(v3_scale(own->normal, cosine), own->axis, sine);
         vec3 rib = v3_step(v3_step(own->root, own->axis, radius * sine), own->normal,
                            radius * (cosine - 1.0f));
+        if (columns == 1) rib = v3_step(rib, upper, 0.25f * raised * cell->sprig.extent.x * width);
         for (uint32_t column = 0; column <= columns; column++) {
             float x = column == 0         ? lerp(cell->foot_left, cell->tip_left, t)
                       : column == columns ? lerp(cell->foot_right, cell->tip_right, t)
@@ -100,17 +126,17 @@ static void add_polygon(const card_mesher *c, const leaf_polygon *outline)
 {
     const card *own = &c->card;
     uint32_t first = c->mesh->vertex_count;
+    /* Our own picture fills its cell. An artist's is square, with room beside the leaf. */
+    float pictured = c->design->from_file ? min_f(c->design->polygon_aspect, c->cell->sprig.aspect)
+                                          : c->cell->sprig.aspect;
     for (uint32_t i = 0; i < outline->point_count; i++) {
-        float x = (outline->points[i].x - 0.5f) * c->design->piece_aspect,
-              y = 1.0f - outline->points[i].y;
-        float across = x * own->length * own->widen;
+        float x = outline->points[i].x - 0.5f, y = 1.0f - outline->points[i].y;
+        float across = x * c->design->polygon_aspect * own->length * own->widen;
         vec3 position = v3_step(v3_step(own->root, own->axis, y * own->length), c->side, across);
         position = v3_step(position, own->normal,
                            LEAF_FOLD * (fabsf(across) - own->arch * y * y * own->length));
-        vec3 face =
-            v3_step(own->normal, c->side, -2.0f * LEAF_FOLD * (outline->points[i].x - 0.5f));
-        add_point(c, position, face, own->axis,
-                  clamp_f(x, -0.5f * c->cell->sprig.aspect, 0.5f * c->cell->sprig.aspect), y);
+        vec3 face = v3_step(own->normal, c->side, -2.0f * LEAF_FOLD * x);
+        add_point(c, position, face, own->axis, x * pictured, y);
     }
     for (uint32_t i = 0; i < outline->triangle_count; i++) {
         const uint8_t *t = outline->triangles[i];
@@ -169,7 +195,7 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const plant *p, const kit *k,
     card_mesher c = {
         .mesh = m, .batch = b, .design = &k->design.organs[sort], .blend = normal_blend(b, k)};
     leaf_polygon outline = {0};
-    if (b->form == FORM_POLYGON) outline = leaf_outline(c.design->shape, b->leaf_triangles);
+    if (b->form == FORM_POLYGON) outline = leaf_outline(c.design->polygon_shape, b->leaf_triangles);
 
     for (uint32_t i = 0; i < b->list.count; i++) {
         c.card = b->list.cards[i];

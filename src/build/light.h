@@ -34,7 +34,22 @@ typedef struct normal_field {
 } normal_field;
 
 /* `c` may be NULL, to lean out of the crown alone. */
-normal_field light_normals_near(const light *l, const clump *c, vec3 center);
+static inline normal_field light_normals_near(const light *l, const clump *c, vec3 center)
+{
+    float of_clump = c ? saturate(l->canopy->clump_weight) : 0.0f;
+    /* The crown as an ellipsoid. Deep inside it, only the upward bias is left. */
+    vec3 in_crown = v3_mul(v3_sub(center, l->center), l->inverse_extent);
+    float weight = (1.0f - of_clump) / max_f(v3_length(in_crown), 0.6f);
+    normal_field f = {center, v3_scale(in_crown, weight), v3_scale(l->inverse_extent, weight)};
+    if (c) {
+        vec3 in_clump = v3_sub(center, c->center);
+        weight = of_clump / max_f(v3_length(in_clump), c->radius);
+        f.normal = v3_step(f.normal, in_clump, weight);
+        f.slope = v3_add(f.slope, v3(weight, weight, weight));
+    }
+    f.normal.y += l->canopy->up_bias;
+    return f;
+}
 
 static inline vec3 normal_field_at(const normal_field *f, vec3 position)
 {

@@ -10,8 +10,9 @@ bool mesh_begin(mesh *m, mesh_size size, const midori_asset_info *info, arena *m
                           1.0f / (info->pivot_max[2] - low.z)),
     };
     if (size.vertices > UINT32_MAX || size.triangles > UINT32_MAX / 3) return false;
-    m->positions = ARENA_NEW(memory, float, 3 * size.vertices);
-    m->normals = ARENA_NEW(memory, float, 3 * size.vertices);
+    /* Points are stored four floats at a time, so the last needs one to spare. */
+    m->positions = ARENA_NEW(memory, float, 3 * size.vertices + 1);
+    m->normals = ARENA_NEW(memory, float, 3 * size.vertices + 1);
     m->tangents = ARENA_NEW(memory, float, 4 * size.vertices);
     m->colors = ARENA_NEW(memory, float, 4 * size.vertices);
     for (int set = 0; set < (m->wind_in_color ? 2 : WIND_UV_SETS); set++) {

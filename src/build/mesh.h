@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "base/simd.h"
-#include "base/vec.h"
+#include "base/vec4.h"
 #include "midori.h"
 
 enum { WIND_UV_SETS = 4, MOST_SUBMESHES = 5 };
@@ -22,6 +21,14 @@ typedef struct vertex {
     vec3 color;
     float birth;
 } vertex;
+
+/* Four vertices, one to a lane. */
+typedef struct quad {
+    vec3x4 position, normal, tangent;
+    f32x4 handedness, u, v;
+    vec3x4 color;
+    f32x4 birth;
+} quad;
 
 /* Four vertices of foliage, in order around their edge. A triangle repeats its last. */
 typedef struct patch {
@@ -54,6 +61,12 @@ void mesh_end_submesh(mesh *m, uint32_t material);
 /* Points the level's arrays and counts at the mesh. */
 void mesh_publish(const mesh *m, midori_level *level);
 
+ALWAYS_INLINE f32x4 mesh_wind_color(const mesh *m, const sway *wind)
+{
+    vec3 pivot = v3_mul(v3_sub(wind->pivot, m->pivot_min), m->pivot_scale);
+    return (f32x4){saturate(pivot.x), saturate(pivot.y), saturate(pivot.z), 1.0f - wind->depth};
+}
+
 ALWAYS_INLINE void mesh_add_vertex(mesh *m, const vertex *v, const sway *wind)
 {
     size_t i = m->vertex_count++;
@@ -63,15 +76,35 @@ ALWAYS_INLINE void mesh_add_vertex(mesh *m, const vertex *v, const sway *wind)
     memcpy(m->uv[0] + 2 * i, &v->uv, sizeof(vec2));
     memcpy(m->uv[1] + 2 * i, &(vec2){wind->depth, wind->phase}, sizeof(vec2));
     if (m->wind_in_color) {
-        vec3 pivot = v3_mul(v3_sub(wind->pivot, m->pivot_min), m->pivot_scale);
-        f4_store(m->colors + 4 * i, (f32x4){saturate(pivot.x), saturate(pivot.y), saturate(pivot.z),
-                                            1.0f - wind->depth});
+        f4_store(m->colors + 4 * i, mesh_wind_color(m, wind));
         return;
     }
     float stiffness = saturate(1.0f - (v->birth - wind->pivot_birth) * wind->give);
     memcpy(m->uv[2] + 2 * i, &(vec2){wind->pivot.x, wind->pivot.y}, sizeof(vec2));
     memcpy(m->uv[3] + 2 * i, &(vec2){wind->pivot.z, stiffness}, sizeof(vec2));
     f4_store(m->colors + 4 * i, (f32x4){v->color.x, v->color.y, v->color.z, 1.0f});
+}
+
+/* The same for four.  */
+ALWAYS_INLINE void mesh_add_quad(mesh *m, const quad *q, const sway *wind)
+{
+    size_t i = m->vertex_count;
+    m->vertex_count += 4;
+    v3x4_store(m->positions + 3 * i, 3, q->position, q->birth);
+    v3x4_store(m->normals + 3 * i, 3, q->normal, q->birth);
+    v3x4_store(m->tangents + 4 * i, 4, q->tangent, q->handedness);
+    f4_store_pairs(m->uv[0] + 2 * i, q->u, q->v);
+    f4_store_pairs(m->uv[1] + 2 * i, f4_splat(wind->depth), f4_splat(wind->phase));
+    if (m->wind_in_color) {
+        for (size_t corner = 0; corner < 4; corner++)
+            f4_store(m->colors + 4 * (i + corner), mesh_wind_color(m, wind));
+        return;
+    }
+    f32x4 stiffness = f4_min(
+        f4_max(1.0f - (q->birth - wind->pivot_birth) * wind->give, f4_splat(0.0f)), f4_splat(1.0f));
+    f4_store_pairs(m->uv[2] + 2 * i, f4_splat(wind->pivot.x), f4_splat(wind->pivot.y));
+    f4_store_pairs(m->uv[3] + 2 * i, f4_splat(wind->pivot.z), stiffness);
+    v3x4_store(m->colors + 4 * i, 4, q->color, f4_splat(1.0f));
 }
 
 ALWAYS_INLINE void mesh_add_triangle(mesh *m, uint32_t a, uint32_t b, uint32_t c)

@@ -1,5 +1,5 @@
 /* Sets leaves, sprigs or bare twigs along the bearings, and turns them to the light. */
-#include "base/error.h"
+#include "base/vec4.h"
 #include "grow/share.h"
 #include "grow/tree.h"
 
@@ -10,7 +10,16 @@
 #define SPRIG_ARCH 0.55f   /* radians */
 #define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */
 
+/* Leaves that have their place on a stem, one to a lane, and are yet to be turned. */
+typedef struct waiting_leaves {
+    vec3x4 position, direction, chance;
+    f32x4 radius, spread, turn;
+    plant_organ leaves[4];
+    uint32_t count;
+} waiting_leaves;
+
 typedef struct foliage {
+    waiting_leaves waiting;
     grower *grower;
     const species_leaves *leaves;
     const species_canopy *canopy;
@@ -49,65 +58,98 @@ static float weight_of(const foliage *f, const bearing *b)
 }
 
 /* One flat card that looks out of the crown, whichever way its twig runs. */
-static void face_out(const foliage *f, plant_organ *leaf, vec3 outward, dice *d)
+static void face_out(const foliage *f, plant_organ *leaf, vec3 outward, vec3 chance)
 {
     const species_canopy *c = f->canopy;
-    vec3 normal = v3_unit(v3_step(outward, roll_cube(d), min_f(radians(c->card_tilt), 2.0f)));
+    vec3 normal = v3_unit(v3_step(outward, chance, min_f(radians(c->card_tilt), 2.0f)));
     float steepest = radians(clamp_f(c->card_max_angle, 0.0f, 180.0f));
     if (normal.y < cos_f(steepest)) normal = v3_turn(VEC3_UP, v3_across(normal, VEC3_UP), steepest);
     vec3 radial = v3(leaf->position.x, -0.1f, leaf->position.z);
     leaf->normal = normal;
-    leaf->axis = v3_across(c->card_roll == ROLL_RADIAL ? radial : roll_cube(d), normal);
+    leaf->axis =
+        v3_across(c->card_roll == ROLL_RADIAL ? radial : v3(chance.y, chance.z, chance.x), normal);
     leaf->position =
         v3_step(leaf->position, leaf->axis, 0.5f * leaf->size * (c->card_offset - 1.0f));
 }
 
-/* `spread` is the angle from the stem, and `turn` the angle around it. */
-static bool add_leaf(const foliage *f, const bearing *b, float birth, float spread, float turn,
-                     dice *d)
+static vec3x4 leaf_axes(const foliage *f, vec3x4 axis, vec3x4 outward)
 {
-    stem_point at = plant_point_at(f->grower->plant, b->stem, birth);
-    vec3 level = v3_across(v3_cross(VEC3_UP, at.direction), at.direction);
-    vec3 above = v3_cross(at.direction, level), aside = v3_turn(level, above, turn);
-    vec3 axis = v3_turn(at.direction, aside, spread);
-    vec3 outward =
-        v3_mul(v3_mul(v3_sub(at.position, f->center), f->inverse_extent), f->inverse_extent);
-    outward = v3_unit(outward);
-
-    float up = f->leaves->up_influence, flatten = f->leaves->flatten;
-    axis.y *= 1.0f - 0.6f * flatten;
     /* A rosette is tipped toward the sky as a whole, and stays open. */
-    if (f->rosettes) up *= ROSETTE_TIPPING;
-    axis = v3_step(v3_scale(axis, 1.0f - fabsf(up)), VEC3_UP, up);
-    axis = v3_unit_or(v3_step(axis, outward, f->shell * (1.0f - fabsf(up))), at.direction);
+    float up = f->leaves->up_influence * (f->rosettes ? ROSETTE_TIPPING : 1.0f);
+    vec3x4 own = v3x4_step(axis, outward, f4_splat(f->shell));
+    own.y -= 0.6f * f->leaves->flatten * axis.y;
+    own = v3x4_scale(own, f4_splat(1.0f - fabsf(up)));
+    own.y += up;
+    return v3x4_unit_or(own, axis);
+}
 
+/* Turns the waiting leaves, all at once, and adds them to the plant. */
+static bool flush_leaves(foliage *f)
+{
+    const waiting_leaves *w = &f->waiting;
+    const vec3x4 up = v3x4_splat(VEC3_UP);
+    vec3x4 level = v3x4_unit_or(v3x4_cross(up, w->direction), v3x4_splat(v3(1.0f, 0.0f, 0.0f)));
+    vec3x4 above = v3x4_cross(w->direction, level), aside = v3x4_turn(level, above, w->turn);
+    vec3x4 outward = v3x4_add(w->position, v3x4_splat(v3_scale(f->center, -1.0f)));
+    outward = v3x4_mul(outward, v3x4_splat(v3_scale(v3_mul(f->inverse_extent, f->inverse_extent),
+                                                    1.0f / f->inverse_extent.y)));
+    outward = v3x4_unit_or(outward, up);
+    vec3x4 axis = leaf_axes(f, v3x4_turn(w->direction, aside, w->spread), outward);
+
+    vec3x4 facing = v3x4_scale(v3x4_step(w->chance, outward, f4_splat(OUTWARD_FACING)),
+                               f4_splat(1.0f - f->leaves->flatten));
+    facing.y += f->leaves->flatten;
+    if (f->pinnate) facing = v3x4_step(above, w->chance, f4_splat(0.5f));
+    vec3x4 normal =
+        v3x4_unit_or(v3x4_cross(v3x4_cross(axis, facing), axis), v3x4_splat(v3(0.0f, 0.0f, 0.0f)));
+    vec3x4 position = v3x4_step(w->position, aside, 0.7f * w->radius);
+
+    for (uint32_t i = 0; i < w->count; i++) {
+        plant_organ leaf = w->leaves[i];
+        leaf.position = v3x4_lane(position, i);
+        leaf.axis = v3x4_lane(axis, i);
+        leaf.normal = v3x4_lane(normal, i);
+        if (v3_dot(leaf.normal, leaf.normal) == 0.0f) leaf.normal = v3_perpendicular(leaf.axis);
+        if (f->leaves->geometry == GEOMETRY_CANOPY_CARD)
+            face_out(f, &leaf, v3x4_lane(outward, i), v3x4_lane(w->chance, i));
+        /* Nothing hangs into the ground. */
+        if (leaf.position.y + leaf.size * leaf.axis.y < 0.0f && leaf.position.y > 0.0f) {
+            leaf.size = max_f(leaf.position.y / -leaf.axis.y, 0.3f * leaf.size);
+        }
+        if (!plant_add_organ(f->grower->plant, &leaf)) return false;
+    }
+    f->waiting.count = 0;
+    return true;
+}
+
+/* `spread` is the angle from the stem, and `turn` the angle around it. */
+static bool add_leaf(foliage *f, const bearing *b, float birth, float spread, float turn, dice *d)
+{
+    waiting_leaves *w = &f->waiting;
+    uint32_t lane = w->count++;
+    stem_point at = plant_point_at(f->grower->plant, b->stem, birth);
     vec3 chance = roll_cube(d);
-    vec3 facing = v3_step(v3_scale(v3_step(chance, outward, OUTWARD_FACING), 1.0f - flatten),
-                          VEC3_UP, flatten);
-    if (f->pinnate) facing = v3_step(above, chance, 0.5f);
+    v3x4_set_lane(&w->position, lane, at.position);
+    v3x4_set_lane(&w->direction, lane, at.direction);
+    v3x4_set_lane(&w->chance, lane, chance);
+    w->radius[lane] = at.radius;
+    w->spread[lane] = spread;
+    w->turn[lane] = turn;
 
     float size = f->size * (1.0f + roll_signed(d, f->leaves->size_variance));
     if (f->canopy->card_scale_by_clump > 0.0f)
         size *= pow_f(b->vigor, min_f(f->canopy->card_scale_by_clump, 2.0f));
-    plant_organ leaf = {
-        .position = v3_step(at.position, aside, 0.7f * at.radius),
-        .axis = axis,
-        .normal = v3_across(facing, axis),
+    w->leaves[lane] = (plant_organ){
         .size = max_f(size, SMALLEST_LENGTH),
         .arch = SPRIG_ARCH * (1.0f + 0.6f * chance.x),
         .birth = birth,
         .stem = b->stem,
         .sort = f->sort,
     };
-    if (f->leaves->geometry == GEOMETRY_CANOPY_CARD) face_out(f, &leaf, outward, d);
-    /* Nothing hangs into the ground. */
-    if (leaf.axis.y < 0.0f && leaf.position.y > 0.0f) {
-        leaf.size = clamp_f(leaf.position.y / -leaf.axis.y, 0.3f * leaf.size, leaf.size);
-    }
-    return plant_add_organ(f->grower->plant, &leaf);
+    return w->count < COUNT_OF(w->leaves) || flush_leaves(f);
 }
 
-static bool clothe(const foliage *f, const bearing *b, uint32_t count, uint32_t number)
+static bool clothe(foliage *f, const bearing *b, uint32_t count, uint32_t number)
 {
     dice d = dice_for(key_for(f->grower->plant->stems[b->stem].key, f->purpose), number);
     leaf_distribution distribution = f->leaves->distribution;
@@ -141,7 +183,7 @@ static bool clothe(const foliage *f, const bearing *b, uint32_t count, uint32_t 
     return true;
 }
 
-static bool spread_foliage(const foliage *f, uint32_t count)
+static bool spread_foliage(foliage *f, uint32_t count)
 {
     const grower *g = f->grower;
     share_out shares = {.count = count};
@@ -157,7 +199,7 @@ static bool spread_foliage(const foliage *f, uint32_t count)
         uint32_t due = share_next(&shares, weight_of(f, b));
         if (due && !clothe(f, b, due, number)) return false;
     }
-    return true;
+    return flush_leaves(f);
 }
 
 bool grow_leaves(grower *g)

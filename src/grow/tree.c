@@ -9,8 +9,11 @@
 #define LARGEST_ENLARGED_SPRIG 0.06f /* of the tree's height */
 #define MOST_SPRIG_GAIN 8.0f
 
-/* Fewer sprigs than this are meant to be sparse. */
-enum { FEWEST_SPRIGS_TO_ENLARGE = 1500, NODES_RESERVED_PER_STEM = 5, MOST_STEMS_RESERVED = 20000 };
+/* Few sprigs are meant to be sparse, so enlarging fades in between these counts. */
+#define SPARSE_SPRIGS 1000.0f
+#define MANY_SPRIGS 2000.0f
+
+enum { NODES_RESERVED_PER_STEM = 5, MOST_STEMS_RESERVED = 20000 };
 
 bool tree_has_rosettes(const species *s)
 {
@@ -60,24 +63,36 @@ midori_estimate tree_estimate(const species *s)
     return estimate;
 }
 
+bool tree_draws_polygons(const species *s)
+{
+    bool found = s->leaves.geometry == GEOMETRY_POLYGON;
+    for (uint32_t i = 0; i < s->lod.level_count; i++) {
+        found |= s->lod.levels[i].has_leaf_geometry &&
+                 s->lod.levels[i].leaf_geometry == GEOMETRY_POLYGON;
+    }
+    return found;
+}
+
 float tree_sprig_gain(const species *s)
 {
     const species_leaves *leaves = &s->leaves;
     bool crossed = leaves->geometry == GEOMETRY_CROSS_BILLBOARD;
     /* Whoever gives the length of one leaf means leaves.size as the card's. */
-    if (!leaves->enlarge_sparse || s->textures.leaf_length > 0.0f ||
-        leaves->count < FEWEST_SPRIGS_TO_ENLARGE ||
+    if (!leaves->enlarge_sparse || s->textures.leaf_length > 0.0f || tree_draws_polygons(s) ||
         !(crossed || leaves->geometry == GEOMETRY_BILLBOARD) ||
         s->textures.leaf_card == CARD_SINGLE || s->weber_penn.present || tree_has_rosettes(s)) {
         return 1.0f;
     }
+    if ((float)leaves->count <= SPARSE_SPRIGS) return 1.0f;
     float height = s->trunk.height + (s->branches[0].present ? 0.7f * s->branches[0].length : 0.0f);
     float size = max_f(leaves->size, SMALLEST_LENGTH);
     float area = (float)leaves->count * square(size) * (crossed ? 2.0f : 1.0f);
     float wanted = min_f(sqrtf(FULL_CROWN_AREA * square(height) / area),
                          LARGEST_ENLARGED_SPRIG * height / size);
     /* Falling a little short keeps a larger leaves.size meaning a larger card. */
-    return clamp_f(pow_f(wanted, 0.9f), 1.0f, MOST_SPRIG_GAIN);
+    return clamp_f(
+        pow_f(wanted, 0.9f * smoothstep(SPARSE_SPRIGS, MANY_SPRIGS, (float)leaves->count)), 1.0f,
+        MOST_SPRIG_GAIN);
 }
 
 uint32_t roll_count(const species_branches *level, random_key key)

@@ -6,6 +6,9 @@
 
 midori_estimate tree_estimate(const species *s);
 
+/* Whether any level may draw the leaves as opaque outlines. */
+bool tree_draws_polygons(const species *s);
+
 /* How much larger than leaves.size a sprig is drawn: above 1 only under leaves.enlarge_sparse. */
 float tree_sprig_gain(const species *s);
 

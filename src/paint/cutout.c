@@ -2,6 +2,9 @@
 
 #include "base/color.h"
 
+/* A distant crown had better thicken a little than thin out. */
+#define FREE_MIP_GAIN 0.08f
+
 enum {
     RAMP = 60, /* alpha steps on each side of the threshold that stay soft */
     BLOCK = 4, /* texels that share a bled colour; flat blocks compress well */
@@ -202,7 +205,10 @@ bool cutout_choose_cutoff(const canvas *c, uint32_t least_side, float *cutoff, a
         width /= 2;
         height /= 2;
         share_above(mip, width * height, 1, shares);
-        for (int a = 0; a < 256; a++) worst[a] = max_f(worst[a], fabsf(shares[a] - full[a]));
+        for (int a = 0; a < 256; a++) {
+            float gain = shares[a] / max_f(full[a], 1e-9f) - 1.0f;
+            worst[a] = max_f(worst[a], gain > FREE_MIP_GAIN ? gain : -gain);
+        }
         halve(mip, width, height, 1, mip + width * height);
     }
     int best = round_i(CUTOUT_EDGE * 255.0f);

@@ -36,6 +36,7 @@ static organ_design foliage_design(const species *s)
     return (organ_design){
         .count = count_of(tree_estimate(s).max_leaves),
         .shape = t->leaf_shape,
+        .twigs_follow_bark = !t->twig_color.present,
         .from_file = *t->leaf_albedo_alpha,
         .color = linear(t->leaf_color),
         .tip_color = linear(t->leaf_color),
@@ -46,16 +47,6 @@ static organ_design foliage_design(const species *s)
         .dead = {color_or(t->leaf_dead_color, withered), t->leaf_dead_fraction},
         .roughness = s->canopy.roughness,
     };
-}
-
-static bool some_level_draws_polygons(const species *s)
-{
-    bool found = s->leaves.geometry == GEOMETRY_POLYGON;
-    for (uint32_t i = 0; i < s->lod.level_count; i++) {
-        found |= s->lod.levels[i].has_leaf_geometry &&
-                 s->lod.levels[i].leaf_geometry == GEOMETRY_POLYGON;
-    }
-    return found;
 }
 
 static organ_design leaf_design(const species *s)
@@ -77,7 +68,7 @@ static organ_design leaf_design(const species *s)
     d.form = forms[s->leaves.geometry];
     d.layout = layouts[t->leaf_card];
     d.length = s->leaves.size * gain;
-    d.may_be_polygon = some_level_draws_polygons(s);
+    d.may_be_polygon = tree_draws_polygons(s);
     if (d.form == FORM_POLYGON) {
         d.layout = LAYOUT_SINGLE;
         d.shape = s->leaves.shape;
@@ -92,6 +83,8 @@ static organ_design leaf_design(const species *s)
     }
     d.length = max_f(d.length, 1e-4f);
     d.piece_aspect = clamp_f(d.piece_aspect, 0.01f, 4.0f);
+    d.polygon_shape = s->leaves.shape;
+    d.polygon_aspect = d.polygon_shape == d.shape ? d.piece_aspect : leaf_aspect(d.polygon_shape);
 
     /* A palm's leaflets would lose their fronds if they were gathered into boughs. */
     if (d.form == FORM_CARD && d.layout == LAYOUT_SINGLE && d.length >= SHORTEST_STRAP &&
@@ -119,6 +112,7 @@ static organ_design twig_design(const species *s)
         .count = s->leaves.bare_twigs,
         .length = d.length,
         .aspect = hanging ? 0.4f : 0.0f,
+        .twigs_follow_bark = d.twigs_follow_bark,
         .color = d.twig_color,
         .tip_color = d.twig_color,
         .twig_color = d.twig_color,
@@ -140,6 +134,7 @@ static void design_rosette(const species *s, organ_design *organs)
     d.aspect = d.piece_aspect =
         clamp_f(r->blade_width / max_f(r->blade_length, 1e-6f), 0.002f, 2.0f);
     d.keel = r->keel;
+    d.twigs_follow_bark = false;
     d.color = color_or(r->color_base, s->textures.leaf_color);
     d.tip_color = color_or(r->color_tip, s->textures.leaf_color);
     d.twig_color = v3_mul(d.color, v3(1.9f, 1.45f, 0.8f)); /* a midrib is paler and yellower */
@@ -158,7 +153,7 @@ static void design_rosette(const species *s, organ_design *organs)
                           .bloom = BLOOM_SPIKE,
                           .count = spike->count,
                           .roughness = d.roughness};
-    solid.length = max_f(spike->scape_length, 1e-3f);
+    solid.length = max_f(spike->scape_length + (raceme ? spike->length : 0.0f), 1e-3f);
     solid.aspect = clamp_f(2.0f * spike->scape_radius / solid.length, 0.002f, 2.0f);
     solid.color = solid.tip_color = linear(spike->scape_color);
     if (spike->style != SPIKE_CONE) organs[SORT_SCAPE] = solid;
@@ -192,6 +187,7 @@ static void design_flowers(const species *s, const species_inflorescence *f, org
         .is_bloom = true,
         .bloom = pictures[f->kind],
         .piece_length = piece / length,
+        .twigs_follow_bark = !s->textures.twig_color.present,
         .color = linear(f->color),
         .tip_color = color_or(f->color_tip, f->color),
         .twig_color = foliage_design(s).twig_color,

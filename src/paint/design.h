@@ -51,11 +51,14 @@ typedef struct organ_design {
     bloom_picture bloom;
     float piece_length; /* over the organ's; 0 is the layout's own */
     float piece_aspect;
-    bool from_file; /* an artist's image is the whole organ */
+    bool twigs_follow_bark; /* they take its colour, even from an artist's image */
+    bool from_file;         /* an artist's image is the whole organ */
 
     vec3 color, tip_color, twig_color;
     leaf_accent underside, new_growth, dead;
     bool may_be_polygon; /* some level draws it so */
+    leaf_shape polygon_shape;
+    float polygon_aspect;
     bool own_material;
     float roughness;
 } organ_design;

@@ -9,11 +9,13 @@
 
 #define LEAF_CUP 0.4f  /* the normal's lean at a leaf's edge */
 #define LEAF_CURL 0.3f /* and at its tip */
+#define TWIG_SHADE 0.7f
 #define STALK_SHADE 0.8f
-#define NEEDLE_FOOT_SHADE 0.5f /* needles crowd at their feet, and catch the light at their tips   \
-                                */
-#define SHADOW_LENGTH 0.09f    /* of a leaf's width */
-#define LEAST_SHADOW 1.2f      /* pixels; a shorter one is not worth drawing */
+#define NEEDLE_FOOT_SHADE                                                                          \
+    0.5f                    /* needles crowd at their feet, and catch the light at their tips      \
+                             */
+#define SHADOW_LENGTH 0.09f /* of a leaf's width */
+#define LEAST_SHADOW 1.2f   /* pixels; a shorter one is not worth drawing */
 
 enum {
     SMALL_ATLAS_SIDE = 256,
@@ -243,6 +245,9 @@ static bool paint_bark(kit *k, const kit_files *files, uint32_t threads, arena *
     normal->name = "bark_normal";
     albedo->repeats = normal->repeats = normal->is_normal_map = true;
     k->bark_color = mean_color(albedo);
+    for (organ_design *d = k->design.organs; d < k->design.organs + SORT_COUNT; d++) {
+        if (d->twigs_follow_bark) d->twig_color = v3_scale(k->bark_color, TWIG_SHADE);
+    }
     return true;
 }
 

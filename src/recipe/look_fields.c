@@ -97,7 +97,8 @@ const field canopy_rows[] = {
     COUNT(clump_level, 1, ANY_COUNT, "A clump is the foliage under one stem of this level."),
     NUMBER(shell, 0, SHARE, "How far leaves move out to their clump's surface."),
     COUNT(crown_fill, 0, ANY_COUNT, "Extra cards that cover the crown."),
-    BOOL(single_sided, false, "Leave out the back faces of cards."),
+    BOOL(single_sided, false, "Write each card once, under a double-sided material: twice the cards, but stock shaders "
+         "darken their backs."),
     NUMBER(roughness, 0.85, SHARE, "Roughness of the leaf material."),
     WORD(vertex_color, VERTEX_COLOR_TINT_AO, vertex_color_words,
          "What vertex colours hold: tint and shade, or wind data as with `--wind color`."),

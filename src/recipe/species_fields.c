@@ -156,7 +156,9 @@ static const field branch_level_rows[] = {
 static const field crown_rows[] = {
     WORD(shape, CROWN_SPHERICAL, crown_shape_words, "Outline that the limbs fill."),
     WORD(growth, GROWTH_RECURSIVE, growth_words,
-         "`steered`: limbs fork toward masses of foliage spread over the crown's shape."),
+         "`steered`: limbs fork toward masses of foliage spread over the crown's shape. On levels "
+         "1 to 3, lengths and counts then describe crown, masses and twigs, and `taper_profile`, "
+         "`start`, `whorl_spacing_variance` and level 2's `rotation` are unused."),
     NUMBER(offset, 0.35, SHARE, "Bare share of the trunk."),
     NUMBER(density, 1, FACTOR, "Multiplies the length of level 1."),
     NUMBER(width_ratio, 1, FACTOR, "Multiplies it again, and so the crown's width."),
@@ -210,7 +212,7 @@ static const field inflorescence_rows[] = {
     NUMBER(aged_fraction, 0, SHARE, "Share that have aged."),
     COLOR(aged_color, 0.36f, 0.31f, 0.27f, "Colour when aged."),
     BOOL(separate_material, false, "Draw them with the `organ` material, not the leaves'."),
-    NUMBER(roughness, 0.7, SHARE, "Roughness of that material."),
+    NUMBER(roughness, 0.7, SHARE, "Roughness of that material, which both inflorescences share: the first one's applies."),
     END,
 };
 #undef OWNER
