@@ -238,8 +238,8 @@ static void the_bare_trunk_keeps_the_branches_and_their_angles(void **state)
         assert_true(wood[1].tubes[1].foot->center.y > wood[0].tubes[1].foot->center.y + 1.0f);
         for (uint32_t i = 1; i < wood[0].count; i++) {
             tube a = wood[0].tubes[i], b = wood[1].tubes[i];
-            assert_true(v3_dot(v3_unit(v3_sub(a.tip->center, a.foot->center)),
-                               v3_unit(v3_sub(b.tip->center, b.foot->center))) > 0.999f);
+            assert_true(v3_dot(v3_unit(v3_sub(a.tip[-1].center, a.tip[-2].center)),
+                               v3_unit(v3_sub(b.tip[-1].center, b.tip[-2].center))) > 0.999f);
         }
         arena_free(&memory);
         discard(&plants[0]);

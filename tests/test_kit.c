@@ -120,11 +120,12 @@ static vec2 artists_shares(const midori_asset *asset, const midori_level *l,
 
 static void an_artists_leaf_reaches_every_card_and_impostor(void **state)
 {
-    static const char *const plants[] = {
-        "textures.leaf_card=single", "textures.leaf_card=cluster", "leaves.geometry=polygon",
-        "generator.family=rosette",
+    const char *polygons_then_impostor =
         "lod.levels=[{index=0, target_triangles=9000, leaf_geometry='polygon'},"
-        "{index=1, target_triangles=900, crown_impostor=true}]"};
+        "{index=1, target_triangles=900, crown_impostor=true}]";
+    const char *const plants[] = {"textures.leaf_card=single", "textures.leaf_card=cluster",
+                                  "leaves.geometry=polygon", "generator.family=rosette",
+                                  polygons_then_impostor};
     for (size_t i = 0; i < COUNT_OF(plants); i++) {
         specimen s = grow((order){.overrides = OVERRIDES(ARTISTS_LEAF, "leaves.count=3000",
                                                          "lod.preset=high_quality",
@@ -144,13 +145,14 @@ static void an_artists_leaf_reaches_every_card_and_impostor(void **state)
 
 static void an_artists_bark_reaches_the_wood_twigs_and_impostor(void **state)
 {
-    specimen s = grow((order){
-        .overrides = OVERRIDES(ARTISTS_BARK, "leaves.count=0", "leaves.bare_twigs=100",
-                               "textures.resolution=256",
-                               "lod.levels=[{index=0, target_triangles=9000}, {index=1,"
-                               "target_triangles=900, branch_levels=0, crown_impostor=true}]"),
-        .files = *state,
-        .textures = true});
+    const char *twigs_then_impostor =
+        "lod.levels=[{index=0, target_triangles=9000},"
+        "{index=1, target_triangles=900, branch_levels=0, crown_impostor=true}]";
+    specimen s =
+        grow((order){.overrides = OVERRIDES(ARTISTS_BARK, "leaves.count=0", "leaves.bare_twigs=100",
+                                            "textures.resolution=256", twigs_then_impostor),
+                     .files = *state,
+                     .textures = true});
     const midori_material *bark = midori_asset_material(s.asset, 0);
     const midori_image *albedo = midori_asset_image(s.asset, bark->color_image);
     assert_int_equal(albedo->width, FILE_WIDTH);

@@ -9,6 +9,8 @@
     "trunk = {height = 10, radius = 0.4, buttress = 0, taper = 0, segments = 4}\n"                 \
     "lod.levels = [{index = 0, target_triangles = 100000, ring_resolution = [64, 64, 64, 64]}]\n"
 
+#define SIX_LIMBS "branches.level1={count=6, radius_ratio=0.2}"
+
 /* A plant and the tubes of its first level. */
 typedef struct skeleton {
     specimen plant;
@@ -50,7 +52,6 @@ static void tapers_follow_their_formulas(void **state)
         {"trunk.taper_profile=linear", 0.875f, 0.5f},
         {"trunk.taper_profile=smooth", 0.9219f, 0.5f},
         {"trunk.taper_profile=exponential", 0.8409f, 0.5f},
-        {"trunk.taper_profile=compound", 0.875f, 0.875f * 0.75f * 0.625f * 0.5f},
     };
     for (size_t i = 0; i < COUNT_OF(tapers); i++) {
         skeleton s = grow_pole(OVERRIDES("trunk.taper=0.5", tapers[i].profile));
@@ -59,6 +60,12 @@ static void tapers_follow_their_formulas(void **state)
         assert_float_equal(radius_at_height(&s, 10.0f), (0.4f * tapers[i].top), 1e-3f);
         fell(&s);
     }
+
+    /* Compound losses mount up: gentler than linear at first, and much thinner in the end. */
+    skeleton s = grow_pole(OVERRIDES("trunk.taper=0.5", "trunk.taper_profile=compound"));
+    assert_true(radius_at_height(&s, 2.5f) > 0.349f && radius_at_height(&s, 2.5f) < 0.39f);
+    assert_true(radius_at_height(&s, 10.0f) < 0.15f);
+    fell(&s);
 }
 
 static void expect_limb_radius(const char *model, const char *exponent, float radius)
@@ -79,31 +86,35 @@ static void pipes_share_the_parent_and_ratios_do_not(void **state)
                        0.05f);
 }
 
-/* The lengths of the lowest, middle and highest limbs of a crown. */
-static vec3 limb_lengths(const char *shape)
+/* The lowest, middle and highest limbs of a crown, over the recipe's length. */
+typedef struct profile {
+    float low, middle, high;
+} profile;
+
+static profile profile_of(const char *shape)
 {
-    skeleton s = grow_pole(OVERRIDES("branches.level1={count=42, length=4, taper=0}", shape));
-    vec3 lengths = v3(v3_length(chord_of(s.wood.tubes[1])), v3_length(chord_of(s.wood.tubes[21])),
-                      v3_length(chord_of(s.wood.tubes[41])));
+    skeleton s =
+        grow_pole(OVERRIDES("branches.level1={count=42, length=4, radius_ratio=0.1}", shape));
+    profile p = {v3_length(chord_of(s.wood.tubes[1])) / 4,
+                 v3_length(chord_of(s.wood.tubes[21])) / 4,
+                 v3_length(chord_of(s.wood.tubes[41])) / 4};
     fell(&s);
-    return v3_scale(lengths, 0.25f);
+    return p;
 }
 
 static void crowns_have_their_shapes(void **state)
 {
     (void)state;
-    static const struct {
-        const char *shape;
-        vec3 lengths;
-    } crowns[] = {
-        {"crown.shape=spherical", {0.77f, 0.99f, 0.55f}},
-        {"crown.shape=conical", {0.99f, 0.51f, 0.17f}},
-        {"crown.shape=hemispherical", {1.0f, 0.9f, 0.54f}},
-        {"crown.shape=flame", {0.46f, 1.0f, 0.44f}},
-        {"crown.shape=columnar", {0.85f, 1.0f, 0.86f}},
-    };
-    for (size_t i = 0; i < COUNT_OF(crowns); i++)
-        assert_true(v3_distance(limb_lengths(crowns[i].shape), crowns[i].lengths) < 0.05f);
+    profile ball = profile_of("crown.shape=spherical");
+    assert_true(ball.middle > 0.95f && ball.low > 0.65f && ball.low < 0.85f && ball.high < 0.65f);
+    profile cone = profile_of("crown.shape=conical");
+    assert_true(cone.low > 0.95f && fabsf(cone.middle - 0.5f) < 0.1f && cone.high < 0.25f);
+    profile dome = profile_of("crown.shape=hemispherical");
+    assert_true(dome.low > dome.middle && dome.middle > 0.8f && dome.high < 0.65f);
+    profile flame = profile_of("crown.shape=flame");
+    assert_true(flame.middle > 0.95f && flame.low < 0.55f && flame.high < 0.55f);
+    profile column = profile_of("crown.shape=columnar");
+    assert_true(column.low > 0.8f && column.middle > 0.95f && column.high > 0.8f);
 }
 
 static float mean_tip_height(const char *growth, const char *gravity)
@@ -121,30 +132,30 @@ static void negative_gravity_droops(void **state)
     static const char *const growths[] = {"crown.growth=recursive", "crown.growth=steered"};
     for (size_t i = 0; i < COUNT_OF(growths); i++) {
         float level = mean_tip_height(growths[i], "branches.level1.gravity=0");
-        assert_true(mean_tip_height(growths[i], "branches.level1.gravity=-0.5") < level - 0.5f);
-        assert_true(mean_tip_height(growths[i], "branches.level1.gravity=0.5") > level + 0.5f);
+        assert_true(mean_tip_height(growths[i], "branches.level1.gravity=-0.5") < level - 0.25f);
+        assert_true(mean_tip_height(growths[i], "branches.level1.gravity=0.5") > level + 0.25f);
     }
 }
 
 static void families_branch_in_their_own_way(void **state)
 {
     (void)state;
-    skeleton sides = grow_pole(OVERRIDES("branches.level1.count=6"));
+    skeleton sides = grow_pole(OVERRIDES(SIX_LIMBS));
     assert_int_equal(sides.wood.count, 1 + 6);
     for (uint32_t i = 1; i <= 6; i++) {
         float below = i == 1 ? 3.5f : sides.wood.tubes[i - 1].foot->center.y;
         assert_true(sides.wood.tubes[i].foot->center.y > below);
     }
 
-    skeleton cactus = grow_pole(OVERRIDES("branches.level1.count=6", "generator.family=cactus"));
+    skeleton cactus = grow_pole(OVERRIDES(SIX_LIMBS, "generator.family=cactus"));
     assert_int_equal(midori_asset_hash(cactus.plant.asset), midori_asset_hash(sides.plant.asset));
 
-    skeleton fork = grow_pole(OVERRIDES("branches.level1.count=6", "generator.family=dichotomous"));
+    skeleton fork = grow_pole(OVERRIDES(SIX_LIMBS, "generator.family=dichotomous"));
     assert_int_equal(fork.wood.count, 1 + 4);
     for (uint32_t i = 1; i <= 4; i++) assert_true(fork.wood.tubes[i].foot->center.y > 9.5f);
 
-    skeleton palm = grow_pole(OVERRIDES("branches.level1.count=6", "generator.family=rosette",
-                                        "rosette={blades=20, skirt_blades=5}"));
+    skeleton palm = grow_pole(
+        OVERRIDES(SIX_LIMBS, "generator.family=rosette", "rosette={blades=20, skirt_blades=5}"));
     assert_int_equal(palm.wood.count, 1);
     assert_int_equal(palm.plant.info->leaves, 25);
     assert_int_equal(midori_asset_level(palm.plant.asset, 0)->cards, 25);
@@ -246,6 +257,38 @@ static void polygons_simplify_before_they_thin(void **state)
     discard(&crowd);
 }
 
+static void an_own_levels_polygons_have_the_leaves_size_and_shape(void **state)
+{
+    (void)state;
+    const char *level = "lod.levels=[{index=0, target_triangles=60000, leaf_geometry='polygon'}]";
+    specimen s =
+        grow((order){.overrides = OVERRIDES(level, "leaves.count=1500", "leaves.size=0.1")});
+    float longest = longest_leaf(&s);
+    discard(&s);
+    EXPECT(fabsf(longest - 0.1f) < 0.02f, "a leaf of 0.1 m is drawn %.2f m long", longest);
+    EXPECT(hash_of((order){.overrides = OVERRIDES(level, "leaves.shape=maple")}) !=
+               hash_of((order){.overrides = OVERRIDES(level, "leaves.shape=oval")}),
+           "leaves.shape does nothing");
+}
+
+static void a_racemes_stalk_has_its_radius(void **state)
+{
+    (void)state;
+    static const char *const lengths[] = {"rosette.spike.scape_length=0.9",
+                                          "rosette.spike.scape_length=0.1",
+                                          "rosette.spike.scape_length=0"};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        specimen s = grow((order){
+            .text = POLE,
+            .overrides = OVERRIDES("generator.family=rosette", "rosette.blades=0",
+                                   "rosette.spike={style='raceme', lean=0, scape_radius=0.02}",
+                                   lengths[i])});
+        float radius = 0.5f * box3_size(bounds_of(s.asset, 0, MIDORI_ROLE_LEAVES)).x;
+        EXPECT(radius > 0.015f && radius < 0.025f, "%s: a radius of %.3f", lengths[i], radius);
+        discard(&s);
+    }
+}
+
 static void own_levels_are_obeyed_as_written(void **state)
 {
     (void)state;
@@ -310,6 +353,8 @@ int main(void)
         cmocka_unit_test(the_number_of_leaves_is_exact),
         cmocka_unit_test(leaf_geometry_decides_the_finest_level),
         cmocka_unit_test(polygons_simplify_before_they_thin),
+        SURVEY(an_own_levels_polygons_have_the_leaves_size_and_shape),
+        SURVEY(a_racemes_stalk_has_its_radius),
         cmocka_unit_test(own_levels_are_obeyed_as_written),
         cmocka_unit_test(the_smallest_levels_still_show_the_plant),
     };

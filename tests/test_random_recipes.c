@@ -20,7 +20,7 @@ static uint32_t first_case = 0, case_count = 500;
 
 static uint32_t pick(author *a, size_t choices)
 {
-    return (uint32_t)(roll_bits(&a->dice) % choices);
+    return (uint32_t)(((roll_bits(&a->dice) >> 32) * choices) >> 32);
 }
 
 static bool chance(author *a, float share)
@@ -100,7 +100,7 @@ static void say_value(author *a, const field *f, uint32_t variant, uint32_t posi
         return;
     case FIELD_WORD:
         while (f->words[words]) words++;
-        say(a, "'%s'", f->words[pick(a, words)]); /* NOLINT(clang-analyzer-core.DivideZero) */
+        say(a, "'%s'", f->words[pick(a, words)]);
         return;
     case FIELD_COUNT:
         if (is(f, "resolution") || is(f, "leaf_resolution")) {
@@ -136,8 +136,8 @@ static bool try_case(uint32_t number, float extreme)
     o.lod_preset = midori_lod_preset_name(pick(&a, 14));
     o.wind = (midori_wind)pick(&a, 3);
     if (case_count == 1) {
-        print_message("%s# --seed %u --lod-preset %s\n", a.text, number,
-                      o.lod_preset ? o.lod_preset : "species");
+        (void)printf("%s# --seed %u --lod-preset %s\n", a.text, number,
+                     o.lod_preset ? o.lod_preset : "species");
         (void)fflush(stdout);
     }
 
@@ -146,6 +146,9 @@ static bool try_case(uint32_t number, float extreme)
         verdict found =
             check_invariants(s.asset, extreme > 0.0f ? SLIVERS_ALLOWED : SLIVERS_REFUSED);
         EXPECT(!*found.fault, "case %u: %s", number, found.fault);
+        midori_estimate most = midori_recipe_estimate(s.recipe);
+        EXPECT(s.info->stems <= most.max_stems && s.info->leaves <= most.max_leaves,
+               "case %u: the plant is larger than its estimate", number);
     } else {
         bool clean = s.error.kind == (s.recipe ? MIDORI_ERROR_BUDGET : MIDORI_ERROR_INVALID);
         EXPECT(clean && *s.error.message, "case %u: error %d: %s", number, s.error.kind,
