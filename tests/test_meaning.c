@@ -331,11 +331,17 @@ static void the_smallest_levels_still_show_the_plant(void **state)
         "lod.levels=[{index=0, target_triangles=12}]",
         "lod.levels=[{index=0, target_triangles=30, crown_impostor=true}]",
     };
-    static const char *const plants[] = {"trunk.stems=1", "trunk.stems=12", "leaves.count=0",
-                                         "generator.family=rosette"};
+    static const char *const plants[][3] = {
+        {"trunk.stems=1"},
+        {"trunk.stems=12"},
+        {"generator.family=rosette"},
+        {"leaves.count=0"},
+        {"leaves.count=0", "trunk={height=5, stems=12, stem_height_variation=0}", "branches={}"},
+    };
     for (size_t l = 0; l < COUNT_OF(levels); l++) {
         for (size_t p = 0; p < COUNT_OF(plants); p++) {
-            specimen s = grow((order){.overrides = OVERRIDES(levels[l], plants[p])});
+            specimen s = grow((order){
+                .overrides = OVERRIDES(levels[l], plants[p][0], plants[p][1], plants[p][2])});
             assert_true(s.info->bounds_max[1] > 2.5f);
             discard(&s);
         }
