@@ -59,6 +59,7 @@ bool image_decode(const uint8_t *data, size_t size, midori_image *image, arena *
     uint8_t *decoded = stbi_load_from_memory(data, (int)size, &width, &height, &channels, 4);
     if (!decoded) {
         const char *reason = stbi_failure_reason();
+        if (reason && !strcmp(reason, "Out of memory")) return fail_out_of_memory(error);
         return FAIL(error, MIDORI_ERROR_INVALID, "", "the image cannot be decoded (%s)",
                     reason ? reason : "damaged");
     }

@@ -2,7 +2,7 @@
 
 #include "build/cluster.h"
 
-#define FARTHEST_PULL 0.9f /* of its length: a card farther from wood stays where it is */
+#define FARTHEST_PULL 1.25f /* of its length: a card farther from wood stays where it is */
 #define ISOTROPIC_FLATNESS 0.5f
 #define CLEARLY_UPRIGHT 0.15f
 #define DOME_FLATNESS 0.24f /* gained halfway up the crown, and twice that at its top */

@@ -5,7 +5,7 @@
 
 #define ARCHED 0.45f      /* radians: a blade that bends more needs two rows to keep its place */
 #define LARGEST_LEAF 2.0f /* a thinned polygon's size over its own */
-#define WIDEST_BLADE 3.0f
+#define WIDEST_BLADE 3.6f
 #define WIDEST_STRAP 2.0f /* beyond this, one becomes a tuft */
 #define NARROW_LEAF 0.25f
 #define BLADE_OVERLAP 0.8f /* blades overlap, so survivors need not make up all of the area */
@@ -182,7 +182,7 @@ static bool thin_blades(foliage_batch *b, uint32_t count, const kit *k, arena *m
     float gain = pow_f((float)b->list.count / (float)count, BLADE_OVERLAP);
     bool to_tufts = ladder->rung_count > 1 && gain > WIDEST_STRAP;
     if (to_tufts) gain *= own->sprig.area / k->cards[tuft].sprig.area;
-    if (!cards_thin(&b->list, count, 1.0f, min_f(gain, WIDEST_BLADE), memory)) return false;
+    if (!cards_thin(&b->list, count, 1.0f, min_f(gain, WIDEST_BLADE / b->list.cards->widen), memory)) return false;
     for (uint32_t i = 0; to_tufts && i < count; i++) b->list.cards[i].cell = tuft;
     return true;
 }

@@ -2,6 +2,7 @@
 
 #define MASS_FLATNESS 0.62f
 #define PLUME_STRETCH 2.0f /* twigs that lift make their mass an upright plume */
+#define RIM_DROOP 0.5f /* metres for each metre out, at gravity = -1 */
 #define INNER_SHARE 0.2f   /* of the masses lie well inside the crown */
 #define LOPSIDEDNESS 0.9f  /* of level1.length_variance goes to whole sides of the crown */
 #define LOWEST_MASS 0.06f  /* of the crown's height */
@@ -87,6 +88,7 @@ void crown_spread_masses(const grower *g, float height, target *masses, uint32_t
         float up =
             foot +
             depth * max_f(lerp(c, heart, (1.0f - reach) * min_f(radius / depth, 0.7f)), 0.0f);
+        up = max_f(up + RIM_DROOP * limbs->gravity * out, 0.3f * foot);
         float variance = s->branches[1].present ? s->branches[1].length_variance : 0.0f;
         masses[i] = (target){
             .position = v3_step(v3(out * cos_f(azimuth), up, out * sin_f(azimuth)), lean,

@@ -2,7 +2,7 @@
 #include "grow/grower.h"
 
 #define CROTCH_LENGTH 2.2f /* parent radii */
-#define COMPOUND_SEGMENTS 3.5f
+#define COMPOUND_SEGMENTS 4.0f
 #define COLLAR_SWELL 1.45f
 
 static float tapered_radius(const shoot *s, float previous, float t)

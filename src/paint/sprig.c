@@ -2,7 +2,7 @@
 
 #include "paint/leaf.h"
 
-#define SMALLEST_PIECE 0.028f   /* of the card; finer would be lost in its texels */
+#define SMALLEST_PIECE 0.016f   /* of the card; finer would be lost in its texels */
 #define BOUGH_LEAF_GROWTH 0.22f /* leaves on a bough grow by its scale to this power */
 #define NARROW_PIECE 0.2f
 #define THINNEST_TWIG 0.0035f
@@ -39,7 +39,7 @@ static const habit habits[] = {
                       0.0f, 0.012f, 3, 0.6f, 0.0f},
     [LAYOUT_FAN] = {0.8f, 0.06f, 0.37f, 0.8f, 0.55f, 1.0f, 1.3f, 30.0f, 0.1f, 0.8f, 0.3f, 0.3f,
                     0.25f, 0.011f, 5, 0.0f, 0.8f},
-    [LAYOUT_SCALES] = {0.62f, 0.07f, 0.47f, 0.5f, 0.6f, 0.6f, 0.75f, 5.0f, 0.26f, 0.42f, 0.2f, 0.4f,
+    [LAYOUT_SCALES] = {0.62f, 0.07f, 0.43f, 0.5f, 0.6f, 0.6f, 0.75f, 5.0f, 0.26f, 0.42f, 0.2f, 0.4f,
                        0.35f, 0.01f, 2, 0.3f, 0.45f},
     [LAYOUT_BRUSH] = {1.0f, 0.16f, 0.32f, 0.75f, 0.7f, 0.8f, 1.5f, 0.85f, 0.024f, 0.85f, 0.55f,
                       0.5f, 0.3f, 0.02f, 14, 0.7f, 0.0f},
