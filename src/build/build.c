@@ -5,12 +5,14 @@
 #include "build/cover.h"
 #include "build/impostor.h"
 #include "build/materials.h"
+#include "build/smooth.h"
 #include "build/wind.h"
 
 #define FOLIAGE_SHARE 0.7f /* of a level's triangles */
 #define LEAST_FOLIAGE_SHARE 0.25f
 #define MOST_FOLIAGE_SHARE 0.8f /* if that saves thinning or merging */
-#define LEVEL_STEP 0.7f         /* wood and foliage each shrink at least this much a level */
+#define HERO_GAIN (MOST_FOLIAGE_SHARE / FOLIAGE_SHARE)
+#define LEVEL_STEP 0.7f /* wood and foliage each shrink at least this much a level */
 
 enum {
     MOST_NOTES = 2 * MAX_LOD_LEVELS,
@@ -20,6 +22,10 @@ enum {
     MOST_IMPOSTOR_TRIANGLES = 500
 };
 
+/* A preset's first level of this many triangles is seen close up: stems are rounded, if they have
+ * few enough nodes to need it, and cards are domed. */
+enum { HERO_TRIANGLES = 20000, MOST_NODES_TO_SMOOTH = 12000 };
+
 typedef struct level_plan {
     wood_level wood;
     foliage foliage;
@@ -28,7 +34,9 @@ typedef struct level_plan {
 
 typedef struct builder {
     midori_asset *asset;
+    plant own_plant;
     const plant *plant;
+    bool is_hero;
     const kit *kit;
     const lod_chain *chain;
     arena *scratch;
@@ -63,6 +71,9 @@ static void store_box(box3 box, float *min, float *max)
 static bool study_plant(builder *b)
 {
     const plant *p = b->plant;
+    for (int pass = 0; b->is_hero && pass < 2 && p->node_count <= MOST_NODES_TO_SMOOTH; pass++) {
+        if (!smooth_stems(&b->own_plant, b->scratch)) return false;
+    }
     box3 whole = {{-1e-3f, -1e-3f, -1e-3f}, {1e-3f, 1e-3f, 1e-3f}}, crown = BOX3_EMPTY;
     for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
         crown = box3_add(box3_add(crown, o->position), v3_step(o->position, o->axis, o->size));
@@ -103,8 +114,10 @@ static bool plan_from_organs(builder *b, level_plan *plan, uint32_t limit, const
                             : share_of(limit, b->foliage_share);
     /* Blades and leaf outlines deserve their share even when their plainest form needs less. */
     if (!custom)
-        reserved = max_u(reserved,
-                         foliage_wish(&plan->foliage, b->kit, share_of(limit, b->foliage_share)));
+        reserved =
+            max_u(reserved, foliage_wish(&plan->foliage, b->kit,
+                                         share_of(limit, b->is_hero ? HERO_GAIN * b->foliage_share
+                                                                    : b->foliage_share)));
     wood_request request = {limit - reserved, foliage_card_length(&plan->foliage, reserved),
                             custom};
     if (!wood_simplify(&plan->wood, &b->ranking, request, b->scratch) ||
@@ -183,6 +196,7 @@ static bool plan_level(builder *b, uint32_t i)
     if (b->chain->custom) return plan_custom(b, plan, level);
     if (i) return plan_coarser(b, plan, plan - 1, level);
     plan->foliage = foliage_of_organs(b->organs, b->kit);
+    for (int sort = 0; sort < SORT_COUNT; sort++) plan->foliage.batches[sort].may_dome = b->is_hero;
     if (!plan_from_organs(b, plan, level->max_triangles, NULL)) return false;
     b->cover = cover_of(&plan->foliage, &plan->wood, b->kit, b->bounds);
     return true;
@@ -342,7 +356,13 @@ bool build_asset(midori_asset *asset, const plant *p, const kit *k, const lod_ch
 {
     builder *b = ARENA_NEW(scratch, builder, 1);
     if (!b) return fail_out_of_memory(error);
-    *b = (builder){.asset = asset, .plant = p, .kit = k, .chain = chain, .scratch = scratch};
+    *b = (builder){.asset = asset,
+                   .own_plant = *p,
+                   .plant = &b->own_plant,
+                   .kit = k,
+                   .chain = chain,
+                   .scratch = scratch};
+    b->is_hero = !chain->custom && chain->levels->max_triangles >= HERO_TRIANGLES;
     if (!study_plant(b)) return fail_out_of_memory(error);
     b->foliage_share = foliage_share(b);
 

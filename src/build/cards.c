@@ -181,7 +181,7 @@ static tally tally_up(const card *cards, const f32x4 *members, uint32_t count, v
         t.place += (f32x4){at.x, at.y, at.z, v3_dot(at, at)} * area;
         t.axis += (f32x4){c->axis.x, c->axis.y, c->axis.z, fabsf(c->normal.y)} * area;
         /* The lighter cards are the outer ones, which hide the rest. */
-        t.color += (f32x4){c->color.x, c->color.y, c->color.z, 1.0f} * (area * square(c->color.y));
+        t.color += (f32x4){c->color.x, c->color.y, c->color.z, 1.0f} * (area * c->color.y);
     }
     return t;
 }

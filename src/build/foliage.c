@@ -15,7 +15,7 @@ typedef struct grid {
 } grid;
 
 static const grid arched_blades[] = {{2, 1}, {3, 1}, {3, 2}, {4, 2}, {6, 2}, {9, 2}, {14, 2}};
-static const grid stiff_blades[] = {{1, 1}, {1, 2}, {2, 2}};
+static const grid stiff_sheets[] = {{1, 1}, {1, 2}, {2, 2}};
 static const grid solids[] = {{1, 3}, {2, 4}, {3, 5}, {4, 6}, {6, 8}};
 
 static const organ_design *design_of(const foliage_batch *b, const kit *k)
@@ -26,12 +26,13 @@ static const organ_design *design_of(const foliage_batch *b, const kit *k)
 /* The ways to draw a batch, cheapest first. Returns how many there are. */
 static size_t grids_for(const foliage_batch *b, const grid **grids)
 {
-    *grids = b->form == FORM_SOLID ? solids : stiff_blades;
+    *grids = b->form == FORM_SOLID ? solids : stiff_sheets;
     if (b->form == FORM_SOLID) return COUNT_OF(solids);
-    if (b->form != FORM_BLADE) return 1;
+    if (b->form != FORM_BLADE)
+        return b->may_dome && b->form == FORM_CARD ? COUNT_OF(stiff_sheets) : 1;
     float arch = 0.0f;
     for (uint32_t i = 0; i < b->list.count; i++) arch += b->list.cards[i].arch;
-    if (arch <= ARCHED * (float)b->list.count) return COUNT_OF(stiff_blades);
+    if (arch <= ARCHED * (float)b->list.count) return COUNT_OF(stiff_sheets);
     *grids = arched_blades;
     return COUNT_OF(arched_blades);
 }
@@ -182,7 +183,9 @@ static bool thin_blades(foliage_batch *b, uint32_t count, const kit *k, arena *m
     float gain = pow_f((float)b->list.count / (float)count, BLADE_OVERLAP);
     bool to_tufts = ladder->rung_count > 1 && gain > WIDEST_STRAP;
     if (to_tufts) gain *= own->sprig.area / k->cards[tuft].sprig.area;
-    if (!cards_thin(&b->list, count, 1.0f, min_f(gain, WIDEST_BLADE / b->list.cards->widen), memory)) return false;
+    if (!cards_thin(&b->list, count, 1.0f, min_f(gain, WIDEST_BLADE / b->list.cards->widen),
+                    memory))
+        return false;
     for (uint32_t i = 0; to_tufts && i < count; i++) b->list.cards[i].cell = tuft;
     return true;
 }

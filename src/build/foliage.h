@@ -6,6 +6,7 @@
 typedef struct foliage_batch {
     card_list list;
     organ_form form;
+    bool may_dome;           /* spare triangles may curve its flat cards */
     bool two_faced;          /* each face is written twice, back to back */
     uint32_t rows, columns;  /* of a card or a blade; rings and sides of a solid */
     uint32_t leaf_triangles; /* of a polygon */

@@ -6,6 +6,7 @@
 #define ROOT_SHADE 0.72f /* a card darkens toward the wood */
 #define CARD_TWIST 0.8f  /* for each radian of arch, so that no card is ever wholly edge-on */
 #define KEEL_ANGLE 1.1f  /* radians at keel = 1 */
+#define DOME_KEEL (-0.36f)
 #define FOLD_OVERLAP 0.25f
 #define LEAF_FOLD 0.3f
 #define POLYGON_BLEND 0.55f /* of the usual bend, since a back face flips it */
@@ -89,7 +90,8 @@ static void add_blade(const card_mesher *c, bool roll_left)
     const kit_card *cell = c->cell;
     const card *own = &c->card;
     uint32_t rows = c->batch->rows, columns = c->batch->columns, first = c->mesh->vertex_count;
-    float keel = KEEL_ANGLE * c->design->keel, flat = cos_f(keel), raised = sin_f(keel);
+    float keel = KEEL_ANGLE * (c->batch->form == FORM_BLADE ? c->design->keel : DOME_KEEL),
+          flat = cos_f(keel), raised = sin_f(keel);
     /* The halves of a fold hide one another; one flat face would cover more. */
     float width =
         own->length * own->widen * (columns == 1 ? 1.0f - FOLD_OVERLAP * fabsf(raised) : 1.0f);
@@ -213,7 +215,7 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const plant *p, const kit *k,
         case FORM_BLADE: add_blade(&c, hash_mix(i) & 1); break;
         case FORM_POLYGON: add_polygon(&c, &outline); break;
         case FORM_SOLID: add_solid(&c); break;
-        default: add_flat_card(&c); break;
+        default: b->columns > 1 ? add_blade(&c, false) : add_flat_card(&c); break;
         }
     }
 }

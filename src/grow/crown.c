@@ -2,7 +2,7 @@
 
 #define MASS_FLATNESS 0.62f
 #define PLUME_STRETCH 2.0f /* twigs that lift make their mass an upright plume */
-#define RIM_DROOP 0.5f /* metres for each metre out, at gravity = -1 */
+#define RIM_DROOP 0.5f     /* metres for each metre out, at gravity = -1 */
 #define INNER_SHARE 0.2f   /* of the masses lie well inside the crown */
 #define LOPSIDEDNESS 0.9f  /* of level1.length_variance goes to whole sides of the crown */
 #define LOWEST_MASS 0.06f  /* of the crown's height */
