@@ -176,8 +176,7 @@ static void the_number_of_leaves_is_exact(void **state)
                                        "crown.growth=steered",
                                        "generator.family=dichotomous",
                                        "canopy.shell=1",
-                                       "trunk.stems=5",
-                                       "branches={}"};
+                                       "trunk.stems=5"};
     static const struct {
         const char *key;
         uint32_t count;
@@ -190,6 +189,9 @@ static void the_number_of_leaves_is_exact(void **state)
             discard(&s);
         }
     }
+    specimen branchless = grow((order){.text = POLE, .overrides = OVERRIDES("leaves.count=77")});
+    assert_int_equal(branchless.info->leaves, 77);
+    discard(&branchless);
 }
 
 static void leaf_geometry_decides_the_finest_level(void **state)
@@ -329,19 +331,22 @@ static void the_smallest_levels_still_show_the_plant(void **state)
         "lod.levels=[{index=0, target_triangles=0, max_triangles=8}]",
         "lod.levels=[{index=0, target_triangles=8, crown_impostor=true}]",
         "lod.levels=[{index=0, target_triangles=12}]",
+        "lod.levels=[{index=0, target_triangles=30}]",
         "lod.levels=[{index=0, target_triangles=30, crown_impostor=true}]",
     };
-    static const char *const plants[][3] = {
-        {"trunk.stems=1"},
-        {"trunk.stems=12"},
-        {"generator.family=rosette"},
-        {"leaves.count=0"},
-        {"leaves.count=0", "trunk={height=5, stems=12, stem_height_variation=0}", "branches={}"},
+    static const struct {
+        const char *text, *key;
+    } plants[] = {
+        {SAPLING, "trunk.stems=1"},
+        {SAPLING, "trunk.stems=12"},
+        {SAPLING, "generator.family=rosette"},
+        {SAPLING, "leaves.count=0"},
+        {POLE, "trunk={stems=12, stem_height_variation=0}"},
     };
     for (size_t l = 0; l < COUNT_OF(levels); l++) {
         for (size_t p = 0; p < COUNT_OF(plants); p++) {
-            specimen s = grow((order){
-                .overrides = OVERRIDES(levels[l], plants[p][0], plants[p][1], plants[p][2])});
+            specimen s = grow(
+                (order){.text = plants[p].text, .overrides = OVERRIDES(levels[l], plants[p].key)});
             assert_true(s.info->bounds_max[1] > 2.5f);
             discard(&s);
         }
