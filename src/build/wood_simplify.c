@@ -2,16 +2,18 @@
 #include "build/wood.h"
 
 #define NEVER (-1.0f)
+#define ALWAYS_KEPT 3e38f
 #define SUPPORT_WORTH 0.03f /* of the area that foliage would move without its twig */
 #define CARD_REACH 0.45f    /* of a card's length: how much twig it can stand in for */
 #define ROOT_WORTH 8.0f
+#define ROOT_RANKING 0.02f /* so that equal trunks are not all kept or dropped together */
 #define PRESET_MOST_SIDES 28.0f
 
 /* Powers of two, of the square of the height. At the lowest, an error is about 0.1 mm a metre. */
 #define LOWEST_PRICE (-23.0f)
 #define HIGHEST_PRICE 8.0f
 
-enum { SEARCH_STEPS = 13 };
+enum { SEARCH_STEPS = 13, MOST_RANKED_ROOT = 24 };
 
 /* For each node. */
 typedef struct offer {
@@ -58,7 +60,7 @@ static price find_price(const offer *o, const wood_ranking *r, wood_request requ
     price least = request.custom ? (price){0.0f, 1e9f} : price_at(r->height, LOWEST_PRICE);
     if (triangles_at(o, least) <= request.triangles) return least;
     float low = LOWEST_PRICE, high = HIGHEST_PRICE;
-    price found = {3.1e38f, 0.0f};
+    price found = {ALWAYS_KEPT, 0.0f};
     for (int i = 0; i < SEARCH_STEPS; i++) {
         float middle = 0.5f * (low + high);
         price tried = price_at(r->height, middle);
@@ -97,7 +99,7 @@ static void make_offer(const offer *o, const wood_ranking *r, wood_request reque
         if (request.custom && stem->level > request.custom->branch_levels) gain = NEVER;
 
         if (stem->parent == NO_STEM) {
-            gain *= ROOT_WORTH;
+            gain *= ROOT_WORTH / (1.0f + ROOT_RANKING * (float)min_u(i, MOST_RANKED_ROOT));
         } else {
             const plant_node *tip = plant_tip(p, stem->parent);
             for_children[stem->parent] = max_f(for_children[stem->parent], gain);
@@ -113,6 +115,8 @@ static void make_offer(const offer *o, const wood_ranking *r, wood_request reque
             o->uses[n] = 2;
         }
         o->gains[apex - 1] = max_f(o->gains[apex - 1], min_f(for_forks[i], gain));
+        /* Whatever the price, something stands. */
+        if (i == 0 && request.triangles >= 3) o->gains[first] = o->gains[apex] = ALWAYS_KEPT;
         o->uses[first] = 1;
         o->uses[apex] = 0;
     }

@@ -6,6 +6,7 @@
 #define TIP_SHARE 0.6f       /* of a tip's leaves crowd at its end under distribution "both" */
 #define OUTWARD_FACING 0.75f /* against 1 of chance: strictly outward cards spike the outline */
 #define ROSETTE_TIPPING 0.25f
+#define PULL_VARIANCE 0.5f
 #define FILL_SIZE 1.25f
 #define SPRIG_ARCH 0.55f   /* radians */
 #define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */
@@ -72,14 +73,16 @@ static void face_out(const foliage *f, plant_organ *leaf, vec3 outward, vec3 cha
         v3_step(leaf->position, leaf->axis, 0.5f * leaf->size * (c->card_offset - 1.0f));
 }
 
-static vec3x4 leaf_axes(const foliage *f, vec3x4 axis, vec3x4 outward)
+static vec3x4 leaf_axes(const foliage *f, vec3x4 axis, vec3x4 outward, f32x4 chance)
 {
     /* A rosette is tipped toward the sky as a whole, and stays open. */
     float up = f->leaves->up_influence * (f->rosettes ? ROSETTE_TIPPING : 1.0f);
     vec3x4 own = v3x4_step(axis, outward, f4_splat(f->shell));
     own.y -= 0.6f * f->leaves->flatten * axis.y;
-    own = v3x4_scale(own, f4_splat(1.0f - fabsf(up)));
-    own.y += up;
+    /* Some give way more than others, so that a weeping crown is not combed flat. */
+    f32x4 pull = fabsf(up) * (1.0f + (1.0f - fabsf(up)) * PULL_VARIANCE * chance);
+    own = v3x4_scale(own, 1.0f - pull);
+    own.y += up < 0.0f ? -pull : pull;
     return v3x4_unit_or(own, axis);
 }
 
@@ -94,7 +97,7 @@ static bool flush_leaves(foliage *f)
     outward = v3x4_mul(outward, v3x4_splat(v3_scale(v3_mul(f->inverse_extent, f->inverse_extent),
                                                     1.0f / f->inverse_extent.y)));
     outward = v3x4_unit_or(outward, up);
-    vec3x4 axis = leaf_axes(f, v3x4_turn(w->direction, aside, w->spread), outward);
+    vec3x4 axis = leaf_axes(f, v3x4_turn(w->direction, aside, w->spread), outward, w->chance.y);
 
     vec3x4 facing = v3x4_scale(v3x4_step(w->chance, outward, f4_splat(OUTWARD_FACING)),
                                f4_splat(1.0f - f->leaves->flatten));

@@ -276,7 +276,7 @@ static bool grow_brood(grower *g, const brood *b, bearing parent) /* NOLINT(misc
         bud child = plan_bud(b, i);
         if (child.length < SHORTEST_BRANCH) continue;
         is_tip = false;
-        float joint = lerp(parent.from, parent.to, child.along);
+        float fork = lerp(parent.from, parent.to, child.along), joint = fork;
         stem_point at = plant_point_at(g->plant, parent.stem, joint);
 
         plant_node nodes[MAX_SEGMENTS + 3];
@@ -289,12 +289,16 @@ static bool grow_brood(grower *g, const brood *b, bearing parent) /* NOLINT(misc
         plant_stem stem = {.parent = parent.stem, .level = (uint8_t)b->level, .key = child.key};
         uint32_t index = plant_add_stem(g->plant, stem, joint, nodes, count);
         if (index == NO_STEM) return false;
-        bearing whole = {index,       joint,      plant_tip(g->plant, index)->birth,
+        /* Nothing sprouts from the part of a crotch that is inside the parent. */
+        float clear = plant_foot(g->plant, index)[joint < fork].birth;
+        bearing whole = {index, clear, plant_tip(g->plant, index)->birth,
                          child.vigor, stem.level, false};
         if (!grow_brood(g, &next, whole)) return false;
     }
     parent.is_tip = is_tip;
-    parent.from = lerp(parent.from, parent.to, LEAF_BEARING_FROM);
+    /* A weeping shoot is leafy from its foot, where it arches over the crown. */
+    bool weeps = b->level > 1 && b->species->branches[b->level - 2].gravity <= WEEPING_GRAVITY;
+    if (!weeps) parent.from = lerp(parent.from, parent.to, LEAF_BEARING_FROM);
     return grower_add_bearing(g, parent);
 }
 

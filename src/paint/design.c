@@ -8,6 +8,7 @@
 #define LARGEST_BLOOM 0.36f /* one flower or fruit, over the width of its bunch */
 #define SHORTEST_STRAP 0.4f /* metres */
 #define WIDEST_STRAP 0.12f  /* over its length */
+#define SHORTEST_TWIG 0.07f /* of a bare card */
 #define UNDERSIDE_SHARE 0.22f
 #define DARKEST_CHANNEL 0.004f /* colours are divided by one another */
 
@@ -112,6 +113,7 @@ static organ_design twig_design(const species *s)
         .count = s->leaves.bare_twigs,
         .length = d.length,
         .aspect = hanging ? 0.4f : 0.0f,
+        .piece_length = SHORTEST_TWIG,
         .twigs_follow_bark = d.twigs_follow_bark,
         .color = d.twig_color,
         .tip_color = d.twig_color,

@@ -49,7 +49,7 @@ typedef struct organ_design {
     bool is_bloom;
     leaf_shape shape;
     bloom_picture bloom;
-    float piece_length; /* over the organ's; 0 is the layout's own */
+    float piece_length; /* over the organ's */
     float piece_aspect;
     bool twigs_follow_bark; /* they take its colour, even from an artist's image */
     bool from_file;         /* an artist's image is the whole organ */

@@ -20,7 +20,7 @@ enum { MOST_SHOOTS = 700, TWIG_STEPS = 3, GRID = 96, FILL_TRIES = 1500 };
 
 /* How a shoot branches and bears. Lengths are in pieces, angles in radians. */
 typedef struct habit {
-    float aspect, piece; /* of the card; the length of a piece where the design gives none */
+    float aspect; /* of the card */
     float opacity;       /* of the card: ragged, yet full enough to outlast its mips */
     float side_angle, side_length;
     float side_gap, room;  /* between side shoots; between any two tips */
@@ -32,24 +32,49 @@ typedef struct habit {
     float ragged, point; /* 0..1: how deeply its outline is lobed, and narrowed to the tip */
 } habit;
 
+// clang-format off
 static const habit habits[] = {
-    [LAYOUT_CLUSTER] = {1.0f, 0.3f, 0.37f, 0.85f, 0.72f, 0.75f, 1.25f, 1.7f, 0.33f, 0.95f, 0.4f,
-                        0.7f, 0.0f, 0.016f, 3, 0.92f, 0.0f},
-    [LAYOUT_DENSE] = {1.0f, 0.12f, 0.46f, 0.8f, 0.72f, 0.6f, 1.05f, 2.2f, 0.3f, 0.9f, 0.4f, 0.6f,
-                      0.0f, 0.012f, 3, 0.6f, 0.0f},
-    [LAYOUT_FAN] = {0.8f, 0.06f, 0.37f, 0.8f, 0.55f, 1.0f, 1.3f, 30.0f, 0.1f, 0.8f, 0.3f, 0.3f,
-                    0.25f, 0.011f, 5, 0.0f, 0.8f},
-    [LAYOUT_SCALES] = {0.62f, 0.07f, 0.42f, 0.55f, 0.6f, 0.6f, 1.25f, 4.0f, 0.11f, 0.5f, 0.2f, 0.4f,
-                       0.35f, 0.01f, 2, 0.3f, 0.25f},
-    [LAYOUT_BRUSH] = {1.0f, 0.16f, 0.32f, 0.75f, 0.7f, 0.8f, 1.5f, 0.85f, 0.024f, 0.85f, 0.55f,
-                      0.5f, 0.3f, 0.02f, 14, 0.7f, 0.0f},
-    [LAYOUT_HANGING] = {0.42f, 0.1f, 0.43f, 0.55f, 1.0f, 0.7f, 1.1f, 30.0f, 0.28f, 0.5f, 0.3f,
-                        0.12f, 0.93f, 0.004f, 1, 0.0f, 0.0f},
-    [LAYOUT_TWIGS] = {1.0f, 0.07f, 0.13f, 0.62f, 0.66f, 0.9f, 0.95f, 0.0f, 1.0f, 0.0f, 0.0f, 0.9f,
-                      0.1f, 0.02f, 0, 0.3f, 0.0f},
-    [LAYOUT_BLOSSOMS] = {1.0f, 0.1f, 0.36f, 0.7f, 0.62f, 1.3f, 2.1f, 5.0f, 0.3f, 1.4f, 1.2f, 0.6f,
-                         0.1f, 0.018f, 4, 0.8f, 0.0f},
+    [LAYOUT_CLUSTER] = {
+        .aspect = 1.0f, .opacity = 0.37f, .ragged = 0.92f,
+        .side_angle = 0.85f, .side_length = 0.72f, .side_gap = 0.75f, .room = 1.25f,
+        .leafy = 1.7f, .leaf_gap = 0.33f, .leaf_angle = 0.95f, .leaf_stray = 0.4f, .tip_leaves = 3,
+        .bend = 0.7f, .twig = 0.016f},
+    [LAYOUT_DENSE] = {
+        .aspect = 1.0f, .opacity = 0.46f, .ragged = 0.6f,
+        .side_angle = 0.8f, .side_length = 0.72f, .side_gap = 0.6f, .room = 1.05f,
+        .leafy = 2.2f, .leaf_gap = 0.3f, .leaf_angle = 0.9f, .leaf_stray = 0.4f, .tip_leaves = 3,
+        .bend = 0.6f, .twig = 0.012f},
+    [LAYOUT_FAN] = {
+        .aspect = 0.8f, .opacity = 0.37f, .point = 0.8f,
+        .side_angle = 0.8f, .side_length = 0.55f, .side_gap = 1.0f, .room = 1.3f,
+        .leafy = 30.0f, .leaf_gap = 0.09f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 5,
+        .bend = 0.3f, .straighten = 0.25f, .twig = 0.011f},
+    [LAYOUT_SCALES] = {
+        .aspect = 0.62f, .opacity = 0.4f, .ragged = 0.6f, .point = 0.25f,
+        .side_angle = 0.55f, .side_length = 0.6f, .side_gap = 0.6f, .room = 1.25f,
+        .leafy = 4.0f, .leaf_gap = 0.11f, .leaf_angle = 0.5f, .leaf_stray = 0.2f, .tip_leaves = 2,
+        .bend = 0.4f, .straighten = 0.35f, .twig = 0.01f},
+    [LAYOUT_BRUSH] = {
+        .aspect = 1.0f, .opacity = 0.32f, .ragged = 0.7f,
+        .side_angle = 0.75f, .side_length = 0.7f, .side_gap = 0.8f, .room = 1.5f,
+        .leafy = 0.85f, .leaf_gap = 0.024f, .leaf_angle = 0.85f, .leaf_stray = 0.55f,
+        .tip_leaves = 14, .bend = 0.5f, .straighten = 0.3f, .twig = 0.02f},
+    [LAYOUT_HANGING] = {
+        .aspect = 0.42f, .opacity = 0.4f,
+        .side_angle = 0.6f, .side_length = 1.0f, .side_gap = 0.7f, .room = 1.1f,
+        .leafy = 30.0f, .leaf_gap = 0.3f, .leaf_angle = 0.5f, .leaf_stray = 0.3f, .tip_leaves = 1,
+        .bend = 0.12f, .straighten = 0.93f, .twig = 0.004f},
+    [LAYOUT_TWIGS] = {
+        .aspect = 1.0f, .opacity = 0.13f, .ragged = 0.3f,
+        .side_angle = 0.62f, .side_length = 0.66f, .side_gap = 0.9f, .room = 0.95f,
+        .leaf_gap = 1.0f, .bend = 0.9f, .straighten = 0.1f, .twig = 0.02f},
+    [LAYOUT_BLOSSOMS] = {
+        .aspect = 1.0f, .opacity = 0.36f, .ragged = 0.8f,
+        .side_angle = 0.7f, .side_length = 0.62f, .side_gap = 1.3f, .room = 2.1f,
+        .leafy = 5.0f, .leaf_gap = 0.3f, .leaf_angle = 1.4f, .leaf_stray = 1.2f, .tip_leaves = 4,
+        .bend = 0.6f, .straighten = 0.1f, .twig = 0.018f},
 };
+// clang-format on
 
 typedef struct shoot_2d {
     vec2 foot;
@@ -381,12 +406,14 @@ static void arrange_tuft(arranger *a)
     }
 }
 
-/* The habit that a bough of single leaves, or of an artist's sprigs, takes. */
+/* A bough of single leaves, or of an artist's sprigs, is a cluster of them. */
 static habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect)
 {
-    if (!of_whole_organs) return habits[d->layout];
-    habit h = habits[LAYOUT_CLUSTER];
-    if (piece_aspect < NARROW_PIECE) {
+    habit h = habits[of_whole_organs ? LAYOUT_CLUSTER : d->layout];
+    if (!of_whole_organs) {
+        /* Broad leaves as close as narrow ones would turn a strand into a rope. */
+        if (d->layout == LAYOUT_HANGING) h.leaf_gap *= sqrtf(max_f(piece_aspect / NARROW_PIECE, 1.0f));
+    } else if (piece_aspect < NARROW_PIECE) {
         /* Needles and leaflets lie close and nearly parallel. */
         h.leaf_gap = max_f(0.9f * piece_aspect, 0.03f);
         h.leaf_angle = 0.55f;
@@ -450,7 +477,7 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
         arrange_tuft(a);
     } else {
         a->habit = habit_for(d, whole, a->piece_aspect);
-        float own = whole ? 1.0f : d->piece_length > 0.0f ? d->piece_length : a->habit.piece;
+        float own = whole ? 1.0f : d->piece_length;
         a->piece_length = clamp_f(own * pow_f(scale, BOUGH_LEAF_GROWTH - 1.0f), SMALLEST_PIECE,
                                   0.5f / max_f(a->piece_aspect, 1.0f));
         arrange_shoots(a);
