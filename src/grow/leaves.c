@@ -6,7 +6,7 @@
 #define TIP_SHARE 0.6f       /* of a tip's leaves crowd at its end under distribution "both" */
 #define OUTWARD_FACING 0.75f /* against 1 of chance: strictly outward cards spike the outline */
 #define ROSETTE_TIPPING 0.25f
-#define PULL_VARIANCE 0.5f
+#define PULL_VARIANCE 0.3f
 #define FILL_SIZE 1.25f
 #define SPRIG_ARCH 0.55f   /* radians */
 #define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */

@@ -2,7 +2,7 @@
 #include "paint/kit.h"
 
 /* The range of cards that a level may draw, and how fast a card grows as it stands for more. */
-#define FEWEST_CARDS 55.0f
+#define FEWEST_CARDS 45.0f
 #define MOST_CARDS 8750.0f
 #define SCALE_POWER 0.43f
 #define LEAST_BOUGH_SCALE 1.55f

@@ -45,9 +45,9 @@ static const habit habits[] = {
         .leafy = 2.2f, .leaf_gap = 0.3f, .leaf_angle = 0.9f, .leaf_stray = 0.4f, .tip_leaves = 3,
         .bend = 0.6f, .twig = 0.012f},
     [LAYOUT_FAN] = {
-        .aspect = 0.8f, .opacity = 0.37f, .point = 0.8f,
-        .side_angle = 0.8f, .side_length = 0.55f, .side_gap = 1.0f, .room = 1.3f,
-        .leafy = 30.0f, .leaf_gap = 0.09f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 5,
+        .aspect = 0.7f, .opacity = 0.33f, .point = 0.85f,
+        .side_angle = 0.85f, .side_length = 0.55f, .side_gap = 1.1f, .room = 2.2f,
+        .leafy = 30.0f, .leaf_gap = 0.06f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 5,
         .bend = 0.3f, .straighten = 0.25f, .twig = 0.011f},
     [LAYOUT_SCALES] = {
         .aspect = 0.62f, .opacity = 0.4f, .ragged = 0.6f, .point = 0.25f,
@@ -60,9 +60,9 @@ static const habit habits[] = {
         .leafy = 0.85f, .leaf_gap = 0.024f, .leaf_angle = 0.85f, .leaf_stray = 0.55f,
         .tip_leaves = 14, .bend = 0.5f, .straighten = 0.3f, .twig = 0.02f},
     [LAYOUT_HANGING] = {
-        .aspect = 0.42f, .opacity = 0.4f,
-        .side_angle = 0.6f, .side_length = 1.0f, .side_gap = 0.7f, .room = 1.1f,
-        .leafy = 30.0f, .leaf_gap = 0.3f, .leaf_angle = 0.5f, .leaf_stray = 0.3f, .tip_leaves = 1,
+        .aspect = 0.42f, .opacity = 0.44f,
+        .side_angle = 0.6f, .side_length = 1.0f, .side_gap = 0.7f, .room = 1.0f,
+        .leafy = 30.0f, .leaf_gap = 0.18f, .leaf_angle = 0.5f, .leaf_stray = 0.3f, .tip_leaves = 1,
         .bend = 0.12f, .straighten = 0.93f, .twig = 0.004f},
     [LAYOUT_TWIGS] = {
         .aspect = 1.0f, .opacity = 0.13f, .ragged = 0.3f,
@@ -412,7 +412,7 @@ static habit habit_for(const organ_design *d, bool of_whole_organs, float piece_
     habit h = habits[of_whole_organs ? LAYOUT_CLUSTER : d->layout];
     if (!of_whole_organs) {
         /* Broad leaves as close as narrow ones would turn a strand into a rope. */
-        if (d->layout == LAYOUT_HANGING) h.leaf_gap *= sqrtf(max_f(piece_aspect / NARROW_PIECE, 1.0f));
+        if (d->layout == LAYOUT_HANGING) h.leaf_gap *= max_f(piece_aspect / NARROW_PIECE, 1.0f);
     } else if (piece_aspect < NARROW_PIECE) {
         /* Needles and leaflets lie close and nearly parallel. */
         h.leaf_gap = max_f(0.9f * piece_aspect, 0.03f);
