@@ -62,6 +62,8 @@ function measureRound() {
   const plain = generate(PLAIN_COUNT, '--no-textures', '--threads', '1');
   const plainFloor = writeFloor(PLAIN_COUNT, plain.file);
   const cold = Array.from({ length: COLD_RUNS }, () => generate(1));
+  // The first large batch also pays for the page cache to grow, which would flatter the second.
+  generate(TEXTURED_COUNT);
   const one = generate(TEXTURED_COUNT, '--threads', '1');
   const two = generate(TEXTURED_COUNT, '--threads', '2');
   return {

@@ -6,7 +6,7 @@
 #define ISOTROPIC_FLATNESS 0.5f
 #define CLEARLY_UPRIGHT 0.15f
 #define DOME_FLATNESS 0.24f /* gained halfway up the crown, and twice that at its top */
-#define LEAST_RISE 0.03f
+#define EVENING_OUT 0.8f
 
 #define MOST_STRETCH 1.12f /* by which it may lengthen to keep its tip in place */
 
@@ -128,31 +128,22 @@ static float uncovered(float area, float section)
 static uint32_t choose_cell(const kit *k, organ_sort sort, float area, uint32_t variety)
 {
     const kit_ladder *ladder = &k->ladders[sort];
-    const kit_rung *best = ladder->rungs;
-    float least = 3e38f;
-    for (const kit_rung *rung = best; rung < ladder->rungs + ladder->rung_count; rung++) {
-        float own = k->cards[rung->first_card].sprig.area *
-                    square(rung->scale * k->design.organs[sort].length);
-        float mismatch = max_f(own, area) / max_f(min_f(own, area), 1e-30f);
-        if (mismatch < least) {
-            least = mismatch;
-            best = rung;
-        }
-    }
-    return best->first_card + (best->card_count > 1 ? variety % 2 : 0);
+    const kit_rung *rung = ladder->rungs;
+    for (uint32_t i = 1; i < ladder->rung_count; i++) rung += area >= ladder->rungs[i].least_area;
+    return rung->first_card + (rung->card_count > 1 ? variety % 2 : 0);
 }
 
-/* Upright cards hide one another from the side but hardly from above, so what stands for many must
- * lie flatter than they do, like a tile on the crown's dome. `flatness` is the members' mean
- * |normal.y|. */
+/* A large card leans toward its members' mean slope (`flatness` is their mean |normal.y|), or a few
+ * would cover by luck, and a level one would be a spike from the side. Upright cards hide one
+ * another from the side but hardly from above, so theirs lies flatter, as a tile on the dome. */
 static void tip_toward_sky(card *c, vec3 outward, float flatness, uint32_t members)
 {
     float upright = saturate((ISOTROPIC_FLATNESS - flatness) / CLEARLY_UPRIGHT);
-    vec3 upper = v3_scale(c->normal,
-                          c->normal.x * outward.x + c->normal.z * outward.z < 0.0f ? -1.0f : 1.0f);
-    float wanted = flatness + DOME_FLATNESS * (1.0f + outward.y);
-    float rise = upright * (1.0f - 1.0f / sqrtf((float)members)) * (wanted - upper.y);
-    if (rise < LEAST_RISE) return;
+    float facing = upright > 0.5f ? c->normal.x * outward.x + c->normal.z * outward.z : c->normal.y;
+    vec3 upper = v3_scale(c->normal, facing < 0.0f ? -1.0f : 1.0f);
+    float wanted = flatness + upright * DOME_FLATNESS * (1.0f + outward.y);
+    float rise = lerp(EVENING_OUT, 1.0f, upright) * (1.0f - 1.0f / sqrtf((float)members)) *
+                 (wanted - upper.y);
     vec3 hinge = v3_unit_or(v3(-upper.z, 0.0f, upper.x), c->axis);
     c->axis = v3_unit(v3_step(c->axis, v3_cross(hinge, c->axis), rise));
     c->normal = v3_across(v3_step(c->normal, v3_cross(hinge, c->normal), rise), c->axis);
@@ -210,7 +201,7 @@ static void merge(card *out, const tally *t, uint32_t count, vec3 origin, const 
     out->color = v3(color[0], color[1], color[2]);
     out->axis = v3_unit_or(v3_step(v3(axis[0], axis[1], axis[2]), out->axis, 0.35f), out->axis);
     out->normal = v3_across(out->normal, out->axis);
-    if (crown && axis[3] < ISOTROPIC_FLATNESS) {
+    if (crown) {
         vec3 outward = v3_sub(center, box3_center(*crown));
         outward.y /= 0.5f * box3_size(*crown).y + 1e-6f;
         tip_toward_sky(out, outward, axis[3], count);

@@ -9,7 +9,7 @@
 #define ONE_STEP_SERVES 0.08f
 #define MOST_CHANGE 1.25f /* of length, in one step */
 
-enum { CELLS = 28, MOST_SAMPLES = 8, STEPS = 2 };
+enum { CELLS = 24, MOST_SAMPLES = 8, STEPS = 2 };
 
 typedef struct views {
     vec3 center;

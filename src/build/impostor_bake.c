@@ -110,7 +110,7 @@ static bool match_coverage(const baker *b, const mesh *m, const midori_image *im
         clamp_u(alpha_reached_by(&counts, wanted), LOWEST_THRESHOLD, HIGHEST_THRESHOLD);
     for (const impostor_plane *p = imp->planes; p < imp->planes + imp->plane_count; p++) {
         if (p->is_level == (view == VIEW_ABOVE))
-            cutout_sharpen(&b->canvas, cell_of(b, p), threshold);
+            cutout_sharpen(&b->canvas, cell_of(b, p), threshold, 1.0f);
     }
     return true;
 }

@@ -51,17 +51,17 @@ static void rank_rings(wood_ranking *r, uint32_t first, uint32_t last, span *sta
     }
 }
 
-static void rank_stem(wood_ranking *r, uint32_t stem, span *stack)
+static void rank_stem(wood_ranking *r, uint32_t stem, float girth, span *stack)
 {
     const plant *p = r->plant;
     uint32_t first = wood_first_node(p, stem), count = p->stems[stem].node_count;
     plant_node *nodes = r->nodes + first;
     const plant_node *from = plant_foot(p, stem), *tip = plant_tip(p, stem);
-    float area = 0.0f, scale = GIRTH * pow_f(r->height, 1.0f / 6.0f);
+    float area = 0.0f;
     for (uint32_t i = 0; i < count; i++) {
         nodes[i] = from[i];
         if (i) area += (from[i].radius + from[i - 1].radius) * (from[i].birth - from[i - 1].birth);
-        r->girths[first + i] = scale * sqrtf(from[i].radius * nearness(r, &from[i]));
+        r->girths[first + i] = girth * sqrtf(from[i].radius * nearness(r, &from[i]));
     }
     float length = TIP_LENGTH * tip->radius;
     vec3 heading = v3_unit(v3_sub(tip->position, tip[-1].position));
@@ -94,7 +94,8 @@ bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, aren
         r->loads[o->stem] +=
             square(o->size) * k->cards[k->ladders[o->sort].rungs[0].first_card].sprig.area;
     }
-    for (uint32_t i = 0; i < p->stem_count; i++) rank_stem(r, i, stack);
+    float girth = GIRTH * pow_f(height, 1.0f / 6.0f);
+    for (uint32_t i = 0; i < p->stem_count; i++) rank_stem(r, i, girth, stack);
     for (uint32_t i = p->stem_count; i-- > 0;) {
         uint32_t parent = p->stems[i].parent;
         if (parent != NO_STEM) {

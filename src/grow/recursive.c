@@ -291,7 +291,7 @@ static bool grow_brood(grower *g, const brood *b, bearing parent) /* NOLINT(misc
         if (index == NO_STEM) return false;
         /* Nothing sprouts from the part of a crotch that is inside the parent. */
         float clear = plant_foot(g->plant, index)[joint < fork].birth;
-        bearing whole = {index, clear, plant_tip(g->plant, index)->birth,
+        bearing whole = {index,       clear,      plant_tip(g->plant, index)->birth,
                          child.vigor, stem.level, false};
         if (!grow_brood(g, &next, whole)) return false;
     }

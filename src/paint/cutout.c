@@ -40,7 +40,7 @@ uint32_t cutout_fair_threshold(const canvas *c, pixel_rect cell)
     return alpha_reached_by(&counts, (float)sum / 255.0f);
 }
 
-void cutout_sharpen(const canvas *c, pixel_rect cell, uint32_t threshold)
+void cutout_sharpen(const canvas *c, pixel_rect cell, uint32_t threshold, float opaque)
 {
     float edge = (float)clamp_u(threshold, 1, 254) - 0.5f;
     float below = min_f(edge, RAMP), above = min_f(255.0f - edge, RAMP);
@@ -49,7 +49,7 @@ void cutout_sharpen(const canvas *c, pixel_rect cell, uint32_t threshold)
         float past = (float)i - edge;
         float alpha =
             CUTOUT_EDGE + past * (past < 0.0f ? CUTOUT_EDGE / below : (1.0f - CUTOUT_EDGE) / above);
-        steep[i] = (uint8_t)round_i(255.0f * saturate(alpha));
+        steep[i] = (uint8_t)round_i(255.0f * clamp_f(alpha, 0.0f, opaque));
     }
     for (int32_t y = cell.y0; y < cell.y1; y++) {
         uint8_t *p = cell_row(c, cell, y);

@@ -17,8 +17,8 @@ uint32_t alpha_reached_by(const alpha_counts *counts, float wanted);
 /* The alpha at which a cut keeps the area that the soft picture covers. */
 uint32_t cutout_fair_threshold(const canvas *c, pixel_rect cell);
 
-/* Steepens alpha about `threshold`, which becomes the outline. */
-void cutout_sharpen(const canvas *c, pixel_rect cell, uint32_t threshold);
+/* Steepens alpha about `threshold`, which becomes the outline, up to `opaque` at the most. */
+void cutout_sharpen(const canvas *c, pixel_rect cell, uint32_t threshold, float opaque);
 
 /* The mean linear colour, weighted by alpha. */
 vec3 cutout_mean_color(const canvas *c, pixel_rect cell);

@@ -11,6 +11,7 @@ enum { MOST_RUNGS = 5, MOST_KIT_CARDS = SORT_COUNT * (2 * MOST_RUNGS + 1) };
 typedef struct kit_card {
     organ_sort sort;
     sprig sprig;
+    float scale; /* its length over one organ's */
     uv_rect cell;
     /* The outline: an upright trapezium that holds every piece. */
     float foot_left, foot_right, tip_left, tip_right, top;
@@ -19,7 +20,8 @@ typedef struct kit_card {
 
 /* Cards that show foliage at one scale. */
 typedef struct kit_rung {
-    float scale; /* the card's length over one organ's */
+    float scale;      /* the card's length over one organ's */
+    float least_area; /* opaque square metres, from which it suits better than the rung before */
     uint8_t first_card, card_count;
 } kit_rung;
 

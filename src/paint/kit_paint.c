@@ -9,6 +9,8 @@
 
 #define LEAF_CUP 0.4f  /* the normal's lean at a leaf's edge */
 #define LEAF_CURL 0.3f /* and at its tip */
+#define BOUGH_FADING 0.2f
+#define FAINTEST_BOUGH 0.8f
 #define TWIG_SHADE 0.7f
 #define STALK_SHADE 0.8f
 #define NEEDLE_FOOT_SHADE                                                                          \
@@ -130,9 +132,14 @@ static bool paint_card(const card_painter *p, const kit_card *card, pixel_rect c
     return canvas_paint(&p->canvas, cell, stamps, count, scratch);
 }
 
-static bool finish_card(const card_painter *p, pixel_rect cell, arena *scratch)
+static bool finish_card(const card_painter *p, const kit_card *card, pixel_rect cell,
+                        arena *scratch)
 {
-    cutout_sharpen(&p->canvas, cell, cutout_fair_threshold(&p->canvas, cell));
+    /* The smaller a card is drawn, the deeper the mips that it is seen through, and the more its
+     * clear margins thin it. One cutoff serves all, so it is larger cards that give way. */
+    float opaque = max_f(pow_f(card->scale, -BOUGH_FADING), FAINTEST_BOUGH);
+    cutout_sharpen(&p->canvas, cell, cutout_fair_threshold(&p->canvas, cell),
+                   card->scale > 1.0f ? opaque : 1.0f);
     return cutout_bleed(&p->canvas, cell, scratch);
 }
 
@@ -171,7 +178,7 @@ static void finish_card_job(void *user, uint32_t index, uint32_t worker)
     pixel_rect cell = canvas_cell(&p->canvas, card->cell);
     arena scratch = {.block_size = SCRATCH_BLOCK};
     if (card->sprig.piece_count > 1) cutout_tint(&p->canvas, cell, tint_to_match(p, index));
-    if (!finish_card(p, cell, &scratch)) atomic_store(&p->failed, true);
+    if (!finish_card(p, card, cell, &scratch)) atomic_store(&p->failed, true);
     arena_free(&scratch);
 }
 
@@ -187,6 +194,23 @@ static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards
     }
     canvas_clear(&c, k->design.organs[count ? cards->sort : SORT_LEAF].color);
     return p;
+}
+
+typedef struct atlas_study {
+    kit *kit;
+    card_painter *painter;
+    arena *memory, *scratch; /* one for each job */
+} atlas_study;
+
+static void study_atlas_job(void *user, uint32_t index, uint32_t worker)
+{
+    (void)worker;
+    const atlas_study *s = user;
+    const canvas *c = &s->painter->canvas;
+    bool ok = index ? cutout_choose_cutoff(c, LEAST_KEPT_MIP, &s->kit->alpha_cutoff, s->scratch)
+                    : texture_from_pixels(&s->kit->small_atlas, c->colors, c->width, c->height,
+                                          true, SMALL_ATLAS_SIDE, s->memory);
+    if (!ok) atomic_store(&s->painter->failed, true);
 }
 
 static bool paint_atlas(kit *k, const midori_image *file, uint32_t threads, arena *memory,
@@ -208,10 +232,9 @@ static bool paint_atlas(kit *k, const midori_image *file, uint32_t threads, aren
                                                    .height = half,
                                                    .pixels = c.normals,
                                                    .is_normal_map = true};
-    return !atomic_load(&p->failed) &&
-           cutout_choose_cutoff(&c, LEAST_KEPT_MIP, &k->alpha_cutoff, scratch) &&
-           texture_from_pixels(&k->small_atlas, c.colors, side, side, true, SMALL_ATLAS_SIDE,
-                               memory);
+    atlas_study study = {k, p, memory, scratch};
+    jobs_run(threads, 2, study_atlas_job, &study);
+    return !atomic_load(&p->failed);
 }
 
 static vec3 mean_color(const midori_image *image)
@@ -276,8 +299,8 @@ bool kit_paint_one_card(const kit *k, uint32_t side, midori_image *image, arena 
     card_painter *p =
         begin_painter(k, c, &card, min_u(k->card_count, 1), &(midori_image){0}, &scratch);
     pixel_rect whole = {0, 0, (int32_t)side, (int32_t)side};
-    bool ok = p && (!k->card_count ||
-                    (paint_card(p, &card, whole, &scratch) && finish_card(p, whole, &scratch)));
+    bool ok = p && (!k->card_count || (paint_card(p, &card, whole, &scratch) &&
+                                       finish_card(p, &card, whole, &scratch)));
     arena_free(&scratch);
     return ok;
 }

@@ -55,6 +55,7 @@ static bool add_card(kit *k, const organ_design *d, organ_sort sort, float scale
 {
     kit_card *card = &k->cards[k->card_count];
     card->sort = sort;
+    card->scale = scale;
     if (!sprig_arrange(&card->sprig, d, scale, key_for(k->design.key, k->card_count), memory))
         return false;
 
@@ -69,7 +70,7 @@ static bool add_rung(kit *k, organ_sort sort, float scale, uint8_t cards, float 
                      arena *memory)
 {
     kit_ladder *ladder = &k->ladders[sort];
-    ladder->rungs[ladder->rung_count++] = (kit_rung){scale, (uint8_t)k->card_count, cards};
+    ladder->rungs[ladder->rung_count++] = (kit_rung){scale, 0.0f, (uint8_t)k->card_count, cards};
     for (uint8_t i = 0; i < cards; i++) {
         if (!add_card(k, &k->design.organs[sort], sort, scale, share, memory)) return false;
     }
@@ -97,7 +98,7 @@ static bool plan_ladder(kit *k, organ_sort sort, float weight, arena *memory)
         organ_design tuft = *d;
         tuft.layout = LAYOUT_TUFT;
         tuft.aspect = min_f(STRAPS_IN_A_TUFT * d->piece_aspect, 0.6f);
-        ladder->rungs[ladder->rung_count++] = (kit_rung){1.0f, (uint8_t)k->card_count, 1};
+        ladder->rungs[ladder->rung_count++] = (kit_rung){1.0f, 0.0f, (uint8_t)k->card_count, 1};
         return add_card(k, &tuft, sort, 1.0f, weight, memory);
     }
     if (d->form == FORM_BLADE || d->form == FORM_SOLID) return true;
@@ -114,6 +115,10 @@ static bool plan_ladder(kit *k, organ_sort sort, float weight, arena *memory)
     for (uint32_t i = 0; i < rungs; i++) {
         float scale = least * pow_f(most / least, (float)i / (float)max_u(rungs - 1, 1));
         if (!add_rung(k, sort, scale, major && i < 2 ? 2 : 1, weight, memory)) return false;
+        kit_rung *rung = &ladder->rungs[i + 1];
+        float areas =
+            k->cards[rung->first_card].sprig.area * k->cards[rung[-1].first_card].sprig.area;
+        rung->least_area = sqrtf(areas) * scale * rung[-1].scale * square(d->length);
     }
     return true;
 }

@@ -3,7 +3,8 @@
 #include "paint/leaf.h"
 
 #define SMALLEST_PIECE 0.016f   /* of the card; finer would be lost in its texels */
-#define BOUGH_LEAF_GROWTH 0.22f /* leaves on a bough grow by its scale to this power */
+#define BOUGH_LEAF_GROWTH 0.19f /* leaves on a bough grow by its scale to this power */
+#define LEAST_LEAF_GAP 0.0026f  /* of the card */
 #define NARROW_PIECE 0.2f
 #define THINNEST_TWIG 0.0035f
 #define LOBES 6.5f
@@ -20,8 +21,8 @@ enum { MOST_SHOOTS = 700, TWIG_STEPS = 3, GRID = 96, FILL_TRIES = 1500 };
 
 /* How a shoot branches and bears. Lengths are in pieces, angles in radians. */
 typedef struct habit {
-    float aspect; /* of the card */
-    float opacity;       /* of the card: ragged, yet full enough to outlast its mips */
+    float aspect;  /* of the card */
+    float opacity; /* of the card: ragged, yet full enough to outlast its mips */
     float side_angle, side_length;
     float side_gap, room;  /* between side shoots; between any two tips */
     float leafy, leaf_gap; /* of a shoot's end that bears leaves; between them */
@@ -45,9 +46,9 @@ static const habit habits[] = {
         .leafy = 2.2f, .leaf_gap = 0.3f, .leaf_angle = 0.9f, .leaf_stray = 0.4f, .tip_leaves = 3,
         .bend = 0.6f, .twig = 0.012f},
     [LAYOUT_FAN] = {
-        .aspect = 0.7f, .opacity = 0.33f, .point = 0.85f,
-        .side_angle = 0.85f, .side_length = 0.55f, .side_gap = 1.1f, .room = 2.2f,
-        .leafy = 30.0f, .leaf_gap = 0.06f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 5,
+        .aspect = 0.6f, .opacity = 0.4f, .point = 0.6f,
+        .side_angle = 0.85f, .side_length = 0.55f, .side_gap = 1.1f, .room = 1.9f,
+        .leafy = 30.0f, .leaf_gap = 0.075f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 5,
         .bend = 0.3f, .straighten = 0.25f, .twig = 0.011f},
     [LAYOUT_SCALES] = {
         .aspect = 0.62f, .opacity = 0.4f, .ragged = 0.6f, .point = 0.25f,
@@ -480,6 +481,10 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
         float own = whole ? 1.0f : d->piece_length;
         a->piece_length = clamp_f(own * pow_f(scale, BOUGH_LEAF_GROWTH - 1.0f), SMALLEST_PIECE,
                                   0.5f / max_f(a->piece_aspect, 1.0f));
+        /* Needles finer than a texel are drawn as fewer, broader ones. */
+        float coarser = max_f(LEAST_LEAF_GAP / (a->habit.leaf_gap * a->piece_length), 1.0f);
+        a->habit.leaf_gap *= coarser;
+        a->piece_aspect *= coarser;
         arrange_shoots(a);
     }
     measure(a, out);
