@@ -8,7 +8,7 @@ cmake_build = cmake -S . -B $(1) $(2) >/dev/null && cmake --build $(1) -j $(JOBS
 C_FILES = $(shell find include src cli tests bench examples -name node_modules -prune -o \
             \( -name '*.[ch]' -o -name '*.cpp' \) -print)
 
-.PHONY: all deps demo test lint format bench docs clean
+.PHONY: all deps demo test lint format bench docs gallery clean
 .NOTPARALLEL:
 
 all:
@@ -47,6 +47,10 @@ bench: deps bench/node_modules
 docs: all
 	build/midori schema -o schemas/species.schema.json
 	build/midori schema --format markdown -o docs/species-schema.md
+
+gallery:
+	$(call cmake_build,build,,gallery)
+	build/gallery docs/gallery.png
 
 node_modules: package-lock.json
 bench/node_modules: bench/package-lock.json

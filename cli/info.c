@@ -47,6 +47,12 @@ static const info_line leaf_lines[] = {{"Count", "count", AS_COUNT, NULL},
                                        {"Distribution", "distribution", AS_WORD, NULL},
                                        {"Geometry", "geometry", AS_WORD, NULL},
                                        {0}};
+static const info_line model_lines[] = {{"Shape", "shape", AS_WORD, NULL},
+                                        {"Scale", "scale", AS_METRES, NULL},
+                                        {"Levels", "levels", AS_COUNT, NULL},
+                                        {"Bare trunk", "base_size", AS_PERCENT, NULL},
+                                        {"Leaf length", "leaf_scale", AS_FINE_METRES, NULL},
+                                        {0}};
 static const info_line rosette_lines[] = {
     {"Crowns", "crowns", AS_COUNT, NULL},
     {"Blades", "blades", AS_COUNT, NULL},
@@ -164,10 +170,14 @@ static void print_text(console *c, const source *from)
     console_say(c, "Species: %s", recipe_title(from->recipe, c));
     say_table(c, recipe, 2, NULL, "", top_lines);
     say_table(c, recipe, 2, "Materials", "materials", material_lines);
-    say_table(c, recipe, 0, "Trunk", "trunk", trunk_lines);
-    say_branches(c, recipe);
-    say_table(c, recipe, 0, "Crown", "crown", crown_lines);
-    say_table(c, recipe, 0, "Leaves", "leaves", leaf_lines);
+    if (midori_recipe_get(recipe, "weber_penn").type != MIDORI_VALUE_NONE) {
+        say_table(c, recipe, 0, "Weber-Penn model", "weber_penn", model_lines);
+    } else {
+        say_table(c, recipe, 0, "Trunk", "trunk", trunk_lines);
+        say_branches(c, recipe);
+        say_table(c, recipe, 0, "Crown", "crown", crown_lines);
+        say_table(c, recipe, 0, "Leaves", "leaves", leaf_lines);
+    }
     say_table(c, recipe, 0, "Rosette", "rosette", rosette_lines);
     say_table(c, recipe, 0, "Inflorescence", "inflorescence", organ_lines);
     say_table(c, recipe, 0, "Secondary inflorescence", "secondary_inflorescence", organ_lines);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/jobs.h"
 #include "export/png.h"
+#include "paint/atlas.h"
 
 #include <stdatomic.h>
 
@@ -141,7 +142,7 @@ bool midori_recipe_paint_maps(const midori_recipe *recipe, const midori_kit_opti
     midori_image *images = k->kit.images, card = files.leaf;
     card.name = "leaf_card";
     bool ok =
-        card.pixels || kit_paint_one_card(&k->kit, k->kit.design.bark_side, &card, &k->memory);
+        card.pixels || atlas_paint_one_card(&k->kit, k->kit.design.bark_side, &card, &k->memory);
     if (ok) {
         images[IMAGE_ATLAS].name = "leaf_atlas";
         images[IMAGE_ATLAS_NORMAL].name = "leaf_atlas_normal";

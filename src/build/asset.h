@@ -12,3 +12,6 @@ struct midori_asset {
     midori_image *images;
     const char **notes;
 };
+
+/* Adds a line to the asset's notes. */
+void asset_add_note(midori_asset *asset, const char *note);

@@ -7,6 +7,3 @@
 /* Fills in all of `asset` but its names and seed. info.wind must be set. */
 bool build_asset(midori_asset *asset, const plant *p, const kit *k, const lod_chain *chain,
                  arena *scratch, midori_error *error);
-
-/* Adds a line to the asset's notes. */
-void asset_add_note(midori_asset *asset, const char *note);

@@ -3,9 +3,8 @@
 
 #define MARGIN 1.25f  /* large cards reach past the plant's bounds */
 #define RESPONSE 1.0f /* cover goes about as the cards' length to this power */
-#define SMALL_CARD_BIAS                                                                            \
-    0.96f /* the views blur small cards more than large, and so flatter them                       \
-           */
+/* The views blur small cards more than large, and so flatter them. */
+#define SMALL_CARD_BIAS 0.96f
 #define ONE_STEP_SERVES 0.08f
 #define MOST_CHANGE 1.25f /* of length, in one step */
 

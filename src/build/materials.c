@@ -6,6 +6,8 @@
 #define BARK_SPECULAR 0.4f
 #define FOLIAGE_SPECULAR 0.3f /* a dielectric's usual sheen greys a crown */
 
+enum { MOST_EXTRA_MATERIALS = 3 }; /* leaf_cards, organ, secondary_organ */
+
 static midori_material plain(const char *name, midori_material_role role, vec3 color,
                              float roughness)
 {
@@ -49,7 +51,8 @@ bool materials_begin(midori_asset *asset, material_slots *slots, const kit *k, b
                      uint32_t impostors)
 {
     uint32_t count = FIRST_IMPOSTOR_MATERIAL + impostors;
-    midori_material *m = asset->materials = ARENA_NEW(&asset->memory, midori_material, count + 2);
+    midori_material *m = asset->materials =
+        ARENA_NEW(&asset->memory, midori_material, count + MOST_EXTRA_MATERIALS);
     asset->images = ARENA_NEW(&asset->memory, midori_image, KIT_IMAGE_COUNT + impostors);
     if (!m || !asset->images) return false;
 
@@ -57,16 +60,20 @@ bool materials_begin(midori_asset *asset, material_slots *slots, const kit *k, b
         plain("bark", MIDORI_ROLE_BARK, color_to_linear(k->design.wood.bark.color), BARK_ROUGHNESS);
     if (k->painted) add_images(&m[MATERIAL_BARK], IMAGE_BARK_ALBEDO, IMAGE_BARK_NORMAL, 0.0f);
     m[MATERIAL_LEAVES] = foliage_material(k, "leaves", NULL);
-    slots->cards = MATERIAL_LEAVES;
+    uint32_t cards = MATERIAL_LEAVES, first_organ = count + polygons;
     if (polygons) {
         m[MATERIAL_LEAVES].alpha_cutoff = 0.0f;
         m[MATERIAL_LEAVES].double_sided = true;
-        m[slots->cards = count++] = foliage_material(k, "leaf_cards", NULL);
+        m[cards = count++] = foliage_material(k, "leaf_cards", NULL);
     }
-    slots->organs = slots->cards;
-    for (const organ_design *d = k->design.organs; d < k->design.organs + SORT_COUNT; d++) {
-        if (d->own_material && slots->organs == slots->cards)
-            m[slots->organs = count++] = foliage_material(k, "organ", d);
+    for (int sort = 0; sort < SORT_COUNT; sort++) {
+        const organ_design *d = &k->design.organs[sort];
+        /* Organs share a material for as long as their roughness agrees. */
+        if (d->own_material && (count == first_organ || m[count - 1].roughness != d->roughness)) {
+            m[count] = foliage_material(k, count == first_organ ? "organ" : "secondary_organ", d);
+            count++;
+        }
+        slots->of_sort[sort] = d->own_material ? count - 1 : cards;
     }
     asset->info.material_count = count;
     asset->info.image_count = k->painted ? k->image_count : 0;
@@ -86,12 +93,4 @@ void materials_set_impostor(midori_asset *asset, uint32_t slot, uint32_t level, 
     asset->images[index] = *image;
     asset->images[index].name = arena_format(&asset->memory, "impostor_lod%u", level);
     add_images(m, index, MIDORI_NO_IMAGE, cutoff);
-}
-
-uint32_t material_of_batch(const material_slots *slots, const foliage_batch *batch,
-                           const organ_design *design)
-{
-    return batch->form == FORM_POLYGON ? MATERIAL_LEAVES
-           : design->own_material      ? slots->organs
-                                       : slots->cards;
 }

@@ -8,8 +8,9 @@
 enum { MATERIAL_BARK, MATERIAL_LEAVES, FIRST_IMPOSTOR_MATERIAL };
 
 typedef struct material_slots {
-    uint32_t cards;  /* `leaves`, unless polygons have made that one opaque */
-    uint32_t organs; /* the same as `cards`, unless the recipe asks for its own */
+    /* For each sort's cards: `leaves`, unless polygons have made that one opaque, or the recipe
+     * asks for a material of its own. */
+    uint32_t of_sort[SORT_COUNT];
 } material_slots;
 
 /* Makes every material, with room for the impostors, and lists the kit's images. */
@@ -19,6 +20,3 @@ bool materials_begin(midori_asset *asset, material_slots *slots, const kit *k, b
 /* Fills in an impostor's slot. `image` is NULL without textures. */
 void materials_set_impostor(midori_asset *asset, uint32_t slot, uint32_t level, const kit *k,
                             const midori_image *image, float cutoff);
-
-uint32_t material_of_batch(const material_slots *slots, const foliage_batch *batch,
-                           const organ_design *design);

@@ -5,7 +5,7 @@
 #include "base/vec4.h"
 #include "midori.h"
 
-enum { WIND_UV_SETS = 4, MOST_SUBMESHES = 5 };
+enum { WIND_UV_SETS = 4, MOST_SUBMESHES = 6 };
 
 /* How a stem or an organ moves in the wind. */
 typedef struct sway {

@@ -4,9 +4,8 @@
 
 #define ALWAYS 3e38f
 #define TIP_LENGTH 0.55f /* radii */
-#define RING_WORTH                                                                                 \
-    0.14f /* half the sliver that a ring moves, over the triangles that it costs                   \
-           */
+/* Half the sliver that a ring moves, over the triangles that it costs. */
+#define RING_WORTH 0.14f
 #define GIRTH 1.25f
 #define THICK_RADIUS 0.004f    /* of the height: a bend in thinner wood shows less */
 #define EYE_LEVEL 0.22f        /* of the height: people stand near wood lower than this */

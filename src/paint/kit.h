@@ -65,9 +65,6 @@ typedef struct kit_files {
 /* Paints a planned kit's maps. The files' pixels must last as long as the kit. */
 bool kit_paint(kit *k, const kit_files *files, uint32_t threads, arena *memory);
 
-/* The first card alone, in a square image: what an artist's leaf image replaces. */
-bool kit_paint_one_card(const kit *k, uint32_t side, midori_image *image, arena *memory);
-
 static inline vec2 kit_card_uv(const kit_card *card, float x, float y)
 {
     return (vec2){card->cell.u + card->cell.width * (0.5f + x / card->sprig.aspect),

@@ -7,7 +7,8 @@
 #define SCALE_POWER 0.43f
 #define LEAST_BOUGH_SCALE 1.55f
 
-#define RUNG_STEP 0.65f /* doublings of scale between boughs, where the ladder has room */
+#define RUNG_STEP 0.65f   /* doublings of scale between boughs, where the ladder has room */
+#define ARTISTS_CELL 1.7f /* their image has detail that ours lack */
 #define STRAPS_IN_A_TUFT 8.0f
 #define NARROWEST_CELL 0.12f
 
@@ -82,7 +83,9 @@ static bool plan_ladder(kit *k, organ_sort sort, float weight, arena *memory)
 {
     const organ_design *d = &k->design.organs[sort];
     bool whole = d->layout == LAYOUT_SINGLE || d->from_file, major = weight > 0.7f;
-    if (!add_rung(k, sort, 1.0f, whole || !major ? 1 : 2, weight, memory)) return false;
+    if (!add_rung(k, sort, 1.0f, whole || !major ? 1 : 2,
+                  d->from_file ? ARTISTS_CELL * weight : weight, memory))
+        return false;
 
     kit_ladder *ladder = &k->ladders[sort];
     ladder->polygon_card = ladder->rungs[0].first_card;

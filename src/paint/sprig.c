@@ -1,11 +1,11 @@
 #include "paint/sprig.h"
 
+#include "paint/habit.h"
 #include "paint/leaf.h"
 
 #define SMALLEST_PIECE 0.016f   /* of the card; finer would be lost in its texels */
 #define BOUGH_LEAF_GROWTH 0.19f /* leaves on a bough grow by its scale to this power */
 #define LEAST_LEAF_GAP 0.0026f  /* of the card */
-#define NARROW_PIECE 0.2f
 #define THINNEST_TWIG 0.0035f
 #define LOBES 6.5f
 #define TILT 0.55f
@@ -18,64 +18,6 @@
 #define TWIG_FILL 0.8f
 
 enum { MOST_SHOOTS = 700, TWIG_STEPS = 3, GRID = 96, FILL_TRIES = 1500 };
-
-/* How a shoot branches and bears. Lengths are in pieces, angles in radians. */
-typedef struct habit {
-    float aspect;  /* of the card */
-    float opacity; /* of the card: ragged, yet full enough to outlast its mips */
-    float side_angle, side_length;
-    float side_gap, room;  /* between side shoots; between any two tips */
-    float leafy, leaf_gap; /* of a shoot's end that bears leaves; between them */
-    float leaf_angle, leaf_stray;
-    float bend, straighten; /* a shoot's random curve; its pull toward the card's axis */
-    float twig;             /* thickness over length */
-    uint32_t tip_leaves;
-    float ragged, point; /* 0..1: how deeply its outline is lobed, and narrowed to the tip */
-} habit;
-
-// clang-format off
-static const habit habits[] = {
-    [LAYOUT_CLUSTER] = {
-        .aspect = 1.0f, .opacity = 0.37f, .ragged = 0.92f,
-        .side_angle = 0.85f, .side_length = 0.72f, .side_gap = 0.75f, .room = 1.25f,
-        .leafy = 1.7f, .leaf_gap = 0.33f, .leaf_angle = 0.95f, .leaf_stray = 0.4f, .tip_leaves = 3,
-        .bend = 0.7f, .twig = 0.016f},
-    [LAYOUT_DENSE] = {
-        .aspect = 1.0f, .opacity = 0.46f, .ragged = 0.6f,
-        .side_angle = 0.8f, .side_length = 0.72f, .side_gap = 0.6f, .room = 1.05f,
-        .leafy = 2.2f, .leaf_gap = 0.3f, .leaf_angle = 0.9f, .leaf_stray = 0.4f, .tip_leaves = 3,
-        .bend = 0.6f, .twig = 0.012f},
-    [LAYOUT_FAN] = {
-        .aspect = 0.6f, .opacity = 0.4f, .point = 0.6f,
-        .side_angle = 0.85f, .side_length = 0.55f, .side_gap = 1.1f, .room = 1.9f,
-        .leafy = 30.0f, .leaf_gap = 0.075f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 5,
-        .bend = 0.3f, .straighten = 0.25f, .twig = 0.011f},
-    [LAYOUT_SCALES] = {
-        .aspect = 0.62f, .opacity = 0.4f, .ragged = 0.6f, .point = 0.25f,
-        .side_angle = 0.55f, .side_length = 0.6f, .side_gap = 0.6f, .room = 1.25f,
-        .leafy = 4.0f, .leaf_gap = 0.11f, .leaf_angle = 0.5f, .leaf_stray = 0.2f, .tip_leaves = 2,
-        .bend = 0.4f, .straighten = 0.35f, .twig = 0.01f},
-    [LAYOUT_BRUSH] = {
-        .aspect = 1.0f, .opacity = 0.32f, .ragged = 0.7f,
-        .side_angle = 0.75f, .side_length = 0.7f, .side_gap = 0.8f, .room = 1.5f,
-        .leafy = 0.85f, .leaf_gap = 0.024f, .leaf_angle = 0.85f, .leaf_stray = 0.55f,
-        .tip_leaves = 14, .bend = 0.5f, .straighten = 0.3f, .twig = 0.02f},
-    [LAYOUT_HANGING] = {
-        .aspect = 0.42f, .opacity = 0.44f,
-        .side_angle = 0.6f, .side_length = 1.0f, .side_gap = 0.7f, .room = 1.0f,
-        .leafy = 30.0f, .leaf_gap = 0.18f, .leaf_angle = 0.5f, .leaf_stray = 0.3f, .tip_leaves = 1,
-        .bend = 0.12f, .straighten = 0.93f, .twig = 0.004f},
-    [LAYOUT_TWIGS] = {
-        .aspect = 1.0f, .opacity = 0.13f, .ragged = 0.3f,
-        .side_angle = 0.62f, .side_length = 0.66f, .side_gap = 0.9f, .room = 0.95f,
-        .leaf_gap = 1.0f, .bend = 0.9f, .straighten = 0.1f, .twig = 0.02f},
-    [LAYOUT_BLOSSOMS] = {
-        .aspect = 1.0f, .opacity = 0.36f, .ragged = 0.8f,
-        .side_angle = 0.7f, .side_length = 0.62f, .side_gap = 1.3f, .room = 2.1f,
-        .leafy = 5.0f, .leaf_gap = 0.3f, .leaf_angle = 1.4f, .leaf_stray = 1.2f, .tip_leaves = 4,
-        .bend = 0.6f, .straighten = 0.1f, .twig = 0.018f},
-};
-// clang-format on
 
 typedef struct shoot_2d {
     vec2 foot;
@@ -407,24 +349,6 @@ static void arrange_tuft(arranger *a)
     }
 }
 
-/* A bough of single leaves, or of an artist's sprigs, is a cluster of them. */
-static habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect)
-{
-    habit h = habits[of_whole_organs ? LAYOUT_CLUSTER : d->layout];
-    if (!of_whole_organs) {
-        /* Broad leaves as close as narrow ones would turn a strand into a rope. */
-        if (d->layout == LAYOUT_HANGING) h.leaf_gap *= max_f(piece_aspect / NARROW_PIECE, 1.0f);
-    } else if (piece_aspect < NARROW_PIECE) {
-        /* Needles and leaflets lie close and nearly parallel. */
-        h.leaf_gap = max_f(0.9f * piece_aspect, 0.03f);
-        h.leaf_angle = 0.55f;
-        h.leafy = 2.5f;
-        h.tip_leaves = 5;
-        h.twig = 0.008f;
-    }
-    return h;
-}
-
 static void measure(const arranger *a, sprig *out)
 {
     int32_t rows = 0, row_squares = 0, column_squares = 0;
@@ -455,7 +379,7 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
     bool whole = d->layout == LAYOUT_SINGLE || d->from_file, alone = whole && scale <= 1.0f;
     float organ_aspect = d->aspect > 0.0f ? d->aspect
                          : whole          ? d->piece_aspect
-                                          : habits[d->layout].aspect;
+                                          : habit_for(d, false, d->piece_aspect).aspect;
     *out = (sprig){.pieces = ARENA_NEW(memory, piece, alone ? 1 : MOST_PIECES),
                    .aspect = whole && !alone ? 1.0f : organ_aspect};
     arena_mark mark = arena_save(memory);

@@ -212,7 +212,7 @@ static const field inflorescence_rows[] = {
     NUMBER(aged_fraction, 0, SHARE, "Share that have aged."),
     COLOR(aged_color, 0.36f, 0.31f, 0.27f, "Colour when aged."),
     BOOL(separate_material, false, "Draw them with the `organ` material, not the leaves'."),
-    NUMBER(roughness, 0.7, SHARE, "Roughness of that material, which both inflorescences share: the first one's applies."),
+    NUMBER(roughness, 0.7, SHARE, "Roughness of that material."),
     END,
 };
 #undef OWNER

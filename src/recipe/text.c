@@ -7,7 +7,7 @@
 
 /* ---- Encodings ---- */
 
-enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, AFTER_SURROGATES = 0xE000 };
+enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00 };
 
 static char *put_utf8(char *out, uint32_t code)
 {
@@ -18,25 +18,9 @@ static char *put_utf8(char *out, uint32_t code)
     return out;
 }
 
-/* Bytes in the character at `c`; 0 at a zero byte, or if it is not UTF-8. */
-static size_t utf8_width(const uint8_t *c)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (*c < 0x80) return *c != 0;
-    if (*c < 0xC0 || *c >= 0xF8) return 0;
-    size_t width = 2U + (*c >= 0xE0) + (*c >= 0xF0);
-    uint32_t code = *c & (0x7FU >> width);
-    for (size_t i = 1; i < width; i++) {
-        if ((c[i] & 0xC0) != 0x80) return 0;
-        code = code << 6 | (c[i] & 0x3FU);
-    }
-    bool surrogate = code >= HIGH_SURROGATE && code < AFTER_SURROGATES;
-    return code < least[width] || code > 0x10FFFF || surrogate ? 0 : width;
-}
-
 static const char *end_of_utf8(const char *text)
 {
-    for (size_t width; (width = utf8_width((const uint8_t *)text));) text += width;
+    for (size_t width; *text && (width = utf8_read(text, &(uint32_t){0}));) text += width;
     return text;
 }
 
@@ -123,7 +107,7 @@ bool text_is_xml(const char *text)
 static const char *find_place(const char *text, uint32_t line, uint32_t column)
 {
     for (; *text && line > 1; text++) line -= *text == '\n';
-    for (; *text && column > 1; column--) text += utf8_width((const uint8_t *)text);
+    for (; *text && column > 1; column--) text += utf8_read(text, &(uint32_t){0});
     return text;
 }
 
@@ -178,7 +162,7 @@ value *text_read_toml(arena *memory, const char *text, midori_error *error)
     return NULL;
 }
 
-/* ---- Numbers and words ---- */
+/* ---- Numbers ---- */
 
 /* Appends the digits at `*text` to `number`, and returns how many there were. */
 static int take_digits(const char **text, double *number)
@@ -222,46 +206,4 @@ bool text_has_decimal_comma(const char *text)
     text += strspn(text, " +-");
     size_t digits = strspn(text, "0123456789");
     return digits && text[digits] == ',' && is_digit(text[digits + 1]);
-}
-
-bool text_same_word(const char *a, const char *b)
-{
-    for (;; a++, b++) {
-        a += strspn(a, "_- ");
-        b += strspn(b, "_- ");
-        if (to_lower(*a) != to_lower(*b)) return false;
-        if (!*a) return true;
-    }
-}
-
-enum { LONGEST_WORD = 40, SHORTEST_STEM = 4 };
-
-/* Levenshtein's distance, with a swap of neighbours as one edit. */
-static uint32_t edit_distance(const char *a, uint32_t a_length, const char *b, uint32_t b_length)
-{
-    uint8_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
-    for (uint32_t j = 0; j <= b_length; j++) cost[0][j] = (uint8_t)j;
-    for (uint32_t i = 1; i <= a_length; i++) {
-        cost[i][0] = (uint8_t)i;
-        for (uint32_t j = 1; j <= b_length; j++) {
-            uint32_t best = cost[i - 1][j - 1] + (to_lower(a[i - 1]) != to_lower(b[j - 1]));
-            best = min_u(best, min_u(cost[i - 1][j], cost[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                best = min_u(best, cost[i - 2][j - 2] + 1U);
-            }
-            cost[i][j] = (uint8_t)best;
-        }
-    }
-    return cost[a_length][b_length];
-}
-
-uint32_t text_typos(const char *typed, const char *known)
-{
-    if (text_same_word(typed, known)) return 0;
-    uint32_t typed_length = (uint32_t)strlen(typed), known_length = (uint32_t)strlen(known);
-    if (typed_length > LONGEST_WORD || known_length > LONGEST_WORD) return NOT_ALIKE;
-    uint32_t edits = edit_distance(typed, typed_length, known, known_length);
-    uint32_t shorter = min_u(typed_length, known_length);
-    bool is_part = shorter >= SHORTEST_STEM && (strstr(known, typed) || strstr(typed, known));
-    return is_part || edits <= (shorter + 2) / 4 ? edits : NOT_ALIKE;
 }

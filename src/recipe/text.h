@@ -2,6 +2,7 @@
 #pragma once
 
 #include "adapters/value.h"
+#include "base/words.h"
 #include "midori.h"
 
 /* A terminated UTF-8 copy, without a byte order mark, of UTF-8, UTF-16, or XML that declares
@@ -21,28 +22,5 @@ bool text_to_number(const char *text, double *number);
 bool text_has_decimal_comma(const char *text);
 
 #define DECIMAL_COMMA_ADVICE "write decimals with a point (1.5), not a comma"
-
-/* Equal but for letter case and word separators: "CrossBillboard" and "cross_billboard". */
-bool text_same_word(const char *a, const char *b);
-
-/* Typing mistakes between two words, or NOT_ALIKE if `typed` is unlikely to mean `known`. */
-uint32_t text_typos(const char *typed, const char *known);
-
-#define NOT_ALIKE UINT32_MAX
-
-static inline bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-static inline bool is_upper(char c)
-{
-    return c >= 'A' && c <= 'Z';
-}
-
-static inline char to_lower(char c)
-{
-    return (char)(is_upper(c) ? c - 'A' + 'a' : c);
-}
 
 #define TEXT_SPACES " \t\r\n"

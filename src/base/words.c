@@ -1,0 +1,63 @@
+#include "base/words.h"
+
+#include "base/maths.h"
+
+size_t utf8_read(const char *at, uint32_t *code)
+{
+    const unsigned char *text = (const unsigned char *)at;
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = text[0];
+    if (*code < 0x80) return 1;
+    if (*code < 0xC0 || *code > 0xF4) return 0;
+
+    size_t length = 2 + (size_t)(*code >= 0xE0) + (size_t)(*code >= 0xF0);
+    *code &= 0x7Fu >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80) return 0;
+        *code = *code << 6 | (text[i] & 0x3Fu);
+    }
+    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
+    return *code < least[length] || *code > 0x10FFFF || surrogate ? 0 : length;
+}
+
+bool text_same_word(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "_- ");
+        b += strspn(b, "_- ");
+        if (to_lower(*a) != to_lower(*b)) return false;
+        if (!*a) return true;
+    }
+}
+
+enum { LONGEST_WORD = 40, SHORTEST_STEM = 4 };
+
+/* Levenshtein's distance, with a swap of neighbours as one edit. */
+static uint32_t edit_distance(const char *a, uint32_t a_length, const char *b, uint32_t b_length)
+{
+    uint8_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (uint32_t j = 0; j <= b_length; j++) cost[0][j] = (uint8_t)j;
+    for (uint32_t i = 1; i <= a_length; i++) {
+        cost[i][0] = (uint8_t)i;
+        for (uint32_t j = 1; j <= b_length; j++) {
+            uint32_t best = cost[i - 1][j - 1] + (to_lower(a[i - 1]) != to_lower(b[j - 1]));
+            best = min_u(best, min_u(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+                best = min_u(best, cost[i - 2][j - 2] + 1U);
+            }
+            cost[i][j] = (uint8_t)best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+uint32_t text_typos(const char *typed, const char *known)
+{
+    if (text_same_word(typed, known)) return 0;
+    uint32_t typed_length = (uint32_t)strlen(typed), known_length = (uint32_t)strlen(known);
+    if (typed_length > LONGEST_WORD || known_length > LONGEST_WORD) return NOT_ALIKE;
+    uint32_t edits = edit_distance(typed, typed_length, known, known_length);
+    uint32_t shorter = min_u(typed_length, known_length);
+    bool is_part = shorter >= SHORTEST_STEM && (strstr(known, typed) || strstr(typed, known));
+    return is_part || edits <= (shorter + 2) / 4 ? edits : NOT_ALIKE;
+}

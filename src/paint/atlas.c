@@ -1,0 +1,255 @@
+#include "paint/atlas.h"
+
+#include "base/jobs.h"
+#include "paint/cutout.h"
+#include "paint/leaf.h"
+
+#include <stdatomic.h>
+
+#define LEAF_CUP 0.4f  /* the normal's lean at a leaf's edge */
+#define LEAF_CURL 0.3f /* and at its tip */
+#define BOUGH_FADING 0.2f
+#define FAINTEST_BOUGH 0.8f
+#define STALK_SHADE 0.8f
+/* Needles crowd at their feet, and catch the light at their tips. */
+#define NEEDLE_FOOT_SHADE 0.5f
+#define SHADOW_LENGTH 0.09f /* of a leaf's width */
+#define LEAST_SHADOW 1.2f   /* pixels; a shorter one is not worth drawing */
+
+enum {
+    SMALL_ATLAS_SIDE = 256,
+    LEAST_KEPT_MIP = 16,
+    LARGEST_PICTURE = 1024,
+    TWIG_WIDTH = 8,
+    SCRATCH_BLOCK = 2 << 20
+};
+
+typedef struct card_painter {
+    const kit *kit;
+    canvas canvas;
+    texture pictures[SORT_COUNT], twig;
+
+    vec3 mean_colors[MOST_KIT_CARDS];
+    atomic_bool failed;
+} card_painter;
+
+static f32x4 opaque(vec3 color)
+{
+    return (f32x4){color.x, color.y, color.z, 1.0f};
+}
+
+/* A round twig, lighter along its middle, with soft edges. */
+static bool paint_twig(texture *t, arena *memory)
+{
+    static const float shade[TWIG_WIDTH] = {0.6f, 0.75f, 1.05f, 1.25f, 1.25f, 1.05f, 0.75f, 0.6f};
+    f32x4 *texels = ARENA_NEW(memory, f32x4, TWIG_WIDTH);
+    if (!texels) return false;
+    for (int x = 0; x < TWIG_WIDTH; x++) {
+        float alpha = x == 0 || x == TWIG_WIDTH - 1 ? 0.2f : 1.0f;
+        texels[x] = opaque(v3(shade[x], shade[x], shade[x])) * alpha;
+    }
+    *t = (texture){1, {{TWIG_WIDTH, 1, texels}}};
+    return true;
+}
+
+/* Each sort's picture is as large as its largest piece will be drawn. */
+static bool paint_picture(card_painter *p, organ_sort sort, const kit_card *cards, uint32_t count,
+                          const midori_image *file, arena *memory)
+{
+    const organ_design *d = &p->kit->design.organs[sort];
+    float width = 0.0f, height = 0.0f, side = (float)p->canvas.width;
+    for (const kit_card *card = cards; card < cards + count; card++) {
+        for (uint32_t i = 0; card->sort == sort && i < card->sprig.piece_count; i++) {
+            const piece *leaf = &card->sprig.pieces[i];
+            if (leaf->is_twig) continue;
+            width = max_f(width, leaf->width / card->sprig.aspect * card->cell.width * side);
+            height = max_f(height, leaf->length * card->cell.height * side);
+        }
+    }
+    if (height == 0.0f) return true;
+    uint32_t columns = clamp_u((uint32_t)width, 4, LARGEST_PICTURE),
+             rows = clamp_u((uint32_t)height, 4, LARGEST_PICTURE);
+    texture *t = &p->pictures[sort];
+    if (d->from_file && file->pixels) {
+        return texture_from_pixels(t, file->pixels, file->width, file->height, true,
+                                   2 * max_u(columns, rows), memory);
+    }
+    if (d->is_bloom) return bloom_paint(t, d->bloom, d->color, d->tip_color, columns, rows, memory);
+    return leaf_paint(t, d->shape, d->color, columns, rows, memory);
+}
+
+static stamp stamp_for(const card_painter *p, const kit_card *card, const piece *leaf)
+{
+    const organ_design *d = &p->kit->design.organs[card->sort];
+    static const vec2 unit[4] = {{0.0f, 1.0f}, {1.0f, 1.0f}, {1.0f, 0.0f}, {0.0f, 0.0f}};
+    bool as_painted = d->is_bloom || d->from_file, alone = card->sprig.piece_count == 1;
+    vec3 toward_tip =
+        v3(d->tip_color.x / d->color.x, d->tip_color.y / d->color.y, d->tip_color.z / d->color.z);
+    float side = (float)p->canvas.width;
+
+    stamp s = {.picture = leaf->is_twig ? &p->twig : &p->pictures[card->sort]};
+    vec2 corners[4];
+    piece_corners(leaf, leaf->width, corners);
+    for (int i = 0; i < 4; i++) {
+        vec2 uv = kit_card_uv(card, corners[i].x, corners[i].y);
+        s.corners[i] = (vec2){uv.x * side, uv.y * side};
+        float across = (2.0f * unit[i].x - 1.0f) * LEAF_CUP,
+              along = (1.0f - 2.0f * unit[i].y) * LEAF_CURL;
+        s.coords[i] =
+            (f32x4){unit[i].x, unit[i].y,
+                    leaf->tilt.x + across * leaf->direction.y + along * leaf->direction.x,
+                    leaf->tilt.y - across * leaf->direction.x + along * leaf->direction.y};
+        vec3 tint = leaf->is_twig ? d->twig_color : leaf->tint;
+        if (!leaf->is_twig && !as_painted) {
+            tint = v3_mul(tint, v3_lerp(v3(1.0f, 1.0f, 1.0f), toward_tip, saturate(corners[i].y)));
+            float foot = leaf->width < 0.15f * leaf->length ? NEEDLE_FOOT_SHADE : STALK_SHADE;
+            if (!alone) tint = v3_scale(tint, i < 2 ? foot : 2.0f - foot);
+        }
+        s.tints[i] = opaque(tint);
+    }
+    float shadow = SHADOW_LENGTH * leaf->width * card->cell.height * side;
+    if (leaf->layer > 0 && !leaf->is_twig && shadow >= LEAST_SHADOW && !as_painted)
+        s.shadow = shadow;
+    return s;
+}
+
+static bool paint_card(const card_painter *p, const kit_card *card, pixel_rect cell, arena *scratch)
+{
+    const sprig *s = &card->sprig;
+    stamp *stamps = ARENA_NEW(scratch, stamp, s->piece_count);
+    if (!stamps) return false;
+    uint32_t count = 0;
+    /* In each layer, twigs lie under leaves. A midrib has a layer of its own, on top. */
+    for (int pass = 0; pass <= 2 * SPRIG_LAYERS; pass++) {
+        for (const piece *leaf = s->pieces; leaf < s->pieces + s->piece_count; leaf++) {
+            if (2 * leaf->layer + !leaf->is_twig == pass)
+                stamps[count++] = stamp_for(p, card, leaf);
+        }
+    }
+    return canvas_paint(&p->canvas, cell, stamps, count, scratch);
+}
+
+static bool finish_card(const card_painter *p, const kit_card *card, pixel_rect cell,
+                        arena *scratch)
+{
+    /* The smaller a card is drawn, the deeper the mips that it is seen through, and the more its
+     * clear margins thin it. One cutoff serves all, so it is larger cards that give way. */
+    float opaque = max_f(pow_f(card->scale, -BOUGH_FADING), FAINTEST_BOUGH);
+    cutout_sharpen(&p->canvas, cell, cutout_fair_threshold(&p->canvas, cell),
+                   card->scale > 1.0f ? opaque : 1.0f);
+    return cutout_bleed(&p->canvas, cell, scratch);
+}
+
+static void paint_card_job(void *user, uint32_t index, uint32_t worker)
+{
+    (void)worker;
+    card_painter *p = user;
+    const kit_card *card = &p->kit->cards[index];
+    pixel_rect cell = canvas_cell(&p->canvas, card->cell);
+    arena scratch = {.block_size = SCRATCH_BLOCK};
+    if (!paint_card(p, card, cell, &scratch)) atomic_store(&p->failed, true);
+    p->mean_colors[index] = cutout_mean_color(&p->canvas, cell);
+    arena_free(&scratch);
+}
+
+/* Levels draw from different cards, so all of one sort are brought to one mean colour: that of an
+ * artist's own image or a single leaf, or else the mean of them all. */
+static vec3 tint_to_match(const card_painter *p, uint32_t index)
+{
+    const kit *k = p->kit;
+    vec3 sum = {0}, own = p->mean_colors[index];
+    for (uint32_t i = 0, count = 0; i < k->card_count; i++) {
+        if (k->cards[i].sort != k->cards[index].sort) continue;
+        sum = v3_lerp(sum, p->mean_colors[i], 1.0f / (float)++count);
+        if (count == 1 && k->cards[i].sprig.piece_count == 1) break;
+    }
+    return v3(clamp_f(sum.x / own.x, 0.5f, 2.0f), clamp_f(sum.y / own.y, 0.5f, 2.0f),
+              clamp_f(sum.z / own.z, 0.5f, 2.0f));
+}
+
+static void finish_card_job(void *user, uint32_t index, uint32_t worker)
+{
+    (void)worker;
+    card_painter *p = user;
+    const kit_card *card = &p->kit->cards[index];
+    pixel_rect cell = canvas_cell(&p->canvas, card->cell);
+    arena scratch = {.block_size = SCRATCH_BLOCK};
+    if (card->sprig.piece_count > 1) cutout_tint(&p->canvas, cell, tint_to_match(p, index));
+    if (!finish_card(p, card, cell, &scratch)) atomic_store(&p->failed, true);
+    arena_free(&scratch);
+}
+
+static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards, uint32_t count,
+                                   const midori_image *file, arena *scratch)
+{
+    card_painter *p = ARENA_ZERO(scratch, card_painter, 1);
+    if (!p || !c.colors || !paint_twig(&p->twig, scratch)) return NULL;
+    p->kit = k;
+    p->canvas = c;
+    for (int sort = 0; sort < SORT_COUNT; sort++) {
+        if (!paint_picture(p, (organ_sort)sort, cards, count, file, scratch)) return NULL;
+    }
+    canvas_clear(&c, k->design.organs[count ? cards->sort : SORT_LEAF].color);
+    return p;
+}
+
+typedef struct atlas_study {
+    kit *kit;
+    card_painter *painter;
+    arena *memory, *scratch; /* one for each job */
+} atlas_study;
+
+static void study_atlas_job(void *user, uint32_t index, uint32_t worker)
+{
+    (void)worker;
+    const atlas_study *s = user;
+    const canvas *c = &s->painter->canvas;
+    bool ok = index ? cutout_choose_cutoff(c, LEAST_KEPT_MIP, &s->kit->alpha_cutoff, s->scratch)
+                    : texture_from_pixels(&s->kit->small_atlas, c->colors, c->width, c->height,
+                                          true, SMALL_ATLAS_SIDE, s->memory);
+    if (!ok) atomic_store(&s->painter->failed, true);
+}
+
+bool atlas_paint(kit *k, const midori_image *file, uint32_t threads, arena *memory, arena *scratch)
+{
+    uint32_t side = k->design.atlas_side, half = side / 2;
+    canvas c = {arena_push(memory, (size_t)side * side, 4),
+                arena_push(memory, (size_t)half * half, 4), side, side};
+    card_painter *p =
+        c.normals ? begin_painter(k, c, k->cards, k->card_count, file, scratch) : NULL;
+    if (!p) return false;
+    jobs_run(threads, k->card_count, paint_card_job, p);
+    jobs_run(threads, k->card_count, finish_card_job, p);
+
+    k->images[IMAGE_ATLAS] = (midori_image){
+        .name = "leaf_card", .width = side, .height = side, .pixels = c.colors, .has_alpha = true};
+    k->images[IMAGE_ATLAS_NORMAL] = (midori_image){.name = "leaf_normal",
+                                                   .width = half,
+                                                   .height = half,
+                                                   .pixels = c.normals,
+                                                   .is_normal_map = true};
+    atlas_study study = {k, p, memory, scratch};
+    jobs_run(threads, 2, study_atlas_job, &study);
+    return !atomic_load(&p->failed);
+}
+
+bool atlas_paint_one_card(const kit *k, uint32_t side, midori_image *image, arena *memory)
+{
+    canvas c = {arena_push(memory, (size_t)side * side, 4), NULL, side, side};
+    *image = (midori_image){
+        .name = "leaf_card", .width = side, .height = side, .pixels = c.colors, .has_alpha = true};
+    kit_card card = k->cards[0];
+    /* An artist's image is stretched over a blade, but keeps its proportions on a square card. */
+    float width =
+        k->design.organs[card.sort].form == FORM_BLADE ? 1.0f : min_f(card.sprig.aspect, 1.0f);
+    card.cell = (uv_rect){0.5f - 0.5f * width, 0.0f, width, 1.0f};
+
+    arena scratch = {0};
+    card_painter *p =
+        begin_painter(k, c, &card, min_u(k->card_count, 1), &(midori_image){0}, &scratch);
+    pixel_rect whole = {0, 0, (int32_t)side, (int32_t)side};
+    bool ok = p && (!k->card_count || (paint_card(p, &card, whole, &scratch) &&
+                                       finish_card(p, &card, whole, &scratch)));
+    arena_free(&scratch);
+    return ok;
+}

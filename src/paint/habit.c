@@ -1,0 +1,71 @@
+/* These are tuned by eye, and so that each card keeps its area through its mips. */
+#include "paint/habit.h"
+
+#define NARROW_PIECE 0.2f /* width over length */
+#define BROAD_PIECE 0.6f
+
+// clang-format off
+static const habit habits[] = {
+    [LAYOUT_CLUSTER] = {
+        .aspect = 1.0f, .opacity = 0.37f, .ragged = 0.92f,
+        .side_angle = 0.85f, .side_length = 0.72f, .side_gap = 0.75f, .room = 1.25f,
+        .leafy = 1.7f, .leaf_gap = 0.33f, .leaf_angle = 0.95f, .leaf_stray = 0.4f, .tip_leaves = 3,
+        .bend = 0.7f, .twig = 0.016f},
+    [LAYOUT_DENSE] = {
+        .aspect = 1.0f, .opacity = 0.46f, .ragged = 0.6f,
+        .side_angle = 0.8f, .side_length = 0.72f, .side_gap = 0.6f, .room = 1.05f,
+        .leafy = 2.2f, .leaf_gap = 0.3f, .leaf_angle = 0.9f, .leaf_stray = 0.4f, .tip_leaves = 3,
+        .bend = 0.6f, .twig = 0.012f},
+    [LAYOUT_FAN] = {
+        .aspect = 0.6f, .opacity = 0.4f, .point = 0.6f,
+        .side_angle = 0.85f, .side_length = 0.55f, .side_gap = 1.1f, .room = 1.9f,
+        .leafy = 30.0f, .leaf_gap = 0.075f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 5,
+        .bend = 0.3f, .straighten = 0.25f, .twig = 0.011f},
+    [LAYOUT_SCALES] = {
+        .aspect = 0.62f, .opacity = 0.38f, .ragged = 0.9f, .point = 0.25f,
+        .side_angle = 0.55f, .side_length = 0.6f, .side_gap = 0.6f, .room = 1.25f,
+        .leafy = 4.0f, .leaf_gap = 0.11f, .leaf_angle = 0.5f, .leaf_stray = 0.2f, .tip_leaves = 2,
+        .bend = 0.4f, .straighten = 0.35f, .twig = 0.01f},
+    [LAYOUT_BRUSH] = {
+        .aspect = 1.0f, .opacity = 0.32f, .ragged = 0.7f,
+        .side_angle = 0.75f, .side_length = 0.7f, .side_gap = 0.8f, .room = 1.5f,
+        .leafy = 0.85f, .leaf_gap = 0.024f, .leaf_angle = 0.85f, .leaf_stray = 0.55f,
+        .tip_leaves = 14, .bend = 0.5f, .straighten = 0.3f, .twig = 0.02f},
+    [LAYOUT_HANGING] = {
+        .aspect = 0.42f, .opacity = 0.44f,
+        .side_angle = 0.6f, .side_length = 1.0f, .side_gap = 0.7f, .room = 1.0f,
+        .leafy = 30.0f, .leaf_gap = 0.18f, .leaf_angle = 0.5f, .leaf_stray = 0.3f, .tip_leaves = 1,
+        .bend = 0.12f, .straighten = 0.93f, .twig = 0.004f},
+    [LAYOUT_TWIGS] = {
+        .aspect = 1.0f, .opacity = 0.13f, .ragged = 0.3f,
+        .side_angle = 0.62f, .side_length = 0.66f, .side_gap = 0.9f, .room = 0.95f,
+        .leaf_gap = 1.0f, .bend = 0.9f, .straighten = 0.1f, .twig = 0.02f},
+    [LAYOUT_BLOSSOMS] = {
+        .aspect = 1.0f, .opacity = 0.36f, .ragged = 0.8f,
+        .side_angle = 0.7f, .side_length = 0.62f, .side_gap = 1.3f, .room = 2.1f,
+        .leafy = 5.0f, .leaf_gap = 0.3f, .leaf_angle = 1.4f, .leaf_stray = 1.2f, .tip_leaves = 4,
+        .bend = 0.6f, .straighten = 0.1f, .twig = 0.018f},
+};
+// clang-format on
+
+habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect)
+{
+    habit h = habits[of_whole_organs ? LAYOUT_CLUSTER : d->layout];
+    if (of_whole_organs && piece_aspect < NARROW_PIECE) {
+        /* Needles and leaflets lie close and nearly parallel. */
+        h.leaf_gap = max_f(0.9f * piece_aspect, 0.03f);
+        h.leaf_angle = 0.55f;
+        h.leafy = 2.5f;
+        h.tip_leaves = 5;
+        h.twig = 0.008f;
+    } else if (!of_whole_organs && d->layout == LAYOUT_HANGING) {
+        /* Broad leaves hung as close as narrow ones would make ropes, and the card a paddle. */
+        float broad = smoothstep(NARROW_PIECE, BROAD_PIECE, piece_aspect);
+        h.leaf_gap *= max_f(piece_aspect / NARROW_PIECE, 1.0f);
+        h.aspect = lerp(h.aspect, 0.55f, broad);
+        h.opacity = lerp(h.opacity, 0.33f, broad);
+        h.room = lerp(h.room, 1.4f, broad);
+        h.ragged = 0.9f * broad;
+    }
+    return h;
+}

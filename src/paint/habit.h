@@ -1,0 +1,21 @@
+#pragma once
+
+#include "paint/design.h"
+
+/* How a shoot branches and bears. Lengths are in pieces, angles in radians. */
+typedef struct habit {
+    float aspect;  /* of the card */
+    float opacity; /* of the card: ragged, yet full enough to outlast its mips */
+    float side_angle, side_length;
+    float side_gap, room;  /* between side shoots; between any two tips */
+    float leafy, leaf_gap; /* of a shoot's end that bears leaves; between them */
+    float leaf_angle, leaf_stray;
+    float bend, straighten; /* a shoot's random curve; its pull toward the card's axis */
+    float twig;             /* thickness over length */
+    uint32_t tip_leaves;
+    float ragged, point; /* 0..1: how deeply its outline is lobed, and narrowed to the tip */
+} habit;
+
+/* For a layout of shoots. A bough of whole organs (single leaves, or an artist's sprigs) is a
+ * cluster of them, whatever the layout. */
+habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect);
