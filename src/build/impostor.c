@@ -6,7 +6,8 @@
 #define CLOUD_SHARE 0.62f    /* of the level's triangles */
 #define CLOUD_TILT 0.22f     /* so that the planes are not all edge-on at once */
 #define CROSSED_MARGIN 0.01f /* on each side */
-#define PART_WEIGHT 0.5f     /* of canopy.clump_weight: a part is lit as a mass of its own */
+#define CROSSED_UP_BIAS 0.8f
+#define PART_WEIGHT 0.5f /* of canopy.clump_weight: a part is lit as a mass of its own */
 
 enum { PLANES_PER_PART = 3, MOST_PARTS = 9, CROSSED_PLANES = 2 };
 
@@ -204,6 +205,9 @@ void impostor_mesh(mesh *m, const impostor *imp, const light *l, float height)
         float size = 0.25f * (p->right_edge - p->left_edge + p->top_edge - p->bottom_edge);
         float own = imp->crossed ? 0.0f : PART_WEIGHT * saturate(l->canopy->clump_weight) / size;
         normals.slope = v3_add(normals.slope, v3(own, own, own));
+        /* Four corners cannot show the side of a crown that faces the viewer, which is the lit one.
+         */
+        normals.normal.y += imp->crossed ? CROSSED_UP_BIAS : 0.0f;
         /* Too far away to tell limbs apart, it sways from the trunk beside it. */
         sway wind = {v3(0.0f, 0.5f * p->center.y, 0.0f), 1.0f, 0.0f, 0.0f, 0.5f / height};
 

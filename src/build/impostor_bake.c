@@ -1,11 +1,12 @@
 /* Paints an impostor's planes from the finer level, then cuts them to cover what it covers. */
 #include "build/impostor.h"
 #include "build/impostor_views.h"
+#include "paint/mips.h"
 
 #include <stdlib.h>
 
 /* The soft picture is cut between these alphas, however far its coverage is out. */
-enum { LOWEST_THRESHOLD = 8, HIGHEST_THRESHOLD = 245 };
+enum { LOWEST_THRESHOLD = 8, LOWEST_CROSSED_THRESHOLD = 48, HIGHEST_THRESHOLD = 245 };
 enum { SMALLEST_VIEW = 64, LARGEST_VIEW = 1024, LEAST_KEPT_MIP = 64 };
 
 typedef struct baker {
@@ -107,7 +108,8 @@ static bool match_coverage(const baker *b, const mesh *m, const midori_image *im
 
     if (!coverage_count(&counts, m, planes_from, image, b->bounds, view, b->scratch)) return false;
     uint32_t threshold =
-        clamp_u(alpha_reached_by(&counts, wanted), LOWEST_THRESHOLD, HIGHEST_THRESHOLD);
+        clamp_u(alpha_reached_by(&counts, wanted),
+                imp->crossed ? LOWEST_CROSSED_THRESHOLD : LOWEST_THRESHOLD, HIGHEST_THRESHOLD);
     for (const impostor_plane *p = imp->planes; p < imp->planes + imp->plane_count; p++) {
         if (p->is_level == (view == VIEW_ABOVE))
             cutout_sharpen(&b->canvas, cell_of(b, p), threshold, 1.0f);
@@ -146,5 +148,5 @@ bool impostor_bake(const impostor *imp, const mesh *m, const kit *k, const light
     for (const impostor_plane *p = imp->planes; p < end; p++) {
         if (!cutout_bleed(&b.canvas, cell_of(&b, p), scratch)) return false;
     }
-    return cutout_choose_cutoff(&b.canvas, LEAST_KEPT_MIP, cutoff, scratch);
+    return mips_keep_area(&b.canvas, LEAST_KEPT_MIP, cutoff, scratch);
 }

@@ -3,13 +3,14 @@
 #include "base/jobs.h"
 #include "paint/cutout.h"
 #include "paint/leaf.h"
+#include "paint/mips.h"
 
 #include <stdatomic.h>
 
 #define LEAF_CUP 0.4f  /* the normal's lean at a leaf's edge */
 #define LEAF_CURL 0.3f /* and at its tip */
 #define BOUGH_FADING 0.2f
-#define FAINTEST_BOUGH 0.8f
+#define FAINTEST_BOUGH 0.85f
 #define STALK_SHADE 0.8f
 /* Needles crowd at their feet, and catch the light at their tips. */
 #define NEEDLE_FOOT_SHADE 0.5f
@@ -193,23 +194,6 @@ static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards
     return p;
 }
 
-typedef struct atlas_study {
-    kit *kit;
-    card_painter *painter;
-    arena *memory, *scratch; /* one for each job */
-} atlas_study;
-
-static void study_atlas_job(void *user, uint32_t index, uint32_t worker)
-{
-    (void)worker;
-    const atlas_study *s = user;
-    const canvas *c = &s->painter->canvas;
-    bool ok = index ? cutout_choose_cutoff(c, LEAST_KEPT_MIP, &s->kit->alpha_cutoff, s->scratch)
-                    : texture_from_pixels(&s->kit->small_atlas, c->colors, c->width, c->height,
-                                          true, SMALL_ATLAS_SIDE, s->memory);
-    if (!ok) atomic_store(&s->painter->failed, true);
-}
-
 bool atlas_paint(kit *k, const midori_image *file, uint32_t threads, arena *memory, arena *scratch)
 {
     uint32_t side = k->design.atlas_side, half = side / 2;
@@ -228,9 +212,10 @@ bool atlas_paint(kit *k, const midori_image *file, uint32_t threads, arena *memo
                                                    .height = half,
                                                    .pixels = c.normals,
                                                    .is_normal_map = true};
-    atlas_study study = {k, p, memory, scratch};
-    jobs_run(threads, 2, study_atlas_job, &study);
-    return !atomic_load(&p->failed);
+    return !atomic_load(&p->failed) &&
+           texture_from_pixels(&k->small_atlas, c.colors, side, side, true, SMALL_ATLAS_SIDE,
+                               memory) &&
+           mips_keep_area(&c, LEAST_KEPT_MIP, &k->alpha_cutoff, scratch);
 }
 
 bool atlas_paint_one_card(const kit *k, uint32_t side, midori_image *image, arena *memory)

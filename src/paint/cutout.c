@@ -2,15 +2,10 @@
 
 #include "base/color.h"
 
-/* A distant crown had better thicken a little than thin out. */
-#define FREE_MIP_GAIN 0.08f
-
 enum {
     RAMP = 60, /* alpha steps on each side of the threshold that stay soft */
     BLOCK = 4, /* texels that share a bled colour; flat blocks compress well */
-    MOST_LEVELS = 14,
-    LOWEST_CUTOFF = 30,
-    HIGHEST_CUTOFF = 160
+    MOST_LEVELS = 14
 };
 
 static uint8_t *cell_row(const canvas *c, pixel_rect cell, int32_t y)
@@ -161,61 +156,6 @@ bool cutout_bleed(const canvas *c, pixel_rect cell, arena *scratch)
         }
     }
     if (levels[top].sums[0][3] > 0.0f) fill_from_blocks(c, cell, &levels[0]);
-    arena_restore(scratch, mark);
-    return true;
-}
-
-/* The share of texels at or above each alpha. */
-static void share_above(const uint8_t *alphas, size_t count, size_t stride, float *shares)
-{
-    /* Most are 0 or 255, so neighbours count into different tables and do not wait. */
-    uint32_t counts[4][256] = {{0}};
-    for (size_t i = 0; i < count; i++) counts[i % 4][alphas[i * stride]]++;
-    uint32_t above = 0;
-    for (int a = 255; a >= 0; a--) {
-        above += counts[0][a] + counts[1][a] + counts[2][a] + counts[3][a];
-        shares[a] = (float)above / (float)count;
-    }
-}
-
-ALWAYS_INLINE void halve(const uint8_t *from, size_t width, size_t height, size_t stride,
-                         uint8_t *restrict to)
-{
-    for (size_t y = 0; y < height / 2; y++) {
-        const uint8_t *upper = from + 2 * y * width * stride, *lower = upper + width * stride;
-        for (size_t x = 0; x < width / 2; x++) {
-            size_t left = 2 * x * stride, right = left + stride;
-            to[y * (width / 2) + x] =
-                (uint8_t)((upper[left] + upper[right] + lower[left] + lower[right] + 2) / 4);
-        }
-    }
-}
-
-bool cutout_choose_cutoff(const canvas *c, uint32_t least_side, float *cutoff, arena *scratch)
-{
-    arena_mark mark = arena_save(scratch);
-    size_t width = c->width, height = c->height;
-    uint8_t *mip = arena_push(scratch, width, height / 2);
-    if (!mip) return false;
-
-    float full[256], shares[256], worst[256] = {0};
-    share_above(c->colors + 3, width * height, 4, full);
-    halve(c->colors + 3, width, height, 4, mip);
-    for (; height / 2 >= least_side; mip += width * height) {
-        width /= 2;
-        height /= 2;
-        share_above(mip, width * height, 1, shares);
-        for (int a = 0; a < 256; a++) {
-            float gain = shares[a] / max_f(full[a], 1e-9f) - 1.0f;
-            worst[a] = max_f(worst[a], gain > FREE_MIP_GAIN ? gain : -gain);
-        }
-        halve(mip, width, height, 1, mip + width * height);
-    }
-    int best = round_i(CUTOUT_EDGE * 255.0f);
-    for (int a = LOWEST_CUTOFF; a <= HIGHEST_CUTOFF; a++) {
-        if (worst[a] < worst[best]) best = a;
-    }
-    *cutoff = (float)round_i(((float)best - 0.5f) / 0.255f) / 1000.0f;
     arena_restore(scratch, mark);
     return true;
 }

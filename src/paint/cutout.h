@@ -28,6 +28,3 @@ void cutout_tint(const canvas *c, pixel_rect cell, vec3 tint);
 
 /* Spreads colour through the transparent texels, so that filtering brings in no fringe. */
 bool cutout_bleed(const canvas *c, pixel_rect cell, arena *scratch);
-
-/* The cutoff under which box-filtered mips, down to `least_side`, best keep the image's area. */
-bool cutout_choose_cutoff(const canvas *c, uint32_t least_side, float *cutoff, arena *scratch);

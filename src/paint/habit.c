@@ -27,7 +27,7 @@ static const habit habits[] = {
         .leafy = 4.0f, .leaf_gap = 0.11f, .leaf_angle = 0.5f, .leaf_stray = 0.2f, .tip_leaves = 2,
         .bend = 0.4f, .straighten = 0.35f, .twig = 0.01f},
     [LAYOUT_BRUSH] = {
-        .aspect = 1.0f, .opacity = 0.32f, .ragged = 0.7f,
+        .aspect = 1.0f, .opacity = 0.35f, .ragged = 0.7f,
         .side_angle = 0.75f, .side_length = 0.7f, .side_gap = 0.8f, .room = 1.5f,
         .leafy = 0.85f, .leaf_gap = 0.024f, .leaf_angle = 0.85f, .leaf_stray = 0.55f,
         .tip_leaves = 14, .bend = 0.5f, .straighten = 0.3f, .twig = 0.02f},
@@ -63,7 +63,7 @@ habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect)
         float broad = smoothstep(NARROW_PIECE, BROAD_PIECE, piece_aspect);
         h.leaf_gap *= max_f(piece_aspect / NARROW_PIECE, 1.0f);
         h.aspect = lerp(h.aspect, 0.55f, broad);
-        h.opacity = lerp(h.opacity, 0.33f, broad);
+        h.opacity = lerp(h.opacity, 0.36f, broad);
         h.room = lerp(h.room, 1.4f, broad);
         h.ragged = 0.9f * broad;
     }

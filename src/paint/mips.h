@@ -1,0 +1,8 @@
+/* A PNG carries no mips, and an engine's box filter thins a cut-out crown with distance. */
+#pragma once
+
+#include "paint/canvas.h"
+
+/* Chooses the cutoff under which mips down to `least_side` best keep the image's area. Where the
+ * last would still lose some, a few clear texels get a trace of alpha, far below the cutoff. */
+bool mips_keep_area(const canvas *c, uint32_t least_side, float *cutoff, arena *scratch);
