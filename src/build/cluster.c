@@ -13,13 +13,13 @@ static uint32_t split(f32x4 *points, uint32_t count)
 {
     f32x4 origin = points[0], sum = {0}, squares = {0};
     /* A sample finds the axis and the mean of a large part well enough. */
-    uint32_t stride = 1 + count / SAMPLES;
+    uint32_t stride = 1 + count / SAMPLES, samples = (count - 1) / stride + 1;
     for (uint32_t i = stride; i < count; i += stride) {
         f32x4 offset = points[i] - origin;
         sum += offset;
         squares += offset * offset;
     }
-    f32x4 mean = sum * (1.0f / (float)((count - 1) / stride + 1)), spread = squares - mean * sum;
+    f32x4 mean = sum * (1.0f / (float)samples), spread = squares - mean * sum;
     int axis = spread[1] > spread[0];
     axis = spread[2] > spread[axis] ? 2 : axis;
     float cut = (origin + mean)[axis];

@@ -148,5 +148,6 @@ bool impostor_bake(const impostor *imp, const mesh *m, const kit *k, const light
     for (const impostor_plane *p = imp->planes; p < end; p++) {
         if (!cutout_bleed(&b.canvas, cell_of(&b, p), scratch)) return false;
     }
-    return mips_keep_area(&b.canvas, LEAST_KEPT_MIP, cutoff, scratch);
+    pixel_rect whole = {0, 0, (int32_t)b.canvas.width, (int32_t)side};
+    return mips_keep_area(&b.canvas, &whole, 1, LEAST_KEPT_MIP, cutoff, scratch);
 }

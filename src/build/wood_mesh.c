@@ -2,7 +2,7 @@
 #include "build/wood.h"
 
 #define WOOD_SHADE 0.8f    /* how much of the crown's occlusion falls on wood */
-#define GROUND_SHADE 0.3f  /* darkening where a trunk meets the ground */
+#define GROUND_SHADE 0.42f /* darkening where a trunk meets the ground */
 #define TWIG_RADIUS 0.045f /* of the trunk's: wood this thin has all of the twig's colour */
 #define BOUGH_RADIUS 0.16f /* and this thick, none of it */
 #define MOST_WRAPS 12.0f
@@ -23,12 +23,13 @@ vec3 wood_color(const plant *p, const wood_design *design, const light *l, vec3 
     float trunk = p->nodes[0].radius;
     float shade = lerp(1.0f, light_shade_at(l, position), WOOD_SHADE);
     shade *= 1.0f - GROUND_SHADE * saturate(1.0f - position.y / trunk);
-    if (design->char_height > 0.0f) {
-        shade *= 1.0f - design->char_strength *
-                            (1.0f - smoothstep(0.3f, 1.3f, position.y / design->char_height));
-    }
+
     float thick = smoothstep(TWIG_RADIUS, BOUGH_RADIUS, radius / trunk);
-    return v3_scale(v3_lerp(design->twig_tint, v3(1.0f, 1.0f, 1.0f), thick), shade);
+    vec3 white = {1.0f, 1.0f, 1.0f},
+         color = v3_scale(v3_lerp(design->twig_tint, white, thick), shade);
+    if (design->char_height <= 0.0f) return color;
+    return v3_mul(color, v3_lerp(design->char_tint, white,
+                                 smoothstep(0.3f, 1.3f, position.y / design->char_height)));
 }
 
 /* Ridges of uneven height. Returns the share of the radius added (x), and its slope (y). */
@@ -36,7 +37,7 @@ static vec2 lobe_at(const tube *t, float depth, float angle)
 {
     float lobes = (float)t->stem->lobes, phase = TAU * key_unit(t->stem->key);
     float wave = lobes * angle + phase + 0.7f * sin_f(angle + 3.0f * phase);
-    float height = depth * (1.0f + 0.35f * sin_f(2.0f * angle + 5.0f * phase));
+    float height = depth * (1.0f + 0.5f * sin_f(2.0f * angle + 5.0f * phase));
     return (vec2){height * cos_f(wave), -height * lobes * sin_f(wave)};
 }
 

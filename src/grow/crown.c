@@ -5,7 +5,7 @@
 #define RIM_DROOP 0.5f     /* metres for each metre out, at gravity = -1 */
 #define INNER_SHARE 0.2f   /* of the masses lie well inside the crown */
 #define LOPSIDEDNESS 0.9f  /* of level1.length_variance goes to whole sides of the crown */
-#define LOWEST_MASS 0.06f  /* of the crown's height */
+#define LOWEST_MASS 0.035f /* of the crown's height */
 
 enum { PROFILE_STEPS = 24 };
 

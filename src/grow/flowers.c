@@ -28,7 +28,8 @@ static plant_organ place_flower(const plant *p, const species_inflorescence *f, 
         .axis = axis,
         .birth = birth,
         .stem = b->stem};
-    flower.normal = v3_across(roll_cube(d), axis);
+    vec3 outward = v3_unit(v3(at.position.x, 0.0f, at.position.z));
+    flower.normal = v3_across(v3_step(roll_cube(d), outward, OUTWARD_FACING), axis);
     flower.size = max_f(f->length * (1.0f + roll_signed(d, f->size_variance)), SMALLEST_LENGTH);
     flower.sort = roll_unit(d) < f->aged_fraction ? fresh + 1 : fresh;
     return flower;

@@ -9,6 +9,7 @@
 
 #define THINNEST_COLLARED 0.012f /* metres of radius; a thinner twig's collar would not show */
 
+#define OUTWARD_FACING 0.75f /* against 1 of chance: strictly outward cards spike the outline */
 #define WEEPING_GRAVITY (-0.6f)
 
 /* A crown with this much bare trunk under it is a palm's head. */

@@ -3,10 +3,11 @@
 #include "grow/share.h"
 #include "grow/tree.h"
 
-#define TIP_SHARE 0.6f       /* of a tip's leaves crowd at its end under distribution "both" */
-#define OUTWARD_FACING 0.75f /* against 1 of chance: strictly outward cards spike the outline */
+#define TIP_SHARE 0.6f /* of a tip's leaves crowd at its end under distribution "both" */
+
 #define ROSETTE_TIPPING 0.25f
 #define PULL_VARIANCE 0.3f
+#define SKYWARD_FACING 0.55f /* a level card is a streak to someone standing on the ground */
 #define FILL_SIZE 1.25f
 #define SPRIG_ARCH 0.55f   /* radians */
 #define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */
@@ -99,8 +100,9 @@ static bool flush_leaves(foliage *f)
     outward = v3x4_unit_or(outward, up);
     vec3x4 axis = leaf_axes(f, v3x4_turn(w->direction, aside, w->spread), outward, w->chance.y);
 
-    vec3x4 facing = v3x4_scale(v3x4_step(w->chance, outward, f4_splat(OUTWARD_FACING)),
-                               f4_splat(1.0f - f->leaves->flatten));
+    vec3x4 facing = v3x4_step(w->chance, outward, f4_splat(OUTWARD_FACING));
+    facing.y *= SKYWARD_FACING;
+    facing = v3x4_scale(facing, f4_splat(1.0f - f->leaves->flatten));
     facing.y += f->leaves->flatten;
     if (f->pinnate) facing = v3x4_step(above, w->chance, f4_splat(0.5f));
     vec3x4 normal =

@@ -7,11 +7,13 @@
 #define LEADER_BELOW_OFFSET 0.85f
 #define LEADER_ANGLE 0.38f
 #define LEAF_BEARING_FROM 0.3f
-#define TOP_SHOOT 0.05f   /* of the trunk */
+#define TOP_SHOOT_VIGOR 0.3f
+#define TOP_SHOOT 0.09f   /* of the trunk */
 #define HEAVY_CHILD 0.48f /* of its parent's radius */
 #define SHARED_LUCK 0.55f
 #define SAGGING_LENGTH 2.5f /* metres */
 #define FROND_SAG 0.25f
+#define FORK_NARROWING 0.78f
 #define GROUND_CLEARANCE 0.03f /* of the trunk's height */
 
 /* How much of a limb's vigour its twigs' lengths follow, so that a conifer comes to a point. */
@@ -295,6 +297,12 @@ static bool grow_brood(grower *g, const brood *b, bearing parent) /* NOLINT(misc
                          child.vigor, stem.level, false};
         if (!grow_brood(g, &next, whole)) return false;
     }
+    if (!is_tip && b->species->family == FAMILY_DICHOTOMOUS) {
+        /* Once its arms have their thickness, a stem narrows, or its butt would show between them.
+         */
+        const plant_stem *stem = &g->plant->stems[parent.stem];
+        g->plant->nodes[stem->first_node + stem->node_count - 1].radius *= FORK_NARROWING;
+    }
     parent.is_tip = is_tip;
     /* A weeping shoot is leafy from its foot, where it arches over the crown. */
     bool weeps = b->level > 1 && b->species->branches[b->level - 2].gravity <= WEEPING_GRAVITY;
@@ -330,7 +338,7 @@ bool grow_recursive(grower *g)
             bearing top = {trunk,
                            (1.0f - TOP_SHOOT) * whole.to,
                            whole.to,
-                           crown_profile(g->species->crown.shape, 1.0f),
+                           max_f(crown_profile(g->species->crown.shape, 1.0f), TOP_SHOOT_VIGOR),
                            (uint8_t)species_depth(g->species),
                            true};
             if (!grower_add_bearing(g, top)) return false;

@@ -39,6 +39,7 @@ uint32_t shoot_lay(const shoot *s, plant_node *nodes)
 {
     dice d = dice_for(s->key, FOR_BEND);
     float segments = (float)s->segments, step = s->length / segments;
+    uint32_t outer_segments = s->segments / 2;
     float noise = s->curve_variance / sqrtf(segments);
     vec2 phase = {TAU * roll_unit(&d), 0.0f};
     phase.y = TAU * roll_unit(&d);
@@ -56,7 +57,7 @@ uint32_t shoot_lay(const shoot *s, plant_node *nodes)
                      segments;
         /* What hangs straight down has nowhere further to arch. */
         if (!s->is_trunk && arch > 0.0f) arch *= smoothstep(-0.98f, -0.6f, heading.y);
-        if (t >= 0.5f) arch -= s->tip_upturn / (float)(s->segments / 2);
+        if (t >= 0.5f) arch -= s->tip_upturn / (float)outer_segments;
         vec2 swung = sway_at(s, phase, t);
         float pitch = radians(arch + roll_signed(&d, noise) + swung.x - sway.x);
         float yaw = radians(roll_signed(&d, 0.58f * noise) + swung.y - sway.y);

@@ -2,9 +2,9 @@
 #include "grow/grower.h"
 
 /* All at buttress = 1, over the radius. */
-#define FLARE 0.5f
-#define FLUTE_DEPTH 0.26f
-#define FLARE_HEIGHT 2.8f
+#define FLARE 0.46f
+#define FLUTE_DEPTH 0.21f
+#define FLARE_HEIGHT 3.6f
 #define SINK_DEPTH 0.7f
 
 #define CROOKED_BELOW_OFFSET 0.88f

@@ -212,10 +212,12 @@ bool atlas_paint(kit *k, const midori_image *file, uint32_t threads, arena *memo
                                                    .height = half,
                                                    .pixels = c.normals,
                                                    .is_normal_map = true};
+    pixel_rect cells[MOST_KIT_CARDS];
+    for (uint32_t i = 0; i < k->card_count; i++) cells[i] = canvas_cell(&c, k->cards[i].cell);
     return !atomic_load(&p->failed) &&
            texture_from_pixels(&k->small_atlas, c.colors, side, side, true, SMALL_ATLAS_SIDE,
                                memory) &&
-           mips_keep_area(&c, LEAST_KEPT_MIP, &k->alpha_cutoff, scratch);
+           mips_keep_area(&c, cells, k->card_count, LEAST_KEPT_MIP, &k->alpha_cutoff, scratch);
 }
 
 bool atlas_paint_one_card(const kit *k, uint32_t side, midori_image *image, arena *memory)

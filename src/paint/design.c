@@ -9,10 +9,12 @@
 #define SHORTEST_STRAP 0.4f /* metres */
 #define WIDEST_STRAP 0.12f  /* over its length */
 #define SHORTEST_TWIG 0.07f /* of a bare card */
+#define CHAR_GREYING 4.0f   /* bark weathers grey well before it blackens */
 #define UNDERSIDE_SHARE 0.22f
 #define DARKEST_CHANNEL 0.004f /* colours are divided by one another */
 
-enum { SMALLEST_ATLAS = 64 };
+/* Among this many bunches, some always face the viewer, so none need be crossed. */
+enum { CROWN_OF_BLOOMS = 600, SMALLEST_ATLAS = 64 };
 
 static vec3 linear(vec3 srgb)
 {
@@ -181,7 +183,9 @@ static void design_flowers(const species *s, const species_inflorescence *f, org
     float piece = LARGEST_BLOOM * min_f(f->width, length);
     if (f->kind == ORGAN_CLUSTER) piece = min_f(piece, BLOSSOM_SIZE);
     organ_design d = {
-        .form = solid ? FORM_SOLID : FORM_CROSS,
+        .form = solid                        ? FORM_SOLID
+                : f->count < CROWN_OF_BLOOMS ? FORM_CROSS
+                                             : FORM_CARD,
         .layout = solid ? LAYOUT_SINGLE : LAYOUT_BLOSSOMS,
         .count = f->count,
         .length = length,
@@ -206,6 +210,8 @@ static wood_design design_wood(const species *s)
 {
     const species_textures *t = &s->textures;
     vec3 bark = linear(t->bark_color), twig = color_or(t->twig_color, t->bark_color);
+    float least = min_f(bark.x, min_f(bark.y, bark.z)), charred = s->trunk.char_strength;
+    vec3 to_grey = v3(least / bark.x, least / bark.y, least / bark.z);
     return (wood_design){
         .bark = {t->bark_style, t->bark_color, t->bark_patch_colors, t->bark_patch_color_count,
                  hash_mix(t->seed)},
@@ -213,7 +219,9 @@ static wood_design design_wood(const species *s)
         .twig_tint =
             v3_min(v3(twig.x / bark.x, twig.y / bark.y, twig.z / bark.z), v3(1.0f, 1.0f, 1.0f)),
         .char_height = s->trunk.char_height,
-        .char_strength = s->trunk.char_strength,
+        .char_tint =
+            v3_scale(v3_lerp(v3(1.0f, 1.0f, 1.0f), to_grey, saturate(CHAR_GREYING * charred)),
+                     1.0f - charred),
         .albedo_file = t->bark_albedo,
         .normal_file = t->bark_normal,
     };

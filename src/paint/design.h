@@ -67,7 +67,8 @@ typedef struct wood_design {
     bark_design bark;
     float tile_size; /* metres */
     vec3 twig_tint;  /* multiplies the bark on thin wood */
-    float char_height, char_strength;
+    vec3 char_tint;  /* and at the foot */
+    float char_height;
     const char *albedo_file, *normal_file;
 } wood_design;
 

@@ -17,24 +17,24 @@ static const habit habits[] = {
         .leafy = 2.2f, .leaf_gap = 0.3f, .leaf_angle = 0.9f, .leaf_stray = 0.4f, .tip_leaves = 3,
         .bend = 0.6f, .twig = 0.012f},
     [LAYOUT_FAN] = {
-        .aspect = 0.6f, .opacity = 0.4f, .point = 0.6f,
-        .side_angle = 0.85f, .side_length = 0.55f, .side_gap = 1.1f, .room = 1.9f,
-        .leafy = 30.0f, .leaf_gap = 0.075f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 5,
-        .bend = 0.3f, .straighten = 0.25f, .twig = 0.011f},
+        .aspect = 0.62f, .opacity = 0.3f, .point = 0.7f,
+        .side_angle = 0.85f, .side_length = 0.55f, .side_gap = 1.3f, .room = 2.4f,
+        .leafy = 30.0f, .leaf_gap = 0.06f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 5,
+        .bend = 0.3f, .straighten = 0.25f, .paling = 1.4f, .twig = 0.011f},
     [LAYOUT_SCALES] = {
         .aspect = 0.62f, .opacity = 0.38f, .ragged = 0.9f, .point = 0.25f,
         .side_angle = 0.55f, .side_length = 0.6f, .side_gap = 0.6f, .room = 1.25f,
         .leafy = 4.0f, .leaf_gap = 0.11f, .leaf_angle = 0.5f, .leaf_stray = 0.2f, .tip_leaves = 2,
-        .bend = 0.4f, .straighten = 0.35f, .twig = 0.01f},
+        .bend = 0.4f, .straighten = 0.35f, .paling = 1.0f, .twig = 0.01f},
     [LAYOUT_BRUSH] = {
-        .aspect = 1.0f, .opacity = 0.35f, .ragged = 0.7f,
-        .side_angle = 0.75f, .side_length = 0.7f, .side_gap = 0.8f, .room = 1.5f,
-        .leafy = 0.85f, .leaf_gap = 0.024f, .leaf_angle = 0.85f, .leaf_stray = 0.55f,
-        .tip_leaves = 14, .bend = 0.5f, .straighten = 0.3f, .twig = 0.02f},
+        .aspect = 1.0f, .opacity = 0.27f, .ragged = 0.7f,
+        .side_angle = 0.7f, .side_length = 0.75f, .side_gap = 0.7f, .room = 1.35f,
+        .leafy = 0.5f, .leaf_gap = 0.045f, .leaf_angle = 1.25f, .leaf_stray = 0.55f,
+        .tip_leaves = 13, .bend = 0.5f, .straighten = 0.3f, .twig = 0.02f},
     [LAYOUT_HANGING] = {
-        .aspect = 0.42f, .opacity = 0.44f,
+        .aspect = 0.42f, .opacity = 0.37f,
         .side_angle = 0.6f, .side_length = 1.0f, .side_gap = 0.7f, .room = 1.0f,
-        .leafy = 30.0f, .leaf_gap = 0.18f, .leaf_angle = 0.5f, .leaf_stray = 0.3f, .tip_leaves = 1,
+        .leafy = 30.0f, .leaf_gap = 0.3f, .leaf_angle = 0.5f, .leaf_stray = 0.3f, .tip_leaves = 1,
         .bend = 0.12f, .straighten = 0.93f, .twig = 0.004f},
     [LAYOUT_TWIGS] = {
         .aspect = 1.0f, .opacity = 0.13f, .ragged = 0.3f,
@@ -61,7 +61,7 @@ habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect)
     } else if (!of_whole_organs && d->layout == LAYOUT_HANGING) {
         /* Broad leaves hung as close as narrow ones would make ropes, and the card a paddle. */
         float broad = smoothstep(NARROW_PIECE, BROAD_PIECE, piece_aspect);
-        h.leaf_gap *= max_f(piece_aspect / NARROW_PIECE, 1.0f);
+        h.leaf_gap *= lerp(1.0f, 2.0f, broad);
         h.aspect = lerp(h.aspect, 0.55f, broad);
         h.opacity = lerp(h.opacity, 0.36f, broad);
         h.room = lerp(h.room, 1.4f, broad);

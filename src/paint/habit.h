@@ -12,6 +12,7 @@ typedef struct habit {
     float leaf_angle, leaf_stray;
     float bend, straighten; /* a shoot's random curve; its pull toward the card's axis */
     float twig;             /* thickness over length */
+    float paling;           /* how much lighter a shoot grows toward its tip */
     uint32_t tip_leaves;
     float ragged, point; /* 0..1: how deeply its outline is lobed, and narrowed to the tip */
 } habit;

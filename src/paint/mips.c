@@ -4,7 +4,6 @@
 
 #define FREE_GAIN 0.075f    /* a distant crown had better thicken a little than thin out */
 #define LAST_LOSS_COST 0.4f /* since most of it can be made good */
-#define KEPT_AREA 0.97f
 
 /* Alphas. The trace is too faint to light a sample under 4x alpha-to-coverage. */
 enum { LOWEST_CUTOFF = 30, HIGHEST_CUTOFF = 160, MOST_TRACE = 28 };
@@ -53,23 +52,43 @@ static bool lift_block(const canvas *c, size_t column, size_t row, size_t span, 
     return trace <= MOST_TRACE;
 }
 
-/* Lifts the texels of a mip that only just miss the cutoff, nearest first. */
-static void make_good(const canvas *c, const uint8_t *mip, size_t span, int cutoff,
-                      float lost_share)
+static float area_of(const canvas *c, pixel_rect cell, int cutoff)
 {
-    const int rounding = 2; /* each halving rounds up a little */
-    size_t width = c->width / span, count = width * (c->height / span);
-    float owed = lost_share * (float)count;
-    for (int short_by = 1; short_by < MOST_TRACE; short_by++) {
-        for (size_t i = 0; i < count && owed > 0.5f; i++) {
-            if (mip[i] != cutoff + rounding - short_by) continue;
-            bool lifted = lift_block(c, i % width, i / width, span, (uint32_t)short_by);
-            if (lifted && short_by > rounding) owed--;
+    uint32_t count = 0;
+    for (int32_t y = cell.y0; y < cell.y1; y++) {
+        const uint8_t *row = c->colors + 4 * (size_t)y * c->width + 3;
+        for (ptrdiff_t x = cell.x0; x < cell.x1; x++) count += row[4 * x] >= cutoff;
+    }
+    return (float)count;
+}
+
+/* Lifts a cell's texels of one mip over the cutoff, nearest first, until it keeps its area. */
+static void make_good(const canvas *c, uint8_t *mip, int32_t span, pixel_rect cell, float area,
+                      int cutoff)
+{
+    const int safe = cutoff + 2; /* each halving rounds up a little */
+    int32_t width = (int32_t)c->width / span, height = (int32_t)c->height / span;
+    pixel_rect own = {(cell.x0 + span / 2) / span, (cell.y0 + span / 2) / span,
+                      min_i((cell.x1 + span / 2) / span, width),
+                      min_i((cell.y1 + span / 2) / span, height)};
+    float owed = area / square((float)span);
+    for (int alpha = 255; alpha > safe - MOST_TRACE && owed > 0.5f; alpha--) {
+        for (int32_t y = own.y0; y < own.y1; y++) {
+            for (int32_t x = own.x0; x < own.x1 && owed > 0.5f; x++) {
+                uint8_t *texel = &mip[y * width + x];
+                if (*texel != alpha) continue;
+                if (alpha < safe &&
+                    !lift_block(c, (size_t)x, (size_t)y, (size_t)span, (uint32_t)(safe - alpha)))
+                    continue;
+                *texel = (uint8_t)max_i(alpha, safe);
+                owed--;
+            }
         }
     }
 }
 
-bool mips_keep_area(const canvas *c, uint32_t least_side, float *cutoff, arena *scratch)
+bool mips_keep_area(const canvas *c, const pixel_rect *cells, uint32_t cell_count,
+                    uint32_t least_side, float *cutoff, arena *scratch)
 {
     arena_mark mark = arena_save(scratch);
     size_t width = c->width / 2, height = c->height / 2, span = 2;
@@ -94,7 +113,14 @@ bool mips_keep_area(const canvas *c, uint32_t least_side, float *cutoff, arena *
     for (int a = LOWEST_CUTOFF; a <= HIGHEST_CUTOFF; a++) {
         if (costs[a] < costs[best]) best = a;
     }
-    make_good(c, mip, span, best, KEPT_AREA * full[best] - shares[best]);
+    float areas[MOST_PACKED];
+    for (uint32_t i = 0; i < cell_count; i++) {
+        areas[i] = area_of(c, cells[i], best);
+        make_good(c, mip, (int32_t)span, cells[i], areas[i], best);
+    }
+    halve(mip, width, height, 1, mip + width * height);
+    for (uint32_t i = 0; i < cell_count; i++)
+        make_good(c, mip + width * height, 2 * (int32_t)span, cells[i], areas[i], best);
     *cutoff = (float)round_i(((float)best - 0.5f) / 0.255f) / 1000.0f;
     arena_restore(scratch, mark);
     return true;

@@ -235,15 +235,18 @@ static void grow_shoot(arranger *a, shoot_2d s)
 
     vec3 chance = roll_cube(&a->dice);
     mood shared = {chance.z, roll_unit(&a->dice), {SHOOT_TILT * chance.x, SHOOT_TILT * chance.y}};
+    float depth = shared.depth;
     float bare = max_f(1.0f - h->leafy * a->piece_length / s.length, s.depth ? 0.1f : 0.06f);
     gap = h->leaf_gap * a->piece_length / s.length;
     for (float t = 1.0f - gap; t > bare; hand = -hand) {
         vec2 foot = path_at(&path, t, &angle);
+        shared.depth = depth + h->paling * (t - 0.6f);
         angle += hand * h->leaf_angle + roll_signed(&a->dice, h->leaf_stray);
         add_leaf(a, foot, angle, a->piece_length * roll_between(&a->dice, 0.72f, 1.1f), shared,
                  false);
         t -= gap * roll_between(&a->dice, 0.6f, 1.4f);
     }
+    shared.depth = depth + 0.4f * h->paling;
     for (uint32_t i = 0; i < h->tip_leaves; i++) {
         float fan = 2.0f * ((float)i + 0.5f) / (float)h->tip_leaves - 1.0f;
         angle = path.angles[TWIG_STEPS - 1] + fan * h->leaf_angle +

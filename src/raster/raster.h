@@ -55,7 +55,7 @@ ALWAYS_INLINE bool raster_begin(raster_triangle *t, const vec2 p[3], pixel_rect 
     t->end_y = raster_pixel(p[bottom].y, clip.y0, clip.y1);
     if (t->y >= t->end_y || !(fabsf(raster_area(p)) > 1e-9f)) return false;
     t->top = p[top];
-    t->middle = p[3 - top - bottom];
+    t->middle = top != 0 && bottom != 0 ? p[0] : top != 1 && bottom != 1 ? p[1] : p[2];
     t->bottom = p[bottom];
     t->long_slope = raster_slope(t->top, t->bottom);
     t->upper_slope = raster_slope(t->top, t->middle);

@@ -25,6 +25,7 @@ typedef struct shot {
 
 static f32x4 nearest_texel(const texture_mip *mip, float u, float v)
 {
+    if (!mip->texels) abort();
     int32_t x = min_i((int32_t)(fract(u) * (float)mip->width), mip->width - 1);
     int32_t y = min_i((int32_t)(fract(v) * (float)mip->height), mip->height - 1);
     return mip->texels[y * mip->width + x];
