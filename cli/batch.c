@@ -15,6 +15,7 @@ enum { MAX_PREVIEW_TILES = 64, PROGRESS_AFTER_MS = 300, PROGRESS_EVERY_MS = 100 
 
 typedef struct batch {
     const batch_settings *settings;
+    const source *from;
     bool hash, show_progress;
     double start_ms;
     midori_kit *kit;
@@ -42,7 +43,10 @@ static bool save(batch *b, const char *path, midori_buffer *bytes, file_digest *
                  midori_error *error)
 {
     *digest = digest_of(bytes->data, bytes->size, b->hash);
-    bool ok = staging_write(&b->files, path, bytes->data, bytes->size, error);
+    bool ok = source_has_read(b->from, path)
+                  ? FAIL(error, MIDORI_ERROR_IO, "",
+                         "cannot write \"%s\": the species is read from it", path)
+                  : staging_write(&b->files, path, bytes->data, bytes->size, error);
     midori_buffer_free(bytes);
     return ok;
 }
@@ -164,7 +168,8 @@ static bool make_variants(batch *b)
 
 static bool report_failure(const midori_error *error, console *c)
 {
-    if (error->kind != MIDORI_ERROR_BUDGET) return console_fail(c, error, NULL);
+    /* A budget without a field is the library's own ceiling, which no flag lifts. */
+    if (error->kind != MIDORI_ERROR_BUDGET || !*error->field) return console_fail(c, error, NULL);
     const char *noun = error->field + strlen("max_");
     return console_fail(
         c, error, arena_format(&c->memory, "raise --max-%s, or set it to 0 for no limit", noun));
@@ -173,6 +178,7 @@ static bool report_failure(const midori_error *error, console *c)
 bool batch_run(const batch_settings *settings, source *from, console *c)
 {
     batch b = {.settings = settings,
+               .from = from,
                .hash = c->json,
                .show_progress = !c->quiet && !c->json && isatty(STDERR_FILENO),
                .start_ms = now_ms(),

@@ -22,6 +22,7 @@ typedef struct maps {
     const char *folder, *prefix;
     uint64_t threads;
     console *console;
+    const source *from;
     staging files;
     written_map *first, **last;
     midori_error error; /* the first failure to save a map */
@@ -58,6 +59,10 @@ static bool save_map(maps *m, const midori_image *image)
     written_map *map = ARENA_NEW(memory, written_map, 1);
     if (!path || !name || !map) return fail_out_of_memory(&m->error);
 
+    if (source_has_read(m->from, path)) {
+        console_say(m->console, "Kept \"%s\": the species reads it", path);
+        return true;
+    }
     midori_image rgba = *image;
     rgba.has_alpha = true;
     midori_buffer png;
@@ -119,7 +124,7 @@ static bool write_maps(maps *m, source *from, console *c)
 static void run(console *c, char **arguments)
 {
     source from = {0};
-    maps m = {.folder = "maps", .console = c, .last = &m.first};
+    maps m = {.folder = "maps", .console = c, .from = &from, .last = &m.first};
     const option_group groups[] = {{source_options, &from}, {maps_options, &m}, {0}};
     if (!options_parse(c, &maps_command, arguments, groups, NULL)) return;
     if (m.prefix && strchr(m.prefix, '/')) {

@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MIB = 1 << 20, MAX_RECIPE_SIZE = 16 * MIB, MAX_IMAGE_SIZE = 512 * MIB, READ_SIZE = 1 << 16 };
 
@@ -37,9 +36,22 @@ static bool read_file(source *s, const char *path, size_t limit)
     writer_free(&s->file);
     FILE *stream = fopen(path, "rb");
     int failure = stream ? read_stream(stream, limit, &s->file) : errno;
+    if (!failure && s->read_count < MOST_SOURCE_FILES &&
+        fstat(fileno(stream), &s->read[s->read_count]) == 0)
+        s->read_count++;
     if (stream) (void)fclose(stream);
     if (!failure) return true;
     (void)snprintf(s->reason, sizeof s->reason, "%s", strerror(failure));
+    return false;
+}
+
+bool source_has_read(const source *s, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return false;
+    for (uint32_t i = 0; i < s->read_count; i++) {
+        if (s->read[i].st_dev == status.st_dev && s->read[i].st_ino == status.st_ino) return true;
+    }
     return false;
 }
 

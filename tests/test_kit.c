@@ -1,4 +1,5 @@
 /* Maps: painted or an artist's, on any number of threads, or left out. */
+#include "api/kit.h"
 #include "support/pieces.h"
 #include "support/specimen.h"
 
@@ -35,12 +36,18 @@ static midori_buffer png_of(const uint8_t *color, bool is_leaf)
 static int make_files(void **state)
 {
     static uint8_t text[] = "not an image";
-    static named_file files[6];
+    static named_file files[7];
     files[0] = (named_file){"bark.png", png_of(blue, false)};
     files[1] = (named_file){"normal.png", png_of(tilted, false)};
     files[2] = (named_file){"leaf.png", png_of(magenta, true)};
     files[3] = (named_file){"cut.png", {files[2].bytes.data, files[2].bytes.size / 2}};
     files[4] = (named_file){"text.png", {text, sizeof text}};
+    static uint8_t strip[32][8][4];
+    memset(strip, 255, sizeof strip);
+    files[5].path = "strip.png";
+    assert_true(
+        midori_export_png(&(midori_image){.width = 8, .height = 32, .pixels = &strip[0][0][0]},
+                          &files[5].bytes, NULL));
     *state = files;
     return 0;
 }
@@ -48,6 +55,7 @@ static int make_files(void **state)
 static int free_files(void **state)
 {
     for (int i = 0; i < 3; i++) midori_buffer_free(&((named_file *)*state)[i].bytes);
+    midori_buffer_free(&((named_file *)*state)[5].bytes);
     return 0;
 }
 
@@ -238,6 +246,60 @@ static void maps_come_in_order_with_the_artists_applied(void **state)
     assert_string_equal(bare.contents, "bark_albedo 1, bark_normal 1, leaf_card 1, ");
 }
 
+static void oblong_images_are_not_stretched(void **state)
+{
+    specimen s = grow((order){.overrides = OVERRIDES("textures.bark_albedo=strip.png",
+                                                     "textures.leaf_albedo_alpha=strip.png",
+                                                     "textures.resolution=256"),
+                              .files = *state,
+                              .textures = true});
+    const midori_image *bark = midori_asset_image(s.asset, IMAGE_BARK_ALBEDO);
+    assert_int_equal(bark->width, 32);
+    assert_int_equal(bark->height, 32);
+
+    const midori_image *atlas = midori_asset_image(s.asset, IMAGE_ATLAS);
+    uv_rect cell = s.kit->kit.cards[0].cell;
+    const uint8_t *row =
+        atlas->pixels +
+        4 * (size_t)atlas->width * (size_t)((cell.v + 0.5f * cell.height) * (float)atlas->height);
+    float solid = 0.0f;
+    for (int32_t x = round_i(cell.u * 256); x < round_i((cell.u + cell.width) * 256); x++)
+        solid += row[4 * x + 3] > 127 ? 1.0f : 0.0f;
+    assert_float_equal((solid / (cell.width * 256)), 0.25f, 0.04f);
+
+    assert_int_equal(s.info->note_count, 1);
+    assert_non_null(strstr(s.info->notes[0], "has no clear pixel"));
+    discard(&s);
+}
+
+static void an_artists_leaflet_keeps_the_width_that_the_model_gives(void **state)
+{
+    order o = {.text = "species.name = 'Palm'\nweber_penn = {levels = 2, leaves = 200, leaf_scale "
+                       "= 0.6, leaf_scale_x = 0.05}",
+               .files = *state};
+    specimen own = grow(o);
+    o.overrides = OVERRIDES(ARTISTS_LEAF);
+    specimen artists = grow(o);
+    assert_float_equal(artists.kit->kit.cards[0].sprig.aspect, 0.05f, 1e-6f);
+    assert_int_equal(midori_asset_level(artists.asset, 0)->cards,
+                     midori_asset_level(own.asset, 0)->cards);
+    discard(&own);
+    discard(&artists);
+}
+
+static void every_bad_image_is_in_one_error(void **state)
+{
+    specimen s = try_to_grow((order){.overrides = OVERRIDES("textures.bark_albedo=gone.png",
+                                                            "textures.leaf_albedo_alpha=text.png"),
+                                     .files = *state,
+                                     .textures = true});
+    assert_null(s.asset);
+    assert_string_equal(s.error.field, "textures.bark_albedo");
+    assert_non_null(strstr(s.error.message, "gone.png"));
+    assert_non_null(strstr(s.error.message, "textures.leaf_albedo_alpha: \"text.png\""));
+    discard(&s);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -246,6 +308,9 @@ int main(void)
         SURVEY(an_artists_leaf_reaches_every_card_and_impostor),
         SURVEY(an_artists_bark_reaches_the_wood_twigs_and_impostor),
         cmocka_unit_test(a_bad_image_is_named),
+        cmocka_unit_test(every_bad_image_is_in_one_error),
+        cmocka_unit_test(oblong_images_are_not_stretched),
+        cmocka_unit_test(an_artists_leaflet_keeps_the_width_that_the_model_gives),
         cmocka_unit_test(maps_come_in_order_with_the_artists_applied),
     };
     return cmocka_run_group_tests(tests, make_files, free_files);

@@ -240,6 +240,23 @@ static void built_in_presets_parse_without_a_warning_in_every_state(void **state
     assert_null(midori_preset_find("no such plant"));
 }
 
+static void tables_that_the_family_does_not_use_warn(void **state)
+{
+    (void)state;
+    static const char text[] =
+        "species.name = 'A'\ntrunk = {}\nleaves.count = 9\nrosette.crowns = 2\n";
+    static const char *const cases[][2] = {
+        {"generator.family=weber_penn",
+         "4 rosette: has no effect: only the rosette and dichotomous families bear rosettes\n"},
+        {"generator.family=rosette", "3 leaves: has no effect: [rosette] gives the foliage\n"},
+        {"generator.family=dichotomous",
+         "3 leaves: has no effect: [rosette] gives the foliage\n"
+         "4 rosette.crowns: has no effect: [branches] gives the stems\n"},
+    };
+    for (int i = 0; i < 3; i++)
+        midori_recipe_destroy(expect_recipe(parse_text(text, OVERRIDES(cases[i][0])), cases[i][1]));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -248,6 +265,7 @@ int main(void)
         cmocka_unit_test(wrong_types_and_words_say_what_is_wanted),
         cmocka_unit_test(keys_and_words_without_effect_warn),
         cmocka_unit_test(the_rosette_family_needs_no_table),
+        cmocka_unit_test(tables_that_the_family_does_not_use_warn),
         cmocka_unit_test(a_state_merges_key_by_key_before_overrides),
         cmocka_unit_test(the_texture_seed_follows_the_name_without_its_state),
         cmocka_unit_test(overrides_are_toml_or_bare_text),

@@ -97,6 +97,7 @@ midori_asset *midori_asset_create(const midori_kit *k, const midori_asset_option
     }
     asset->memory = memory;
     describe(asset, &k->recipe->species, &chosen);
+    if (k->note) asset_add_note(asset, k->note);
 
     plant grown = {.budgets = chosen.budgets, .memory = &scratch, .error = error};
     bool ok = tree_grow(&grown, &k->recipe->species, chosen.seed) &&

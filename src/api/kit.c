@@ -5,6 +5,7 @@
 #include "base/jobs.h"
 #include "export/png.h"
 #include "paint/atlas.h"
+#include "paint/files.h"
 
 #include <stdatomic.h>
 
@@ -29,34 +30,56 @@ static bool load_image(const char *path, const char *field, const midori_kit_opt
            FAIL(error, cause.kind, field, "\"%s\": %s", path, cause.message);
 }
 
-/* Bark is never cut out, whatever alpha the file has. */
-static bool make_opaque(midori_image *image, arena *memory)
+/* Tries every image, so that one error can name all that are wrong. */
+static bool load_images(midori_kit *k, const midori_kit_options *options, kit_files *files,
+                        midori_error *error)
 {
-    if (!image->has_alpha) return true;
-    size_t size = (size_t)image->width * image->height * 4;
-    uint8_t *pixels = arena_push(memory, size, 1);
-    if (!pixels) return false;
-    for (size_t i = 0; i < size; i++) pixels[i] = i % 4 == 3 ? 255 : image->pixels[i];
-    image->pixels = pixels;
-    image->has_alpha = false;
-    return true;
+    const plant_design *design = &k->kit.design;
+    const struct {
+        const char *path, *field;
+        midori_image *image;
+    } wanted[] = {{design->wood.albedo_file, "textures.bark_albedo", &files->bark_albedo},
+                  {design->wood.normal_file, "textures.bark_normal", &files->bark_normal},
+                  {design->leaf_file, "textures.leaf_albedo_alpha", &files->leaf}};
+    midori_error all = {0}, one;
+    for (size_t i = 0; i < COUNT_OF(wanted); i++) {
+        if (load_image(wanted[i].path, wanted[i].field, options, wanted[i].image, &k->memory, &one))
+            continue;
+        midori_error before = all;
+        all = one;
+        if (before.kind)
+            error_set(&all, before.kind, before.field, "%s; %s: %s", before.message, one.field,
+                      one.message);
+    }
+    if (all.kind && error) *error = all;
+    return !all.kind;
 }
 
+static const char *note_on_leaf_image(const kit *k, const midori_image *image)
+{
+    if (!image->pixels) return NULL;
+    const organ_design *leaves = &k->design.organs[SORT_LEAF];
+    if (leaves->form == FORM_NONE)
+        return "textures.leaf_albedo_alpha is not used: this plant has no leaves";
+    float opaque = file_opaque_share(image);
+    if (opaque == 0.0f) return "textures.leaf_albedo_alpha is clear all over, so no leaf will show";
+    return opaque == 1.0f ? "textures.leaf_albedo_alpha has no clear pixel, so cards will be "
+                            "solid; give it an alpha channel"
+                          : NULL;
+}
+
+/* `files` are left as the artist made them. */
 static bool paint(midori_kit *k, const midori_kit_options *options, kit_files *files,
                   midori_error *error)
 {
-    const plant_design *design = &k->kit.design;
-    if (!load_image(design->wood.albedo_file, "textures.bark_albedo", options, &files->bark_albedo,
-                    &k->memory, error) ||
-        !load_image(design->wood.normal_file, "textures.bark_normal", options, &files->bark_normal,
-                    &k->memory, error) ||
-        !load_image(design->leaf_file, "textures.leaf_albedo_alpha", options, &files->leaf,
-                    &k->memory, error)) {
-        return false;
-    }
-    return (make_opaque(&files->bark_albedo, &k->memory) &&
-            make_opaque(&files->bark_normal, &k->memory) &&
-            kit_paint(&k->kit, files, options->threads, &k->memory)) ||
+    if (!load_images(k, options, files, error)) return false;
+    k->note = note_on_leaf_image(&k->kit, &files->leaf);
+    kit_files fitted = *files;
+    return (file_fit_bark(&fitted.bark_albedo, &k->memory) &&
+            file_fit_bark(&fitted.bark_normal, &k->memory) &&
+            (k->kit.design.organs[SORT_LEAF].fills_card ||
+             file_fit_leaf(&fitted.leaf, &k->memory)) &&
+            kit_paint(&k->kit, &fitted, options->threads, &k->memory)) ||
            fail_out_of_memory(error);
 }
 
@@ -144,6 +167,14 @@ bool midori_recipe_paint_maps(const midori_recipe *recipe, const midori_kit_opti
     bool ok =
         card.pixels || atlas_paint_one_card(&k->kit, k->kit.design.bark_side, &card, &k->memory);
     if (ok) {
+        for (int i = IMAGE_BARK_ALBEDO; i <= IMAGE_BARK_NORMAL; i++) {
+            const midori_image *file =
+                i == IMAGE_BARK_ALBEDO ? &files.bark_albedo : &files.bark_normal;
+            if (!file->pixels || file->has_alpha) continue;
+            images[i].pixels = file->pixels;
+            images[i].width = file->width;
+            images[i].height = file->height;
+        }
         images[IMAGE_ATLAS].name = "leaf_atlas";
         images[IMAGE_ATLAS_NORMAL].name = "leaf_atlas_normal";
         for (uint32_t i = 0; i < k->kit.image_count; i++) {

@@ -59,5 +59,5 @@ uint32_t text_typos(const char *typed, const char *known)
     uint32_t edits = edit_distance(typed, typed_length, known, known_length);
     uint32_t shorter = min_u(typed_length, known_length);
     bool is_part = shorter >= SHORTEST_STEM && (strstr(known, typed) || strstr(typed, known));
-    return is_part || edits <= (shorter + 2) / 4 ? edits : NOT_ALIKE;
+    return is_part || edits <= (shorter + 1) / 3 ? edits : NOT_ALIKE;
 }

@@ -3,9 +3,9 @@
 #include "build/cluster.h"
 
 #define FARTHEST_PULL 1.25f /* of its length: a card farther from wood stays where it is */
-#define ISOTROPIC_FLATNESS 0.5f
-#define CLEARLY_UPRIGHT 0.15f
-#define DOME_FLATNESS 0.24f /* gained halfway up the crown, and twice that at its top */
+#define EVEN_FLATNESS 0.54f
+#define CLEARLY_UPRIGHT 0.25f
+#define DOME_FLATNESS 0.2f /* gained halfway up the crown, and twice that at its top */
 #define EVENING_OUT 0.8f
 
 #define MOST_STRETCH 1.12f /* by which it may lengthen to keep its tip in place */
@@ -138,7 +138,7 @@ static uint32_t choose_cell(const kit *k, organ_sort sort, float area, uint32_t 
  * another from the side but hardly from above, so theirs lies flatter, as a tile on the dome. */
 static void tip_toward_sky(card *c, vec3 outward, float flatness, uint32_t members)
 {
-    float upright = saturate((ISOTROPIC_FLATNESS - flatness) / CLEARLY_UPRIGHT);
+    float upright = saturate((EVEN_FLATNESS - flatness) / CLEARLY_UPRIGHT);
     float facing = upright > 0.5f ? c->normal.x * outward.x + c->normal.z * outward.z : c->normal.y;
     vec3 upper = v3_scale(c->normal, facing < 0.0f ? -1.0f : 1.0f);
     float wanted = flatness + upright * DOME_FLATNESS * (1.0f + outward.y);

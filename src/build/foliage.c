@@ -7,8 +7,10 @@
 #define LARGEST_LEAF 2.0f /* a thinned polygon's size over its own */
 #define WIDEST_BLADE 3.6f
 #define WIDEST_STRAP 2.0f /* beyond this, one becomes a tuft */
+#define BLADE_REACH 0.05f /* few blades fall short of the outline that many draw */
+#define LONGEST_BLADE 1.1f
 #define NARROW_LEAF 0.25f
-#define BLADE_OVERLAP 0.8f /* blades overlap, so survivors need not make up all of the area */
+#define BLADE_OVERLAP 0.87f /* blades overlap, so survivors need not make up all of the area */
 
 typedef struct grid {
     uint32_t rows, columns;
@@ -174,17 +176,17 @@ static void share_out(uint64_t *shares, const uint64_t *wants, const float *weig
     }
 }
 
-/* Survivors are made wider, not longer, which keeps the outline of a frond or a rosette. */
+/* Survivors are made wider, and hardly longer, which keeps the outline of a frond or a rosette. */
 static bool thin_blades(foliage_batch *b, uint32_t count, const kit *k, arena *memory)
 {
     const kit_card *own = &k->cards[b->list.cards->cell];
     const kit_ladder *ladder = &k->ladders[own->sort];
     uint32_t tuft = ladder->rungs[ladder->rung_count - 1].first_card;
-    float gain = pow_f((float)b->list.count / (float)count, BLADE_OVERLAP);
+    float loss = (float)b->list.count / (float)count, gain = pow_f(loss, BLADE_OVERLAP);
     bool to_tufts = ladder->rung_count > 1 && gain > WIDEST_STRAP;
     if (to_tufts) gain *= own->sprig.area / k->cards[tuft].sprig.area;
-    if (!cards_thin(&b->list, count, 1.0f, min_f(gain, WIDEST_BLADE / b->list.cards->widen),
-                    memory))
+    if (!cards_thin(&b->list, count, min_f(pow_f(loss, BLADE_REACH), LONGEST_BLADE),
+                    min_f(gain, WIDEST_BLADE / b->list.cards->widen), memory))
         return false;
     for (uint32_t i = 0; to_tufts && i < count; i++) b->list.cards[i].cell = tuft;
     return true;

@@ -143,7 +143,7 @@ static void shape_fork_bud(const brood *b, uint32_t index, bud *out, dice *d)
     const species_crown *crown = &b->species->crown;
     out->along = 1.0f;
     out->azimuth = 360.0f * (float)index / (float)b->count +
-                   b->recipe->rotation * (float)(b->level - 1) + roll_signed(d, 18.0f);
+                   b->recipe->rotation * (float)max_u(b->level - 1, 1) + roll_signed(d, 18.0f);
     /* Each pair of arms lies across the last, or the whole plant would be flat. */
     if (b->level > 1) out->azimuth += 50.0f * key_unit(key_for(b->key, FOR_TIERS));
     out->angle = b->recipe->angle + roll_signed(d, b->recipe->angle_variance);

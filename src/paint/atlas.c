@@ -226,9 +226,8 @@ bool atlas_paint_one_card(const kit *k, uint32_t side, midori_image *image, aren
     *image = (midori_image){
         .name = "leaf_card", .width = side, .height = side, .pixels = c.colors, .has_alpha = true};
     kit_card card = k->cards[0];
-    /* An artist's image is stretched over a blade, but keeps its proportions on a square card. */
-    float width =
-        k->design.organs[card.sort].form == FORM_BLADE ? 1.0f : min_f(card.sprig.aspect, 1.0f);
+    /* As an artist's image would be taken, so that it can come back as one. */
+    float width = k->design.organs[card.sort].fills_card ? 1.0f : min_f(card.sprig.aspect, 1.0f);
     card.cell = (uv_rect){0.5f - 0.5f * width, 0.0f, width, 1.0f};
 
     arena scratch = {0};

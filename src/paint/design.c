@@ -86,12 +86,13 @@ static organ_design leaf_design(const species *s)
     }
     d.length = max_f(d.length, 1e-4f);
     d.piece_aspect = clamp_f(d.piece_aspect, 0.01f, 4.0f);
+    d.fills_card = d.layout == LAYOUT_SINGLE && (t->leaf_width > 0.0f || s->weber_penn.present);
     d.polygon_shape = s->leaves.shape;
     d.polygon_aspect = d.polygon_shape == d.shape ? d.piece_aspect : leaf_aspect(d.polygon_shape);
 
     /* A palm's leaflets would lose their fronds if they were gathered into boughs. */
     if (d.form == FORM_CARD && d.layout == LAYOUT_SINGLE && d.length >= SHORTEST_STRAP &&
-        d.piece_aspect <= WIDEST_STRAP && !d.from_file)
+        d.piece_aspect <= WIDEST_STRAP && (d.fills_card || !d.from_file))
         d.form = FORM_BLADE;
 
     /* Few leaves are longer than this, so a large card shows more of them, not larger ones. */
@@ -101,7 +102,7 @@ static organ_design leaf_design(const species *s)
                                                largest_share * d.length);
     d.piece_length = min_f(leaf / d.length, 0.6f);
     if (d.layout == LAYOUT_CLUSTER && d.shape == LEAF_NEEDLE) d.layout = LAYOUT_BRUSH;
-    if (d.from_file) d.aspect = t->leaf_width > 0.0f ? d.piece_aspect : 1.0f;
+    if (d.from_file) d.aspect = d.fills_card ? d.piece_aspect : 1.0f;
     return d;
 }
 
@@ -138,6 +139,7 @@ static void design_rosette(const species *s, organ_design *organs)
     d.aspect = d.piece_aspect =
         clamp_f(r->blade_width / max_f(r->blade_length, 1e-6f), 0.002f, 2.0f);
     d.keel = r->keel;
+    d.fills_card = true;
     d.twigs_follow_bark = false;
     d.color = color_or(r->color_base, s->textures.leaf_color);
     d.tip_color = color_or(r->color_tip, s->textures.leaf_color);

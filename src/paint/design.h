@@ -53,6 +53,7 @@ typedef struct organ_design {
     float piece_aspect;
     bool twigs_follow_bark; /* they take its colour, even from an artist's image */
     bool from_file;         /* an artist's image is the whole organ */
+    bool fills_card; /* the recipe gives the card's width, so that image is stretched over it */
 
     vec3 color, tip_color, twig_color;
     leaf_accent underside, new_growth, dead;

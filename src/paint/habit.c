@@ -17,7 +17,7 @@ static const habit habits[] = {
         .leafy = 2.2f, .leaf_gap = 0.3f, .leaf_angle = 0.9f, .leaf_stray = 0.4f, .tip_leaves = 3,
         .bend = 0.6f, .twig = 0.012f},
     [LAYOUT_FAN] = {
-        .aspect = 0.62f, .opacity = 0.3f, .point = 0.7f,
+        .aspect = 0.62f, .opacity = 0.32f, .point = 0.7f,
         .side_angle = 0.85f, .side_length = 0.55f, .side_gap = 1.3f, .room = 2.4f,
         .leafy = 30.0f, .leaf_gap = 0.06f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 5,
         .bend = 0.3f, .straighten = 0.25f, .paling = 1.4f, .twig = 0.011f},

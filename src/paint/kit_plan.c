@@ -95,11 +95,11 @@ static bool plan_ladder(kit *k, organ_sort sort, float weight, arena *memory)
         ladder->polygon_card = (uint8_t)k->card_count;
         if (!add_card(k, &one_leaf, sort, 1.0f, 0.66f * weight, memory)) return false;
     }
-    if (d->form == FORM_BLADE && d->layout == LAYOUT_SINGLE && !d->from_file &&
-        d->count > MANY_ORGANS) {
+    if (d->form == FORM_BLADE && d->layout == LAYOUT_SINGLE && d->count > MANY_ORGANS) {
         /* Where straps are thinned, each that is left shows a tuft of them. */
         organ_design tuft = *d;
         tuft.layout = LAYOUT_TUFT;
+        tuft.from_file = false; /* it is made of the sort's picture, whoever drew that */
         tuft.aspect = min_f(STRAPS_IN_A_TUFT * d->piece_aspect, 0.6f);
         ladder->rungs[ladder->rung_count++] = (kit_rung){1.0f, 0.0f, (uint8_t)k->card_count, 1};
         return add_card(k, &tuft, sort, 1.0f, weight, memory);

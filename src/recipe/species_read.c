@@ -38,6 +38,32 @@ static void check_branches(const species *s, const value *source, problems *p)
     if (start) WARN(p, start, "branches.level1.start", "has no effect; set crown.offset instead");
 }
 
+static void warn_unused(const value *source, const char *path, const char *why, problems *p)
+{
+    const value *v = find(source, path);
+    if (v && !v->rejected) WARN(p, v, path, "has no effect: %s", why);
+}
+
+static void warn_of_other_families(const species *s, const value *source, problems *p)
+{
+    static const char *const own_stems[] = {"rosette.crowns", "rosette.fork_height",
+                                            "rosette.fork_angle", "rosette.crown_boss"};
+    if (!s->rosette.present) return;
+    if (s->family != FAMILY_ROSETTE && s->family != FAMILY_DICHOTOMOUS) {
+        warn_unused(source, "rosette", "only the rosette and dichotomous families bear rosettes",
+                    p);
+        return;
+    }
+    warn_unused(source, "leaves", "[rosette] gives the foliage", p);
+    if (s->family == FAMILY_ROSETTE) {
+        warn_unused(source, "branches", "a rosette plant forks by rosette.crowns", p);
+        warn_unused(source, "crown", "a rosette plant forks by rosette.crowns", p);
+        return;
+    }
+    for (size_t i = 0; i < COUNT_OF(own_stems); i++)
+        warn_unused(source, own_stems[i], "[branches] gives the stems", p);
+}
+
 static void finish_family(species *s, const value *source, problems *p)
 {
     const value *family = find(source, "generator.family");
@@ -46,6 +72,7 @@ static void finish_family(species *s, const value *source, problems *p)
              family->text);
     }
     if (s->family == FAMILY_ROSETTE) s->rosette.present = true;
+    warn_of_other_families(s, source, p);
 
     const value *rosette = value_member(source, "rosette");
     if (s->rosette.spread_min <= s->rosette.spread_max) return;

@@ -101,3 +101,14 @@ test('a pipe takes one GLB, and stays a pipe', () => {
   assert.ok(fs.statSync(folder.path('pipe')).isFIFO());
   assert.match(folder.error(`${command} -n 2 -o pipe`, 2).message, /only one GLB/);
 });
+
+test('a run never replaces a file that it reads', () => {
+  const folder = saplingFolder();
+  folder.run('maps -s sapling.toml -o . --prefix own');
+  fs.appendFileSync(folder.path('own_bark_albedo.png'), 'what an editor keeps after the pixels');
+  const before = folder.snapshot();
+  folder.run('generate -s sapling.toml -o ./sapling.toml', 4);
+  folder.run('maps -s sapling.toml -o . --prefix own --set textures.bark_albedo=own_bark_albedo.png');
+  const after = folder.snapshot();
+  for (const name of ['sapling.toml', 'own_bark_albedo.png']) assert.equal(after[name], before[name]);
+});
