@@ -20,7 +20,10 @@ typedef struct foliage {
 /* Whether cards are drawn once under a double-sided material, rather than back to back. */
 static inline bool cards_are_double_sided(const kit *k)
 {
-    return k->design.canopy.single_sided || k->design.canopy.normals == NORMALS_GEOMETRIC;
+    /* Fronds are few, and seen from beneath, so they keep their backs. */
+    bool fronds = k->design.organs[SORT_LEAF].form == FORM_BLADE;
+    return (k->design.canopy.single_sided && !fronds) ||
+           k->design.canopy.normals == NORMALS_GEOMETRIC;
 }
 
 /* Every organ, as the kit's designs would draw it, at the least detail. */

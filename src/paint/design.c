@@ -10,6 +10,7 @@
 #define WIDEST_STRAP 0.12f  /* over its length */
 #define SHORTEST_TWIG 0.07f /* of a bare card */
 #define CHAR_GREYING 4.0f   /* bark weathers grey well before it blackens */
+#define WEEPING_PULL (-0.5f)
 #define UNDERSIDE_SHARE 0.22f
 #define DARKEST_CHANNEL 0.004f /* colours are divided by one another */
 
@@ -87,6 +88,8 @@ static organ_design leaf_design(const species *s)
     d.length = max_f(d.length, 1e-4f);
     d.piece_aspect = clamp_f(d.piece_aspect, 0.01f, 4.0f);
     d.fills_card = d.layout == LAYOUT_SINGLE && (t->leaf_width > 0.0f || s->weber_penn.present);
+    d.weeps = (s->weber_penn.present ? s->weber_penn.attraction_up : s->leaves.up_influence) <=
+              WEEPING_PULL;
     d.polygon_shape = s->leaves.shape;
     d.polygon_aspect = d.polygon_shape == d.shape ? d.piece_aspect : leaf_aspect(d.polygon_shape);
 

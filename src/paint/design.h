@@ -41,6 +41,7 @@ typedef struct leaf_accent {
 typedef struct organ_design {
     organ_form form;
     sprig_layout layout;
+    bool weeps;     /* boughs of single leaves hang in strands */
     uint32_t count; /* about how many a plant has */
     float length;   /* metres */
     float aspect;   /* width over length; 0 is the layout's own */

@@ -50,15 +50,16 @@ static const habit habits[] = {
 
 habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect)
 {
-    habit h = habits[of_whole_organs ? LAYOUT_CLUSTER : d->layout];
-    if (of_whole_organs && piece_aspect < NARROW_PIECE) {
+    sprig_layout layout = !of_whole_organs ? d->layout : d->weeps ? LAYOUT_HANGING : LAYOUT_CLUSTER;
+    habit h = habits[layout];
+    if (of_whole_organs && layout == LAYOUT_CLUSTER && piece_aspect < NARROW_PIECE) {
         /* Needles and leaflets lie close and nearly parallel. */
         h.leaf_gap = max_f(0.9f * piece_aspect, 0.03f);
         h.leaf_angle = 0.55f;
         h.leafy = 2.5f;
         h.tip_leaves = 5;
         h.twig = 0.008f;
-    } else if (!of_whole_organs && d->layout == LAYOUT_HANGING) {
+    } else if (layout == LAYOUT_HANGING) {
         /* Broad leaves hung as close as narrow ones would make ropes, and the card a paddle. */
         float broad = smoothstep(NARROW_PIECE, BROAD_PIECE, piece_aspect);
         h.leaf_gap *= lerp(1.0f, 2.0f, broad);

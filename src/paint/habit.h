@@ -18,5 +18,5 @@ typedef struct habit {
 } habit;
 
 /* For a layout of shoots. A bough of whole organs (single leaves, or an artist's sprigs) is a
- * cluster of them, whatever the layout. */
+ * cluster or strands of them, whatever the layout. */
 habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect);

@@ -383,8 +383,9 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
     float organ_aspect = d->aspect > 0.0f ? d->aspect
                          : whole          ? d->piece_aspect
                                           : habit_for(d, false, d->piece_aspect).aspect;
-    *out = (sprig){.pieces = ARENA_NEW(memory, piece, alone ? 1 : MOST_PIECES),
-                   .aspect = whole && !alone ? 1.0f : organ_aspect};
+    *out =
+        (sprig){.pieces = ARENA_NEW(memory, piece, alone ? 1 : MOST_PIECES),
+                .aspect = whole && !alone ? habit_for(d, true, organ_aspect).aspect : organ_aspect};
     arena_mark mark = arena_save(memory);
     arranger *a = ARENA_ZERO(memory, arranger, 1);
     if (!out->pieces || !a) return false;
@@ -407,7 +408,7 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
         a->habit = habit_for(d, whole, a->piece_aspect);
         float own = whole ? 1.0f : d->piece_length;
         a->piece_length = clamp_f(own * pow_f(scale, BOUGH_LEAF_GROWTH - 1.0f), SMALLEST_PIECE,
-                                  0.5f / max_f(a->piece_aspect, 1.0f));
+                                  min_f(0.5f, 0.55f * out->aspect / max_f(a->piece_aspect, 0.6f)));
         /* Needles finer than a texel are drawn as fewer, broader ones. */
         float coarser = max_f(LEAST_LEAF_GAP / (a->habit.leaf_gap * a->piece_length), 1.0f);
         a->habit.leaf_gap *= coarser;

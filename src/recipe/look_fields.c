@@ -98,7 +98,7 @@ const field canopy_rows[] = {
     NUMBER(shell, 0, SHARE, "How far leaves move out to their clump's surface."),
     COUNT(crown_fill, 0, ANY_COUNT, "Extra cards that cover the crown."),
     BOOL(single_sided, false, "Write each card once, under a double-sided material: twice the cards, but stock shaders "
-         "darken their backs."),
+         "darken their backs. Blades keep both faces."),
     NUMBER(roughness, 0.85, SHARE, "Roughness of the leaf material."),
     WORD(vertex_color, VERTEX_COLOR_TINT_AO, vertex_color_words,
          "What vertex colours hold: tint and shade, or wind data as with `--wind color`."),
