@@ -7,7 +7,7 @@ import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import * as ezTree from './ez-tree.mjs';
 
-const ROUNDS = 5;
+const ROUNDS = 9;
 const COLD_RUNS = 5;
 const PLAIN_COUNT = 200;
 const TEXTURED_COUNT = 100;
@@ -76,6 +76,7 @@ function measureRound() {
     coldMib: Math.max(...cold.map((run) => run.mib)),
     one: one.ms,
     two: two.ms,
+    gain: one.ms / two.ms,
     twoMib: two.mib,
     texturedFloor: writeFloor(TEXTURED_COUNT, one.file),
     texturedKib: one.file.length / 1024,
@@ -105,7 +106,7 @@ const m = Object.fromEntries(
   Object.keys(rounds[0]).map((key) => [key, median(rounds.map((round) => round[key]))]));
 const few = generate(FEW, '--threads', '2').mib;
 const many = generate(MANY, '--threads', '2').mib;
-const gain = m.one / m.two;
+const { gain } = m;
 
 console.log(`${os.cpus()[0].model}, ${os.availableParallelism()} cores, Node ${process.version}; ` +
   `medians of ${ROUNDS} rounds\n`);

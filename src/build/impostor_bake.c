@@ -7,14 +7,14 @@
 
 /* The soft picture is cut between these alphas, however far its coverage is out. */
 enum { LOWEST_THRESHOLD = 8, LOWEST_CROSSED_THRESHOLD = 48, HIGHEST_THRESHOLD = 245 };
-enum { SMALLEST_VIEW = 64, LARGEST_VIEW = 1024, LEAST_KEPT_MIP = 64 };
+enum { SMALLEST_VIEW = 64, LARGEST_VIEW = 1024, LEAST_KEPT_MIP = 64, SOURCE_SIDE = 256 };
 
 typedef struct baker {
     const impostor *impostor;
     const kit *kit;
     const light *light;
     canvas canvas;
-    texture white;
+    texture atlas, white;
     box3 bounds;
     arena *scratch;
 } baker;
@@ -28,7 +28,7 @@ static stamp stamp_for(const baker *b, const impostor_plane *p, const impostor_p
     vec3 corners[4];
     impostor_piece_corners(b->impostor, part, view, corners);
 
-    stamp s = {.picture = part->patch ? &b->kit->small_atlas : &b->white, .grainy = true};
+    stamp s = {.picture = part->patch ? &b->atlas : &b->white, .grainy = true};
     vec3 wood = {0};
     if (part->ring) {
         wood = wood_color(source->wood.plant, &b->kit->design.wood, b->light, part->ring->position,
@@ -133,11 +133,16 @@ bool impostor_bake(const impostor *imp, const mesh *m, const kit *k, const light
                             imp->crossed ? SMALLEST_VIEW : 4 * SMALLEST_VIEW, LARGEST_VIEW);
     b.canvas = (canvas){.width = imp->crossed ? 2 * side : side, .height = side};
     b.canvas.colors = arena_push(memory, (size_t)b.canvas.width * side, 4);
-    if (!b.canvas.colors) return false;
+    const midori_image *atlas = &k->images[IMAGE_ATLAS];
+    if (!b.canvas.colors ||
+        (k->card_count && !texture_from_pixels(&b.atlas, atlas->pixels, atlas->width, atlas->height,
+                                               true, SOURCE_SIDE, scratch)))
+        return false;
     *image = (midori_image){
         .width = b.canvas.width, .height = side, .pixels = b.canvas.colors, .has_alpha = true};
 
-    canvas_clear(&b.canvas, k->card_count ? k->design.organs[k->cards->sort].color : k->bark_color);
+    canvas_clear(&b.canvas, k->card_count ? k->design.organs[k->cards->sort].color : k->bark_color,
+                 1);
     const impostor_plane *end = imp->planes + imp->plane_count;
     for (const impostor_plane *p = imp->planes; p < end; p++) {
         if (!paint_plane(&b, p)) return false;

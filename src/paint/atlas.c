@@ -18,7 +18,7 @@
 #define LEAST_SHADOW 1.2f   /* pixels; a shorter one is not worth drawing */
 
 enum {
-    SMALL_ATLAS_SIDE = 256,
+
     LEAST_KEPT_MIP = 16,
     LARGEST_PICTURE = 1024,
     TWIG_WIDTH = 8,
@@ -181,7 +181,7 @@ static void finish_card_job(void *user, uint32_t index, uint32_t worker)
 }
 
 static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards, uint32_t count,
-                                   const midori_image *file, arena *scratch)
+                                   const midori_image *file, uint32_t threads, arena *scratch)
 {
     card_painter *p = ARENA_ZERO(scratch, card_painter, 1);
     if (!p || !c.colors || !paint_twig(&p->twig, scratch)) return NULL;
@@ -190,7 +190,7 @@ static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards
     for (int sort = 0; sort < SORT_COUNT; sort++) {
         if (!paint_picture(p, (organ_sort)sort, cards, count, file, scratch)) return NULL;
     }
-    canvas_clear(&c, k->design.organs[count ? cards->sort : SORT_LEAF].color);
+    canvas_clear(&c, k->design.organs[count ? cards->sort : SORT_LEAF].color, threads);
     return p;
 }
 
@@ -200,7 +200,7 @@ bool atlas_paint(kit *k, const midori_image *file, uint32_t threads, arena *memo
     canvas c = {arena_push(memory, (size_t)side * side, 4),
                 arena_push(memory, (size_t)half * half, 4), side, side};
     card_painter *p =
-        c.normals ? begin_painter(k, c, k->cards, k->card_count, file, scratch) : NULL;
+        c.normals ? begin_painter(k, c, k->cards, k->card_count, file, threads, scratch) : NULL;
     if (!p) return false;
     jobs_run(threads, k->card_count, paint_card_job, p);
     jobs_run(threads, k->card_count, finish_card_job, p);
@@ -215,8 +215,7 @@ bool atlas_paint(kit *k, const midori_image *file, uint32_t threads, arena *memo
     pixel_rect cells[MOST_KIT_CARDS];
     for (uint32_t i = 0; i < k->card_count; i++) cells[i] = canvas_cell(&c, k->cards[i].cell);
     return !atomic_load(&p->failed) &&
-           texture_from_pixels(&k->small_atlas, c.colors, side, side, true, SMALL_ATLAS_SIDE,
-                               memory) &&
+
            mips_keep_area(&c, cells, k->card_count, LEAST_KEPT_MIP, &k->alpha_cutoff, scratch);
 }
 
@@ -232,7 +231,7 @@ bool atlas_paint_one_card(const kit *k, uint32_t side, midori_image *image, aren
 
     arena scratch = {0};
     card_painter *p =
-        begin_painter(k, c, &card, min_u(k->card_count, 1), &(midori_image){0}, &scratch);
+        begin_painter(k, c, &card, min_u(k->card_count, 1), &(midori_image){0}, 1, &scratch);
     pixel_rect whole = {0, 0, (int32_t)side, (int32_t)side};
     bool ok = p && (!k->card_count || (paint_card(p, &card, whole, &scratch) &&
                                        finish_card(p, &card, whole, &scratch)));

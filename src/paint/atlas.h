@@ -3,7 +3,7 @@
 
 #include "paint/kit.h"
 
-/* Sets the kit's atlas, its normal map, its cutoff and its small copy. `file` is an artist's
+/* Sets the kit's atlas, its normal map and its cutoff. `file` is an artist's
  * leaf image, used where its pixels are not NULL. */
 bool atlas_paint(kit *k, const midori_image *file, uint32_t threads, arena *memory, arena *scratch);
 

@@ -1,6 +1,7 @@
 #include "paint/canvas.h"
 
 #include "base/color.h"
+#include "base/jobs.h"
 
 #define SHADOW_STRENGTH 0.5f
 #define GRAINY_AREA 0.05f
@@ -8,6 +9,8 @@
 
 /* Few enough that a band stays in the cache. Even, for the half-size normals. */
 enum { BAND_ROWS = 32 };
+
+enum { CLEARED_PARTS = 8 };
 
 /* Premultiplied rows of one cell. */
 typedef struct band {
@@ -28,17 +31,35 @@ pixel_rect canvas_cell(const canvas *c, uv_rect r)
                         even_pixel(c->height, r.v + r.height + PACK_MARGIN)};
 }
 
-static void fill(uint8_t *pixels, size_t count, u8x4 value)
+static void fill_part(uint8_t *pixels, size_t count, size_t part, u8x4 value)
 {
-    for (size_t i = 0; i < count; i++) memcpy(pixels + 4 * i, &value, 4);
+    for (size_t i = count * part / CLEARED_PARTS, end = count * (part + 1) / CLEARED_PARTS; i < end;
+         i++)
+        memcpy(pixels + 4 * i, &value, 4);
 }
 
-void canvas_clear(const canvas *c, vec3 color)
+typedef struct clearing {
+    const canvas *canvas;
+    u8x4 color;
+} clearing;
+
+/* Mostly the cost of touching fresh pages, which threads can share. */
+static void clear_part(void *user, uint32_t part, uint32_t worker)
 {
-    fill(c->colors, (size_t)c->width * c->height,
-         (u8x4){linear_to_byte(color.x), linear_to_byte(color.y), linear_to_byte(color.z), 0});
+    (void)worker;
+    const clearing *job = user;
+    const canvas *c = job->canvas;
+    fill_part(c->colors, (size_t)c->width * c->height, part, job->color);
     if (c->normals)
-        fill(c->normals, (size_t)(c->width / 2) * (c->height / 2), (u8x4){128, 128, 255, 255});
+        fill_part(c->normals, (size_t)(c->width / 2) * (c->height / 2), part,
+                  (u8x4){128, 128, 255, 255});
+}
+
+void canvas_clear(const canvas *c, vec3 color, uint32_t threads)
+{
+    clearing job = {c,
+                    {linear_to_byte(color.x), linear_to_byte(color.y), linear_to_byte(color.z), 0}};
+    jobs_run(threads, CLEARED_PARTS, clear_part, &job);
 }
 
 ALWAYS_INLINE void draw_triangle(const band *b, const stamp *s, int first, bool as_shadow)

@@ -24,7 +24,7 @@ typedef struct canvas {
 pixel_rect canvas_cell(const canvas *c, uv_rect rect);
 
 /* Fills the colours with a transparent one (linear), and the normals with a flat one. */
-void canvas_clear(const canvas *c, vec3 color);
+void canvas_clear(const canvas *c, vec3 color, uint32_t threads);
 
 /* Paints the stamps in order. Leaves alone the texels that none touches. */
 bool canvas_paint(const canvas *c, pixel_rect cell, const stamp *stamps, uint32_t count,

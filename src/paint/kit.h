@@ -50,8 +50,8 @@ typedef struct kit {
     midori_image images[KIT_IMAGE_COUNT];
     uint32_t image_count; /* without cards there is no atlas */
     float alpha_cutoff;
-    texture small_atlas; /* for baking impostors */
-    vec3 bark_color;     /* the albedo's mean, linear */
+
+    vec3 bark_color; /* the albedo's mean, linear */
 } kit;
 
 /* Arranges, measures and packs the cards of k->design. */

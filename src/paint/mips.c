@@ -52,7 +52,7 @@ static bool lift_block(const canvas *c, size_t column, size_t row, size_t span, 
     return trace <= MOST_TRACE;
 }
 
-static float area_of(const canvas *c, pixel_rect cell, int cutoff)
+WIDE_KERNEL static float area_of(const canvas *c, pixel_rect cell, int cutoff)
 {
     uint32_t count = 0;
     for (int32_t y = cell.y0; y < cell.y1; y++) {

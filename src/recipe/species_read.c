@@ -106,14 +106,18 @@ static void default_to_single_leaves(species *s, const value *source)
     if (!outlined) s->leaves.shape = s->textures.leaf_shape;
 }
 
-/* A plant whose thickest stem is as thin as straw is a herb, with no bark to speak of. */
-static void default_to_green_stems(species *s, const value *source)
+/* The model says nothing of colour. A plant as thin as straw is a herb, with no bark to speak of.
+ */
+static void default_colors(species *s, const value *source)
 {
     const float thickest_straw = 0.004f; /* metres of radius */
+    const vec3 leaf = {0.38f, 0.49f, 0.24f}, bark = {0.47f, 0.42f, 0.36f},
+               straw = {0.4f, 0.5f, 0.26f};
     const weber_penn_model *model = &s->weber_penn;
-    if (model->scale * model->level[0].length * model->ratio > thickest_straw) return;
-    if (!find(source, "textures.bark_style")) s->textures.bark_style = BARK_SMOOTH;
-    if (!find(source, "textures.bark_color")) s->textures.bark_color = v3(0.36f, 0.48f, 0.22f);
+    bool herb = model->scale * model->level[0].length * model->ratio <= thickest_straw;
+    if (herb && !find(source, "textures.bark_style")) s->textures.bark_style = BARK_SMOOTH;
+    if (!find(source, "textures.bark_color")) s->textures.bark_color = herb ? straw : bark;
+    if (!find(source, "textures.leaf_color")) s->textures.leaf_color = leaf;
 }
 
 static void check_model(const weber_penn_model *model, const value *source, problems *p)
@@ -177,7 +181,7 @@ static void finish_weber_penn(species *s, const value *source, problems *p)
     s->family = FAMILY_WEBER_PENN;
     s->rosette.present = false;
     default_to_single_leaves(s, source);
-    default_to_green_stems(s, source);
+    default_colors(s, source);
     check_model(&s->weber_penn, value_member(source, "weber_penn"), p);
 }
 
