@@ -26,6 +26,8 @@ static void check_likeness(order o, float least_outline, float least_last_outlin
     specimen s = grow(o);
     likeness levels[MAX_LOD_LEVELS];
     measure_likeness(s.asset, levels);
+    bool columnar = !strcmp(o.preset, "cypress") || !strcmp(o.preset, "poplar");
+    expect_between(o, 0, "overdraw", levels[0].overdraw, 1.0f, columnar ? 12.0f : 8.0f);
     for (uint32_t i = 0; i < s.info->level_count; i++) {
         const likeness *l = &levels[i];
         bool last = i + 1 == s.info->level_count;

@@ -5,9 +5,11 @@
 #define FARTHEST_PULL 1.25f /* of its length: a card farther from wood stays where it is */
 #define EVEN_FLATNESS 0.54f
 #define CLEARLY_UPRIGHT 0.25f
-#define DOME_FLATNESS 0.2f /* gained halfway up the crown, and twice that at its top */
+#define RIM_FLATNESS 0.06f  /* large cards draw a crown's rim in, as seen from above */
+#define DOME_FLATNESS 0.14f /* gained halfway up the crown, and twice that at its top */
 #define EVENING_OUT 0.8f
 
+#define NEAR_ENOUGH 0.15f  /* and this near, it is moved without being turned */
 #define MOST_STRETCH 1.12f /* by which it may lengthen to keep its tip in place */
 
 bool cards_from_organs(card_list lists[SORT_COUNT], const plant *p, const kit *k, arena *memory)
@@ -65,20 +67,22 @@ bool cards_scale(card_list *list, float scale, const kit *k, arena *memory)
 static void root_at(card *c, wood_place place)
 {
     if (place.distance - place.radius > FARTHEST_PULL * c->length) return;
-    vec3 root = v3_lerp(place.position, c->root,
-                        min_f(0.7f * place.radius / max_f(place.distance, 1e-12f), 1.0f));
-    vec3 to_tip = v3_sub(v3_step(c->root, c->axis, 0.8f * c->length), root);
-    float reach = v3_length(to_tip) / (0.8f * c->length);
-    float stretch = clamp_f(reach, 1.0f, MOST_STRETCH);
-    if (reach > 0.3f) {
-        c->axis = v3_unit(to_tip);
-        c->normal = v3_across(c->normal, c->axis);
-    }
-    c->length *= stretch;
-    c->widen /= stretch * stretch;
-    c->root = root;
+    vec3 tip = v3_step(c->root, c->axis, 0.8f * c->length);
+    c->root = v3_lerp(place.position, c->root,
+                      min_f(0.7f * place.radius / max_f(place.distance, 1e-12f), 1.0f));
     c->stem = place.stem;
     c->birth = place.birth;
+    if (place.distance < NEAR_ENOUGH * c->length) return;
+
+    vec3 to_tip = v3_sub(tip, c->root);
+    float distance = v3_length(to_tip), reach = distance / (0.8f * c->length);
+    if (reach > 0.3f) {
+        c->axis = v3_scale(to_tip, 1.0f / distance);
+        c->normal = v3_across(c->normal, c->axis);
+    }
+    float stretch = clamp_f(reach, 1.0f, MOST_STRETCH);
+    c->length *= stretch;
+    c->widen /= stretch * stretch;
 }
 
 bool cards_root(card_list *list, const wood_level *wood, arena *memory)
@@ -141,7 +145,7 @@ static void tip_toward_sky(card *c, vec3 outward, float flatness, uint32_t membe
     float upright = saturate((EVEN_FLATNESS - flatness) / CLEARLY_UPRIGHT);
     float facing = upright > 0.5f ? c->normal.x * outward.x + c->normal.z * outward.z : c->normal.y;
     vec3 upper = v3_scale(c->normal, facing < 0.0f ? -1.0f : 1.0f);
-    float wanted = flatness + upright * DOME_FLATNESS * (1.0f + outward.y);
+    float wanted = flatness + RIM_FLATNESS + upright * DOME_FLATNESS * (1.0f + outward.y);
     float rise = lerp(EVENING_OUT, 1.0f, upright) * (1.0f - 1.0f / sqrtf((float)members)) *
                  (wanted - upper.y);
     vec3 hinge = v3_unit_or(v3(-upper.z, 0.0f, upper.x), c->axis);
@@ -256,7 +260,7 @@ bool cards_merge(card_list *list, uint32_t count, const kit *k, const wood_level
         /* Its members may come from different twigs: try the first's and the last's. */
         wood_place place = wood_nearest(wood, c->stem, c->root);
         uint32_t other = list->cards[(int32_t)points[starts[i + 1] - 1][3]].stem;
-        if (other != c->stem) {
+        if (other != c->stem && place.distance > NEAR_ENOUGH * c->length) {
             wood_place second = wood_nearest(wood, other, c->root);
             if (second.distance < place.distance) place = second;
         }

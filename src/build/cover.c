@@ -35,10 +35,24 @@ static uint32_t samples_along(const views *v, vec3 step)
     return (uint32_t)clamp_f(cells + 0.6f, 1.0f, MOST_SAMPLES);
 }
 
+ALWAYS_INLINE void dim(views *v, seen at, f32x4 clear)
+{
+    i32x4 cell =
+        __builtin_convertvector(f4_min(f4_max(at.x, f4_splat(0.0f)), f4_splat(CELLS - 1)), i32x4);
+    cell += CELLS * (int32_t)clamp_f(at.y, 0.0f, CELLS - 1);
+    for (int view = 0; view < 4; view++) v->clear[view][cell[view]] *= clear[view];
+}
+
 /* A parallelogram about `center` that hides this many square metres in each view. */
-static void hide(views *v, vec3 center, vec3 length, vec3 width, f32x4 area)
+ALWAYS_INLINE void hide(views *v, vec3 center, vec3 length, vec3 width, f32x4 area)
 {
     uint32_t rows = samples_along(v, length), columns = samples_along(v, width);
+    if (rows * columns == 1) {
+        seen at = project(v, v3_sub(center, v->center));
+        dim(v, (seen){at.x + 0.5f * CELLS, at.y + 0.5f * CELLS},
+            f4_max(1.0f - area * (v->across * v->up), f4_splat(0.0f)));
+        return;
+    }
     seen row_step = project(v, v3_scale(length, 1.0f / (float)rows));
     seen column_step = project(v, v3_scale(width, 1.0f / (float)columns));
     seen row = project(v, v3_sub(center, v->center));
@@ -51,10 +65,7 @@ static void hide(views *v, vec3 center, vec3 length, vec3 width, f32x4 area)
     for (uint32_t i = 0; i < rows; i++, row.x += row_step.x, row.y += row_step.y) {
         seen at = row;
         for (uint32_t j = 0; j < columns; j++, at.x += column_step.x, at.y += column_step.y) {
-            i32x4 cell = __builtin_convertvector(
-                f4_min(f4_max(at.x, f4_splat(0.0f)), f4_splat(CELLS - 1)), i32x4);
-            cell += CELLS * (int32_t)clamp_f(at.y, 0.0f, CELLS - 1);
-            for (int view = 0; view < 4; view++) v->clear[view][cell[view]] *= clear[view];
+            dim(v, at, clear);
         }
     }
 }

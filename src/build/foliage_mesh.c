@@ -12,6 +12,9 @@
 #define POLYGON_BLEND 0.55f /* of the usual bend, since a back face flips it */
 #define SOLID_INSET 0.7f    /* keeps a solid's texels inside its picture */
 
+/* Worked out in a short loop of their own, where the processor can overlap their square roots. */
+enum { FIELDS_AHEAD = 32 };
+
 typedef struct card_mesher {
     mesh *mesh;
     const foliage_batch *batch;
@@ -199,11 +202,17 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const plant *p, const kit *k,
     leaf_polygon outline = {0};
     if (b->form == FORM_POLYGON) outline = leaf_outline(c.design->polygon_shape, b->leaf_triangles);
 
+    normal_field fields[FIELDS_AHEAD];
     for (uint32_t i = 0; i < b->list.count; i++) {
+        for (uint32_t n = 0; i % FIELDS_AHEAD == 0 && n < min_u(FIELDS_AHEAD, b->list.count - i);
+             n++) {
+            const card *next = &b->list.cards[i + n];
+            fields[n] =
+                light_normals_near(l, &l->clumps[p->stems[next->stem].clump], card_center(next, k));
+        }
         c.card = b->list.cards[i];
         c.cell = &k->cards[b->form == FORM_POLYGON ? k->ladders[sort].polygon_card : c.card.cell];
-        c.normals =
-            light_normals_near(l, &l->clumps[p->stems[c.card.stem].clump], card_center(&c.card, k));
+        c.normals = fields[i % FIELDS_AHEAD];
         c.sway = wind_for_organ(&sways[c.card.stem], m->wind_in_color, c.card.root, c.card.birth,
                                 c.card.length);
         /* The face that is most often seen, and lit, is the front. */

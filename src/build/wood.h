@@ -10,7 +10,7 @@ enum { MOST_SIDES = 256 };
 /* Each stem's nodes, and after them a point that closes its tip. */
 typedef struct wood_ranking {
     const plant *plant;
-    float height;
+    float height, per_height;
     float area; /* of all the wood, seen from one side */
     uint32_t node_count;
     plant_node *nodes;

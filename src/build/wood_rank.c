@@ -9,6 +9,7 @@
 #define GIRTH 1.25f
 #define THICK_RADIUS 0.004f    /* of the height: a bend in thinner wood shows less */
 #define EYE_LEVEL 0.22f        /* of the height: people stand near wood lower than this */
+#define NEAR_WORTH 2.5f        /* more, at the ground */
 #define LEAFY_TWIG_WORTH 0.35f /* foliage hides it */
 
 typedef struct span {
@@ -18,7 +19,8 @@ typedef struct span {
 
 static float nearness(const wood_ranking *r, const plant_node *node)
 {
-    return 1.0f + 2.5f * saturate(1.0f - node->position.y / (EYE_LEVEL * r->height));
+    return 1.0f +
+           NEAR_WORTH * saturate(1.0f - node->position.y * r->per_height * (1.0f / EYE_LEVEL));
 }
 
 static void rank_rings(wood_ranking *r, uint32_t first, uint32_t last, span *stack)
@@ -41,7 +43,7 @@ static void rank_rings(wood_ranking *r, uint32_t first, uint32_t last, span *sta
                 at = i;
             }
         }
-        float shows = min_f(0.15f + n[at].radius / (THICK_RADIUS * r->height), 1.0f) *
+        float shows = min_f(0.15f + n[at].radius * r->per_height * (1.0f / THICK_RADIUS), 1.0f) *
                       square(nearness(r, &n[at]));
         float gain = min_f(RING_WORTH * worst * length * shows, s.gain);
         r->ring_gains[at] = gain;
@@ -79,7 +81,8 @@ bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, aren
 {
     uint32_t count = p->node_count + p->stem_count, longest = 0;
     for (uint32_t i = 0; i < p->stem_count; i++) longest = max_u(longest, p->stems[i].node_count);
-    *r = (wood_ranking){.plant = p, .height = height, .node_count = count};
+    *r = (wood_ranking){
+        .plant = p, .height = height, .per_height = 1.0f / height, .node_count = count};
     r->nodes = ARENA_NEW(memory, plant_node, count);
     r->ring_gains = ARENA_NEW(memory, float, count);
     r->girths = ARENA_NEW(memory, float, count);

@@ -108,10 +108,10 @@ static void run(steering *st, sprout *s, vec3 goal, float length, gait pace)
     float step = length / (float)segments;
     for (uint32_t i = 0; i < segments; i++) {
         vec3 to_goal = v3_sub(goal, s->position);
-        float left = v3_length(to_goal);
+        float per_left = 1.0f / max_f(v3_length(to_goal), 1e-9f);
         /* The nearer the goal, the less room to stray. */
-        float pull = clamp_f(1.3f * step / max_f(left, 1e-9f), STEERING, 0.85f);
-        vec3 heading = v3_lerp(s->heading, v3_unit_or(to_goal, s->heading), pull);
+        float pull = clamp_f(1.3f * step * per_left, STEERING, 0.85f);
+        vec3 heading = v3_lerp(s->heading, v3_scale(to_goal, per_left), pull);
         /* Each swerve carries part of the last, so that limbs snake rather than zigzag. */
         st->swerve = v3_step(v3_scale(st->swerve, 0.45f), roll_cube(&st->dice), 0.85f);
         heading = v3_step(heading, st->swerve, min_f(pace.wander, 1.0f));
@@ -161,11 +161,12 @@ static void fork_off(steering *st, sprout *s, uint32_t count, uint8_t level)
 }
 
 /* Sorts the targets across the way they fan out, the smaller side first, and returns its size. */
-static uint32_t part_targets(steering *st, sprout *s)
+static uint32_t part_targets(steering *st, sprout *s, vec3 middle)
 {
     target *targets = s->targets;
     uint32_t count = s->target_count;
-    vec3 ahead = v3_unit_or(v3_sub(middle_of(targets, count), s->position), s->heading);
+    if (count == 2) return 1;
+    vec3 ahead = v3_unit_or(v3_sub(middle, s->position), s->heading);
     vec3 widest = {0};
     for (uint32_t i = 0; i < count; i++) {
         vec3 way = v3_unit(v3_sub(targets[i].position, s->position));
@@ -228,7 +229,7 @@ static bool fork_to_the_end(steering *st, sprout *s, bearing *last)
         float share = roll_between(&st->dice, RUN_SHARE_LOW, RUN_SHARE_HIGH);
         run(st, s, goal, max_f(distance * share, 2.0f * s->parent_radius * (st->runs == 0)), pace);
         if (!bear(st, s, from, level)) return false;
-        fork_off(st, s, part_targets(st, s), s->in_mass ? 3 : min_u(2, deepest));
+        fork_off(st, s, part_targets(st, s, goal), s->in_mass ? 3 : min_u(2, deepest));
     }
 }
 
