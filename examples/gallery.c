@@ -14,7 +14,7 @@ static const tile tiles[] = {
     {"pine", NULL, "pine", 1, 0},
     {"palm", NULL, "palm", 3, 0},
     {"willow", NULL, "willow", 3, 0},
-    {"joshua", NULL, "joshua", 2, 0},
+    {"joshua", NULL, "joshua", 8, 0},
     {"birch", NULL, "birch", 1, 0},
     {"maple", NULL, "maple", 1, 0},
     {"spruce", NULL, "spruce", 1, 0},
