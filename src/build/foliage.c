@@ -5,7 +5,7 @@
 
 #define ARCHED 0.45f      /* radians: a blade that bends more needs two rows to keep its place */
 #define LARGEST_LEAF 2.0f /* a thinned polygon's size over its own */
-#define WIDEST_BLADE 3.6f
+#define WIDEST_BLADE 3.3f
 #define WIDEST_STRAP 2.0f /* beyond this, one becomes a tuft */
 #define BLADE_REACH 0.05f /* few blades fall short of the outline that many draw */
 #define LONGEST_BLADE 1.1f

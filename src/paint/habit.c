@@ -37,9 +37,9 @@ static const habit habits[] = {
         .leafy = 30.0f, .leaf_gap = 0.3f, .leaf_angle = 0.5f, .leaf_stray = 0.3f, .tip_leaves = 1,
         .bend = 0.12f, .straighten = 0.93f, .twig = 0.004f},
     [LAYOUT_TWIGS] = {
-        .aspect = 1.0f, .opacity = 0.13f, .ragged = 0.3f,
+        .aspect = 1.0f, .opacity = 0.14f, .ragged = 0.5f,
         .side_angle = 0.62f, .side_length = 0.66f, .side_gap = 0.9f, .room = 0.95f,
-        .leaf_gap = 1.0f, .bend = 0.9f, .straighten = 0.1f, .twig = 0.02f},
+        .leaf_gap = 1.0f, .bend = 0.9f, .straighten = 0.1f, .twig = 0.026f},
     [LAYOUT_BLOSSOMS] = {
         .aspect = 1.0f, .opacity = 0.36f, .ragged = 0.8f,
         .side_angle = 0.7f, .side_length = 0.62f, .side_gap = 1.3f, .room = 2.1f,

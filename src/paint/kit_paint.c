@@ -2,7 +2,8 @@
 #include "base/color.h"
 #include "paint/atlas.h"
 
-#define TWIG_SHADE 0.7f /* of the bark's colour */
+#define TWIG_SHADE 0.7f /* of the bark's colour, among leaves */
+#define BARE_TWIG_SHADE 0.85f
 
 static vec3 mean_color(const midori_image *image)
 {
@@ -36,7 +37,9 @@ static bool paint_bark(kit *k, const kit_files *files, uint32_t threads, arena *
     albedo->repeats = normal->repeats = normal->is_normal_map = true;
     k->bark_color = mean_color(albedo);
     for (organ_design *d = k->design.organs; d < k->design.organs + SORT_COUNT; d++) {
-        if (d->twigs_follow_bark) d->twig_color = v3_scale(k->bark_color, TWIG_SHADE);
+        if (d->twigs_follow_bark)
+            d->twig_color =
+                v3_scale(k->bark_color, d->layout == LAYOUT_TWIGS ? BARE_TWIG_SHADE : TWIG_SHADE);
     }
     return true;
 }

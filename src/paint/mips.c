@@ -62,9 +62,10 @@ WIDE_KERNEL static float area_of(const canvas *c, pixel_rect cell, int cutoff)
     return (float)count;
 }
 
-/* Lifts a cell's texels of one mip over the cutoff, nearest first, until it keeps its area. */
+/* Lifts a cell's texels of one mip over the cutoff, nearest first, until it keeps its area or
+ * `spare`, the texels that the whole image may still gain, runs out. */
 static void make_good(const canvas *c, uint8_t *mip, int32_t span, pixel_rect cell, float area,
-                      int cutoff)
+                      int cutoff, float *spare)
 {
     const int safe = cutoff + 2; /* each halving rounds up a little */
     int32_t width = (int32_t)c->width / span, height = (int32_t)c->height / span;
@@ -77,11 +78,13 @@ static void make_good(const canvas *c, uint8_t *mip, int32_t span, pixel_rect ce
             for (int32_t x = own.x0; x < own.x1 && owed > 0.5f; x++) {
                 uint8_t *texel = &mip[y * width + x];
                 if (*texel != alpha) continue;
+                if (alpha < cutoff && *spare < 1.0f) return;
                 if (alpha < safe &&
                     !lift_block(c, (size_t)x, (size_t)y, (size_t)span, (uint32_t)(safe - alpha)))
                     continue;
                 *texel = (uint8_t)max_i(alpha, safe);
                 owed--;
+                if (alpha < cutoff) --*spare;
             }
         }
     }
@@ -114,13 +117,15 @@ bool mips_keep_area(const canvas *c, const pixel_rect *cells, uint32_t cell_coun
         if (costs[a] < costs[best]) best = a;
     }
     float areas[MOST_PACKED];
+    float spare = ((1.0f + FREE_GAIN) * full[best] - shares[best]) * (float)(width * height);
     for (uint32_t i = 0; i < cell_count; i++) {
         areas[i] = area_of(c, cells[i], best);
-        make_good(c, mip, (int32_t)span, cells[i], areas[i], best);
+        make_good(c, mip, (int32_t)span, cells[i], areas[i], best, &spare);
     }
     halve(mip, width, height, 1, mip + width * height);
+    spare = (float)(width * height);
     for (uint32_t i = 0; i < cell_count; i++)
-        make_good(c, mip + width * height, 2 * (int32_t)span, cells[i], areas[i], best);
+        make_good(c, mip + width * height, 2 * (int32_t)span, cells[i], areas[i], best, &spare);
     *cutoff = (float)round_i(((float)best - 0.5f) / 0.255f) / 1000.0f;
     arena_restore(scratch, mark);
     return true;
