@@ -169,6 +169,9 @@ bool batch_settle(batch_settings *s, const batch_flags *flags, console *c)
                           .export = midori_default_export_options(),
                           .preview = flags->preview};
     s->asset.budgets = flags->budgets;
+    if (c->json && flags->output && strcmp(flags->output, "/dev/stdout") == 0) {
+        return console_usage(c, "--json needs stdout, so the model cannot go there too");
+    }
     return settle_seed(s, flags->seed, c) && settle_levels(s, flags, c) &&
            settle_wind(s, flags->wind, c) && check_foliage(flags->foliage, c) &&
            settle_output(s, flags->output ? flags->output : "tree.glb", flags->format, c) &&

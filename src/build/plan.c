@@ -123,7 +123,7 @@ static bool plan_coarser(planner *pl, level_plan *plan, const level_plan *before
         level == pl->chain->levels + pl->chain->count - 1 && limit <= MOST_IMPOSTOR_TRIANGLES;
     if (most_foliage >= impostor_triangles(false, 0) &&
         (level->crown_impostor ||
-         (is_last && foliage_needs_impostor(&finest, reserved / 2, pl->kit)))) {
+         (is_last && foliage_needs_impostor(&finest, reserved, pl->kit)))) {
         reserved = plan->impostor_triangles = min_u(impostor_triangles(false, limit), most_foliage);
     }
     if (!wood_simplify(&plan->wood, &pl->ranking,

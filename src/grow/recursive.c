@@ -12,8 +12,9 @@
 #define HEAVY_CHILD 0.48f /* of its parent's radius */
 #define SHARED_LUCK 0.55f
 #define SAGGING_LENGTH 2.5f /* metres */
+#define WEEPING_RISE 0.2f
 #define FROND_SAG 0.25f
-#define FORK_NARROWING 0.78f
+#define FORK_NARROWING 0.92f
 #define GROUND_CLEARANCE 0.03f /* of the trunk's height */
 
 /* How much of a limb's vigour its twigs' lengths follow, so that a conifer comes to a point. */
@@ -240,6 +241,11 @@ static shoot branch_shoot(const brood *b, const bud *from, stem_point at)
         .key = from->key,
     };
     bool weeps = r->gravity <= WEEPING_GRAVITY;
+    if (weeps && b->level > 1 && out.direction.y > 0.0f) {
+        /* Too limp to rise far, or it would stand out of the crown like wire. */
+        out.direction = v3_unit_or(
+            v3(out.direction.x, WEEPING_RISE * out.direction.y, out.direction.z), out.direction);
+    }
     if (out.crooked && !weeps) out.curve_back = r->curve * (fork ? 1.65f : 1.42f);
     if (b->level == 1 && r->gravity < 0.0f) {
         /* A long limb is thick enough, and a frond stiff enough, not to sag to the ground. */
