@@ -2,6 +2,7 @@
 #include "grow/share.h"
 
 #define STRAY 0.3f        /* how far an organ leans from the way it is meant to point */
+#define SHINGLE 0.72f     /* as leaves.shingle, for those that follow their branch */
 #define BRANCH_STRAY 0.9f /* likewise for one that follows its branch */
 
 static float weight_of(const species_inflorescence *f, const bearing *b, uint32_t min_level)
@@ -21,15 +22,17 @@ static plant_organ place_flower(const plant *p, const species_inflorescence *f, 
     vec3 chance = roll_cube(d), aside = v3_across(chance, at.direction);
     /* On a stem as thick as a palm's it stands off to one side. */
     way = v3_step(way, aside, min_f(2.5f * at.radius / max_f(f->length, SMALLEST_LENGTH), 0.6f));
-    vec3 axis = v3_unit(v3_step(way, chance, follows ? BRANCH_STRAY : STRAY));
+    vec3 axis = v3_step(way, chance, follows ? BRANCH_STRAY : STRAY);
+    vec3 outward = v3_unit(v3(at.position.x, 0.15f * at.position.y, at.position.z));
+    axis = v3_unit(v3_step(axis, outward, follows ? -SHINGLE * v3_dot(axis, outward) : 0.0f));
 
     plant_organ flower = {
         .position = v3_step(v3_step(at.position, aside, 0.7f * at.radius), axis, f->offset),
         .axis = axis,
         .birth = birth,
         .stem = b->stem};
-    vec3 outward = v3_unit(v3(at.position.x, 0.0f, at.position.z));
-    flower.normal = v3_across(v3_step(roll_cube(d), outward, OUTWARD_FACING), axis);
+    flower.normal =
+        v3_across(v3_step(roll_cube(d), outward, OUTWARD_FACING * (1.0f + SHINGLE)), axis);
     flower.size = max_f(f->length * (1.0f + roll_signed(d, f->size_variance)), SMALLEST_LENGTH);
     flower.sort = roll_unit(d) < f->aged_fraction ? fresh + 1 : fresh;
     return flower;

@@ -78,7 +78,9 @@ static vec3x4 leaf_axes(const foliage *f, vec3x4 axis, vec3x4 outward, f32x4 cha
 {
     /* A rosette is tipped toward the sky as a whole, and stays open. */
     float up = f->leaves->up_influence * (f->rosettes ? ROSETTE_TIPPING : 1.0f);
-    vec3x4 own = v3x4_step(axis, outward, f4_splat(f->shell));
+    float shingle = f->pinnate || f->rosettes ? 0.0f : f->leaves->shingle;
+    vec3x4 along = v3x4_unit_or(v3x4_step(axis, outward, -shingle * v3x4_dot(axis, outward)), axis);
+    vec3x4 own = v3x4_step(along, outward, f4_splat(f->shell * (1.0f - shingle)));
     own.y -= 0.6f * f->leaves->flatten * axis.y;
     /* Some give way more than others, so that a weeping crown is not combed flat. */
     f32x4 pull = fabsf(up) * (1.0f + (1.0f - fabsf(up)) * PULL_VARIANCE * chance);
@@ -100,7 +102,8 @@ static bool flush_leaves(foliage *f)
     outward = v3x4_unit_or(outward, up);
     vec3x4 axis = leaf_axes(f, v3x4_turn(w->direction, aside, w->spread), outward, w->chance.y);
 
-    vec3x4 facing = v3x4_step(w->chance, outward, f4_splat(OUTWARD_FACING));
+    vec3x4 facing =
+        v3x4_step(w->chance, outward, f4_splat(OUTWARD_FACING * (1.0f + f->leaves->shingle)));
     facing.y *= SKYWARD_FACING;
     facing = v3x4_scale(facing, f4_splat(1.0f - f->leaves->flatten));
     facing.y += f->leaves->flatten;

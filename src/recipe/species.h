@@ -99,6 +99,7 @@ typedef struct species_leaves {
     float up_influence;
     float spread;  /* degrees between a leaf and its stem */
     float flatten; /* 0..1: how far leaves turn flat to the sky */
+    float shingle; /* 0..1: how far they turn to lie along the crown's surface */
     bool enlarge_sparse;
     uint32_t bare_twigs; /* twig cards, drawn when count is 0 */
 } species_leaves;

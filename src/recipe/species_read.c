@@ -162,6 +162,7 @@ static void finish_weber_penn(species *s, const value *source, problems *p)
                                            "leaves.size_variance",
                                            "leaves.spread",
                                            "leaves.flatten",
+                                           "leaves.shingle",
                                            "leaves.distribution",
                                            "leaves.up_influence",
                                            "leaves.enlarge_sparse"};
