@@ -46,10 +46,6 @@ static inline uint32_t clamp_u(uint32_t x, uint32_t low, uint32_t high)
 {
     return min_u(max_u(x, low), high);
 }
-static inline int32_t clamp_i(int32_t x, int32_t low, int32_t high)
-{
-    return min_i(max_i(x, low), high);
-}
 static inline float saturate(float x)
 {
     return clamp_f(x, 0.0f, 1.0f);

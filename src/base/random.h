@@ -67,12 +67,6 @@ static inline vec3 roll_cube(dice *d)
     return v3_step(v3(-1.0f, -1.0f, -1.0f), whole, 1.0f / 1048576.0f);
 }
 
-/* Near enough to even over the sphere for foliage, without trigonometry. */
-static inline vec3 roll_direction(dice *d)
-{
-    return v3_unit(roll_cube(d));
-}
-
 static inline uint64_t hash_fnv1a(const char *text)
 {
     uint64_t hash = 0xCBF29CE484222325u;

@@ -100,7 +100,7 @@ static void describe_level(builder *b, uint32_t i)
     for (int sort = 0; sort < SORT_COUNT; sort++) {
         const foliage_batch *batch = &pl->plans[i].foliage.batches[sort];
         level->cards += batch->list.count;
-        if (!batch->thinned_from) continue;
+        if (!batch->lost_polygons) continue;
         asset_add_note(
             pl->asset,
             arena_format(

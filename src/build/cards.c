@@ -2,15 +2,16 @@
 
 #include "build/cluster.h"
 
-#define FARTHEST_PULL 1.25f /* of its length: a card farther from wood stays where it is */
+/* Slopes, as |normal.y|. */
 #define EVEN_FLATNESS 0.54f
 #define CLEARLY_UPRIGHT 0.25f
 #define RIM_FLATNESS 0.06f  /* large cards draw a crown's rim in, as seen from above */
 #define DOME_FLATNESS 0.14f /* gained halfway up the crown, and twice that at its top */
 #define EVENING_OUT 0.8f
 
-#define NEAR_ENOUGH 0.15f  /* and this near, it is moved without being turned */
-#define MOST_STRETCH 1.12f /* by which it may lengthen to keep its tip in place */
+#define FARTHEST_PULL 1.25f /* of its length: a card farther from wood stays where it is */
+#define NEAR_ENOUGH 0.15f   /* and this near, it is moved without being turned */
+#define MOST_STRETCH 1.12f  /* by which it may lengthen to keep its tip in place */
 
 bool cards_from_organs(card_list lists[SORT_COUNT], const plant *p, const kit *k, arena *memory)
 {
@@ -23,8 +24,7 @@ bool cards_from_organs(card_list lists[SORT_COUNT], const plant *p, const kit *k
     for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
         if (!k->ladders[o->sort].rung_count) continue;
         card_list *list = &lists[o->sort];
-        const kit_rung *rung = &k->ladders[o->sort].rungs[0];
-        uint32_t cell = rung->first_card + (rung->card_count > 1 ? list->count % 2 : 0);
+        uint32_t cell = kit_rung_card(&k->ladders[o->sort].rungs[0], list->count);
         list->cards[list->count++] =
             (card){o->position, o->axis,  o->normal,          o->size, 1.0f,
                    o->arch,     o->birth, {1.0f, 1.0f, 1.0f}, o->stem, cell};
@@ -134,7 +134,7 @@ static uint32_t choose_cell(const kit *k, organ_sort sort, float area, uint32_t 
     const kit_ladder *ladder = &k->ladders[sort];
     const kit_rung *rung = ladder->rungs;
     for (uint32_t i = 1; i < ladder->rung_count; i++) rung += area >= ladder->rungs[i].least_area;
-    return rung->first_card + (rung->card_count > 1 ? variety % 2 : 0);
+    return kit_rung_card(rung, variety);
 }
 
 /* A large card leans toward its members' mean slope (`flatness` is their mean |normal.y|), or a few

@@ -198,7 +198,7 @@ static bool thin(foliage_batch *b, uint32_t count, const kit *k, arena *memory)
     if (b->form == FORM_BLADE) return thin_blades(b, count, k, memory);
     if (b->form == FORM_SOLID)
         return cards_thin(&b->list, count, min_f(pow_f(loss, 0.25f), 1.3f), 1.0f, memory);
-    b->thinned_from = b->list.count;
+    b->lost_polygons = true;
     float widen = design_of(b, k)->polygon_aspect < NARROW_LEAF ? min_f(loss, WIDEST_BLADE) : 1.0f;
     return cards_thin(&b->list, count, min_f(sqrtf(loss / widen), LARGEST_LEAF), widen, memory);
 }
@@ -273,9 +273,9 @@ float foliage_card_length(const foliage *f, uint32_t triangles)
     float length = largest->list.cards[largest->list.count / 2].length;
     if (largest->form != FORM_CARD && largest->form != FORM_CROSS) return min_f(length, 0.1f);
     float each = (largest->two_faced ? 4.0f : 2.0f) * (largest->form == FORM_CROSS ? 2.0f : 1.0f);
-    return length *
-           max_f(pow_f((float)largest->list.count * each / (float)max_u(triangles, 1), 0.43f),
-                 1.0f);
+    return length * max_f(pow_f((float)largest->list.count * each / (float)max_u(triangles, 1),
+                                BOUGH_SCALE_POWER),
+                          1.0f);
 }
 
 void foliage_shade(foliage *f, const plant *p, const kit *k, const light *l)

@@ -10,7 +10,7 @@ typedef struct foliage_batch {
     bool two_faced;          /* each face is written twice, back to back */
     uint32_t rows, columns;  /* of a card or a blade; rings and sides of a solid */
     uint32_t leaf_triangles; /* of a polygon */
-    uint32_t thinned_from;   /* how many polygons there were, if not all would fit */
+    bool lost_polygons;      /* not all would fit */
 } foliage_batch;
 
 typedef struct foliage {

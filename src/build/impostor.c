@@ -85,44 +85,24 @@ static box3 bounds_along(const impostor *imp, uint32_t first, uint32_t count, ve
 static void add_planes(impostor *imp, uint32_t first, uint32_t count, vec3 center,
                        const vec3 axes[3], box3 b)
 {
-    vec3 back = v3_scale(axes[2], -1.0f);
-    impostor_plane views[PLANES_PER_PART] = {
-        {center,
-         axes[0],
-         axes[1],
-         b.min.x,
-         b.max.x,
-         b.min.y,
-         b.max.y,
-         {0.0f, 0.0f, 0.0f, 0.0f},
-         first,
-         count,
-         false},
-        {center,
-         back,
-         axes[1],
-         -b.max.z,
-         -b.min.z,
-         b.min.y,
-         b.max.y,
-         {0.0f, 0.0f, 0.0f, 0.0f},
-         first,
-         count,
-         false},
-        {center,
-         axes[0],
-         back,
-         b.min.x,
-         b.max.x,
-         -b.max.z,
-         -b.min.z,
-         {0.0f, 0.0f, 0.0f, 0.0f},
-         first,
-         count,
-         true},
-    };
-    for (int i = 0; i < (imp->crossed ? CROSSED_PLANES : PLANES_PER_PART); i++)
-        imp->planes[imp->plane_count++] = views[i];
+    const impostor_plane front = {.center = center,
+                                  .right = axes[0],
+                                  .up = axes[1],
+                                  .left_edge = b.min.x,
+                                  .right_edge = b.max.x,
+                                  .bottom_edge = b.min.y,
+                                  .top_edge = b.max.y,
+                                  .first_piece = first,
+                                  .piece_count = count};
+    impostor_plane side = front, above = front;
+    side.right = above.up = v3_scale(axes[2], -1.0f);
+    side.left_edge = above.bottom_edge = -b.max.z;
+    side.right_edge = above.top_edge = -b.min.z;
+    above.is_level = true;
+
+    imp->planes[imp->plane_count++] = front;
+    imp->planes[imp->plane_count++] = side;
+    if (!imp->crossed) imp->planes[imp->plane_count++] = above;
 }
 
 static void plan_crossed(impostor *imp, uint32_t count)

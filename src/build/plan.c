@@ -99,9 +99,7 @@ static bool plan_custom(planner *pl, level_plan *plan, const lod_level *level)
                                     "LOD%u as written is over its max_triangles (%u), so "
                                     "it was simplified to its target",
                                     level->index, level->max_triangles));
-        return plan_from_organs(
-            pl, plan, min_u(target, limit + plan->impostor_triangles) - plan->impostor_triangles,
-            level);
+        return plan_from_organs(pl, plan, target - plan->impostor_triangles, level);
     }
     if (!foliage_fit(&plan->foliage, limit - (uint32_t)wood, pl->kit, &plan->wood, pl->scratch))
         return false;

@@ -27,7 +27,7 @@ typedef struct price {
     float gain, sides;
 } price;
 
-ALWAYS_INLINE int32_t sides_at(const offer *o, uint32_t i, price p)
+ALWAYS_INLINE int32_t sides_at(const offer *o, size_t i, price p)
 {
     return (int32_t)clamp_f(o->girths[i] * p.sides + 0.5f, 3.0f, o->most_sides[i]);
 }
@@ -39,8 +39,7 @@ WIDE_KERNEL static uint64_t triangles_at(const offer *o, price p)
     for (uint32_t first = 0; first < o->count; first += chunk) {
         int32_t sum = 0;
         for (size_t i = first, end = min_u(first + chunk, o->count); i < end; i++) {
-            int32_t cost = (int32_t)clamp_f(o->girths[i] * p.sides + 0.5f, 3.0f, o->most_sides[i]) *
-                           o->uses[i];
+            int32_t cost = sides_at(o, i, p) * o->uses[i];
             sum += o->gains[i] >= p.gain ? cost : 0;
         }
         total += (uint32_t)sum;

@@ -170,7 +170,7 @@ bool tree_grow(plant *p, const species *s, uint64_t seed)
         return false;
     }
     bool rosettes = tree_has_rosettes(s);
-    if (!(rosettes ? grow_rosettes(&g) : true)) return false;
+    if (rosettes && !grow_rosettes(&g)) return false;
     number_clumps(p, rosettes ? MAX_BRANCH_LEVELS : s->canopy.clump_level);
     return (rosettes || grow_leaves(&g)) && grow_flowers(&g);
 }

@@ -5,6 +5,9 @@
 #include "paint/sprig.h"
 #include "raster/texture.h"
 
+/* A card's length grows as the number of organs that it stands for, to this power. */
+#define BOUGH_SCALE_POWER 0.43f
+
 enum { MOST_RUNGS = 5, MOST_KIT_CARDS = SORT_COUNT * (2 * MOST_RUNGS + 1) };
 
 /* One cell of the atlas. Lengths are in the card's own, as in sprig.h. */
@@ -20,7 +23,7 @@ typedef struct kit_card {
 
 /* Cards that show foliage at one scale. */
 typedef struct kit_rung {
-    float scale;      /* the card's length over one organ's */
+
     float least_area; /* opaque square metres, from which it suits better than the rung before */
     uint8_t first_card, card_count;
 } kit_rung;
@@ -64,6 +67,12 @@ typedef struct kit_files {
 
 /* Paints a planned kit's maps. The files' pixels must last as long as the kit. */
 bool kit_paint(kit *k, const kit_files *files, uint32_t threads, arena *memory);
+
+/* One of the rung's cards; successive values of `variety` take turns. */
+static inline uint32_t kit_rung_card(const kit_rung *rung, uint32_t variety)
+{
+    return rung->first_card + (rung->card_count > 1 ? variety % 2 : 0);
+}
 
 static inline vec2 kit_card_uv(const kit_card *card, float x, float y)
 {

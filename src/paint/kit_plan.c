@@ -1,10 +1,9 @@
 /* Decides which cards a kit needs, and gives each an outline and a cell of the atlas. */
 #include "paint/kit.h"
 
-/* The range of cards that a level may draw, and how fast a card grows as it stands for more. */
+/* The range of cards that a level may draw. */
 #define FEWEST_CARDS 45.0f
 #define MOST_CARDS 8750.0f
-#define SCALE_POWER 0.43f
 #define LEAST_BOUGH_SCALE 1.55f
 
 #define RUNG_STEP 0.65f   /* doublings of scale between boughs, where the ladder has room */
@@ -71,7 +70,7 @@ static bool add_rung(kit *k, organ_sort sort, float scale, uint8_t cards, float 
                      arena *memory)
 {
     kit_ladder *ladder = &k->ladders[sort];
-    ladder->rungs[ladder->rung_count++] = (kit_rung){scale, 0.0f, (uint8_t)k->card_count, cards};
+    ladder->rungs[ladder->rung_count++] = (kit_rung){0.0f, (uint8_t)k->card_count, cards};
     for (uint8_t i = 0; i < cards; i++) {
         if (!add_card(k, &k->design.organs[sort], sort, scale, share, memory)) return false;
     }
@@ -101,7 +100,7 @@ static bool plan_ladder(kit *k, organ_sort sort, float weight, arena *memory)
         tuft.layout = LAYOUT_TUFT;
         tuft.from_file = false; /* it is made of the sort's picture, whoever drew that */
         tuft.aspect = min_f(STRAPS_IN_A_TUFT * d->piece_aspect, 0.6f);
-        ladder->rungs[ladder->rung_count++] = (kit_rung){1.0f, 0.0f, (uint8_t)k->card_count, 1};
+        ladder->rungs[ladder->rung_count++] = (kit_rung){0.0f, (uint8_t)k->card_count, 1};
         return add_card(k, &tuft, sort, 1.0f, weight, memory);
     }
     if (d->form == FORM_BLADE || d->form == FORM_SOLID) return true;
@@ -109,8 +108,9 @@ static bool plan_ladder(kit *k, organ_sort sort, float weight, arena *memory)
     float cards = (float)d->count * (d->form == FORM_CROSS ? 2.0f : 1.0f);
     /* One leaf fills its card better than a bough does, so the first bough is a larger step. */
     float step = whole ? 1.4f : 1.0f;
-    float least = step * max_f(LEAST_BOUGH_SCALE, 1.2f * pow_f(cards / MOST_CARDS, SCALE_POWER));
-    float most = max_f(step * pow_f(cards / FEWEST_CARDS, SCALE_POWER), least);
+    float least =
+        step * max_f(LEAST_BOUGH_SCALE, 1.2f * pow_f(cards / MOST_CARDS, BOUGH_SCALE_POWER));
+    float most = max_f(step * pow_f(cards / FEWEST_CARDS, BOUGH_SCALE_POWER), least);
     uint32_t rungs =
         d->count < MANY_ORGANS || most < 1.3f * least ? 1
         : !major                                      ? 2
@@ -119,9 +119,9 @@ static bool plan_ladder(kit *k, organ_sort sort, float weight, arena *memory)
         float scale = least * pow_f(most / least, (float)i / (float)max_u(rungs - 1, 1));
         if (!add_rung(k, sort, scale, major && i < 2 ? 2 : 1, weight, memory)) return false;
         kit_rung *rung = &ladder->rungs[i + 1];
-        float areas =
-            k->cards[rung->first_card].sprig.area * k->cards[rung[-1].first_card].sprig.area;
-        rung->least_area = sqrtf(areas) * scale * rung[-1].scale * square(d->length);
+        const kit_card *own = &k->cards[rung->first_card], *before = &k->cards[rung[-1].first_card];
+        rung->least_area =
+            sqrtf(own->sprig.area * before->sprig.area) * scale * before->scale * square(d->length);
     }
     return true;
 }
