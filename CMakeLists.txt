@@ -44,7 +44,7 @@ foreach(needed DEFLATE_LIBRARY NETTLE_LIBRARY STB_HEADERS TOML_HEADERS XML_HEADE
   endif()
 endforeach()
 
-file(GLOB presets CONFIGURE_DEPENDS presets/*/*.toml)
+file(GLOB presets CONFIGURE_DEPENDS presets/*/*.toml presets/*/*.txt)
 set(preset_rows ${CMAKE_BINARY_DIR}/generated/presets.inc)
 add_custom_command(
   OUTPUT ${preset_rows}

@@ -47,6 +47,7 @@ bench: deps bench/node_modules
 docs: all
 	build/midori schema -o schemas/species.schema.json
 	build/midori schema --format markdown -o docs/species-schema.md
+	build/midori schema --kind lsystem --format markdown -o docs/lsystem-settings.md
 
 gallery:
 	$(call cmake_build,build,,gallery)

@@ -44,8 +44,8 @@ static bool save(batch *b, const char *path, midori_buffer *bytes, file_digest *
 {
     *digest = digest_of(bytes->data, bytes->size, b->hash);
     bool ok = source_has_read(b->from, path)
-                  ? FAIL(error, MIDORI_ERROR_IO, "",
-                         "cannot write \"%s\": the species is read from it", path)
+                  ? FAIL(error, MIDORI_ERROR_IO, "", "cannot write \"%s\": the %s is read from it",
+                         path, b->from->kind->noun)
                   : staging_write(&b->files, path, bytes->data, bytes->size, error);
     midori_buffer_free(bytes);
     return ok;
@@ -58,7 +58,13 @@ static bool export_variant(batch *b, uint32_t variant, const midori_asset *asset
     variant_paths paths;
     batch_paths(&paths, b->settings, variant);
     midori_buffer model = {0}, bin = {0};
-    if (!b->settings->gltf) {
+    if (b->settings->format == FORMAT_SVG) {
+        const midori_asset_options *first = &b->settings->asset;
+        return midori_lsystem_svg(b->from->recipe, first->seed + variant, &first->budgets, &model,
+                                  error) &&
+               save(b, paths.model, &model, &summary->model, error);
+    }
+    if (b->settings->format == FORMAT_GLB) {
         return midori_export_glb(asset, options, &model, error) &&
                save(b, paths.model, &model, &summary->model, error);
     }
@@ -108,8 +114,8 @@ static void make_variant(void *user, uint32_t variant, uint32_t worker)
     options.seed += variant;
     midori_error error;
     variant_summary summary = {0};
-    midori_asset *asset = midori_asset_create(b->kit, &options, &error);
-    bool ok = asset && export_variant(b, variant, asset, &summary, &error);
+    midori_asset *asset = b->kit ? midori_asset_create(b->kit, &options, &error) : NULL;
+    bool ok = (asset || !b->kit) && export_variant(b, variant, asset, &summary, &error);
     summary.elapsed_ms = now_ms() - start;
     ok = ok && draw_variant(b, variant, asset, &error);
 
@@ -148,6 +154,11 @@ static bool prepare(batch *b, source *from, bool wants_summaries)
     if (settings->preview) {
         if (!staging_check(&b->files, settings->preview, &b->error) || !make_sheet(b)) return false;
     }
+    const text_file *recipe = &settings->recipe_file;
+    if (recipe->path &&
+        !staging_write(&b->files, recipe->path, recipe->text, strlen(recipe->text), &b->error))
+        return false;
+    if (settings->format == FORMAT_SVG && !settings->preview) return true; /* it needs no mesh */
     midori_kit_options options = source_kit_options(from, settings->threads);
     options.textures = settings->textures;
     b->kit = midori_kit_create(from->recipe, &options, &b->error);
@@ -166,7 +177,7 @@ static bool make_variants(batch *b)
            save(b, b->settings->preview, &png, &b->report.preview, &b->error);
 }
 
-static bool report_failure(const midori_error *error, console *c)
+bool batch_fail(const midori_error *error, console *c)
 {
     /* A budget without a field is the library's own ceiling, which no flag lifts. */
     if (error->kind != MIDORI_ERROR_BUDGET || !*error->field) return console_fail(c, error, NULL);
@@ -184,7 +195,7 @@ bool batch_run(const batch_settings *settings, source *from, console *c)
                .start_ms = now_ms(),
                .progress_due_ms = PROGRESS_AFTER_MS,
                .first_failed = NO_VARIANT};
-    console_say(c, "Species: %s", recipe_title(from->recipe, c));
+    console_say(c, "%s: %s", from->kind->title, recipe_title(from->recipe, c));
     if (settings->seed_from_clock) console_say(c, "Seed: %" PRIu64, settings->asset.seed);
 
     pthread_mutex_init(&b.lock, NULL);
@@ -192,8 +203,7 @@ bool batch_run(const batch_settings *settings, source *from, console *c)
     bool ok = prepare(&b, from, c->json || settings->verbose) && make_variants(&b);
     ok = staging_end(&b.files, ok, &b.error);
     b.report.elapsed_ms = now_ms() - b.start_ms;
-    ok =
-        ok ? batch_report_print(&b.report, settings, from->recipe, c) : report_failure(&b.error, c);
+    ok = ok ? batch_report_print(&b.report, settings, from, c) : batch_fail(&b.error, c);
 
     arena_free(&b.report.memory);
     midori_sheet_destroy(b.sheet);

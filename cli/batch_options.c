@@ -16,13 +16,13 @@ enum {
 
 const option batch_options[] = {
     {"output", 'o', OPTION_TEXT, AT(output), "PATH",
-     .help = "Where to write [tree.glb]; variants get _0, _1, ..."},
+     .help = "Where to write [tree.glb or plant.glb]; variants get _0, _1, ..."},
     {"count", 'n', OPTION_NUMBER, AT(count), "N", "Number of variants [1]", 1, MAX_COUNT},
     {"seed", 0, OPTION_TEXT, AT(seed), "N", .help = "Variant i uses N + i [from the clock]"},
     {"preview", 0, OPTION_TEXT, AT(preview), "FILE.png",
      .help = "Also draw a picture; with -n, one sheet labelled by seed"},
     {"format", 0, OPTION_TEXT, AT(format), "FORMAT",
-     .help = "glb, or gltf with a .bin beside it [by the extension, or glb]"},
+     .help = "glb, gltf with a .bin beside it, or an L-system's svg\n[by the extension, or glb]"},
     {"lod", 0, OPTION_TEXT, AT(lod), "LEVEL", .help = "Export one level: 0, 1, ... [all]"},
     {"lod-preset", 0, OPTION_TEXT, AT(lod_preset), "NAME",
      .help = "ultra, high_quality, balanced, mobile, minimal, open_world,\n"
@@ -46,9 +46,12 @@ const option batch_options[] = {
     {"shard", .kind = OPTION_LACKING},
     {0}};
 
-batch_flags batch_default_flags(void)
+batch_flags batch_default_flags(const char *default_output)
 {
-    return (batch_flags){.count = 1, .budgets = midori_default_budgets(), .textures = true};
+    return (batch_flags){.count = 1,
+                         .budgets = midori_default_budgets(),
+                         .textures = true,
+                         .default_output = default_output};
 }
 
 static bool is(const char *text, const char *word)
@@ -115,15 +118,39 @@ static bool settle_device(batch_settings *s, const char *path, const struct stat
     s->extension = "";
     s->to_null_device = S_ISCHR(status->st_mode) && stat("/dev/null", &null_device) == 0 &&
                         status->st_rdev == null_device.st_rdev;
-    if (s->to_null_device || (s->count == 1 && !s->gltf)) return true;
+    if (s->to_null_device || (s->count == 1 && s->format != FORMAT_GLTF)) return true;
     return console_usage(c, "\"%s\" is a pipe or a device, so it can take only one GLB", path);
 }
 
-static bool settle_output(batch_settings *s, const char *path, const char *format, console *c)
+static const char *const format_words[] = {"glb", "gltf", "svg", NULL};
+static const char *const extensions[] = {".glb", ".gltf", ".svg"};
+
+static bool settle_format(batch_settings *s, const batch_flags *flags, const char *extension,
+                          console *c)
 {
-    if (format && !options_one_of(c, "format", format, (const char *[]){"glb", "gltf", NULL})) {
-        return false;
+    if (flags->format && !options_one_of(c, "format", flags->format, format_words)) return false;
+    for (int i = 0; format_words[i]; i++) {
+        if (flags->format ? is(flags->format, format_words[i])
+                          : !strcasecmp(extension, extensions[i]))
+            s->format = (output_format)i;
     }
+    return s->format != FORMAT_SVG || flags->may_draw_svg ||
+           console_usage(c,
+                         "only `midori lsystem` draws SVG; for a picture, add --preview FILE.png");
+}
+
+/* A name never claims another format, and the JSON never takes its own buffer's name. */
+static bool misleads(const char *extension, output_format format)
+{
+    for (output_format other = FORMAT_GLB; other <= FORMAT_SVG; other++) {
+        if (other != format && !strcasecmp(extension, extensions[other])) return true;
+    }
+    return format == FORMAT_GLTF && !strcasecmp(extension, ".bin");
+}
+
+static bool settle_output(batch_settings *s, const batch_flags *flags, console *c)
+{
+    const char *path = flags->output ? flags->output : flags->default_output;
     if (strlen(path) + LONGEST_SUFFIX > MAX_PATH_SIZE) {
         return console_usage(c, "the path for --output is too long");
     }
@@ -131,18 +158,14 @@ static bool settle_output(batch_settings *s, const char *path, const char *forma
         return console_usage(c, "--output needs a file's name, such as \"%stree.glb\"", path);
     }
     const char *extension = extension_of(path);
-    bool named_gltf = strcasecmp(extension, ".gltf") == 0;
-    s->gltf = format ? is(format, "gltf") : named_gltf;
+    if (!settle_format(s, flags, extension, c)) return false;
 
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode)) {
         return settle_device(s, path, &status, c);
     }
-    /* A name never claims the other format, and the JSON never takes its own buffer's name. */
-    bool misleading = named_gltf;
-    if (s->gltf) misleading = !strcasecmp(extension, ".glb") || !strcasecmp(extension, ".bin");
-    s->extension = extension;
-    if (misleading || (!*extension && s->count > 1)) s->extension = s->gltf ? ".gltf" : ".glb";
+    bool renamed = misleads(extension, s->format) || (!*extension && s->count > 1);
+    s->extension = renamed ? extensions[s->format] : extension;
     s->stem = arena_string(&c->memory, path, (size_t)(extension - path));
     return s->stem || console_out_of_memory(c);
 }
@@ -174,8 +197,7 @@ bool batch_settle(batch_settings *s, const batch_flags *flags, console *c)
     }
     return settle_seed(s, flags->seed, c) && settle_levels(s, flags, c) &&
            settle_wind(s, flags->wind, c) && check_foliage(flags->foliage, c) &&
-           settle_output(s, flags->output ? flags->output : "tree.glb", flags->format, c) &&
-           check_preview(s, c);
+           settle_output(s, flags, c) && check_preview(s, c);
 }
 
 void batch_paths(variant_paths *paths, const batch_settings *s, uint32_t variant)

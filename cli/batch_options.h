@@ -1,6 +1,7 @@
 /* The flags of every command that grows plants, and what they come to. */
 #pragma once
 
+#include "deliver.h"
 #include "options.h"
 
 /* As typed. Start from batch_default_flags(). */
@@ -9,7 +10,11 @@ typedef struct batch_flags {
     uint64_t count, threads;
     midori_budgets budgets;
     bool textures, verbose;
+    const char *default_output; /* these two are the command's */
+    bool may_draw_svg;
 } batch_flags;
+
+typedef enum output_format { FORMAT_GLB, FORMAT_GLTF /* with a .bin */, FORMAT_SVG } output_format;
 
 typedef struct batch_settings {
     uint32_t count, threads;
@@ -17,15 +22,16 @@ typedef struct batch_settings {
     bool seed_from_clock;
     midori_asset_options asset; /* with the first variant's seed */
     midori_export_options export;
-    bool gltf;                    /* a pair of files instead of a GLB */
+    output_format format;
     const char *stem, *extension; /* "forest/pine" and ".glb" */
     bool to_null_device;          /* then every file has the same name */
     const char *preview;          /* or NULL */
+    text_file recipe_file;        /* saved with the rest */
 } batch_settings;
 
 extern const option batch_options[];
 
-batch_flags batch_default_flags(void);
+batch_flags batch_default_flags(const char *default_output);
 
 /* False after a usage error. */
 bool batch_settle(batch_settings *settings, const batch_flags *flags, console *c);

@@ -1,6 +1,5 @@
 #include "batch_report.h"
 
-#include "source.h"
 #include "text.h"
 
 #include <inttypes.h>
@@ -59,6 +58,10 @@ static bool summarise_levels(variant_summary *summary, const midori_asset *asset
 bool batch_report_add(batch_report *report, const batch_settings *settings, uint32_t variant,
                       const midori_asset *asset, variant_summary summary)
 {
+    if (settings->format == FORMAT_SVG) {
+        if (report->variants) report->variants[variant] = summary;
+        return true;
+    }
     const midori_asset_info *info = midori_asset_get_info(asset);
     report->wind_in_colors = info->wind == MIDORI_WIND_COLOR;
     for (uint32_t i = 0; i < info->note_count; i++) {
@@ -79,12 +82,16 @@ static void write_variant(json *j, const batch_settings *settings, uint32_t inde
     batch_paths(&paths, settings, index);
     json_begin_object(j, NULL);
     json_file(j, paths.model, &variant->model);
-    if (settings->gltf) {
+    if (settings->format == FORMAT_GLTF) {
         json_begin_object(j, "bin");
         json_file(j, paths.bin, &variant->bin);
         json_end_object(j);
     }
     json_uint(j, "seed", settings->asset.seed + index);
+    if (settings->format == FORMAT_SVG) {
+        json_end_object(j);
+        return;
+    }
     json_uint(j, "stems", variant->stems);
     json_uint(j, "leaves", variant->leaves);
     json_begin_array(j, "lods");
@@ -107,7 +114,7 @@ static bool print_json(const batch_report *report, const batch_settings *setting
                        const midori_recipe *recipe, console *c)
 {
     json j = console_begin_result(c);
-    json_text(&j, "species", recipe_text(recipe, "species.name"));
+    json_text(&j, "species", recipe_name(recipe));
     json_uint(&j, "count", settings->count);
     json_uint(&j, "elapsed_ms", (uint64_t)report->elapsed_ms);
     json_estimate(&j, recipe);
@@ -121,6 +128,13 @@ static bool print_json(const batch_report *report, const batch_settings *setting
         json_begin_object(&j, "preview");
         json_file(&j, settings->preview, &report->preview);
         json_uint(&j, "tiles", report->preview_tiles);
+        json_end_object(&j);
+    }
+    const text_file *saved = &settings->recipe_file;
+    if (saved->path) {
+        file_digest digest = digest_of(saved->text, strlen(saved->text), true);
+        json_begin_object(&j, "saved");
+        json_file(&j, saved->path, &digest);
         json_end_object(&j);
     }
     json_begin_array(&j, "notes");
@@ -144,7 +158,8 @@ static void say_details(const console *c, uint64_t seed, const variant_summary *
     }
 }
 
-static void print_text(const batch_report *report, const batch_settings *settings, const console *c)
+static void print_text(const batch_report *report, const batch_settings *settings,
+                       const char *plant, const console *c)
 {
     for (const batch_note *n = report->notes; n; n = n->next)
         print_line(stderr, "Note: %s", n->text);
@@ -155,14 +170,17 @@ static void print_text(const batch_report *report, const batch_settings *setting
         variant_paths paths;
         batch_paths(&paths, settings, i);
         console_say(c, "Exported: \"%s\"", paths.model);
-        if (settings->verbose) say_details(c, settings->asset.seed + i, &report->variants[i]);
+        if (settings->verbose && settings->format != FORMAT_SVG)
+            say_details(c, settings->asset.seed + i, &report->variants[i]);
     }
     if (settings->preview) console_say(c, "Preview: \"%s\"", settings->preview);
-    console_say(c, "Generated %" PRIu32 " tree(s) in %.1fms", settings->count, report->elapsed_ms);
+    if (settings->recipe_file.path) console_say(c, "Saved: \"%s\"", settings->recipe_file.path);
+    console_say(c, "Generated %" PRIu32 " %s(s) in %.1fms", settings->count, plant,
+                report->elapsed_ms);
 }
 
 bool batch_report_print(const batch_report *report, const batch_settings *settings,
-                        const midori_recipe *recipe, console *c)
+                        const source *from, console *c)
 {
     if (report->wind_in_colors) {
         console_warn(c, "COLOR_0 holds wind data, so stock materials will tint the plant and may "
@@ -172,7 +190,7 @@ bool batch_report_print(const batch_report *report, const batch_settings *settin
         console_warn(c, "the preview shows the first %" PRIu32 " of %" PRIu32 " variants",
                      report->preview_tiles, settings->count);
     }
-    if (c->json) return print_json(report, settings, recipe, c);
-    print_text(report, settings, c);
+    if (c->json) return print_json(report, settings, from->recipe, c);
+    print_text(report, settings, from->kind->plant, c);
     return true;
 }

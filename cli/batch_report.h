@@ -2,7 +2,7 @@
 #pragma once
 
 #include "batch_options.h"
-#include "deliver.h"
+#include "source.h"
 
 typedef struct level_summary {
     const char *name;
@@ -30,9 +30,9 @@ typedef struct batch_report {
 } batch_report;
 
 /* Adds a variant, in any order but one at a time. `summary` has its files and time filled in.
- * False if out of memory. */
+ * `asset` is not read for an SVG. False if out of memory. */
 bool batch_report_add(batch_report *report, const batch_settings *settings, uint32_t variant,
                       const midori_asset *asset, variant_summary summary);
 
 bool batch_report_print(const batch_report *report, const batch_settings *settings,
-                        const midori_recipe *recipe, console *c);
+                        const source *from, console *c);

@@ -59,7 +59,7 @@ void console_say(const console *c, const char *format, ...)
 static const char *describe(console *c, const midori_error *what)
 {
     char place[48] = "";
-    if (what->line && what->kind == MIDORI_ERROR_SYNTAX) {
+    if (what->line && what->column && (what->kind == MIDORI_ERROR_SYNTAX || !*what->field)) {
         (void)snprintf(place, sizeof place, " (line %" PRIu32 ", column %" PRIu32 ")", what->line,
                        what->column);
     } else if (what->line) {
@@ -140,7 +140,7 @@ bool console_fail(console *c, const midori_error *error, const char *hint)
     char headline[LONGEST_LINE];
     if (listed) {
         (void)snprintf(headline, sizeof headline,
-                       "Invalid species (%" PRIu32 " problem(s)):", c->faults.count);
+                       "Invalid %s (%" PRIu32 " problem(s)):", c->recipe_noun, c->faults.count);
     } else {
         (void)snprintf(headline, sizeof headline, "%s%s", class.prefix, describe(c, error));
     }

@@ -22,7 +22,8 @@ typedef struct problem_list {
 /* For the main thread only. */
 typedef struct console {
     bool quiet, json;
-    const char *command; /* NULL until it is known */
+    const char *command;     /* NULL until it is known */
+    const char *recipe_noun; /* "species", once a recipe is read */
     int exit_code;
     arena memory;                  /* lasts until the program ends */
     problem_list warnings, faults; /* kept for the JSON result, or for the error */

@@ -19,31 +19,50 @@ void json_file(json *j, const char *path, const file_digest *digest)
     json_string(j, "sha256", digest->sha256);
 }
 
-static bool print_text(console *c, const char *text)
+static bool report_text(console *c, const char *path, const char *text)
 {
-    if (!c->json) return fputs(text, stdout) >= 0;
+    if (path) console_say(c, "Wrote \"%s\"", path);
+    if (!c->json) return path || fputs(text, stdout) >= 0;
+
     json j = console_begin_result(c);
-    json_string(&j, "text", text);
+    if (path) {
+        file_digest digest = digest_of(text, strlen(text), true);
+        json_begin_array(&j, "outputs");
+        json_begin_object(&j, NULL);
+        json_file(&j, path, &digest);
+        json_end_object(&j);
+        json_end_array(&j);
+    } else {
+        json_string(&j, "text", text);
+    }
     return console_end_result(c, &j);
+}
+
+static bool deliver(console *c, text_file result, text_file also)
+{
+    if (!result.path && !also.path) return report_text(c, NULL, result.text);
+    staging files;
+    midori_error error;
+    staging_begin(&files);
+    bool written = true;
+    for (const text_file *f = &result; written && f; f = f == &result ? &also : NULL)
+        written = !f->path || staging_write(&files, f->path, f->text, strlen(f->text), &error);
+    if (!staging_end(&files, written, &error)) return console_fail(c, &error, NULL);
+    return report_text(c, result.path, result.text);
 }
 
 bool deliver_text(console *c, const char *path, const char *text)
 {
-    if (!path) return print_text(c, text);
-    staging files;
-    midori_error error;
-    staging_begin(&files);
-    bool written = staging_write(&files, path, text, strlen(text), &error);
-    if (!staging_end(&files, written, &error)) return console_fail(c, &error, NULL);
-    console_say(c, "Wrote \"%s\"", path);
-    if (!c->json) return true;
+    return deliver(c, (text_file){path, text}, (text_file){0});
+}
 
-    file_digest digest = digest_of(text, strlen(text), true);
-    json j = console_begin_result(c);
-    json_begin_array(&j, "outputs");
-    json_begin_object(&j, NULL);
-    json_file(&j, path, &digest);
-    json_end_object(&j);
-    json_end_array(&j);
-    return console_end_result(c, &j);
+bool deliver_line(console *c, const char *path, const midori_buffer *line, text_file also)
+{
+    text_file result = {path, (const char *)line->data};
+    if (!path) return deliver(c, result, also) && (c->json || putchar('\n') != EOF);
+    char *ended = arena_push(&c->memory, line->size + 2, 1);
+    if (!ended) return console_out_of_memory(c);
+    memcpy(ended, line->data, line->size);
+    memcpy(ended + line->size, "\n", 2);
+    return deliver(c, (text_file){path, ended}, also);
 }

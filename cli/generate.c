@@ -3,10 +3,11 @@
 
 static void run(console *c, char **arguments)
 {
-    source from = {0};
-    batch_flags flags = batch_default_flags();
+    source from = {.kind = &species_kind};
+    batch_flags flags = batch_default_flags("tree.glb");
     batch_settings settings;
-    const option_group groups[] = {{source_options, &from}, {batch_options, &flags}, {0}};
+    const option_group groups[] = {
+        {species_options, &from}, {overlay_options, &from}, {batch_options, &flags}, {0}};
     if (options_parse(c, &generate_command, arguments, groups, NULL) &&
         batch_settle(&settings, &flags, c) && source_open(&from, c)) {
         batch_run(&settings, &from, c);

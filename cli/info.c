@@ -211,8 +211,8 @@ static bool print_json(console *c, const midori_recipe *recipe)
 
 static void run(console *c, char **arguments)
 {
-    source from = {0};
-    const option_group groups[] = {{source_options, &from}, {0}};
+    source from = {.kind = &species_kind};
+    const option_group groups[] = {{species_options, &from}, {overlay_options, &from}, {0}};
     if (options_parse(c, &info_command, arguments, groups, NULL) && source_open(&from, c)) {
         print_text(c, &from);
         if (c->json) print_json(c, from.recipe);

@@ -9,12 +9,13 @@
 #include <malloc.h>
 #endif
 
-static const command *const commands[] = {&generate_command, &info_command,   &maps_command,
-                                          &presets_command,  &schema_command, NULL};
+static const command *const commands[] = {
+    &generate_command, &lsystem_command, &info_command, &maps_command,
+    &presets_command,  &schema_command,  NULL};
 
 /* Known from other tools, so refused by name. */
-static const char *const lacking_commands[] = {
-    "lsystem", "ivy", "nature", "validate-nature", "stand", "validate-stand", NULL};
+static const char *const lacking_commands[] = {"ivy",   "nature",         "validate-nature",
+                                               "stand", "validate-stand", NULL};
 
 /* glibc would give each variant's memory back to the kernel, and fault it in again for the next. */
 static void keep_freed_memory(void)
@@ -41,6 +42,7 @@ static void print_help(void)
            "  -V, --version            Print the version\n\n"
            "Examples:\n"
            "  midori generate -s oak -o oak.glb --preview oak.png\n"
+           "  midori lsystem -g fern -o fern.glb\n"
            "  midori presets oak -o my_oak.toml\n"
            "  midori generate -s my_oak.toml -n 10 --seed 1 -o forest/oak.glb\n");
 }

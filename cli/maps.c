@@ -123,9 +123,10 @@ static bool write_maps(maps *m, source *from, console *c)
 
 static void run(console *c, char **arguments)
 {
-    source from = {0};
+    source from = {.kind = &species_kind};
     maps m = {.folder = "maps", .console = c, .from = &from, .last = &m.first};
-    const option_group groups[] = {{source_options, &from}, {maps_options, &m}, {0}};
+    const option_group groups[] = {
+        {species_options, &from}, {overlay_options, &from}, {maps_options, &m}, {0}};
     if (!options_parse(c, &maps_command, arguments, groups, NULL)) return;
     if (m.prefix && strchr(m.prefix, '/')) {
         console_usage(c, "--prefix must not contain '/'; choose the folder with --output");

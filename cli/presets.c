@@ -10,7 +10,7 @@ static void list_preset(console *c, json *j, const midori_preset *preset,
                         const midori_recipe *recipe)
 {
     if (!c->json) {
-        print_line(stdout, "%-10s %s", preset->name, recipe_title(recipe, c));
+        print_line(stdout, "%-10s %-8s %s", preset->name, preset->kind, recipe_title(recipe, c));
         return;
     }
     json_begin_object(j, NULL);
@@ -27,8 +27,8 @@ static bool list_presets(console *c)
     for (uint32_t i = 0; i < midori_preset_count(); i++) {
         const midori_preset *preset = midori_preset_at(i);
         midori_error error;
-        midori_recipe *recipe =
-            midori_species_parse(preset->source, preset->source_size, NULL, &error);
+        midori_recipe *recipe = recipe_kind_named(preset->kind)
+                                    ->parse(preset->source, preset->source_size, NULL, &error);
         if (!recipe) return console_fail(c, &error, NULL);
         list_preset(c, &j, preset, recipe);
         midori_recipe_destroy(recipe);
@@ -65,7 +65,7 @@ static void run(console *c, char **arguments)
 
 const command presets_command = {
     .name = "presets",
-    .summary = "List the built-in species, or write one's source to start from",
+    .summary = "List the built-in recipes, or write one's source to start from",
     .usage = "[NAME [-o FILE]]",
     .examples = "  midori presets\n"
                 "  midori presets oak -o my_oak.toml\n",

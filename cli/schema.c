@@ -1,10 +1,11 @@
 #include "commands.h"
 #include "deliver.h"
+#include "source.h"
 
 #include <string.h>
 
 typedef struct schema_flags {
-    const char *output, *format;
+    const char *output, *format, *kind;
 } schema_flags;
 
 static const option schema_options[] = {
@@ -12,21 +13,24 @@ static const option schema_options[] = {
      .help = "Where to write [stdout]"},
     {"format", 0, OPTION_TEXT, offsetof(schema_flags, format), "FORMAT",
      .help = "json for editors and validators, or markdown to read [json]"},
+    {"kind", 0, OPTION_TEXT, offsetof(schema_flags, kind), "KIND",
+     .help = "species, or lsystem for its settings [species]"},
     {0}};
 
 static void run(console *c, char **arguments)
 {
-    schema_flags flags = {.format = "json"};
+    schema_flags flags = {.format = "json", .kind = "species"};
     const option_group groups[] = {{schema_options, &flags}, {0}};
     if (!options_parse(c, &schema_command, arguments, groups, NULL) ||
-        !options_one_of(c, "format", flags.format, (const char *[]){"json", "markdown", NULL})) {
+        !options_one_of(c, "format", flags.format, (const char *[]){"json", "markdown", NULL}) ||
+        !options_one_of(c, "kind", flags.kind, (const char *[]){"species", "lsystem", NULL})) {
         return;
     }
     bool is_json = strcmp(flags.format, "json") == 0;
     midori_buffer text;
     midori_error error;
-    if (!midori_species_schema(is_json ? MIDORI_SCHEMA_JSON : MIDORI_SCHEMA_MARKDOWN, &text,
-                               &error)) {
+    if (!recipe_kind_named(flags.kind)
+             ->schema(is_json ? MIDORI_SCHEMA_JSON : MIDORI_SCHEMA_MARKDOWN, &text, &error)) {
         console_fail(c, &error, NULL);
         return;
     }
@@ -37,7 +41,7 @@ static void run(console *c, char **arguments)
 
 const command schema_command = {.name = "schema",
                                 .summary =
-                                    "Print the species format as a JSON Schema or a reference page",
+                                    "Print a recipe format as a JSON Schema or a reference page",
                                 .usage = "[OPTIONS]",
                                 .examples = "  midori schema -o schemas/species.schema.json\n"
                                             "  midori schema --format markdown\n",

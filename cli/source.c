@@ -8,14 +8,41 @@
 
 enum { MIB = 1 << 20, MAX_RECIPE_SIZE = 16 * MIB, MAX_IMAGE_SIZE = 512 * MIB, READ_SIZE = 1 << 16 };
 
-const option source_options[] = {
+const recipe_kind species_kind = {"species",
+                                  "species",
+                                  "Species",
+                                  "tree",
+                                  "generate -s",
+                                  "oak",
+                                  midori_species_parse,
+                                  midori_species_schema};
+const recipe_kind lsystem_kind = {"lsystem",
+                                  "grammar",
+                                  "Grammar",
+                                  "plant",
+                                  "lsystem -g",
+                                  "fern",
+                                  midori_lsystem_parse,
+                                  midori_lsystem_schema};
+
+const recipe_kind *recipe_kind_named(const char *name)
+{
+    static const recipe_kind *const kinds[] = {&species_kind, &lsystem_kind, NULL};
+    const recipe_kind *const *kind = kinds;
+    while (*kind && strcmp((*kind)->name, name) != 0) kind++;
+    return *kind;
+}
+
+const option species_options[] = {
     {"species", 's', OPTION_TEXT, offsetof(source, name), "FILE|NAME",
      .help = "Species TOML, Arbaro XML, or one of `midori presets` (required)"},
-    {"state", 0, OPTION_TEXT, offsetof(source, state), "NAME",
-     .help = "Apply [states.NAME], such as autumn"},
-    {"set", 0, OPTION_LIST, offsetof(source, overrides), "KEY=VALUE",
-     .help = "Change one field, such as trunk.height=12; may be repeated"},
     {0}};
+
+const option overlay_options[] = {{"state", 0, OPTION_TEXT, offsetof(source, state), "NAME",
+                                   .help = "Apply [states.NAME], such as autumn"},
+                                  {"set", 0, OPTION_LIST, offsetof(source, overrides), "KEY=VALUE",
+                                   .help = "Change one field, by its path; may be repeated"},
+                                  {0}};
 
 /* Returns 0, or an errno. Pipes have no size to ask for, so it reads until the end or `limit`. */
 static int read_stream(FILE *stream, size_t limit, writer *out)
@@ -96,12 +123,18 @@ const char *preset_hint(console *c, const char *name)
     for (uint32_t i = 0; i < midori_preset_count(); i++) {
         suggestion_offer(&near, midori_preset_at(i)->name);
     }
-    if (!near.best) return "`midori presets` lists the built-in species";
+    if (!near.best) return "`midori presets` lists the built-in recipes";
     return arena_format(&c->memory, "did you mean the built-in '%s'?", near.best);
 }
 
-static bool parse(source *s, console *c, const char *text, size_t size)
+bool source_parse(source *s, console *c, const char *text, size_t size)
 {
+    for (uint32_t i = 0; i < s->overrides.count; i++) {
+        if (strchr(s->overrides.items[i], '=')) continue;
+        return console_usage(c, "invalid value '%s' for --set: expected KEY=VALUE",
+                             s->overrides.items[i]);
+    }
+    c->recipe_noun = s->kind->noun;
     midori_parse_options options = midori_default_parse_options();
     options.state = s->state;
     options.overrides = s->overrides.items;
@@ -109,28 +142,29 @@ static bool parse(source *s, console *c, const char *text, size_t size)
     options.report = console_hear;
     options.user = c;
     midori_error error;
-    s->recipe = midori_species_parse(text, size, &options, &error);
+    s->recipe = s->kind->parse(text, size, &options, &error);
     return s->recipe || console_fail(c, &error, NULL);
 }
 
 bool source_open(source *s, console *c)
 {
-    if (!s->name) return console_usage(c, "--species is required: a file, or a name such as oak");
-    for (uint32_t i = 0; i < s->overrides.count; i++) {
-        if (strchr(s->overrides.items[i], '=')) continue;
-        return console_usage(c, "invalid value '%s' for --set: expected KEY=VALUE",
-                             s->overrides.items[i]);
+    if (!s->name) {
+        return console_usage(c, "--%s is required: a file, or a name such as %s", s->kind->noun,
+                             s->kind->example);
     }
-
     /* A folder does not hide a preset: `-s oak -o oak/a.glb` must work twice. */
     struct stat status;
     bool is_file = stat(s->name, &status) == 0 && !S_ISDIR(status.st_mode);
     const midori_preset *preset = is_file ? NULL : midori_preset_find(s->name);
-    if (preset) return parse(s, c, preset->source, preset->source_size);
+    if (preset && strcmp(preset->kind, s->kind->name) != 0) {
+        return console_usage(c, "the built-in '%s' is not a %s; use: midori %s %s", s->name,
+                             s->kind->noun, recipe_kind_named(preset->kind)->command, s->name);
+    }
+    if (preset) return source_parse(s, c, preset->source, preset->source_size);
 
     s->path = s->name;
     if (read_file(s, s->path, MAX_RECIPE_SIZE)) {
-        return parse(s, c, (const char *)s->file.data, s->file.size);
+        return source_parse(s, c, (const char *)s->file.data, s->file.size);
     }
     midori_error error;
     error_set(&error, MIDORI_ERROR_IO, "", "cannot read \"%s\": %s", s->path, s->reason);
@@ -149,9 +183,15 @@ const char *recipe_text(const midori_recipe *recipe, const char *path)
     return value.type == MIDORI_VALUE_TEXT ? value.text : "";
 }
 
-const char *recipe_title(const midori_recipe *recipe, console *c)
+const char *recipe_name(const midori_recipe *recipe)
 {
     const char *name = recipe_text(recipe, "species.name");
+    return *name ? name : recipe_text(recipe, "name");
+}
+
+const char *recipe_title(const midori_recipe *recipe, console *c)
+{
+    const char *name = recipe_name(recipe);
     const char *latin = recipe_text(recipe, "species.latin");
     if (!*latin) latin = recipe_text(recipe, "species.scientific");
     const char *both = *latin ? arena_format(&c->memory, "%s (%s)", name, latin) : NULL;
@@ -161,6 +201,7 @@ const char *recipe_title(const midori_recipe *recipe, console *c)
 void json_estimate(json *j, const midori_recipe *recipe)
 {
     midori_estimate estimate = midori_recipe_estimate(recipe);
+    if (!estimate.max_stems) return;
     json_begin_object(j, "estimate");
     json_uint(j, "max_stems", estimate.max_stems);
     json_uint(j, "max_leaves", estimate.max_leaves);

@@ -7,8 +7,26 @@
 
 enum { MOST_SOURCE_FILES = 8 };
 
+/* A kind of recipe, as the command line knows it. */
+typedef struct recipe_kind {
+    const char *name;    /* as in midori_preset */
+    const char *noun;    /* "grammar", which is also its flag */
+    const char *title;   /* "Grammar" */
+    const char *plant;   /* what one grows into: "tree" */
+    const char *command; /* that grows it: "lsystem -g" */
+    const char *example; /* a preset */
+    midori_recipe *(*parse)(const char *, size_t, const midori_parse_options *, midori_error *);
+    bool (*schema)(midori_schema_format, midori_buffer *, midori_error *);
+} recipe_kind;
+
+extern const recipe_kind species_kind, lsystem_kind;
+
+/* NULL if there is none. */
+const recipe_kind *recipe_kind_named(const char *name);
+
 typedef struct source {
-    const char *name, *state; /* from source_options */
+    const recipe_kind *kind;
+    const char *name, *state; /* from the options */
     text_list overrides;
     midori_recipe *recipe;
     const char *path; /* NULL for a preset */
@@ -18,10 +36,13 @@ typedef struct source {
     uint32_t read_count;
 } source;
 
-extern const option source_options[];
+/* --species; and --state with --set. */
+extern const option species_options[], overlay_options[];
 
-/* Reads and checks the species. Close the source whether or not this succeeds. */
+/* Reads and checks the recipe, by its name or from this text. Close the source whether or not
+ * they succeed. */
 bool source_open(source *s, console *c);
+bool source_parse(source *s, console *c, const char *text, size_t size);
 void source_close(source *s);
 
 /* Whether `path` is, by any name, the recipe or an image that has been read for it. */
@@ -33,11 +54,13 @@ midori_kit_options source_kit_options(source *s, uint32_t threads);
 /* A text field of the recipe; empty if it has none. */
 const char *recipe_text(const midori_recipe *recipe, const char *path);
 
+const char *recipe_name(const midori_recipe *recipe);
+
 /* "Oak (Quercus robur)" */
 const char *recipe_title(const midori_recipe *recipe, console *c);
 
 /* For a name that is no preset: the nearest one, or how to list them. */
 const char *preset_hint(console *c, const char *name);
 
-/* The member "estimate". */
+/* The member "estimate", for a recipe that has one. */
 void json_estimate(json *j, const midori_recipe *recipe);

@@ -1,6 +1,10 @@
-# Writes the files under ROOT (KIND/NAME.toml) into OUTPUT, as rows of midori_preset.
-file(GLOB presets RELATIVE "${ROOT}" "${ROOT}/*/*.toml")
-list(SORT presets)
+# Writes the files under ROOT (KIND/NAME.toml or .txt) into OUTPUT, as rows of midori_preset.
+set(presets "")
+foreach(kind species lsystem)
+  file(GLOB of_kind RELATIVE "${ROOT}" "${ROOT}/${kind}/*.toml" "${ROOT}/${kind}/*.txt")
+  list(SORT of_kind)
+  list(APPEND presets ${of_kind})
+endforeach()
 set(rows "")
 foreach(preset IN LISTS presets)
   get_filename_component(name "${preset}" NAME_WE)

@@ -38,9 +38,9 @@ MIDORI_API const char *midori_version(void);
 
 typedef enum midori_error_kind {
     MIDORI_ERROR_NONE,
-    MIDORI_ERROR_SYNTAX,   /* the text is not TOML or XML */
+    MIDORI_ERROR_SYNTAX,   /* the text is not TOML, XML or a grammar */
     MIDORI_ERROR_INVALID,  /* it is, but a value is wrong; or an image cannot be decoded */
-    MIDORI_ERROR_BUDGET,   /* `field` is max_stems, max_leaves, max_vertices or max_triangles */
+    MIDORI_ERROR_BUDGET,   /* `field` is the member of midori_budgets, if one can lift it */
     MIDORI_ERROR_IO,       /* the read callback failed */
     MIDORI_ERROR_ARGUMENT, /* a wrong argument, such as a level that the asset lacks */
     MIDORI_ERROR_MEMORY
@@ -85,6 +85,11 @@ MIDORI_API midori_parse_options midori_default_parse_options(void);
 MIDORI_API midori_recipe *midori_species_parse(const char *text, size_t size,
                                                const midori_parse_options *options,
                                                midori_error *error);
+
+/* Reads an L-system: a plant script, or rules in the standard notation. */
+MIDORI_API midori_recipe *midori_lsystem_parse(const char *text, size_t size,
+                                               const midori_parse_options *options,
+                                               midori_error *error);
 MIDORI_API void midori_recipe_destroy(midori_recipe *recipe);
 
 typedef enum midori_value_type {
@@ -116,14 +121,16 @@ typedef enum midori_schema_format {
     MIDORI_SCHEMA_MARKDOWN
 } midori_schema_format;
 
-/* The species format, as a JSON Schema or as a reference page. */
+/* The species format, or an L-system's settings, as a JSON Schema or as a reference page. */
 MIDORI_API bool midori_species_schema(midori_schema_format format, midori_buffer *text,
+                                      midori_error *error);
+MIDORI_API bool midori_lsystem_schema(midori_schema_format format, midori_buffer *text,
                                       midori_error *error);
 
 /* A built-in recipe. All of it is static. */
 typedef struct midori_preset {
     const char *name; /* "oak" */
-    const char *kind; /* "species" */
+    const char *kind; /* "species" or "lsystem" */
     const char *source;
     size_t source_size;
 } midori_preset;
@@ -137,6 +144,7 @@ MIDORI_API const midori_preset *midori_preset_find(const char *name); /* NULL if
 /* For one plant; vertices and triangles are summed over its levels. 0 is unbounded. */
 typedef struct midori_budgets {
     uint64_t max_stems, max_leaves, max_vertices, max_triangles;
+    uint64_t max_symbols; /* of an L-system's string */
 } midori_budgets;
 
 typedef struct midori_estimate {
@@ -145,13 +153,34 @@ typedef struct midori_estimate {
 
 MIDORI_API midori_budgets midori_default_budgets(void);
 
-/* What the recipe may grow, worked out without growing it. */
+/* What the recipe may grow, worked out without growing it. Zero for an L-system, which is
+ * held to its budgets as it grows. */
 MIDORI_API midori_estimate midori_recipe_estimate(const midori_recipe *recipe);
 
 /* Refuses a recipe whose estimate is over budget. midori_asset_create does so too; call this
  * to find out before paying for a kit. */
 MIDORI_API bool midori_recipe_check_budgets(const midori_recipe *recipe,
                                             const midori_budgets *budgets, midori_error *error);
+
+/* ---- L-systems ----
+ * They become assets as any recipe does. `budgets` may be NULL. */
+
+/* The string after the last step, as UTF-8. */
+MIDORI_API bool midori_lsystem_expand(const midori_recipe *recipe, uint64_t seed,
+                                      const midori_budgets *budgets, midori_buffer *text,
+                                      midori_error *error);
+
+/* A drawing of the plant in the turtle's own plane. */
+MIDORI_API bool midori_lsystem_svg(const midori_recipe *recipe, uint64_t seed,
+                                   const midori_budgets *budgets, midori_buffer *svg,
+                                   midori_error *error);
+
+/* As midori_recipe_json, with the values that the recipe leaves to the seed filled in. */
+MIDORI_API bool midori_lsystem_values(const midori_recipe *recipe, uint64_t seed,
+                                      midori_buffer *json, midori_error *error);
+
+/* Makes up a plant script. */
+MIDORI_API bool midori_lsystem_invent(uint64_t seed, midori_buffer *text, midori_error *error);
 
 /* ---- Kits and images ---- */
 
@@ -182,6 +211,8 @@ typedef struct midori_kit_options {
 } midori_kit_options;
 
 MIDORI_API midori_kit_options midori_default_kit_options(void);
+
+/* If an L-system leaves its colours or shapes to the seed, each asset paints its own maps. */
 MIDORI_API midori_kit *midori_kit_create(const midori_recipe *recipe,
                                          const midori_kit_options *options, midori_error *error);
 MIDORI_API void midori_kit_destroy(midori_kit *kit);

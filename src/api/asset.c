@@ -1,15 +1,20 @@
 #include "api/kit.h"
 #include "base/error.h"
 #include "build/build.h"
+#include "grow/lsystem/lsystem.h"
 #include "grow/tree.h"
+#include "paint/design_lsystem.h"
 
 /* One block holds a usual tree, so malloc hands the same pages back for the next. */
 enum { ASSET_BLOCK = 3 << 20, SCRATCH_BLOCK = 6 << 20 };
 
 midori_budgets midori_default_budgets(void)
 {
-    return (midori_budgets){
-        .max_stems = 50000, .max_leaves = 250000, .max_vertices = 500000, .max_triangles = 1000000};
+    return (midori_budgets){.max_stems = 50000,
+                            .max_leaves = 250000,
+                            .max_vertices = 500000,
+                            .max_triangles = 1000000,
+                            .max_symbols = 20000000};
 }
 
 midori_asset_options midori_default_asset_options(void)
@@ -19,7 +24,8 @@ midori_asset_options midori_default_asset_options(void)
 
 midori_estimate midori_recipe_estimate(const midori_recipe *recipe)
 {
-    return recipe ? tree_estimate(&recipe->species) : (midori_estimate){0, 0};
+    return recipe && recipe->kind == RECIPE_SPECIES ? tree_estimate(&recipe->species)
+                                                    : (midori_estimate){0, 0};
 }
 
 bool midori_recipe_check_budgets(const midori_recipe *recipe, const midori_budgets *budgets,
@@ -34,7 +40,7 @@ bool midori_recipe_check_budgets(const midori_recipe *recipe, const midori_budge
 }
 
 /* Each run of anything but ASCII letters and digits becomes one underscore. */
-static const char *node_name(const char *name, arena *memory)
+static const char *node_name(const char *name, const char *otherwise, arena *memory)
 {
     char *out = arena_push(memory, strlen(name) + 1, 1);
     if (!out) return "";
@@ -47,21 +53,28 @@ static const char *node_name(const char *name, arena *memory)
         gap = !plain;
     }
     out[length] = '\0';
-    return length ? out : "Tree";
+    return length ? out : otherwise;
 }
 
-static void describe(midori_asset *asset, const species *s, const midori_asset_options *options)
+static void describe(midori_asset *asset, const midori_recipe *r,
+                     const midori_asset_options *options)
 {
     midori_asset_info *info = &asset->info;
-    info->name = s->name;
-    info->node_name = node_name(s->name, &asset->memory);
-    info->scientific_name = *s->latin ? s->latin : s->scientific;
+    info->name = r->name;
+    info->node_name =
+        node_name(r->name, r->kind == RECIPE_SPECIES ? "Tree" : "Plant", &asset->memory);
+    info->scientific_name = r->scientific_name;
     info->seed = options->seed;
     info->wind = options->wind;
     if (info->wind == MIDORI_WIND_AUTO) {
-        info->wind = s->canopy.vertex_color == VERTEX_COLOR_PIVOT_PAINTER ? MIDORI_WIND_COLOR
-                                                                          : MIDORI_WIND_UV;
+        bool in_colors = r->kind == RECIPE_SPECIES &&
+                         r->species.canopy.vertex_color == VERTEX_COLOR_PIVOT_PAINTER;
+        info->wind = in_colors ? MIDORI_WIND_COLOR : MIDORI_WIND_UV;
     }
+}
+
+static bool grow_species(plant *p, midori_asset *asset, const species *s)
+{
     float gain = tree_sprig_gain(s);
     if (gain > 1.0f) {
         asset_add_note(
@@ -70,6 +83,24 @@ static void describe(midori_asset *asset, const species *s, const midori_asset_o
                                 "drawn at %d%% of it; leaves.enlarge_sparse = false keeps the size",
                                 round_i(100.0f * gain)));
     }
+    return tree_grow(p, s, asset->info.seed);
+}
+
+/* Returns the kit to build with, or NULL. */
+static const kit *grow(plant *p, midori_asset *asset, const midori_kit *k)
+{
+    const midori_recipe *r = k->recipe;
+    if (r->kind == RECIPE_SPECIES) return grow_species(p, asset, &r->species) ? &k->kit : NULL;
+    lsystem_settings settled;
+    if (!lsystem_grow(p, &settled, &r->lsystem, asset->info.seed)) return NULL;
+    if (!k->per_seed) return &k->kit;
+    kit *own = ARENA_ZERO(p->memory, kit, 1);
+    if (!own) {
+        fail_out_of_memory(p->error);
+        return NULL;
+    }
+    own->design = design_for_lsystem(&r->lsystem.grammar, &settled, p);
+    return kit_make(own, k, 1, &asset->memory, p->error) ? own : NULL;
 }
 
 static bool check_options(const midori_kit *k, const midori_asset_options *options,
@@ -78,7 +109,7 @@ static bool check_options(const midori_kit *k, const midori_asset_options *optio
     if (!k) return FAIL(error, MIDORI_ERROR_ARGUMENT, "kit", "must not be NULL");
     if ((unsigned)options->wind > MIDORI_WIND_COLOR)
         return FAIL(error, MIDORI_ERROR_ARGUMENT, "wind", "is not a midori_wind");
-    return lod_chain_for(chain, &k->recipe->species.lod, options->lod_preset, error) &&
+    return lod_chain_for(chain, k->recipe->lod, options->lod_preset, error) &&
            midori_recipe_check_budgets(k->recipe, &options->budgets, error);
 }
 
@@ -96,12 +127,12 @@ midori_asset *midori_asset_create(const midori_kit *k, const midori_asset_option
         return NULL;
     }
     asset->memory = memory;
-    describe(asset, &k->recipe->species, &chosen);
+    describe(asset, k->recipe, &chosen);
     if (k->note) asset_add_note(asset, k->note);
 
     plant grown = {.budgets = chosen.budgets, .memory = &scratch, .error = error};
-    bool ok = tree_grow(&grown, &k->recipe->species, chosen.seed) &&
-              build_asset(asset, &grown, &k->kit, &chain, &scratch, error);
+    const kit *cards = grow(&grown, asset, k);
+    bool ok = cards && build_asset(asset, &grown, cards, &chain, &scratch, error);
     arena_free(&scratch);
     if (ok) return asset;
     midori_asset_destroy(asset);
@@ -138,9 +169,9 @@ const midori_image *midori_asset_image(const midori_asset *asset, uint32_t index
 static uint64_t hash_words(uint64_t hash, const void *data, size_t words)
 {
     for (size_t i = 0; data && i < words; i++) {
-        uint32_t word;
-        memcpy(&word, (const uint8_t *)data + sizeof word * i, sizeof word);
-        hash = hash_mix(hash + word + 1);
+        uint32_t bits;
+        memcpy(&bits, (const uint8_t *)data + sizeof bits * i, sizeof bits);
+        hash = hash_mix(hash + bits + 1);
     }
     return hash;
 }

@@ -4,7 +4,9 @@
 #include "base/error.h"
 #include "base/jobs.h"
 #include "export/png.h"
+#include "grow/lsystem/lsystem.h"
 #include "paint/atlas.h"
+#include "paint/design_lsystem.h"
 #include "paint/files.h"
 
 #include <stdatomic.h>
@@ -14,7 +16,7 @@ midori_kit_options midori_default_kit_options(void)
     return (midori_kit_options){.textures = true, .encode_png = true, .threads = 1};
 }
 
-static bool load_image(const char *path, const char *field, const midori_kit_options *options,
+static bool load_image(const char *path, const char *key, const midori_kit_options *options,
                        midori_image *image, arena *memory, midori_error *error)
 {
     if (!*path) return true;
@@ -23,11 +25,11 @@ static bool load_image(const char *path, const char *field, const midori_kit_opt
     const char *reason =
         options->read_file ? "it cannot be read" : "no read_file callback was given";
     if (!options->read_file || !options->read_file(options->user, path, &data, &size, &reason)) {
-        return FAIL(error, MIDORI_ERROR_IO, field, "\"%s\": %s", path, reason);
+        return FAIL(error, MIDORI_ERROR_IO, key, "\"%s\": %s", path, reason);
     }
     midori_error cause;
     return image_decode(data, size, image, memory, &cause) ||
-           FAIL(error, cause.kind, field, "\"%s\": %s", path, cause.message);
+           FAIL(error, cause.kind, key, "\"%s\": %s", path, cause.message);
 }
 
 /* Tries every image, so that one error can name all that are wrong. */
@@ -69,18 +71,49 @@ static const char *note_on_leaf_image(const kit *k, const midori_image *image)
 }
 
 /* `files` are left as the artist made them. */
-static bool paint(midori_kit *k, const midori_kit_options *options, kit_files *files,
-                  midori_error *error)
+static bool take_files(midori_kit *k, const midori_kit_options *options, kit_files *files,
+                       midori_error *error)
 {
     if (!load_images(k, options, files, error)) return false;
     k->note = note_on_leaf_image(&k->kit, &files->leaf);
-    kit_files fitted = *files;
-    return (file_fit_bark(&fitted.bark_albedo, &k->memory) &&
-            file_fit_bark(&fitted.bark_normal, &k->memory) &&
+    k->files = *files;
+    return (file_fit_bark(&k->files.bark_albedo, &k->memory) &&
+            file_fit_bark(&k->files.bark_normal, &k->memory) &&
             (k->kit.design.organs[SORT_LEAF].fills_card ||
-             file_fit_leaf(&fitted.leaf, &k->memory)) &&
-            kit_paint(&k->kit, &fitted, options->threads, &k->memory)) ||
+             file_fit_leaf(&k->files.leaf, &k->memory))) ||
            fail_out_of_memory(error);
+}
+
+bool kit_make(kit *out, const midori_kit *k, uint32_t threads, arena *memory, midori_error *error)
+{
+    return (kit_plan(out, memory) &&
+            (!k->textures || kit_paint(out, &k->files, threads, memory))) ||
+           fail_out_of_memory(error);
+}
+
+/* A grammar's cards are sized for the plant of seed 0. If that is over the default budgets, or if
+ * the seed chooses the looks, the design serves only to name the artist's images. */
+static bool design_lsystem(midori_kit *k, bool must_share, midori_error *error)
+{
+    const lsystem *l = &k->recipe->lsystem;
+    arena scratch = {0};
+    midori_error cause = {0};
+    lsystem_settings settled = lsystem_settle(l, 0);
+    plant example = {.budgets = midori_default_budgets(), .memory = &scratch, .error = &cause};
+    k->per_seed =
+        !(must_share || lsystem_looks_are_fixed(l)) || !lsystem_grow(&example, &settled, l, 0);
+    k->kit.design = design_for_lsystem(&l->grammar, &settled, k->per_seed ? &(plant){0} : &example);
+    arena_free(&scratch);
+    if (cause.kind != MIDORI_ERROR_MEMORY && !(must_share && k->per_seed)) return true;
+    if (error) *error = cause;
+    return false;
+}
+
+static bool design(midori_kit *k, bool must_share, midori_error *error)
+{
+    if (k->recipe->kind == RECIPE_LSYSTEM) return design_lsystem(k, must_share, error);
+    k->kit.design = design_for_species(&k->recipe->species);
+    return true;
 }
 
 typedef struct encoder {
@@ -109,7 +142,7 @@ static bool encode(midori_kit *k, uint32_t threads, midori_error *error)
 }
 
 static midori_kit *create(const midori_recipe *recipe, const midori_kit_options *options,
-                          kit_files *files, midori_error *error)
+                          bool must_share, kit_files *files, midori_error *error)
 {
     if (!recipe) {
         error_set(error, MIDORI_ERROR_ARGUMENT, "recipe", "must not be NULL");
@@ -123,11 +156,12 @@ static midori_kit *create(const midori_recipe *recipe, const midori_kit_options 
     }
     k->memory = memory;
     k->recipe = recipe;
-    k->kit.design = design_for_species(&recipe->species);
-    bool ok = kit_plan(&k->kit, &k->memory) || fail_out_of_memory(error);
-    if (ok && options->textures) {
-        ok = paint(k, options, files, error) &&
-             (!options->encode_png || encode(k, options->threads, error));
+    k->textures = options->textures;
+    bool ok =
+        design(k, must_share, error) && (!k->textures || take_files(k, options, files, error));
+    if (ok && !k->per_seed) {
+        ok = kit_make(&k->kit, k, options->threads, &k->memory, error) &&
+             (!k->textures || !options->encode_png || encode(k, options->threads, error));
     }
     if (ok) return k;
     midori_kit_destroy(k);
@@ -139,7 +173,7 @@ midori_kit *midori_kit_create(const midori_recipe *recipe, const midori_kit_opti
 {
     midori_kit_options chosen = options ? *options : midori_default_kit_options();
     kit_files files = {0};
-    return create(recipe, &chosen, &files, error);
+    return create(recipe, &chosen, false, &files, error);
 }
 
 void midori_kit_destroy(midori_kit *k)
@@ -159,7 +193,7 @@ bool midori_recipe_paint_maps(const midori_recipe *recipe, const midori_kit_opti
     chosen.textures = true;
     chosen.encode_png = false;
     kit_files files = {0};
-    midori_kit *k = create(recipe, &chosen, &files, error);
+    midori_kit *k = create(recipe, &chosen, true, &files, error);
     if (!k) return false;
 
     midori_image *images = k->kit.images, card = files.leaf;

@@ -17,8 +17,32 @@ static bool has_every_override(const midori_parse_options *options)
     return true;
 }
 
-midori_recipe *midori_species_parse(const char *text, size_t size,
-                                    const midori_parse_options *options, midori_error *error)
+static void read_species(midori_recipe *r, const char *text, size_t size, arena *memory,
+                         problems *p)
+{
+    species *s = &r->species;
+    species_read(s, text, size, memory, p);
+    if (p->fault_count) return;
+    r->table = &species_table;
+    r->fields = s;
+    r->name = s->name;
+    r->scientific_name = *s->latin ? s->latin : s->scientific;
+    r->lod = &s->lod;
+}
+
+static void read_lsystem(midori_recipe *r, const char *text, size_t size, arena *memory,
+                         problems *p)
+{
+    lsystem_read(&r->lsystem, text, size, memory, p);
+    r->table = &lsystem_table;
+    r->fields = &r->lsystem.settings;
+    r->name = r->lsystem.settings.name;
+    r->scientific_name = "";
+    r->lod = &r->lsystem.settings.lod;
+}
+
+static midori_recipe *parse(recipe_kind kind, const char *text, size_t size,
+                            const midori_parse_options *options, midori_error *error)
 {
     const midori_parse_options defaults = midori_default_parse_options();
     problems p = {.options = options ? options : &defaults};
@@ -32,7 +56,11 @@ midori_recipe *midori_species_parse(const char *text, size_t size,
         fail_out_of_memory(error);
         return NULL;
     }
-    species_read(&recipe->species, text, size, &memory, &p);
+    recipe->kind = kind;
+    switch (kind) {
+    case RECIPE_SPECIES: read_species(recipe, text, size, &memory, &p); break;
+    case RECIPE_LSYSTEM: read_lsystem(recipe, text, size, &memory, &p); break;
+    }
     if (p.fault_count) {
         if (error) *error = p.first_fault;
         arena_free(&memory);
@@ -40,6 +68,18 @@ midori_recipe *midori_species_parse(const char *text, size_t size,
     }
     recipe->memory = memory;
     return recipe;
+}
+
+midori_recipe *midori_species_parse(const char *text, size_t size,
+                                    const midori_parse_options *options, midori_error *error)
+{
+    return parse(RECIPE_SPECIES, text, size, options, error);
+}
+
+midori_recipe *midori_lsystem_parse(const char *text, size_t size,
+                                    const midori_parse_options *options, midori_error *error)
+{
+    return parse(RECIPE_LSYSTEM, text, size, options, error);
 }
 
 void midori_recipe_destroy(midori_recipe *recipe)
@@ -52,25 +92,36 @@ void midori_recipe_destroy(midori_recipe *recipe)
 midori_value midori_recipe_get(const midori_recipe *recipe, const char *path)
 {
     if (!recipe || !path) return (midori_value){0};
-    return fields_get(&species_table, &recipe->species, path);
+    return fields_get(recipe->table, recipe->fields, path);
 }
 
 bool midori_recipe_json(const midori_recipe *recipe, midori_buffer *json, midori_error *error)
 {
     if (!recipe || !json) return FAIL(error, MIDORI_ERROR_ARGUMENT, "", "an argument is NULL");
     writer out = {0};
-    fields_write_json(&species_table, &recipe->species, &out);
+    fields_write_json(recipe->table, recipe->fields, &out);
     return writer_finish(&out, json, error);
 }
 
-bool midori_species_schema(midori_schema_format format, midori_buffer *text, midori_error *error)
+static bool write_schema(const field *table, midori_schema_format format, midori_buffer *text,
+                         midori_error *error)
 {
     if (!text) return FAIL(error, MIDORI_ERROR_ARGUMENT, "text", "the buffer is NULL");
     writer out = {0};
     switch (format) {
-    case MIDORI_SCHEMA_JSON: fields_write_schema(&species_table, &out); break;
-    case MIDORI_SCHEMA_MARKDOWN: fields_write_reference(&species_table, &out); break;
+    case MIDORI_SCHEMA_JSON: fields_write_schema(table, &out); break;
+    case MIDORI_SCHEMA_MARKDOWN: fields_write_reference(table, &out); break;
     default: return FAIL(error, MIDORI_ERROR_ARGUMENT, "format", "unknown schema format");
     }
     return writer_finish(&out, text, error);
+}
+
+bool midori_species_schema(midori_schema_format format, midori_buffer *text, midori_error *error)
+{
+    return write_schema(&species_table, format, text, error);
+}
+
+bool midori_lsystem_schema(midori_schema_format format, midori_buffer *text, midori_error *error)
+{
+    return write_schema(&lsystem_table, format, text, error);
 }

@@ -1,9 +1,22 @@
 #pragma once
 
 #include "base/arena.h"
+#include "recipe/field.h"
+#include "recipe/lsystem.h"
 #include "recipe/species.h"
+
+typedef enum recipe_kind { RECIPE_SPECIES, RECIPE_LSYSTEM } recipe_kind;
 
 struct midori_recipe {
     arena memory; /* holds this struct too */
-    species species;
+    recipe_kind kind;
+    union {
+        species species;
+        lsystem lsystem;
+    };
+    /* What every kind has. */
+    const field *table;
+    const void *fields;
+    const char *name, *scientific_name;
+    const lod_recipe *lod;
 };

@@ -34,6 +34,20 @@ static inline vec3 color_to_linear(vec3 srgb)
     return v3(srgb_decode(srgb.x), srgb_decode(srgb.y), srgb_decode(srgb.z));
 }
 
+/* The vertex colour that comes nearest to turning `base` into `wanted`. It can only darken. */
+static inline vec3 color_over(vec3 wanted, vec3 base)
+{
+    return v3(saturate(wanted.x / base.x), saturate(wanted.y / base.y),
+              saturate(wanted.z / base.z));
+}
+
+/* The same as color_to_linear, but never black in any channel: colours are divided by others. */
+static inline vec3 color_for_design(vec3 srgb)
+{
+    const float darkest = 0.004f;
+    return v3_max(color_to_linear(srgb), v3(darkest, darkest, darkest));
+}
+
 static inline uint8_t unit_to_byte(float x)
 {
     return (uint8_t)(int32_t)(saturate(x) * 255.0f + 0.5f);

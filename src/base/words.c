@@ -2,6 +2,15 @@
 
 #include "base/maths.h"
 
+char *utf8_write(char *out, uint32_t code)
+{
+    static const uint8_t lead[] = {0x00, 0xC0, 0xE0, 0xF0};
+    int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *out++ = (char)(lead[tail] | code >> (6 * tail));
+    while (tail--) *out++ = (char)(0x80 | (code >> (6 * tail) & 0x3F));
+    return out;
+}
+
 size_t utf8_read(const char *at, uint32_t *code)
 {
     const unsigned char *text = (const unsigned char *)at;

@@ -30,10 +30,10 @@ static uint32_t mesh_plan(const builder *b, mesh *m, const level_plan *plan)
          material++) {
         for (int sort = 0; sort < SORT_COUNT; sort++) {
             const foliage_batch *batch = &plan->foliage.batches[sort];
-            uint32_t own = batch->form == FORM_POLYGON ? MATERIAL_LEAVES : b->slots.of_sort[sort];
+            uint32_t own = form_is_opaque(batch->form) ? MATERIAL_LEAVES : b->slots.of_sort[sort];
             if (own != material) continue;
             foliage_mesh(m, batch, pl->plant, pl->kit, &pl->light, pl->sways);
-            if (batch->form == FORM_POLYGON) opaque = m->index_count;
+            if (form_is_opaque(batch->form)) opaque = m->index_count;
         }
         mesh_end_submesh(m, material);
     }
@@ -119,7 +119,8 @@ static bool mesh_levels(builder *b)
     bool polygons = false;
     for (const level_plan *plan = pl->plans; plan < pl->plans + pl->chain->count; plan++) {
         impostors += plan->impostor_triangles > 0;
-        polygons |= plan->foliage.batches[SORT_LEAF].form == FORM_POLYGON;
+        for (int sort = 0; sort < SORT_COUNT; sort++)
+            polygons |= form_is_opaque(plan->foliage.batches[sort].form);
     }
     bool own_source = pl->chain->custom || asset->info.wind == MIDORI_WIND_COLOR;
     asset->levels = ARENA_NEW(&asset->memory, midori_level, pl->chain->count);

@@ -18,7 +18,7 @@ bool cards_from_organs(card_list lists[SORT_COUNT], const plant *p, const kit *k
     uint32_t counts[SORT_COUNT] = {0};
     for (uint32_t i = 0; i < p->organ_count; i++) counts[p->organs[i].sort]++;
     for (int sort = 0; sort < SORT_COUNT; sort++)
-        lists[sort] = (card_list){ARENA_NEW(memory, card, counts[sort]), 0, 0.0f};
+        lists[sort] = (card_list){ARENA_NEW(memory, card, counts[sort]), 0, 0.0f, p->outlines};
     if (memory->failed) return false;
 
     for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
@@ -26,8 +26,8 @@ bool cards_from_organs(card_list lists[SORT_COUNT], const plant *p, const kit *k
         card_list *list = &lists[o->sort];
         uint32_t cell = kit_rung_card(&k->ladders[o->sort].rungs[0], list->count);
         list->cards[list->count++] =
-            (card){o->position, o->axis,  o->normal,          o->size, 1.0f,
-                   o->arch,     o->birth, {1.0f, 1.0f, 1.0f}, o->stem, cell};
+            (card){o->position,        o->axis, o->normal, o->size,   1.0f, o->arch, o->birth,
+                   {1.0f, 1.0f, 1.0f}, o->stem, cell,      o->outline};
         list->area += k->cards[cell].sprig.area * square(o->size);
     }
     return true;

@@ -10,7 +10,8 @@ typedef struct card {
     float arch, birth;
     vec3 color;
     uint32_t stem;
-    uint32_t cell; /* in the kit */
+    uint32_t cell;    /* in the kit */
+    uint32_t outline; /* of the plant, if it is traced */
 } card;
 
 /* The cards of one sort. */
@@ -18,6 +19,7 @@ typedef struct card_list {
     card *cards;
     uint32_t count;
     float area; /* opaque, of the organs that they began as */
+    const plant_outline *outlines;
 } card_list;
 
 /* One card for each organ. */

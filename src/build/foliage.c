@@ -1,6 +1,7 @@
 /* Spends a level's foliage triangles: first on drawing every organ, then on detail. */
 #include "build/foliage.h"
 
+#include "base/color.h"
 #include "paint/leaf.h"
 
 #define ARCHED 0.45f      /* radians: a blade that bends more needs two rows to keep its place */
@@ -18,6 +19,8 @@ typedef struct grid {
 
 static const grid arched_blades[] = {{2, 1}, {3, 1}, {3, 2}, {4, 2}, {6, 2}, {9, 2}, {14, 2}};
 static const grid stiff_sheets[] = {{1, 1}, {1, 2}, {2, 2}};
+static const grid supple_leaves[] = {{1, 1}, {2, 1}, {2, 2}, {3, 2}, {5, 2}, {8, 2}};
+static const grid cups[] = {{1, 4}, {1, 8}, {2, 8}};
 static const grid solids[] = {{1, 3}, {2, 4}, {3, 5}, {4, 6}, {6, 8}};
 
 static const organ_design *design_of(const foliage_batch *b, const kit *k)
@@ -26,8 +29,11 @@ static const organ_design *design_of(const foliage_batch *b, const kit *k)
 }
 
 /* The ways to draw a batch, cheapest first. Returns how many there are. */
-static size_t grids_for(const foliage_batch *b, const grid **grids)
+static size_t grids_for(const foliage_batch *b, const kit *k, const grid **grids)
 {
+    if (b->form == FORM_CUP) return *grids = cups, COUNT_OF(cups);
+    if (b->form == FORM_CARD && b->list.count && design_of(b, k)->supple)
+        return *grids = supple_leaves, COUNT_OF(supple_leaves);
     *grids = b->form == FORM_SOLID ? solids : stiff_sheets;
     if (b->form == FORM_SOLID) return COUNT_OF(solids);
     if (b->form != FORM_BLADE)
@@ -51,7 +57,7 @@ static foliage_batch plainest(card_list list, organ_form form, const kit *k)
         .list = list, .form = form, .two_faced = !cards_are_double_sided(k), .leaf_triangles = 2};
     if (form == FORM_NONE) b.list.count = 0;
     const grid *grids;
-    grids_for(&b, &grids);
+    grids_for(&b, k, &grids);
     set_grid(&b, grids[0]);
     return b;
 }
@@ -64,6 +70,8 @@ static mesh_size size_of_one(const foliage_batch *b, const kit *k)
     }
     uint64_t cells = (uint64_t)b->rows * b->columns, pair = b->form == FORM_CROSS ? 2 : 1;
     if (b->form == FORM_SOLID) return (mesh_size){cells + 2, 2 * cells};
+    if (b->form == FORM_CUP)
+        return (mesh_size){cells + 1, (2 * cells - b->columns) * (b->two_faced ? 2 : 1)};
     return (mesh_size){pair * (b->rows + 1) * (b->columns + 1),
                        pair * cells * (b->two_faced ? 4 : 2)};
 }
@@ -71,6 +79,12 @@ static mesh_size size_of_one(const foliage_batch *b, const kit *k)
 mesh_size foliage_batch_size(const foliage_batch *b, const kit *k)
 {
     if (!b->list.count) return (mesh_size){0, 0};
+    if (b->form == FORM_TRACED) {
+        uint64_t corners = 0;
+        for (const card *c = b->list.cards; c < b->list.cards + b->list.count; c++)
+            corners += b->list.outlines[c->outline].count;
+        return (mesh_size){corners, corners - 2 * (uint64_t)b->list.count};
+    }
     mesh_size one = size_of_one(b, k);
     return (mesh_size){one.vertices * b->list.count, one.triangles * b->list.count};
 }
@@ -100,8 +114,9 @@ static organ_form form_as_written(const lod_level *level, bool is_first, organ_s
     if (level->crown_impostor ||
         (level->has_leaf_geometry && level->leaf_geometry == GEOMETRY_NONE))
         return FORM_NONE;
-    if (own == FORM_BLADE || own == FORM_SOLID || (is_first && !level->has_leaf_geometry))
-        return own;
+    bool is_sheet =
+        own == FORM_NONE || own == FORM_CARD || own == FORM_CROSS || own == FORM_POLYGON;
+    if (!is_sheet || (is_first && !level->has_leaf_geometry)) return own;
     leaf_geometry geometry =
         level->has_leaf_geometry ? level->leaf_geometry : GEOMETRY_CROSS_BILLBOARD;
     if (geometry == GEOMETRY_POLYGON) return sort == SORT_LEAF ? FORM_POLYGON : own;
@@ -152,7 +167,7 @@ static uint64_t add_detail(foliage_batch *b, uint64_t triangles, const kit *k)
         return foliage_batch_size(b, k).triangles;
     }
     const grid *grids;
-    for (size_t i = grids_for(b, &grids); i-- > 0;) {
+    for (size_t i = grids_for(b, k, &grids); i-- > 0;) {
         set_grid(b, grids[i]);
         if (foliage_batch_size(b, k).triangles <= triangles) break;
     }
@@ -207,7 +222,10 @@ static bool fit_batch(foliage_batch *b, uint64_t triangles, const kit *k, const 
                       arena *memory)
 {
     if (!b->list.count) return true;
-    uint64_t affordable = triangles / size_of_one(b, k).triangles;
+    bool fits = foliage_batch_size(b, k).triangles <= triangles;
+    if (!fits && (b->form == FORM_CUP || b->form == FORM_TRACED))
+        *b = plainest(b->list, FORM_CARD, k);
+    uint64_t affordable = fits ? b->list.count : triangles / size_of_one(b, k).triangles;
     if (!affordable) {
         b->list.count = 0;
         return true;
@@ -283,13 +301,19 @@ void foliage_shade(foliage *f, const plant *p, const kit *k, const light *l)
     for (int sort = 0; sort < SORT_COUNT; sort++) {
         const card_list *list = &f->batches[sort].list;
         /* A hue meant for leaves would dirty a flower, and pale petals pass on more light. */
-        bool is_bloom = k->design.organs[sort].is_bloom;
+        const organ_design *d = &k->design.organs[sort];
         for (card *c = list->cards; c < list->cards + list->count; c++) {
             const clump *own = &l->clumps[p->stems[c->stem].clump];
             float shade = light_shade_in_clump(l, own, card_center(c, k));
-            c->color = is_bloom ? v3(lerp(shade, 1.0f, 0.8f), lerp(shade, 1.0f, 0.58f),
-                                     lerp(shade, 1.0f, 0.55f))
-                                : v3_scale(own->tint, shade);
+            c->color = d->is_bloom ? v3(lerp(shade, 1.0f, 0.8f), lerp(shade, 1.0f, 0.58f),
+                                        lerp(shade, 1.0f, 0.55f))
+                                   : v3_scale(own->tint, shade);
+            if (sort == SORT_TRACED) {
+                c->color = v3_scale(color_over(list->outlines[c->outline].color, d->color), shade);
+            } else if (d->supple) {
+                random_key key = key_for(p->stems[c->stem].key, (uint64_t)(c - list->cards));
+                c->color = v3_mul(c->color, light_tint(l->canopy, key));
+            }
         }
     }
 }

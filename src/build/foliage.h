@@ -17,6 +17,11 @@ typedef struct foliage {
     foliage_batch batches[SORT_COUNT];
 } foliage;
 
+static inline bool form_is_opaque(organ_form form)
+{
+    return form == FORM_POLYGON || form == FORM_TRACED;
+}
+
 /* Whether cards are drawn once under a double-sided material, rather than back to back. */
 static inline bool cards_are_double_sided(const kit *k)
 {

@@ -1,5 +1,6 @@
 /* Cards into triangles: flat sprigs, arching blades, opaque leaves and turned solids. */
 #include "build/foliage.h"
+#include "build/triangulate.h"
 #include "build/wind.h"
 #include "paint/leaf.h"
 
@@ -10,6 +11,7 @@
 #define FOLD_OVERLAP 0.25f
 #define LEAF_FOLD 0.3f
 #define POLYGON_BLEND 0.55f /* of the usual bend, since a back face flips it */
+#define CUP_DEPTH 0.16f     /* of a flower's width */
 #define SOLID_INSET 0.7f    /* keeps a solid's texels inside its picture */
 
 /* Worked out in a short loop of their own, where the processor can overlap their square roots. */
@@ -86,6 +88,14 @@ static void add_flat_card(const card_mesher *c)
     mesh_add_patch(c->mesh, (patch){{first, first + 1, first + 2, first + 3}}, c->batch->two_faced);
 }
 
+/* Its upper face is its own: it may not be turned over, or it would curl upward. */
+static bool keeps_its_face(const card_mesher *c)
+{
+    organ_form form = c->batch->form;
+    return form == FORM_BLADE || form == FORM_CUP || form == FORM_TRACED ||
+           (c->design->supple && c->batch->rows > 1);
+}
+
 /* An arc of a circle, folded along its midrib. With one column it is rolled instead, to lie as
  * one half of the fold would. */
 static void add_blade(const card_mesher *c, bool roll_left)
@@ -93,8 +103,8 @@ static void add_blade(const card_mesher *c, bool roll_left)
     const kit_card *cell = c->cell;
     const card *own = &c->card;
     uint32_t rows = c->batch->rows, columns = c->batch->columns, first = c->mesh->vertex_count;
-    float keel = KEEL_ANGLE * (c->batch->form == FORM_BLADE ? c->design->keel : DOME_KEEL),
-          flat = cos_f(keel), raised = sin_f(keel);
+    float keel = KEEL_ANGLE * (keeps_its_face(c) ? c->design->keel : DOME_KEEL), flat = cos_f(keel),
+          raised = sin_f(keel);
     /* The halves of a fold hide one another; one flat face would cover more. */
     float width =
         own->length * own->widen * (columns == 1 ? 1.0f - FOLD_OVERLAP * fabsf(raised) : 1.0f);
@@ -150,6 +160,57 @@ static void add_polygon(const card_mesher *c, const leaf_polygon *outline)
     }
 }
 
+/* Every corner takes its colour from the middle of the picture, which may be of another shape. */
+static void add_traced(const card_mesher *c, const plant_outline *outline)
+{
+    const card *own = &c->card;
+    uint32_t first = c->mesh->vertex_count;
+    bool turned_over = v3_dot(own->normal, c->normals.normal) < 0.0f;
+    vec3 face = v3_scale(own->normal, turned_over ? -1.0f : 1.0f);
+    for (const vec3 *p = outline->points; p < outline->points + outline->count; p++) {
+        vec3 offset = v3_step(v3_step(v3_scale(c->side, p->x), own->axis, p->y), own->normal, p->z);
+        add_point(c, v3_step(own->root, offset, own->length), face, own->axis,
+                  0.4f * p->x * c->cell->sprig.aspect, 0.5f + 0.4f * p->y);
+    }
+    ear_cutter cutter;
+    ear_cutter_begin(&cutter, outline);
+    for (uint32_t t[3]; ear_cutter_next(&cutter, t);) {
+        uint32_t second = first + t[1 + turned_over], third = first + t[2 - turned_over];
+        mesh_add_patch(c->mesh, (patch){{first + t[0], second, third, third}}, false);
+    }
+}
+
+/* Rings about the middle of the picture, the outermost just enclosing its inscribed circle. */
+static void add_cup(const card_mesher *c)
+{
+    const card *own = &c->card;
+    uint32_t rings = c->batch->rows, sides = c->batch->columns, heart = c->mesh->vertex_count;
+    vec3 middle = v3_step(own->root, own->axis, 0.5f * own->length);
+    add_point(c, middle, own->normal, own->axis, 0.0f, 0.5f);
+    float step = TAU / (float)sides, reach = 0.5f / cos_f(0.5f * step);
+    for (uint32_t ring_index = 1; ring_index <= rings; ring_index++) {
+        float t = (float)ring_index / (float)rings,
+              rise = 2.0f * CUP_DEPTH * reach * t * (2.0f - t);
+        for (uint32_t i = 0; i < sides; i++) {
+            float x = cos_f(step * ((float)i + 0.5f)), y = sin_f(step * ((float)i + 0.5f));
+            vec3 out = v3_step(v3_scale(c->side, x), own->axis, y);
+            vec3 offset = v3_step(v3_scale(out, reach * t), own->normal, rise);
+            add_point(c, v3_step(middle, offset, own->length),
+                      v3_step(own->normal, out, -2.0f * CUP_DEPTH), own->axis, x * reach * t,
+                      0.5f + y * reach * t);
+        }
+    }
+    for (uint32_t i = 0; i < sides; i++) {
+        uint32_t own_corner = heart + 1 + i, next = heart + 1 + (i + 1) % sides;
+        mesh_add_patch(c->mesh, (patch){{heart, own_corner, next, next}}, c->batch->two_faced);
+        for (uint32_t out = sides; out < rings * sides; out += sides) {
+            patch band = {
+                {own_corner + out - sides, own_corner + out, next + out, next + out - sides}};
+            mesh_add_patch(c->mesh, band, c->batch->two_faced);
+        }
+    }
+}
+
 /* Rings between two points. Its picture is projected through it from the front. */
 static void add_solid(card_mesher *c)
 {
@@ -189,7 +250,7 @@ static float normal_blend(const foliage_batch *b, const kit *k)
 {
     const species_canopy *canopy = &k->design.canopy;
     if (canopy->normals == NORMALS_GEOMETRIC || b->form == FORM_SOLID) return 0.0f;
-    return saturate(canopy->normal_blend) * (b->form == FORM_POLYGON ? POLYGON_BLEND : 1.0f);
+    return saturate(canopy->normal_blend) * (form_is_opaque(b->form) ? POLYGON_BLEND : 1.0f);
 }
 
 void foliage_mesh(mesh *m, const foliage_batch *b, const plant *p, const kit *k, const light *l,
@@ -216,7 +277,7 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const plant *p, const kit *k,
         c.sway = wind_for_organ(&sways[c.card.stem], m->wind_in_color, c.card.root, c.card.birth,
                                 c.card.length);
         /* The face that is most often seen, and lit, is the front. */
-        if (b->form != FORM_BLADE && v3_dot(c.card.normal, c.normals.normal) < 0.0f)
+        if (!keeps_its_face(&c) && v3_dot(c.card.normal, c.normals.normal) < 0.0f)
             c.card.normal = v3_scale(c.card.normal, -1.0f);
         c.side = v3_cross(c.card.axis, c.card.normal);
 
@@ -224,7 +285,9 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const plant *p, const kit *k,
         case FORM_BLADE: add_blade(&c, hash_mix(i) & 1); break;
         case FORM_POLYGON: add_polygon(&c, &outline); break;
         case FORM_SOLID: add_solid(&c); break;
-        default: b->columns > 1 ? add_blade(&c, false) : add_flat_card(&c); break;
+        case FORM_CUP: add_cup(&c); break;
+        case FORM_TRACED: add_traced(&c, &p->outlines[c.card.outline]); break;
+        default: b->rows * b->columns > 1 ? add_blade(&c, i & 1) : add_flat_card(&c); break;
         }
     }
 }

@@ -65,7 +65,7 @@ static void shade_grid(light *l, const float *areas)
     }
 }
 
-static vec3 clump_tint(const species_canopy *canopy, random_key key)
+vec3 light_tint(const species_canopy *canopy, random_key key)
 {
     dice d = {key};
     float value = 1.0f - saturate(canopy->tint_variation) * roll_unit(&d);
@@ -110,7 +110,7 @@ bool light_plant(light *l, const plant *p, const kit *k, box3 bounds, arena *mem
         float radius =
             sqrtf(max_f(variance[0] + variance[1] + variance[2], square(0.02f * size.y)));
         l->clumps[i] = (clump){v3(mean[0], mean[1] - CLUMP_HEART * radius, mean[2]),
-                               clump_tint(l->canopy, key_for(p->stems[0].key, i)), radius};
+                               light_tint(l->canopy, key_for(p->stems[0].key, i)), radius};
     }
     return true;
 }

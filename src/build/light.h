@@ -21,6 +21,9 @@ typedef struct light {
 /* `bounds` holds every organ. */
 bool light_plant(light *l, const plant *p, const kit *k, box3 bounds, arena *memory);
 
+/* A slight change of value and hue, for a clump or a leaf. */
+vec3 light_tint(const species_canopy *canopy, random_key key);
+
 /* 1 in the open, and darker, but never black, inside and under the crown. */
 float light_shade_at(const light *l, vec3 position);
 

@@ -1,4 +1,5 @@
 /* Rings into tubes: one UV island and one seam for each stem, with square texels. */
+#include "base/color.h"
 #include "build/wood.h"
 
 #define WOOD_SHADE 0.8f    /* how much of the crown's occlusion falls on wood */
@@ -115,8 +116,11 @@ static void add_tube(tube t, const ring *rings, const plant *p, const wood_desig
 {
     vec3 before = {0};
     float slope_before = 0.0f;
+    vec3 tint = t.stem->color.y > 0.0f
+                    ? color_over(t.stem->color, color_for_design(design->bark.color))
+                    : v3(1.0f, 1.0f, 1.0f);
     for (const ring *r = rings;; r++) {
-        vec3 color = wood_color(p, design, l, r->position, r->radius);
+        vec3 color = v3_mul(tint, wood_color(p, design, l, r->position, r->radius));
         uint32_t first = t.mesh->vertex_count;
         if (r > rings) stitch(t.mesh, first - r[-1].sides - 1, r[-1].sides, first, r->sides);
         if (!r->sides) {

@@ -9,6 +9,7 @@
 
 /* No budget lifts these: they keep indices and memory in range. */
 enum { MOST_STEMS = 2000000, MOST_NODES = 16000000, MOST_ORGANS = 8000000 };
+enum { MOST_OUTLINE_POINTS = 4096 };
 
 #define THINNEST_RADIUS 0.0002f
 
@@ -27,6 +28,7 @@ typedef struct plant_stem {
     float flute_depth; /* and as much again at the foot, fading out over flute_length */
     float flute_length;
     uint32_t clump; /* stems whose foliage is lit and tinted as one mass share a number */
+    vec3 color;     /* linear; zero is the bark's own */
     random_key key;
 } plant_stem;
 
@@ -41,6 +43,7 @@ typedef enum organ_sort {
     SORT_AGED_SECOND_FLOWER,
     SORT_SPIKE,
     SORT_SCAPE,
+    SORT_TRACED, /* a polygon with an outline of its own */
     SORT_COUNT
 } organ_sort;
 
@@ -53,12 +56,21 @@ typedef struct plant_organ {
     float birth;       /* where it joins its stem */
     uint32_t stem;
     organ_sort sort;
+    uint32_t outline; /* if it is traced */
 } plant_organ;
+
+/* In the organ's own sizes: x across it, y along its axis, z out of its face. Counter-clockwise. */
+typedef struct plant_outline {
+    const vec3 *points;
+    uint32_t count;
+    vec3 color; /* linear */
+} plant_outline;
 
 typedef struct plant {
     plant_stem *stems;
     plant_node *nodes;
     plant_organ *organs;
+    const plant_outline *outlines;
     uint32_t stem_count, node_count, organ_count;
     uint32_t leaf_count; /* organs other than twigs */
     uint32_t clump_count;

@@ -180,8 +180,12 @@ static bool grow_spike(grower *g, const bearing *tip, dice *d)
     stem_point at = plant_point_at(g->plant, tip->stem, tip->to);
     vec3 aside = v3_across(roll_cube(d), at.direction);
     vec3 axis = v3_turn(at.direction, aside, radians(s->lean) * roll_between(d, 0.4f, 1.0f));
-    plant_organ part = {at.position, axis,      v3_across(aside, axis), 0.0f, 0.0f, tip->to,
-                        tip->stem,   SORT_SCAPE};
+    plant_organ part = {.position = at.position,
+                        .axis = axis,
+                        .normal = v3_across(aside, axis),
+                        .birth = tip->to,
+                        .stem = tip->stem,
+                        .sort = SORT_SCAPE};
 
     bool raceme = s->style == SPIKE_RACEME;
     float stalk = s->style == SPIKE_CONE ? 0.0f : s->scape_length;

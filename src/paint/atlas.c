@@ -75,6 +75,7 @@ static bool paint_picture(card_painter *p, organ_sort sort, const kit_card *card
         return texture_from_pixels(t, file->pixels, file->width, file->height, true,
                                    2 * max_u(columns, rows), memory);
     }
+    if (d->drawing.kind) return drawing_paint(t, &d->drawing, columns, rows, memory);
     if (d->is_bloom) return bloom_paint(t, d->bloom, d->color, d->tip_color, columns, rows, memory);
     return leaf_paint(t, d->shape, d->color, columns, rows, memory);
 }

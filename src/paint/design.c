@@ -12,19 +12,13 @@
 #define CHAR_GREYING 4.0f   /* bark weathers grey well before it blackens */
 #define WEEPING_PULL (-0.5f)
 #define UNDERSIDE_SHARE 0.22f
-#define DARKEST_CHANNEL 0.004f /* colours are divided by one another */
 
 /* Among this many bunches, some always face the viewer, so none need be crossed. */
 enum { CROWN_OF_BLOOMS = 600, SMALLEST_ATLAS = 64 };
 
-static vec3 linear(vec3 srgb)
-{
-    return v3_max(color_to_linear(srgb), v3(DARKEST_CHANNEL, DARKEST_CHANNEL, DARKEST_CHANNEL));
-}
-
 static vec3 color_or(optional_color color, vec3 otherwise)
 {
-    return linear(color.present ? color.srgb : otherwise);
+    return color_for_design(color.present ? color.srgb : otherwise);
 }
 
 static uint32_t count_of(uint64_t count)
@@ -42,10 +36,10 @@ static organ_design foliage_design(const species *s)
         .shape = t->leaf_shape,
         .twigs_follow_bark = !t->twig_color.present,
         .from_file = *t->leaf_albedo_alpha,
-        .color = linear(t->leaf_color),
-        .tip_color = linear(t->leaf_color),
+        .color = color_for_design(t->leaf_color),
+        .tip_color = color_for_design(t->leaf_color),
         .twig_color = color_or(t->twig_color, v3_scale(t->bark_color, 0.8f)),
-        .underside = {linear(t->leaf_underside_color.srgb),
+        .underside = {color_for_design(t->leaf_underside_color.srgb),
                       t->leaf_underside_color.present ? UNDERSIDE_SHARE : 0.0f},
         .new_growth = {color_or(t->leaf_new_growth_color, young), t->leaf_new_growth_fraction},
         .dead = {color_or(t->leaf_dead_color, withered), t->leaf_dead_fraction},
@@ -149,7 +143,7 @@ static void design_rosette(const species *s, organ_design *organs)
     d.twig_color = v3_mul(d.color, v3(1.9f, 1.45f, 0.8f)); /* a midrib is paler and yellower */
     if (r->blades) organs[SORT_LEAF] = d;
 
-    d.color = d.tip_color = d.twig_color = linear(r->skirt_color);
+    d.color = d.tip_color = d.twig_color = color_for_design(r->skirt_color);
     d.from_file = false;
     d.underside.share = d.new_growth.share = d.dead.share = 0.0f;
     if (r->skirt_blades) organs[SORT_DEAD_LEAF] = d;
@@ -164,14 +158,14 @@ static void design_rosette(const species *s, organ_design *organs)
                           .roughness = d.roughness};
     solid.length = max_f(spike->scape_length + (raceme ? spike->length : 0.0f), 1e-3f);
     solid.aspect = clamp_f(2.0f * spike->scape_radius / solid.length, 0.002f, 2.0f);
-    solid.color = solid.tip_color = linear(spike->scape_color);
+    solid.color = solid.tip_color = color_for_design(spike->scape_color);
     if (spike->style != SPIKE_CONE) organs[SORT_SCAPE] = solid;
 
     solid.bloom = spike->style == SPIKE_CONE ? BLOOM_NUT : BLOOM_SPIKE;
     solid.length = max_f(raceme ? spike->flower_length : spike->length, 1e-3f);
     solid.aspect = clamp_f(2.0f * spike->radius / solid.length, 0.002f, 2.0f);
-    solid.color = linear(spike->color);
-    solid.tip_color = linear(spike->tip_color);
+    solid.color = color_for_design(spike->color);
+    solid.tip_color = color_for_design(spike->tip_color);
     organs[SORT_SPIKE] = solid;
 }
 
@@ -199,7 +193,7 @@ static void design_flowers(const species *s, const species_inflorescence *f, org
         .bloom = pictures[f->kind],
         .piece_length = piece / length,
         .twigs_follow_bark = !s->textures.twig_color.present,
-        .color = linear(f->color),
+        .color = color_for_design(f->color),
         .tip_color = color_or(f->color_tip, f->color),
         .twig_color = foliage_design(s).twig_color,
         .own_material = f->separate_material || s->inflorescence[1].present,
@@ -207,14 +201,14 @@ static void design_flowers(const species *s, const species_inflorescence *f, org
     };
     d.piece_aspect = solid ? d.aspect : 1.0f;
     if (f->aged_fraction < 1.0f) pair[0] = d;
-    d.color = d.tip_color = linear(f->aged_color);
+    d.color = d.tip_color = color_for_design(f->aged_color);
     if (f->aged_fraction > 0.0f) pair[1] = d;
 }
 
 static wood_design design_wood(const species *s)
 {
     const species_textures *t = &s->textures;
-    vec3 bark = linear(t->bark_color), twig = color_or(t->twig_color, t->bark_color);
+    vec3 bark = color_for_design(t->bark_color), twig = color_or(t->twig_color, t->bark_color);
     float least = min_f(bark.x, min_f(bark.y, bark.z)), charred = s->trunk.char_strength;
     vec3 to_grey = v3(least / bark.x, least / bark.y, least / bark.z);
     return (wood_design){

@@ -4,6 +4,7 @@
 #include "grow/plant.h"
 #include "paint/bark.h"
 #include "paint/bloom.h"
+#include "paint/drawing.h"
 #include "recipe/species.h"
 
 /* How the finest level draws an organ. */
@@ -13,7 +14,9 @@ typedef enum organ_form {
     FORM_CROSS,   /* two cards at right angles */
     FORM_POLYGON, /* an opaque leaf outline */
     FORM_BLADE,   /* an arching ribbon; never merged with others */
-    FORM_SOLID    /* turned about its axis, where the budget allows */
+    FORM_SOLID,   /* turned about its axis, where the budget allows */
+    FORM_CUP,     /* a flower's face, sunk in the middle, where the budget allows */
+    FORM_TRACED   /* its own opaque outline, where the budget allows */
 } organ_form;
 
 /* How pictures are arranged on a card. */
@@ -46,10 +49,12 @@ typedef struct organ_design {
     float length;   /* metres */
     float aspect;   /* width over length; 0 is the layout's own */
     float keel;     /* 0..1: a blade's fold along its midrib */
+    bool supple;    /* a single leaf: it curves and folds where the budget allows */
 
     bool is_bloom;
     leaf_shape shape;
     bloom_picture bloom;
+    drawing drawing;    /* if it has one, that replaces either */
     float piece_length; /* over the organ's */
     float piece_aspect;
     bool twigs_follow_bark; /* they take its colour, even from an artist's image */

@@ -276,10 +276,16 @@ static f32x4 color_blade(const leaf_canvas *c, leaf_shape shape, vec3 color)
 bool leaf_paint(texture *out, leaf_shape shape, vec3 color, uint32_t width, uint32_t height,
                 arena *memory)
 {
+    return leaf_paint_form(out, leaf_form_of(shape), shape, color, width, height, memory);
+}
+
+bool leaf_paint_form(texture *out, const leaf_form *form, leaf_shape shape, vec3 color,
+                     uint32_t width, uint32_t height, arena *memory)
+{
     size_t count = (size_t)width * height;
     leaf_canvas c = {.image = {(int32_t)width, (int32_t)height, ARENA_ZERO(memory, f32x4, count)}};
     if (!c.image.texels) return false;
-    leaf_margin_trace(&c.margin, shape);
+    leaf_margin_trace(&c.margin, form);
     c.pixel = (vec2){2.0f * c.margin.half_width / (float)width, 100.0f / (float)height};
 
     cover_blade(&c);

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/random.h"
+#include "paint/leaf_shapes.h"
 #include "raster/texture.h"
-#include "recipe/looks.h"
 
 enum { LEAF_MAX_TRIANGLES = 48 };
 
@@ -25,3 +25,7 @@ leaf_polygon leaf_outline(leaf_shape shape, uint32_t max_triangles);
  * picture's mean. Alpha depends on the shape and the size alone. False if memory runs out. */
 bool leaf_paint(texture *out, leaf_shape shape, vec3 color, uint32_t width, uint32_t height,
                 arena *memory);
+
+/* The same for any form, with the mottling of `shape`. */
+bool leaf_paint_form(texture *out, const leaf_form *form, leaf_shape shape, vec3 color,
+                     uint32_t width, uint32_t height, arena *memory);

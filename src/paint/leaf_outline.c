@@ -79,14 +79,14 @@ static void triangulate(leaf_polygon *polygon, float aspect)
 float leaf_aspect(leaf_shape shape)
 {
     leaf_margin margin;
-    leaf_margin_trace(&margin, shape);
+    leaf_margin_trace(&margin, leaf_form_of(shape));
     return margin.half_width / 50.0f;
 }
 
 leaf_polygon leaf_outline(leaf_shape shape, uint32_t max_triangles)
 {
     leaf_margin margin;
-    leaf_margin_trace(&margin, shape);
+    leaf_margin_trace(&margin, leaf_form_of(shape));
     float full_area = half_area(&margin);
     simplify(&margin, clamp_u(max_triangles, 2, LEAF_MAX_TRIANGLES) / 2);
     /* Cutting corners changes the area; width gives it back, as far as the square allows. */

@@ -146,9 +146,13 @@ static float bow_at(const leaf_form *form, float y)
     return form->bow * t * (4.4f - 6.0f * t);
 }
 
-void leaf_margin_trace(leaf_margin *margin, leaf_shape shape)
+const leaf_form *leaf_form_of(leaf_shape shape)
 {
-    const leaf_form *form = &FORMS[shape];
+    return &FORMS[shape];
+}
+
+void leaf_margin_trace(leaf_margin *margin, const leaf_form *form)
+{
     vec2 smooth[LEAF_MAX_MARGIN], toothed[LEAF_MAX_MARGIN];
     uint32_t count = trace_blade(form, smooth);
     if (form->teeth) count = cut_teeth(form, smooth, count, toothed);

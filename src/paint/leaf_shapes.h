@@ -43,7 +43,10 @@ typedef struct leaf_margin {
     float half_width; /* of the whole leaf */
 } leaf_margin;
 
-void leaf_margin_trace(leaf_margin *margin, leaf_shape shape);
+const leaf_form *leaf_form_of(leaf_shape shape);
+
+/* The margin borrows the form. */
+void leaf_margin_trace(leaf_margin *margin, const leaf_form *form);
 
 /* Bows a point of the straight leaf and puts it in the unit square. */
 vec2 leaf_to_picture(const leaf_margin *margin, vec2 point);

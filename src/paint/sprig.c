@@ -374,6 +374,7 @@ static void measure(const arranger *a, sprig *out)
 static float picture_fill(const organ_design *d)
 {
     if (d->from_file) return d->layout == LAYOUT_SINGLE ? ARTISTS_LEAF_FILL : ARTISTS_SPRIG_FILL;
+    if (d->drawing.kind) return drawing_fill(&d->drawing);
     return d->is_bloom ? BLOOM_FILL : leaf_outline(d->shape, LEAF_MAX_TRIANGLES).area;
 }
 

@@ -111,11 +111,11 @@ const field *field_step(const field *from, const path_step *step);
  * is marked, and leaves the default. Strings and lists go in `memory`; check its `failed`. */
 void fields_read(const field *root, void *recipe, value *source, arena *memory, problems *p);
 
-/* ---- field_overlay.c: both change `source` before it is read. Check the arena's `failed`. ---- */
+/* ---- field_overlay.c ---- */
 
-void fields_apply_state(value *source, const char *name, arena *scratch, problems *p);
-void fields_apply_override(const field *root, value *source, const char *assignment, arena *scratch,
-                           problems *p);
+/* Applies the state and then the overrides of `p`'s options to `source`, before it is read. Check
+ * the arena's `failed`. */
+void fields_apply_options(const field *root, value *source, arena *scratch, problems *p);
 
 /* ---- field_query.c ---- */
 

@@ -22,7 +22,7 @@ static void merge(arena *scratch, value *target, const value *overlay)
     }
 }
 
-void fields_apply_state(value *source, const char *name, arena *scratch, problems *p)
+static void apply_state(value *source, const char *name, arena *scratch, problems *p)
 {
     const value *states = value_member(source, "states"), *state = value_member(states, name);
     phrase path = path_to_member("states", text_is_utf8(name) ? name : "?");
@@ -148,7 +148,7 @@ static value *find_target(const override *o, value *at)
     return at;
 }
 
-void fields_apply_override(const field *root, value *source, const char *assignment, arena *scratch,
+static void apply_override(const field *root, value *source, const char *assignment, arena *scratch,
                            problems *p)
 {
     if (!text_is_utf8(assignment)) {
@@ -169,4 +169,12 @@ void fields_apply_override(const field *root, value *source, const char *assignm
     if (!target) return;
     mark_overridden(given);
     merge(scratch, target, given);
+}
+
+void fields_apply_options(const field *root, value *source, arena *scratch, problems *p)
+{
+    const midori_parse_options *options = p->options;
+    if (options->state) apply_state(source, options->state, scratch, p);
+    for (uint32_t i = 0; i < options->override_count; i++)
+        apply_override(root, source, options->overrides[i], scratch, p);
 }

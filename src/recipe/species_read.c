@@ -207,11 +207,7 @@ static void read_tree(species *s, value *source, arena *memory, arena *scratch, 
     const value *name = find(source, "species.name");
     const char *stateless_name = name ? name->text : NULL;
 
-    const midori_parse_options *options = p->options;
-    if (options->state) fields_apply_state(source, options->state, scratch, p);
-    for (uint32_t i = 0; i < options->override_count; i++) {
-        fields_apply_override(&species_table, source, options->overrides[i], scratch, p);
-    }
+    fields_apply_options(&species_table, source, scratch, p);
     if (scratch->failed) return;
     fields_read(&species_table, s, source, memory, p);
     if (memory->failed) return;

@@ -9,15 +9,6 @@
 
 enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00 };
 
-static char *put_utf8(char *out, uint32_t code)
-{
-    static const uint8_t lead[] = {0x00, 0xC0, 0xE0, 0xF0};
-    int tail = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    *out++ = (char)(lead[tail] | code >> (6 * tail));
-    while (tail--) *out++ = (char)(0x80 | (code >> (6 * tail) & 0x3F));
-    return out;
-}
-
 static const char *end_of_utf8(const char *text)
 {
     for (size_t width; *text && (width = utf8_read(text, &(uint32_t){0}));) text += width;
@@ -40,7 +31,7 @@ static char *from_utf16(char *out, const uint8_t *in, size_t size, bool big_endi
             code = 0x10000 + ((code - HIGH_SURROGATE) << 10) + (next - LOW_SURROGATE);
             i += 2;
         }
-        out = put_utf8(out, code);
+        out = utf8_write(out, code);
     }
     return out;
 }
@@ -67,7 +58,7 @@ static char *transcode(char *out, const uint8_t *in, size_t size)
     if (size) memcpy(out, in, size);
     out[size] = '\0';
     if (text_is_utf8(out) || !declares_latin1(out)) return out + size;
-    for (size_t i = 0; i < size; i++) out = put_utf8(out, in[i]);
+    for (size_t i = 0; i < size; i++) out = utf8_write(out, in[i]);
     return out;
 }
 

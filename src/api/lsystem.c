@@ -1,0 +1,63 @@
+#include "grow/lsystem/lsystem.h"
+#include "api/recipe.h"
+#include "base/error.h"
+#include "export/svg.h"
+
+static bool begin(const midori_recipe *recipe, midori_buffer *result, midori_error *error)
+{
+    if (!result) return FAIL(error, MIDORI_ERROR_ARGUMENT, "", "the buffer is NULL");
+    *result = (midori_buffer){0};
+    return (recipe && recipe->kind == RECIPE_LSYSTEM) ||
+           FAIL(error, MIDORI_ERROR_ARGUMENT, "recipe", "must come from midori_lsystem_parse");
+}
+
+static midori_budgets or_default(const midori_budgets *budgets)
+{
+    return budgets ? *budgets : midori_default_budgets();
+}
+
+bool midori_lsystem_expand(const midori_recipe *recipe, uint64_t seed,
+                           const midori_budgets *budgets, midori_buffer *text, midori_error *error)
+{
+    if (!begin(recipe, text, error)) return false;
+    word w;
+    lsystem_settings settled;
+    bool ok = lsystem_derive(&w, &settled, &recipe->lsystem, seed, or_default(budgets).max_symbols,
+                             error) &&
+              word_to_text(&w, &recipe->lsystem.grammar, text, error);
+    word_free(&w);
+    return ok;
+}
+
+bool midori_lsystem_svg(const midori_recipe *recipe, uint64_t seed, const midori_budgets *budgets,
+                        midori_buffer *svg, midori_error *error)
+{
+    if (!begin(recipe, svg, error)) return false;
+    midori_budgets limits = or_default(budgets);
+    arena scratch = {0};
+    figure f;
+    lsystem_settings settled;
+    writer out = {0};
+    bool ok = lsystem_draw(&f, &settled, &recipe->lsystem, seed, true, &limits, &scratch, error);
+    if (ok) svg_write(&out, &f, &settled, recipe->lsystem.grammar.dialect);
+    arena_free(&scratch);
+    return ok && writer_finish(&out, svg, error);
+}
+
+bool midori_lsystem_values(const midori_recipe *recipe, uint64_t seed, midori_buffer *json,
+                           midori_error *error)
+{
+    if (!begin(recipe, json, error)) return false;
+    lsystem_settings settled = lsystem_choose(&recipe->lsystem, seed);
+    writer out = {0};
+    fields_write_json(recipe->table, &settled, &out);
+    return writer_finish(&out, json, error);
+}
+
+bool midori_lsystem_invent(uint64_t seed, midori_buffer *text, midori_error *error)
+{
+    if (!text) return FAIL(error, MIDORI_ERROR_ARGUMENT, "text", "the buffer is NULL");
+    writer out = {0};
+    lsystem_invent(seed, &out);
+    return writer_finish(&out, text, error);
+}

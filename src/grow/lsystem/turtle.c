@@ -1,0 +1,449 @@
+/* Walks a word, in either dialect. The script's turtle is the book's, kept to one plane. */
+#include "base/error.h"
+#include "grow/lsystem/figure.h"
+#include "grow/lsystem/forks.h"
+#include "grow/plant.h"
+
+#define THINNING 0.7f       /* by a '!' without a parameter */
+#define SHORTEST_STEP 0.2f  /* that randomness may leave of one */
+#define SPLAY 0.9f          /* of the turn angle, for a branch that would lie inside another */
+#define LIMB_PAIR 2.3f      /* radians between them, about their parent */
+#define SHOVE 0.3f          /* of the turn angle: a stem gives way to a limb */
+#define WANDER 0.3f         /* radians in a step, for each unit of randomness */
+#define LEAF_SHRINKING 0.3f /* in 3D, a script's organs go as its step to this power */
+#define LEAF_GAIN 1.65f     /* and are seldom seen face on */
+#define ROLL_STRAY 1.6f     /* radians for each unit of randomness */
+#define LEAST_RISE 0.08f    /* of a stem that would otherwise go underground */
+#define LARGEST_FIGURE 1e9f /* units, so that squares of lengths stay finite */
+#define BOOK_LEAF 1.5f      /* steps, for a ~L without a parameter */
+#define BOOK_PETAL 0.5f
+#define TIP_FAN 2.2f           /* radians over which a tip's own leaves are spread */
+#define NEARLY_PARALLEL 0.004f /* radians */
+
+typedef struct turtle {
+    vec3 position, heading, left, up;
+    vec3 level_left; /* what a script's absolute 'l' means */
+    vec3 shove;      /* how its limbs turn it at its next segment */
+    float radius, step;
+    float azimuth; /* about this axis, of its latest branches */
+    uint32_t segment, color;
+    bool attached; /* it has not moved since that segment */
+    dice dice;
+} turtle;
+
+/* Upper bounds on what a word needs. */
+typedef struct census {
+    uint32_t segments, marks, points, forks, deepest, polygons;
+} census;
+
+typedef struct walk {
+    const turtle_order *order;
+    const lsystem_settings *settings;
+    figure *figure;
+    turtle t, *stack;
+    uint32_t depth;
+    const fork_plan *forks; /* the next; NULL where branches stay as written */
+    vec3 *open_points;      /* of the polygons that are being traced */
+    uint32_t *polygon_starts, open_point_count, open_polygons;
+    const float *parameter; /* the current module's first, or NULL */
+} walk;
+
+/* Near enough to a standard normal, and bounded. */
+static float roll_normal(dice *d)
+{
+    vec3 parts = roll_cube(d);
+    return parts.x + parts.y + parts.z;
+}
+
+static float stray(walk *w)
+{
+    float sigma = w->settings->randomness.value;
+    return sigma > 0.0f ? sigma * roll_normal(&w->t.dice) : 0.0f;
+}
+
+/* Turns `a` toward `b`, and `b` with it. Rounding would otherwise skew the frame in time. */
+static void turn(vec3 *a, vec3 *b, float angle)
+{
+    float cosine = cos_f(angle), sine = sin_f(angle);
+    vec3 turned = v3_unit(v3_step(v3_scale(*a, cosine), *b, sine));
+    *b = v3_across(v3_step(v3_scale(*b, cosine), *a, -sine), turned);
+    *a = turned;
+}
+
+static void turn_by_angle(walk *w, vec3 *a, vec3 *b, float sign)
+{
+    float degrees = w->parameter ? *w->parameter : w->settings->angle.value;
+    turn(a, b, sign * radians(degrees) * (1.0f + stray(w)));
+}
+
+/* The shortest rotation of the whole frame. */
+static void point_toward(turtle *t, vec3 heading)
+{
+    vec3 half = v3_unit_or(v3_add(t->heading, heading), t->left);
+    t->left = v3_across(v3_step(t->left, half, -2.0f * v3_dot(t->left, half)), heading);
+    t->heading = heading;
+    t->up = v3_cross(heading, t->left);
+}
+
+static void bend_by_tropism(walk *w)
+{
+    turtle *t = &w->t;
+    float elasticity = w->settings->elasticity.value;
+    if (elasticity == 0.0f) return;
+    /* A script's steps dwindle, and so many of them would line every stem up. */
+    if (w->order->grammar->dialect == DIALECT_SCRIPT)
+        elasticity *= t->step / w->settings->length.value;
+    float sine = v3_length(v3_cross(t->heading, w->settings->tropism));
+    if (sine <= NEARLY_PARALLEL * v3_length(w->settings->tropism)) return;
+    point_toward(
+        t, v3_turn(t->heading, v3_across(w->settings->tropism, t->heading), elasticity * sine));
+}
+
+static void record_point(walk *w)
+{
+    if (!w->open_polygons) return;
+    const vec3 *last = w->open_points + w->open_point_count - 1;
+    bool is_first = w->open_point_count == w->polygon_starts[w->open_polygons - 1];
+    if (is_first || v3_distance(*last, w->t.position) > 0.0f)
+        w->open_points[w->open_point_count++] = w->t.position;
+}
+
+/* What a flat grammar cannot say: a stem wanders, gives way to its limbs, and stays above ground.
+ */
+static void find_natural_way(walk *w, float length)
+{
+    turtle *t = &w->t;
+    vec3 way = v3_step(v3_add(t->heading, t->shove), roll_cube(&t->dice),
+                       WANDER * w->settings->randomness.value);
+    way = v3_unit_or(way, t->heading);
+    if (t->position.y + way.y * length < LEAST_RISE * length) {
+        vec3 level = v3_unit_or(v3(way.x, 0.0f, way.z), t->up);
+        way = v3_unit(v3(level.x, LEAST_RISE, level.z));
+    }
+    t->shove = v3(0.0f, 0.0f, 0.0f);
+    point_toward(t, way);
+}
+
+static void draw_segment(walk *w, float length)
+{
+    turtle *t = &w->t;
+    length *= w->settings->length_factor * max_f(1.0f + stray(w), SHORTEST_STEP);
+    if (w->forks && length > 0.0f) find_natural_way(w, length);
+    if (length == 0.0f) return;
+    figure *f = w->figure;
+    vec3 to = v3_step(t->position, t->heading, length);
+    f->segments[f->segment_count] = (segment){
+        t->position, to, t->radius, 0.0f, t->attached ? t->segment : NO_SEGMENT, t->color};
+    t->segment = f->segment_count++;
+    t->attached = true;
+    t->position = to;
+    bend_by_tropism(w);
+}
+
+static mark *add_mark(walk *w, mark_kind kind, float size)
+{
+    turtle *t = &w->t;
+    figure *f = w->figure;
+    f->marks[f->mark_count] = (mark){.kind = kind,
+                                     .position = t->position,
+                                     .heading = t->heading,
+                                     .up = t->up,
+                                     .size = size,
+                                     .segment = t->segment,
+                                     .order = f->segment_count,
+                                     .color = t->color,
+                                     .key = key_for(t->dice.state, f->mark_count)};
+    f->mark_count += size > 0.0f;
+    return &f->marks[f->mark_count - (size > 0.0f)];
+}
+
+/* Rolls the branch so that its first turn takes it to its own side of the parent. */
+static void spread(walk *w, fork_plan plan, turtle *parent)
+{
+    turtle *t = &w->t;
+    if (plan.kind < FORK_STRAIGHT) return;
+    /* Pairs cross one another; single branches spiral. */
+    float roll = radians(w->settings->roll.value), fork = radians(w->settings->angle.value);
+    if (!plan.index) parent->azimuth += plan.siblings == 2 ? 0.75f * roll : roll;
+    /* Two opposite limbs and their parent would still be a flat fan, so they make a tripod. */
+    float apart = plan.is_limb && plan.siblings == 2 ? LIMB_PAIR : TAU / (float)plan.siblings;
+    float angle = parent->azimuth + apart * (float)plan.index + ROLL_STRAY * stray(w);
+    if (plan.is_limb && plan.siblings <= 2)
+        parent->shove = v3_step(parent->shove, v3_turn(t->left, t->up, -angle), -SHOVE * fork);
+    turn(&t->up, &t->left, angle + (plan.kind == FORK_RIGHT ? PI : 0.0f));
+    t->level_left = v3_unit_or(v3(t->left.x, 0.0f, t->left.z), t->level_left);
+    if (plan.kind == FORK_STRAIGHT) turn(&t->heading, &t->left, SPLAY * fork);
+}
+
+static float script_size(const walk *w, const lsystem_blade *b)
+{
+    float size = max_f(b->size.value + w->t.radius * b->thickness.value, 0.0f) * b->length.value;
+    if (w->settings->flat) return size;
+    /* Or they would heap up in a ball where the steps have dwindled. */
+    float shrunk = pow_f(w->t.step / w->settings->length.value, LEAF_SHRINKING);
+    return size * LEAF_GAIN * clamp_f(shrunk, 0.25f, 0.8f);
+}
+
+/* Where a branch ends on a segment of its own that nothing has grown from. */
+static void add_tip_leaves(walk *w)
+{
+    turtle *t = &w->t;
+    const lsystem_settings *s = w->settings;
+    uint32_t count = s->leaf.at_tips, own = t->segment;
+    bool is_tip = own != NO_SEGMENT && own + 1 == w->figure->segment_count &&
+                  (!w->depth || own != w->stack[w->depth - 1].segment);
+    if (!count || !is_tip) return;
+    float size = w->order->grammar->dialect == DIALECT_SCRIPT
+                     ? script_size(w, &s->leaf.blade)
+                     : BOOK_LEAF * t->step * s->leaf.blade.size.value;
+    turtle tip = *t;
+    for (uint32_t i = 0; i < count; i++) {
+        float share = count > 1 ? (float)i / (float)(count - 1) - 0.5f : 0.0f;
+        if (!s->flat) turn(&t->up, &t->left, GOLDEN_ANGLE * (float)(i + own));
+        turn(&t->heading, &t->left, TIP_FAN * share);
+        add_mark(w, MARK_LEAF, size);
+        *t = tip;
+    }
+}
+
+static void push(walk *w)
+{
+    turtle *parent = &w->stack[w->depth++];
+    dice own = {roll_bits(&w->t.dice)};
+    *parent = w->t;
+    w->t.dice = own;
+    w->t.shove = v3(0.0f, 0.0f, 0.0f);
+    if (w->forks && !w->open_polygons) spread(w, *w->forks, parent);
+    if (w->forks) w->forks++;
+}
+
+/* ---- The script ---- */
+
+static void head_along(turtle *t, vec3 heading, vec3 left)
+{
+    t->heading = heading;
+    t->left = left;
+    t->up = v3_cross(heading, left);
+}
+
+static void obey_script(walk *w, uint8_t symbol)
+{
+    turtle *t = &w->t;
+    const vec3 down = {0.0f, -1.0f, 0.0f}, right = v3_scale(t->level_left, -1.0f);
+    float angle = radians(w->settings->angle.value);
+    switch (symbol) {
+    case 'u': head_along(t, VEC3_UP, t->level_left); break;
+    case 'd': head_along(t, down, right); break;
+    case 'l': head_along(t, t->level_left, down); break;
+    case 'r': head_along(t, right, VEC3_UP); break;
+    case '-': turn_by_angle(w, &t->heading, &t->left, 1.0f); break;
+    case '+': turn_by_angle(w, &t->heading, &t->left, -1.0f); break;
+    case '~':
+        turn(&t->heading, &t->left, angle * stray(w));
+        if (w->forks) turn(&t->heading, &t->up, angle * stray(w));
+        break;
+    case 'T':
+    case 't':
+        t->color = symbol == 't';
+        t->radius *= t->color ? 0.5f : 0.9f;
+        t->step *= t->color ? 0.9f : 0.95f;
+        draw_segment(w, t->step);
+        break;
+    case 'L': add_mark(w, MARK_LEAF, script_size(w, &w->settings->leaf.blade)); break;
+    case 'F':
+    case 'f': add_mark(w, MARK_FLOWER, script_size(w, &w->settings->petal)); break;
+    default: break;
+    }
+}
+
+/* ---- The book ---- */
+
+static void move(walk *w, uint8_t symbol)
+{
+    turtle *t = &w->t;
+    float length = w->parameter ? *w->parameter : t->step;
+    if (symbol != 'f' && !w->open_polygons) {
+        draw_segment(w, length);
+        return;
+    }
+    if (symbol != 'G') record_point(w);
+    t->position = v3_step(t->position, t->heading, length * w->settings->length_factor);
+    t->attached = false;
+    if (symbol != 'G') record_point(w);
+}
+
+static bool close_polygon(walk *w)
+{
+    if (!w->open_polygons) return true;
+    figure *f = w->figure;
+    uint32_t first = w->polygon_starts[--w->open_polygons], count = w->open_point_count - first;
+    w->open_point_count = first;
+    if (count < 3) return true;
+    mark *m = add_mark(w, MARK_POLYGON, 1.0f);
+    m->first_point = f->point_count;
+    m->point_count = count;
+    memcpy(f->points + f->point_count, w->open_points + first, count * sizeof(vec3));
+    f->point_count += count;
+    return within_ceiling(count, MOST_OUTLINE_POINTS, "corners on one polygon", w->order->error);
+}
+
+static void place_surface(walk *w, uint8_t symbol)
+{
+    bool flower = symbol == 'K' || symbol == 'F';
+    const lsystem_blade *b = flower ? &w->settings->petal : &w->settings->leaf.blade;
+    float size = w->parameter ? *w->parameter : w->t.step * (flower ? BOOK_PETAL : BOOK_LEAF);
+    add_mark(w, flower ? MARK_FLOWER : MARK_LEAF, size * b->size.value);
+}
+
+static bool obey_book(walk *w, uint8_t symbol)
+{
+    turtle *t = &w->t;
+    switch (symbol) {
+    case 'F':
+    case 'f':
+    case 'G': move(w, symbol); break;
+    case '+': turn_by_angle(w, &t->heading, &t->left, 1.0f); break;
+    case '-': turn_by_angle(w, &t->heading, &t->left, -1.0f); break;
+    case '&': turn_by_angle(w, &t->heading, &t->up, -1.0f); break;
+    case '^': turn_by_angle(w, &t->heading, &t->up, 1.0f); break;
+    case '\\': turn_by_angle(w, &t->up, &t->left, 1.0f); break;
+    case '/': turn_by_angle(w, &t->up, &t->left, -1.0f); break;
+    case '|': head_along(t, v3_scale(t->heading, -1.0f), v3_scale(t->left, -1.0f)); break;
+    case '$':
+        if (fabsf(t->heading.y) < 0.99999f)
+            head_along(t, t->heading, v3_unit(v3_cross(VEC3_UP, t->heading)));
+        break;
+    case '!':
+        t->radius = w->parameter ? 0.5f * fabsf(*w->parameter) : THINNING * t->radius;
+        w->figure->sets_widths = true;
+        break;
+    case '\'':
+        t->color = w->parameter ? (uint32_t)clamp_f(*w->parameter, 0.0f, MOST_PALETTE_COLORS)
+                                : t->color + 1;
+        break;
+    case '{': w->polygon_starts[w->open_polygons++] = w->open_point_count; break;
+    case '.': record_point(w); break;
+    case '}': return close_polygon(w);
+    default: break;
+    }
+    return true;
+}
+
+/* ---- The whole word ---- */
+
+static census take_census(const word *w, dialect d)
+{
+    uint32_t of[SYMBOL_COUNT] = {0}, depth = 0;
+    census c = {0};
+    for (const uint8_t *s = w->symbols.data; s < w->symbols.data + w->symbols.size; s++) {
+        of[*s]++;
+        depth += (*s == '[') - (*s == ']');
+        c.deepest = max_u(c.deepest, depth);
+    }
+    for (uint32_t symbol = 0; symbol < SYMBOL_COUNT; symbol++) {
+        c.segments += symbol_draws_segment((uint8_t)symbol, d) ? of[symbol] : 0;
+        c.marks += symbol_draws_mark((uint8_t)symbol, d) ? of[symbol] : 0;
+    }
+    c.forks = of['['];
+    c.polygons = d == DIALECT_BOOK ? of['{'] : 0;
+    c.points = c.polygons ? 2 * (of['F'] + of['f']) + of['.'] : 0;
+    return c;
+}
+
+static bool prepare(walk *w, const word *text)
+{
+    const turtle_order *o = w->order;
+    census c = take_census(text, o->grammar->dialect);
+    uint64_t marks = c.marks + (uint64_t)w->settings->leaf.at_tips * min_u(c.forks + 1, c.segments);
+    if (!within_budget(c.marks, o->budgets.max_leaves, "leaves", o->error) ||
+        !within_ceiling(marks, MOST_ORGANS, "leaves", o->error) ||
+        !within_ceiling(c.segments, MOST_SEGMENTS_DRAWN, "stem segments", o->error) ||
+        !within_ceiling(c.deepest, DEEPEST_NESTING, "nested brackets", o->error))
+        return false;
+    w->figure->segments = ARENA_NEW(o->memory, segment, c.segments);
+    w->figure->marks = ARENA_NEW(o->memory, mark, marks + 1);
+    w->figure->points = ARENA_NEW(o->memory, vec3, c.points);
+    w->stack = ARENA_NEW(o->memory, turtle, c.deepest);
+    w->open_points = ARENA_NEW(o->memory, vec3, c.points);
+    w->polygon_starts = ARENA_NEW(o->memory, uint32_t, c.polygons);
+    if (turtle_adds_depth(w->settings))
+        w->forks = forks_survey(text, o->grammar->dialect, c.forks, c.deepest, o->memory);
+    return !o->memory->failed || fail_out_of_memory(o->error);
+}
+
+static bool follow(walk *w, const word *text)
+{
+    bool book = w->order->grammar->dialect == DIALECT_BOOK, after_tilde = false;
+    uint32_t cut = 0; /* brackets to close before a branch that '%' cut off ends */
+    const float *parameters = word_parameters(text);
+    for (size_t i = 0; i < text->symbols.size; parameters += word_arity(text, i++)) {
+        uint8_t symbol = text->symbols.data[i];
+        w->parameter = word_arity(text, i) ? parameters : NULL;
+        if (cut) {
+            cut += (symbol == '[') - (symbol == ']');
+            if (w->forks && symbol == '[') w->forks++;
+            if (cut) continue;
+        }
+        if (symbol == '[') {
+            push(w);
+        } else if (symbol == ']' && w->depth) {
+            add_tip_leaves(w);
+            w->t = w->stack[--w->depth];
+        } else if (!book) {
+            obey_script(w, symbol);
+        } else if (after_tilde && symbol != '~') {
+            place_surface(w, symbol);
+        } else if (!obey_book(w, symbol)) {
+            return false;
+        }
+        cut = book && symbol == '%' && !after_tilde;
+        after_tilde = symbol == '~';
+    }
+    add_tip_leaves(w);
+    return true;
+}
+
+static bool include(figure *f, vec3 point, float reach)
+{
+    f->bounds = box3_add(f->bounds, point);
+    return fabsf(point.x) + fabsf(point.y) + fabsf(point.z) + reach < LARGEST_FIGURE;
+}
+
+static bool measure(figure *f, const turtle_order *o)
+{
+    bool fits = true;
+    for (const segment *s = f->segments; s < f->segments + f->segment_count; s++)
+        fits = fits && include(f, s->from, s->radius) && include(f, s->to, 0.0f);
+    for (const mark *m = f->marks; m < f->marks + f->mark_count; m++) {
+        float reach = m->kind == MARK_LEAF ? m->size : m->kind == MARK_FLOWER ? 0.5f * m->size : 0;
+        fits = fits && include(f, v3_step(m->position, m->heading, reach), 0.0f);
+    }
+    for (uint32_t i = 0; i < f->point_count; i++) fits = fits && include(f, f->points[i], 0.0f);
+    if (!fits) {
+        return FAIL(o->error, MIDORI_ERROR_INVALID, "",
+                    "the turtle goes over 1e9 units from its start; make its parameters smaller");
+    }
+    f->bounds = box3_add(f->bounds, f->segment_count ? f->segments->from : v3(0.0f, 0.0f, 0.0f));
+    f->size = v3_length(box3_size(f->bounds));
+    if (f->segment_count + f->mark_count && f->size > 1.0f / LARGEST_FIGURE) return true;
+    return FAIL(o->error, MIDORI_ERROR_INVALID, "",
+                "after %u step(s) the grammar draws nothing; %s", o->settings->steps.value,
+                o->grammar->dialect == DIALECT_BOOK ? "F draws a stem, and ~L a leaf"
+                                                    : "T and t draw stems, L leaves and F flowers");
+}
+
+bool turtle_draw(figure *f, const word *text, const turtle_order *order)
+{
+    const lsystem_settings *s = order->settings;
+    const vec3 left = {-1.0f, 0.0f, 0.0f};
+    *f = (figure){.bounds = BOX3_EMPTY, .sets_widths = order->grammar->dialect == DIALECT_SCRIPT};
+    walk w = {.order = order, .settings = s, .figure = f};
+    w.t = (turtle){.level_left = left,
+                   .radius = s->thickness.present ? s->thickness.value : 0.5f,
+                   .step = s->length.value,
+                   .azimuth = TAU * key_unit(order->key),
+                   .segment = NO_SEGMENT,
+                   .dice = {order->key}};
+    head_along(&w.t, VEC3_UP, left);
+    return prepare(&w, text) && follow(&w, text) && measure(f, order);
+}

@@ -1,0 +1,206 @@
+#include "recipe/grammar/split.h"
+
+#include "base/maths.h"
+#include "recipe/text.h"
+
+enum { FIRST_WIDE_SYMBOL = 0x80 };
+
+#define DEGREE_SIGN "\xC2\xB0"
+
+/* What a typeset page or a word processor puts in place of plain characters. */
+static const struct {
+    uint32_t code;
+    char plain;
+} stand_ins[] = {
+    {0x2192, SIGN_ARROW}, {0x2264, SIGN_AT_MOST}, {0x2265, SIGN_AT_LEAST}, {0x2260, SIGN_UNEQUAL},
+    {0x03B4, SIGN_DELTA}, {0x03C9, SIGN_OMEGA},   {0x27F6, SIGN_ARROW},    {0x2212, '-'},
+    {0x2013, '-'},        {0x2014, '-'},          {0x2227, '^'},           {0x02C6, '^'},
+    {0x2217, '*'},        {0x00D7, '*'},          {0x2019, '\''},          {0x2018, '\''},
+    {0x2032, '\''},       {0x223C, '~'},          {0x02DC, '~'},           {0x2223, '|'},
+    {0x00A0, ' '},        {0x00B0, ' '},          {0x25E6, ' '},           {0x2009, ' '},
+    {0x202F, ' '},        {0x200B, ' '},          {0xFEFF, ' '},           {0x3000, ' '},
+};
+
+/* The two outputs advance together, a character at a time. */
+typedef struct splitter {
+    const char *in;
+    char *rules, *settings;
+    grammar *grammar;
+    scanner *scanner;
+    uint32_t wide_count;
+} splitter;
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static bool ends_line(char c)
+{
+    return !c || c == '\n' || c == '\r';
+}
+
+/* `symbol` and `setting` stand for the next character in each output; 0 copies it to the settings.
+ */
+static void pass(splitter *sp, char symbol, char setting)
+{
+    size_t width = utf8_read(sp->in, &(uint32_t){0});
+    if (ends_line(*sp->in)) {
+        symbol = setting = '\n';
+        width += starts_with(sp->in, "\r\n");
+    }
+    *sp->rules++ = symbol;
+    memcpy(sp->settings, setting ? &setting : sp->in, setting ? 1 : width);
+    sp->settings += setting ? 1 : width;
+    sp->in += width;
+}
+
+static void blank_until(splitter *sp, const char *end)
+{
+    while (sp->in < end) pass(sp, ' ', ' ');
+}
+
+static bool is_directive(const char *at)
+{
+    return (starts_with(at, "#define") || starts_with(at, "#ignore")) && strchr(" \t:", at[7]);
+}
+
+/* The end of the comment that starts at `at`: `at` if none does, and NULL if it is never closed.
+ * In the book, two slashes are two rolls. */
+static const char *comment_end(const char *at, dialect d)
+{
+    if (starts_with(at, "/*")) {
+        const char *end = strstr(at + 2, "*/");
+        return end ? end + 2 : NULL;
+    }
+    bool to_line_end =
+        d == DIALECT_BOOK ? *at == '#' && !is_directive(at) : *at == '#' || starts_with(at, "//");
+    return to_line_end ? at + strcspn(at, "\r\n") : at;
+}
+
+static size_t key_length(const char *at)
+{
+    size_t length = 0;
+    while ((to_lower(at[length]) >= 'a' && to_lower(at[length]) <= 'z') || is_digit(at[length]) ||
+           at[length] == '_' || at[length] == '.')
+        length++;
+    return length;
+}
+
+/* The '=' or ':' that follows `length` characters, or NULL. */
+static const char *find_assignment(const char *at, size_t length)
+{
+    at += length + strspn(at + length, " \t");
+    return *at == '=' || *at == ':' ? at : NULL;
+}
+
+static bool names(const char *at, size_t length, const char *word)
+{
+    size_t i = 0;
+    while (i < length && to_lower(at[i]) == word[i]) i++;
+    return i == length && !word[i];
+}
+
+static dialect find_dialect(const char *text)
+{
+    static const char omega[] = "\xCF\x89";
+    for (const char *at = text; at && *at;) {
+        at += strspn(at, TEXT_SPACES);
+        size_t length = starts_with(at, omega) ? strlen(omega) : key_length(at);
+        bool is_axiom =
+            starts_with(at, omega) || names(at, length, "axiom") || names(at, length, "omega");
+        const char *sign = find_assignment(at, length);
+        if (sign && (is_axiom || (*sign == ':' && names(at, length, "w")))) return DIALECT_BOOK;
+        at = starts_with(at, "/*") ? comment_end(at, DIALECT_BOOK) : at + strcspn(at, "\r\n");
+    }
+    return DIALECT_SCRIPT;
+}
+
+static bool starts_setting(const char *at, const field *table)
+{
+    size_t length = key_length(at), first = 0;
+    while (first < length && at[first] != '.') first++;
+    for (const field *f = table->members; f->key; f++) {
+        if (names(at, first, f->key)) return find_assignment(at, length) != NULL;
+    }
+    return false;
+}
+
+/* A setting ends with its line or at a ';', unless a list is still open. */
+static void copy_setting(splitter *sp)
+{
+    const char *sign = find_assignment(sp->in, key_length(sp->in));
+    while (sp->in < sign) pass(sp, ' ', to_lower(*sp->in));
+    pass(sp, ' ', '=');
+    int depth = 0;
+    for (char quote = 0, c; (c = *sp->in) && (depth > 0 || !ends_line(c));) {
+        const char *after = quote ? sp->in : comment_end(sp->in, DIALECT_SCRIPT);
+        if (!after || (!quote && c == ';')) break;
+        if (after > sp->in || (!quote && starts_with(sp->in, DEGREE_SIGN))) {
+            blank_until(sp, after > sp->in ? after : sp->in + 1);
+        } else if (quote) {
+            if (c == '\\' && quote == '"' && !ends_line(sp->in[1])) pass(sp, ' ', 0);
+            if (c == quote || ends_line(c)) quote = 0;
+            pass(sp, ' ', 0);
+        } else {
+            if (c == '"' || c == '\'') quote = c;
+            depth += (strchr("[{(", c) != NULL) - (strchr("]})", c) != NULL);
+            pass(sp, ' ', (char)(c == '(' ? '[' : c == ')' ? ']' : 0));
+        }
+    }
+    if (*sp->in == ';') pass(sp, ' ', ' ');
+}
+
+/* 0 if the grammar already has as many characters as bytes can tell apart. */
+static char symbol_for(splitter *sp, uint32_t code)
+{
+    if (code < FIRST_WIDE_SYMBOL) return (char)(code < ' ' || code == 0x7F ? ' ' : code);
+    for (size_t i = 0; i < COUNT_OF(stand_ins); i++) {
+        if (stand_ins[i].code == code) return stand_ins[i].plain;
+    }
+    uint32_t *wide = sp->grammar->codes + FIRST_WIDE_SYMBOL, i = 0;
+    while (i < sp->wide_count && wide[i] != code) i++;
+    if (i == SYMBOL_COUNT - FIRST_WIDE_SYMBOL) return 0;
+    wide[i] = code;
+    sp->wide_count = max_u(sp->wide_count, i + 1);
+    return (char)(FIRST_WIDE_SYMBOL + i);
+}
+
+static bool split(splitter *sp, const field *table)
+{
+    for (bool fresh = true; *sp->in;) {
+        const char *after = comment_end(sp->in, sp->grammar->dialect);
+        if (!after) return REFUSE(sp->scanner, sp->rules, "this comment is never closed by */");
+        if (after > sp->in) {
+            blank_until(sp, after);
+        } else if (fresh && starts_setting(sp->in, table)) {
+            copy_setting(sp);
+        } else {
+            uint32_t code = 0;
+            utf8_read(sp->in, &code);
+            char symbol = symbol_for(sp, code);
+            if (!symbol) {
+                return REFUSE(sp->scanner, sp->rules, "more than %d characters beyond ASCII",
+                              SYMBOL_COUNT - FIRST_WIDE_SYMBOL);
+            }
+            fresh = ends_line(*sp->in) || symbol == ';' || (fresh && symbol == ' ');
+            pass(sp, symbol, ' ');
+        }
+    }
+    return true;
+}
+
+const char *grammar_split(grammar *g, scanner *s, const char *utf8, const field *table,
+                          arena *scratch)
+{
+    size_t size = strlen(utf8) + 1;
+    char *rules = arena_push_zero(scratch, size, 1), *settings = arena_push_zero(scratch, size, 1);
+    if (!rules || !settings) return NULL;
+    g->dialect = find_dialect(utf8);
+    for (uint32_t i = 0; i < FIRST_WIDE_SYMBOL; i++) g->codes[i] = i;
+    for (uint32_t i = 0; i < SIGN_OMEGA; i++) g->codes[(int)stand_ins[i].plain] = stand_ins[i].code;
+    s->text = s->at = rules;
+    s->codes = g->codes;
+    splitter sp = {utf8, rules, settings, g, s, 0};
+    return split(&sp, table) ? settings : NULL;
+}

@@ -1,0 +1,11 @@
+/* Parts a grammar's file into its rules and its settings. */
+#pragma once
+
+#include "recipe/field.h"
+#include "recipe/grammar/grammar.h"
+
+/* Settles the grammar's dialect and characters, and readies `s` to read the rules. Returns the
+ * lines that set one of `table`'s keys as TOML, each where it was; or NULL after a fault, or if
+ * `scratch` failed. */
+const char *grammar_split(grammar *g, scanner *s, const char *utf8, const field *table,
+                          arena *scratch);

@@ -1,0 +1,132 @@
+/* Chooses, by the seed, the values that a recipe leaves free. Each has a draw of its own, so
+ * setting one changes no other. */
+#include "recipe/lsystem.h"
+#include "recipe/tables.h"
+
+#define SCRIPT_SCALE 0.0025f /* metres in a unit: a first step of 10 cm */
+#define BOOK_HEIGHT 2.0f     /* metres */
+#define GOLDEN_DEGREES 137.5f
+#define REACH_FOR_LIGHT 0.07f
+
+/* Hue in degrees, saturation and brightness. */
+typedef struct tone {
+    float hue, saturation, brightness;
+} tone;
+
+static vec3 srgb_of(tone t)
+{
+    float channels[3];
+    for (int i = 0; i < 3; i++) {
+        float k = 6.0f * fract((t.hue / 60.0f + (float)(5 - 2 * i)) / 6.0f);
+        channels[i] = t.brightness * (1.0f - t.saturation * saturate(min_f(k, 4.0f - k)));
+    }
+    return v3(channels[0], channels[1], channels[2]);
+}
+
+static tone tone_between(dice *d, tone low, tone high)
+{
+    vec3 t = v3_scale(v3_add(roll_cube(d), v3(1.0f, 1.0f, 1.0f)), 0.5f);
+    return (tone){lerp(low.hue, high.hue, t.x), lerp(low.saturation, high.saturation, t.y),
+                  lerp(low.brightness, high.brightness, t.z)};
+}
+
+static void offer_color(optional_color *color, vec3 srgb)
+{
+    if (!color->present) *color = (optional_color){true, srgb};
+}
+
+static void offer(free_number *number, float otherwise)
+{
+    if (!number->present) *number = (free_number){true, otherwise};
+}
+
+static void settle_colors(lsystem_settings *s, random_key key)
+{
+    /* Flowers are seldom green or cyan. */
+    static const tone petals[][2] = {
+        {{315, 0.25f, 0.9f}, {345, 0.55f, 0.98f}}, {{44, 0.7f, 0.93f}, {54, 0.9f, 0.98f}},
+        {{40, 0.02f, 0.95f}, {60, 0.1f, 0.98f}},   {{245, 0.35f, 0.8f}, {285, 0.55f, 0.92f}},
+        {{-8, 0.7f, 0.8f}, {22, 0.85f, 0.95f}},    {{212, 0.4f, 0.85f}, {232, 0.55f, 0.95f}}};
+    dice d = dice_for(key, hash_fnv1a("colors"));
+    tone trunk = tone_between(&d, (tone){24, 0.28f, 0.34f}, (tone){48, 0.45f, 0.46f});
+    tone branch = tone_between(&d, (tone){55, 0.45f, 0.38f}, (tone){85, 0.58f, 0.48f});
+    tone leaf = tone_between(&d, (tone){88, 0.5f, 0.36f}, (tone){116, 0.66f, 0.45f});
+    const tone *family = petals[roll_bits(&d) % COUNT_OF(petals)];
+    tone petal = tone_between(&d, family[0], family[1]);
+    tone heart = tone_between(&d, (tone){36, 0.75f, 0.75f}, (tone){52, 0.9f, 0.95f});
+
+    offer_color(&s->trunk_color, srgb_of(trunk));
+    offer_color(&s->branch_color, srgb_of(branch));
+    offer_color(&s->leaf.blade.center_color, srgb_of(leaf));
+    offer_color(&s->leaf.blade.tip_color,
+                srgb_of((tone){leaf.hue - 12.0f, leaf.saturation, leaf.brightness + 0.12f}));
+    offer_color(&s->petal.center_color,
+                srgb_of((tone){petal.hue - 8.0f, saturate(1.3f * petal.saturation + 0.08f),
+                               0.85f * petal.brightness}));
+    offer_color(&s->petal.tip_color, srgb_of(petal));
+    offer_color(&s->center_color, srgb_of(heart));
+}
+
+static void settle_rows(const field *table, char *owner, random_key key)
+{
+    for (const field *f = table->members; f->key; f++) {
+        random_key own = key_for(key, hash_fnv1a(f->key));
+        if (f->members) settle_rows(f, owner + f->offset, own);
+        bool varies = f->optional && f->initials && f->type != FIELD_TUPLE;
+        bool *given = (bool *)(owner + f->given_offset);
+        if (!varies || *given) continue;
+        float high = f->initials[1] + (f->type == FIELD_COUNT ? 0.999f : 0.0f);
+        field_store(f, owner, lerp(f->initials[0], high, key_unit(own)));
+        *given = true;
+    }
+}
+
+static bool leaves_the_plane(const grammar *g)
+{
+    for (const char *c = "&^\\/$."; *c && g->dialect == DIALECT_BOOK; c++) {
+        if (g->produced[(uint8_t)*c]) return true;
+    }
+    return false;
+}
+
+lsystem_settings lsystem_settle(const lsystem *l, uint64_t seed)
+{
+    lsystem_settings s = l->settings;
+    bool book = l->grammar.dialect == DIALECT_BOOK;
+    if (book) {
+        offer(&s.randomness, 0.0f);
+        offer(&s.length, 1.0f);
+        offer(&s.leaf.blade.size, 1.0f);
+        offer(&s.petal.size, 1.0f);
+        if (!s.scale.present) offer(&s.height, BOOK_HEIGHT);
+    } else if (!s.height.present) {
+        offer(&s.scale, SCRIPT_SCALE);
+    }
+    offer(&s.roll, leaves_the_plane(&l->grammar) ? 0.0f : GOLDEN_DEGREES);
+    offer(&s.elasticity, book || s.flat ? 0.0f : REACH_FOR_LIGHT);
+    offer(&s.leaf.face_light, book ? 0.5f : 0.85f);
+    settle_rows(&lsystem_table, (char *)&s, hash_mix(seed));
+    settle_colors(&s, hash_mix(seed));
+    if (book) s.thickness = l->settings.thickness;
+    return s;
+}
+
+static bool blade_is_fixed(const lsystem_blade *b, bool has_curves)
+{
+    bool shaped = b->length.present && b->width.present && b->width_angle.present;
+    return (shaped || !has_curves) && b->center_offset.present && b->tip_offset.present &&
+           b->center_color.present && b->tip_color.present;
+}
+
+bool lsystem_looks_are_fixed(const lsystem *l)
+{
+    const lsystem_settings *s = &l->settings;
+    const grammar *g = &l->grammar;
+    bool has_palette = g->dialect == DIALECT_BOOK && s->color_count;
+    bool green_polygons = g->dialect == DIALECT_BOOK && g->produced['{'] && !has_palette;
+    return (has_palette || (s->trunk_color.present && s->branch_color.present)) &&
+           (!(g->has_leaves || green_polygons) ||
+            blade_is_fixed(&s->leaf.blade, g->has_leaves && !s->leaf.has_shape)) &&
+           (!g->has_flowers || (blade_is_fixed(&s->petal, true) && s->petal_count.present &&
+                                s->center_size.present && s->center_color.present));
+}
