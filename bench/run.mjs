@@ -16,6 +16,10 @@ const MANY = 400;
 const FLAT_MEMORY = 1.1; // the most that MANY variants may take over FEW
 const COLD_MIB = 64;
 const TWO_THREAD_GAIN = 1.7;
+const LEAST_MILLION_SYMBOLS = 500; // a second
+const LINEAR = 1.5; // the most that a symbol may cost in a long string over a short one
+const SCRIPT = 'S=TT[-TP][+TP]P;P=T[-PL]~T[+PL]TPF;';
+const CHANCY_SCRIPT = 'S=TT[-TP][+TP]P;P=T[-PL]~T[+PL]TPF,T[-P][+P]TPL;';
 
 const build = fileURLToPath(new URL('../build', import.meta.url));
 
@@ -83,7 +87,7 @@ function measureRound() {
   };
 }
 
-const show = (value, unit) => `${value.toFixed(unit === 'MiB' ? 1 : 2)} ${unit}`;
+const show = (value, unit) => `${value.toFixed({ MiB: 1, 'M/s': 0 }[unit] ?? 2)} ${unit}`;
 const plainRow = (label, value, unit) => [label, show(value, unit), '', ''];
 const verdict = (met) => (met ? 'pass' : 'MISS');
 
@@ -91,6 +95,9 @@ function atMost(label, value, unit, limit, rule) {
   const target = `<= ${show(limit, unit)}${rule ? ` (${rule})` : ''}`;
   return [label, show(value, unit), target, verdict(value <= limit)];
 }
+
+const atLeast = (label, value, unit, least) =>
+  [label, show(value, unit), `>= ${show(least, unit)}`, verdict(value >= least)];
 
 function printTable(rows) {
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
@@ -121,9 +128,26 @@ printTable([
   atMost(`Each textured variant: -n ${TEXTURED_COUNT} --threads 1`, m.one, 'ms', m.e, 'E'),
   plainRow(`  just writing its ${m.texturedKib.toFixed(0)} KiB`, m.texturedFloor, 'ms'),
   plainRow('  with --threads 2', m.two, 'ms'),
-  ['  two threads over one', show(gain, 'x'), `>= ${show(TWO_THREAD_GAIN, 'x')}`,
-    verdict(gain >= TWO_THREAD_GAIN)],
+  atLeast('  two threads over one', gain, 'x', TWO_THREAD_GAIN),
   plainRow(`Peak memory at -n ${FEW}, two threads`, few, 'MiB'),
   plainRow(`  at -n ${TEXTURED_COUNT}`, m.twoMib, 'MiB'),
   atMost(`  at -n ${MANY}`, many, 'MiB', FLAT_MEMORY * few, 'flat'),
+]);
+
+/** Rates are in millions of symbols a second. */
+function expand(script, steps) {
+  const [symbols, ms, copyMs] = numbersFrom('time_expand', script, `${steps}`);
+  const millions = (symbols / 1e6).toFixed(1);
+  return { millions, rate: symbols / ms / 1e3, copyRate: symbols / copyMs / 1e3 };
+}
+
+const [short, long, chancy] = [expand(SCRIPT, 12), expand(SCRIPT, 14), expand(CHANCY_SCRIPT, 12)];
+console.log();
+printTable([
+  ['L-system strings', 'Figure', 'Target', 'Result'],
+  atLeast(`Deterministic, ${short.millions} million symbols`, short.rate, 'M/s', LEAST_MILLION_SYMBOLS),
+  plainRow('  memcpy of the result', short.copyRate, 'M/s'),
+  atMost(`  time for a symbol at ${long.millions} million, over that`, short.rate / long.rate, 'x',
+    LINEAR, 'linear'),
+  plainRow(`With choices, ${chancy.millions} million symbols`, chancy.rate, 'M/s'),
 ]);

@@ -1,17 +1,11 @@
 /* time_geometry PRESET COUNT: prints the milliseconds that each of COUNT untextured trees takes,
  * in memory, at balanced, on one thread. It leaves malloc's settings alone, as a plugin must. */
+#include "clock.h"
+
 #include <midori.h>
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
-
-static double now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
 
 static bool time_trees(const midori_kit *kit, uint64_t count, midori_error *error)
 {

@@ -128,7 +128,7 @@ const command lsystem_command = {
     .summary = "Grow plants from an L-system, and write them as glTF or draw them as SVG",
     .usage = "-g FILE|NAME [OPTIONS]",
     .examples = "  midori lsystem -g fern -o fern.glb --preview fern.png\n"
-                "  midori lsystem -g my_plant.txt --steps 5 --set petal.count=7 -o plant.svg\n"
-                "  midori lsystem -g my_plant.txt --steps 3 --expand\n"
+                "  midori lsystem -g bush --steps 5 --set petal.count=7 -o plant.svg\n"
+                "  midori lsystem -g bush --steps 3 --expand\n"
                 "  midori lsystem --random --seed 7 --save seven.txt -o seven.glb\n",
     .run = run};

@@ -267,7 +267,7 @@ static void leaves_and_states_leave_the_skeleton_alone(void **state)
     static const char *const edits[] = {"leaves.count=77", "leaves.size=0.9", "leaves.min_level=1",
                                         "leaves.geometry=none", "inflorescence.count=30"};
     const midori_preset *preset;
-    for (uint32_t p = 0; (preset = midori_preset_at(p)); p++) {
+    for (uint32_t p = 0; (preset = preset_of_kind("species", p)); p++) {
         const order plain = {.preset = preset->name, .overrides = OVERRIDES(ALL_WOOD)};
         uint64_t skeleton = skeleton_of(plain);
         for (size_t i = 0; i < COUNT_OF(edits); i++) {

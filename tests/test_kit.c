@@ -90,7 +90,7 @@ static void threads_change_no_pixel(void **state)
 {
     (void)state;
     const midori_preset *preset;
-    for (uint32_t p = 0; (preset = midori_preset_at(p)); p++) {
+    for (uint32_t p = 0; (preset = preset_of_kind("species", p)); p++) {
         order o = {.preset = preset->name, .textures = true};
         o.overrides = OVERRIDES(p % 2 ? "textures.resolution=256" : "textures.resolution=203");
         uint64_t alone = hash_of(o);

@@ -44,7 +44,7 @@ static void presets_do_not_pop(void **state)
 {
     (void)state;
     const midori_preset *preset;
-    for (uint32_t p = 0; (preset = midori_preset_at(p)); p++) {
+    for (uint32_t p = 0; (preset = preset_of_kind("species", p)); p++) {
         for (uint64_t seed = 1; seed <= 3; seed++) {
             order o = {.preset = preset->name, .seed = seed, .lod_preset = "balanced"};
             check_likeness(o, 0.85f, 0.75f);
@@ -109,7 +109,7 @@ static void the_finest_level_ignores_the_others(void **state)
 {
     (void)state;
     const midori_preset *preset;
-    for (uint32_t p = 0; (preset = midori_preset_at(p)); p++) {
+    for (uint32_t p = 0; (preset = preset_of_kind("species", p)); p++) {
         specimen all = grow((order){.preset = preset->name});
         specimen one = grow((order){.preset = preset->name, .overrides = OVERRIDES("lod.count=1")});
         assert_int_equal(one.info->level_count, 1);
@@ -162,7 +162,7 @@ static void leaves_are_drawn_at_most_twice_their_size(void **state)
 {
     (void)state;
     const midori_preset *preset;
-    for (uint32_t p = 0; (preset = midori_preset_at(p)); p++) {
+    for (uint32_t p = 0; (preset = preset_of_kind("species", p)); p++) {
         for (int mobile = 0; mobile < 2; mobile++) {
             order o = {.preset = preset->name, .lod_preset = mobile ? "mobile" : "balanced"};
             specimen s = grow(o);
@@ -206,7 +206,7 @@ static void foliage_survives_every_mip(void **state)
 {
     (void)state;
     const midori_preset *preset;
-    for (uint32_t p = 0; (preset = midori_preset_at(p)); p++) {
+    for (uint32_t p = 0; (preset = preset_of_kind("species", p)); p++) {
         specimen s = grow((order){.preset = preset->name, .textures = true});
         const midori_material *leaves = midori_asset_material(s.asset, 1);
         check_mips(preset->name, midori_asset_image(s.asset, leaves->color_image),

@@ -42,7 +42,7 @@ static void presets_keep_every_limit_and_get_cheaper(void **state)
 {
     (void)state;
     const midori_preset *preset;
-    for (uint32_t p = 0; (preset = midori_preset_at(p)); p++) {
+    for (uint32_t p = 0; (preset = preset_of_kind("species", p)); p++) {
         midori_recipe *recipe = expect_recipe(parse_text(preset->source, NULL), "");
         uint64_t states = midori_recipe_get(recipe, "states").integer;
         for (uint32_t i = 0; i <= states; i++) {
@@ -78,8 +78,8 @@ static void expect_refusal(midori_budgets budgets, const char *noun, uint64_t ne
 static void each_budget_is_exact_and_names_itself(void **state)
 {
     (void)state;
-    specimen s = grow((order){.budgets = &(midori_budgets){0, 0, 0, 0}});
-    midori_budgets used = {1 + 6 + 6 * 4, 300, 0, 0};
+    specimen s = grow((order){.budgets = &(midori_budgets){0}});
+    midori_budgets used = {.max_stems = 1 + 6 + 6 * 4, .max_leaves = 300};
     assert_int_equal(s.info->stems, used.max_stems);
     assert_int_equal(s.info->leaves, used.max_leaves);
     for (uint32_t i = 0; i < s.info->level_count; i++) {
@@ -105,8 +105,8 @@ static void a_runaway_recipe_is_refused_even_without_budgets(void **state)
                                        "leaves.count=4000000000", "canopy.crown_fill=4000000000",
                                        "inflorescence.count=4000000000"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        specimen s = try_to_grow(
-            (order){.overrides = OVERRIDES(keys[i]), .budgets = &(midori_budgets){0, 0, 0, 0}});
+        specimen s =
+            try_to_grow((order){.overrides = OVERRIDES(keys[i]), .budgets = &(midori_budgets){0}});
         assert_null(s.asset);
         assert_int_equal(s.error.kind, MIDORI_ERROR_BUDGET);
         assert_false(midori_recipe_check_budgets(s.recipe, NULL, NULL));
@@ -118,7 +118,7 @@ static void the_estimate_is_never_exceeded(void **state)
 {
     (void)state;
     const midori_preset *preset;
-    for (uint32_t p = 0; (preset = midori_preset_at(p)); p++) {
+    for (uint32_t p = 0; (preset = preset_of_kind("species", p)); p++) {
         for (uint64_t seed = 0; seed < 8; seed++) {
             specimen s =
                 grow((order){.preset = preset->name, .seed = seed, .lod_preset = "minimal"});

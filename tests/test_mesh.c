@@ -17,7 +17,7 @@ static void survey(void (*check)(subject *s))
 {
     static const char *const chains[] = {"high_quality", "balanced", "mobile"};
     const midori_preset *preset;
-    for (uint32_t p = 0; (preset = midori_preset_at(p)); p++) {
+    for (uint32_t p = 0; (preset = preset_of_kind("species", p)); p++) {
         for (uint32_t c = 0; c < COUNT_OF(chains); c++) {
             specimen plant =
                 grow((order){.preset = preset->name, .lod_preset = chains[c], .seed = c + 1});

@@ -129,7 +129,7 @@ static void write_recipe(author *a)
 /* Returns whether a plant grew. */
 static bool try_case(uint32_t number, float extreme)
 {
-    static const midori_budgets modest = {4000, 30000, 500000, 500000};
+    static const midori_budgets modest = {4000, 30000, 500000, 500000, 0};
     author a = {.dice = dice_for(number, extreme > 0.0f), .extreme = extreme};
     write_recipe(&a);
     order o = {.text = a.text, .seed = number, .budgets = &modest, .textures = number % 8 == 0};

@@ -35,6 +35,10 @@ bool cards_thin(card_list *list, uint32_t count, float lengthen, float widen, ar
 bool cards_merge(card_list *list, uint32_t count, const kit *k, const wood_level *wood,
                  arena *memory);
 
+/* The same for leaves in two ranks: runs of them along a stem become at most `count` lengths of
+ * frond. Leaves the list as it is if it has more stems than that. */
+bool cards_merge_ranks(card_list *list, uint32_t count, const kit *k, arena *memory);
+
 /* Scales each card about its middle. */
 bool cards_scale(card_list *list, float scale, const kit *k, arena *memory);
 

@@ -13,6 +13,8 @@
 #define NARROW_LEAF 0.25f
 #define BLADE_OVERLAP 0.87f /* blades overlap, so survivors need not make up all of the area */
 
+enum { MASSED_FLOWERS = 200 };
+
 typedef struct grid {
     uint32_t rows, columns;
 } grid;
@@ -207,11 +209,17 @@ static bool thin_blades(foliage_batch *b, uint32_t count, const kit *k, arena *m
     return true;
 }
 
+/* Gathered, they would be a few giants. */
+static bool are_scattered_flowers(const foliage_batch *b, const kit *k)
+{
+    return design_of(b, k)->form == FORM_CUP && design_of(b, k)->count < MASSED_FLOWERS;
+}
+
 static bool thin(foliage_batch *b, uint32_t count, const kit *k, arena *memory)
 {
     float loss = (float)b->list.count / (float)count;
     if (b->form == FORM_BLADE) return thin_blades(b, count, k, memory);
-    if (b->form == FORM_SOLID)
+    if (b->form == FORM_SOLID || are_scattered_flowers(b, k))
         return cards_thin(&b->list, count, min_f(pow_f(loss, 0.25f), 1.3f), 1.0f, memory);
     b->lost_polygons = true;
     float widen = design_of(b, k)->polygon_aspect < NARROW_LEAF ? min_f(loss, WIDEST_BLADE) : 1.0f;
@@ -230,9 +238,15 @@ static bool fit_batch(foliage_batch *b, uint64_t triangles, const kit *k, const 
         b->list.count = 0;
         return true;
     }
-    bool merges = affordable < b->list.count && (b->form == FORM_CARD || b->form == FORM_CROSS);
+    bool merges = affordable < b->list.count && (b->form == FORM_CARD || b->form == FORM_CROSS) &&
+                  !are_scattered_flowers(b, k);
     if (merges) {
-        if (!cards_merge(&b->list, (uint32_t)affordable, k, wood, memory)) return false;
+        if (design_of(b, k)->ranked &&
+            !cards_merge_ranks(&b->list, (uint32_t)affordable, k, memory))
+            return false;
+        if (affordable < b->list.count &&
+            !cards_merge(&b->list, (uint32_t)affordable, k, wood, memory))
+            return false;
     } else if (affordable < b->list.count) {
         if (!thin(b, (uint32_t)affordable, k, memory)) return false;
     } else {

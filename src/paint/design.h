@@ -49,6 +49,7 @@ typedef struct organ_design {
     float length;   /* metres */
     float aspect;   /* width over length; 0 is the layout's own */
     float keel;     /* 0..1: a blade's fold along its midrib */
+    bool ranked;    /* single leaves in two ranks: a bough is a length of frond */
     bool supple;    /* a single leaf: it curves and folds where the budget allows */
 
     bool is_bloom;

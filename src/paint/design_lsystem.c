@@ -86,6 +86,7 @@ plant_design design_for_lsystem(const grammar *g, const lsystem_settings *s, con
         *leaf = organ_from(drawing_of_leaf(&s->leaf), FORM_CARD, take_sample(example, SORT_LEAF),
                            &d, twig);
         leaf->supple = !s->flat;
+        leaf->ranked = s->leaf.ranked;
         leaf->keel = LEAF_KEEL;
         leaf->polygon_shape = s->leaf.shape;
         leaf->from_file = *t->leaf_albedo_alpha;

@@ -106,7 +106,7 @@ drawing drawing_of_outline(const plant_outline *outline, vec3 color)
         side[i] = (vec2){0.5f * width_at(outline, y), y};
     }
     drawing d = {.kind = DRAWING_OUTLINE,
-                 .form = {VEINS_PARALLEL},
+                 .form = {.venation = VEINS_PARALLEL},
                  .center_color = color,
                  .tip_color = color,
                  .gradient_reach = 1.0f};

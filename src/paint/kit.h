@@ -5,9 +5,6 @@
 #include "paint/sprig.h"
 #include "raster/texture.h"
 
-/* A card's length grows as the number of organs that it stands for, to this power. */
-#define BOUGH_SCALE_POWER 0.43f
-
 enum { MOST_RUNGS = 5, MOST_KIT_CARDS = SORT_COUNT * (2 * MOST_RUNGS + 1) };
 
 /* One cell of the atlas. Lengths are in the card's own, as in sprig.h. */

@@ -352,6 +352,19 @@ static void arrange_tuft(arranger *a)
     }
 }
 
+/* A length of frond, whose ends meet those of the next. */
+static void arrange_ranks(arranger *a, uint32_t pairs)
+{
+    for (uint32_t i = 0; i < 2 * pairs; i++) {
+        uint32_t pair = i / 2;
+        add_piece(a, (piece){.foot = {0.0f, ((float)pair + 0.5f) / (float)pairs},
+                             .direction = {i % 2 ? 1.0f : -1.0f, 0.0f},
+                             .length = a->sprig->aspect * roll_between(&a->dice, 0.46f, 0.495f),
+                             .width = 1.0f / (float)pairs,
+                             .tint = {1.0f, 1.0f, 1.0f}});
+    }
+}
+
 static void measure(const arranger *a, sprig *out)
 {
     int32_t rows = 0, row_squares = 0, column_squares = 0;
@@ -401,6 +414,10 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
                              .length = 1.0f,
                              .width = organ_aspect,
                              .tint = {1.0f, 1.0f, 1.0f}});
+    } else if (d->ranked) {
+        uint32_t pairs = (uint32_t)clamp_f(sprig_members(scale) / 2.0f, 2.0f, 64.0f);
+        out->aspect = clamp_f(2.0f / ((float)pairs * organ_aspect), 0.25f, 3.0f);
+        arrange_ranks(a, pairs);
     } else if (d->layout == LAYOUT_PINNATE && !whole) {
         arrange_pinnate(a);
     } else if (d->layout == LAYOUT_TUFT && !whole) {

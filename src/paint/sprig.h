@@ -4,6 +4,14 @@
 
 #include "paint/design.h"
 
+/* A card's length grows as the number of organs that it stands for, to this power. */
+#define BOUGH_SCALE_POWER 0.43f
+
+static inline float sprig_members(float scale)
+{
+    return pow_f(scale, 1.0f / BOUGH_SCALE_POWER);
+}
+
 enum { SPRIG_LAYERS = 3, MOST_PIECES = 12000 };
 
 /* One picture, or one length of twig. */

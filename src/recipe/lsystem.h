@@ -34,6 +34,7 @@ typedef struct lsystem_leaf {
     float tooth_depth, stalk, droop;
     free_number face_light;
     uint32_t at_tips;
+    bool ranked;
 } lsystem_leaf;
 
 typedef struct lsystem_settings {

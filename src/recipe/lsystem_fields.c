@@ -61,6 +61,8 @@ static const field leaf_rows[] = {
     FREE("face_light", face_light, FIELD_NUMBER, SHARE,
          "How far leaves turn from the turtle's frame toward the sky.",
          .derived = "0.85; 0.5 in the standard notation"),
+    BOOL(ranked, false,
+         "Leaves stand in two flat ranks, as a fern's do, so far levels draw lengths of frond."),
     COUNT(at_tips, 0, BETWEEN(0, MOST_AT_TIPS),
           "Leaves added at the end of every twig, for grammars that have none."),
     END,

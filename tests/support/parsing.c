@@ -12,7 +12,8 @@ static void hear(void *user, midori_severity severity, const midori_error *probl
                    problem->field, problem->message);
 }
 
-parsed parse_bytes(const char *bytes, size_t size, const char *state, const char *const *overrides)
+parsed parse_kind(const char *kind, const char *bytes, size_t size, const char *state,
+                  const char *const *overrides)
 {
     parsed result = {0};
     midori_parse_options options = midori_default_parse_options();
@@ -21,8 +22,29 @@ parsed parse_bytes(const char *bytes, size_t size, const char *state, const char
     while (overrides && overrides[options.override_count]) options.override_count++;
     options.report = hear;
     options.user = &result;
-    result.recipe = midori_species_parse(bytes, size, &options, &result.error);
+    result.recipe = strcmp(kind, "lsystem") == 0
+                        ? midori_lsystem_parse(bytes, size, &options, &result.error)
+                        : midori_species_parse(bytes, size, &options, &result.error);
     return result;
+}
+
+parsed parse_bytes(const char *bytes, size_t size, const char *state, const char *const *overrides)
+{
+    return parse_kind("species", bytes, size, state, overrides);
+}
+
+parsed parse_grammar(const char *text, const char *const *overrides)
+{
+    return parse_kind("lsystem", text, strlen(text), NULL, overrides);
+}
+
+const midori_preset *preset_of_kind(const char *kind, uint32_t index)
+{
+    const midori_preset *preset;
+    for (uint32_t i = 0; (preset = midori_preset_at(i)); i++) {
+        if (strcmp(preset->kind, kind) == 0 && !index--) break;
+    }
+    return preset;
 }
 
 parsed parse_text(const char *text, const char *const *overrides)

@@ -15,8 +15,14 @@ typedef struct parsed {
 } parsed;
 
 /* `overrides` ends with NULL. It and `state` may be NULL. */
+parsed parse_kind(const char *kind, const char *bytes, size_t size, const char *state,
+                  const char *const *overrides);
 parsed parse_bytes(const char *bytes, size_t size, const char *state, const char *const *overrides);
 parsed parse_text(const char *text, const char *const *overrides);
+parsed parse_grammar(const char *text, const char *const *overrides);
+
+/* NULL past the last of that kind. */
+const midori_preset *preset_of_kind(const char *kind, uint32_t index);
 
 #define OVERRIDES(...) ((const char *const[]){__VA_ARGS__, NULL})
 

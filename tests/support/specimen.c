@@ -53,13 +53,10 @@ midori_kit_options kit_options_for(const order *o)
 
 specimen try_to_grow(order o)
 {
-    const char *text = o.text ? o.text : SAPLING;
-    size_t size = strlen(text);
-    if (o.preset) {
-        text = midori_preset_find(o.preset)->source;
-        size = midori_preset_find(o.preset)->source_size;
-    }
-    parsed read = parse_bytes(text, size, o.state, o.overrides);
+    const midori_preset *preset = midori_preset_find(o.preset);
+    const char *text = preset ? preset->source : o.grammar ? o.grammar : o.text ? o.text : SAPLING;
+    const char *kind = preset ? preset->kind : o.grammar ? "lsystem" : "species";
+    parsed read = parse_kind(kind, text, strlen(text), o.state, o.overrides);
     specimen s = {.recipe = read.recipe, .error = read.error};
     midori_kit_options for_kit = kit_options_for(&o);
     if (s.recipe) s.kit = midori_kit_create(s.recipe, &for_kit, &s.error);
@@ -80,9 +77,8 @@ specimen grow(order o)
     if (!s.asset) fail_msg("%s: %s", s.error.field, s.error.message);
     verdict found = check_invariants(s.asset, SLIVERS_REFUSED);
     if (*found.fault) {
-        fail_msg("%s (%s, %s, seed %u): %s", midori_recipe_get(s.recipe, "species.name").text,
-                 o.state ? o.state : "no state", o.lod_preset ? o.lod_preset : "own levels",
-                 (unsigned)o.seed, found.fault);
+        fail_msg("%s (%s, %s, seed %u): %s", s.info->name, o.state ? o.state : "no state",
+                 o.lod_preset ? o.lod_preset : "own levels", (unsigned)o.seed, found.fault);
     }
     return s;
 }

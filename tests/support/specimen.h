@@ -21,7 +21,7 @@ typedef struct named_file {
 
 /* All zero is SAPLING, without textures, under the default budgets. */
 typedef struct order {
-    const char *text, *preset; /* one or neither */
+    const char *text, *preset, *grammar; /* one or none */
     const char *state;
     const char *const *overrides; /* ends with NULL */
     const named_file *files;      /* ends with an empty one */

@@ -3,8 +3,9 @@
 #include "base/simd.h"
 #include "grow/lsystem/context.h"
 
-/* Against the budget, in symbols, so that it bounds the memory whatever the grammar. */
-enum { PARAMETER_COST = 8, INDEXED_COST = 5, ARITY_COST = 1 };
+/* Against the budget, in symbols, so that it bounds the memory whatever the grammar. The string
+ * before is held too, and contexts need an index. */
+enum { SYMBOL_COST = 2, ARITY_COST = 2, PARAMETER_COST = 8, INDEXED_FACTOR = 3 };
 
 /* Slow growth, or long searches, may not take much longer than fast growth would. */
 enum { WORK_PER_SYMBOL = 5 };
@@ -143,9 +144,9 @@ static bool rewrite(rewriter *r, const word *from)
 bool expand_by_rewriting(word *w, const expansion *e)
 {
     const grammar *g = e->grammar;
-    rewriter r = {.expansion = e, .grammar = g, .to = w, .symbol_cost = 1};
+    rewriter r = {.expansion = e, .grammar = g, .to = w, .symbol_cost = SYMBOL_COST};
     if (g->has_parameters) r.symbol_cost += ARITY_COST;
-    if (g->has_contexts) r.symbol_cost *= INDEXED_COST;
+    if (g->has_contexts) r.symbol_cost *= INDEXED_FACTOR;
     bool ok = produce(&r, NULL, &g->axiom, &(dice){e->key});
 
     word old = {0};
