@@ -206,6 +206,8 @@ static void the_skeletons_keys_change_a_steered_plant(void **state)
         "branches.level3.start",         "branches.level3.whorl_spacing_variance",
         "branches.level1.taper_profile", "branches.level2.taper_profile",
         "branches.level3.taper_profile", "branches.level2.rotation",
+        "branches.level1.dieback",       "branches.level2.dieback",
+        "branches.level3.dieback",
     };
     trial t = {.bases = steered,
                .base_count = COUNT_OF(steered),

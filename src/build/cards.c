@@ -9,6 +9,8 @@
 #define DOME_FLATNESS 0.14f /* gained halfway up the crown, and twice that at its top */
 #define EVENING_OUT 0.8f
 
+#define TIERING 4.0f /* how much more height counts than breadth, between thin, level cards */
+
 #define FARTHEST_PULL 1.25f /* of its length: a card farther from wood stays where it is */
 #define NEAR_ENOUGH 0.15f   /* and this near, it is moved without being turned */
 #define MOST_STRETCH 1.12f  /* by which it may lengthen to keep its tip in place */
@@ -213,22 +215,29 @@ static void merge(card *out, const tally *t, uint32_t count, vec3 origin, const 
     out->root = v3_step(center, out->axis, -out->length * s->center);
 }
 
-/* Long cards that all point one way, as a willow's do, gather best end to end. */
+/* Long cards that all point one way, as a willow's do, gather best end to end. Those that lie
+ * level, as a conifer's do, gather within their tier. */
 static box3 place_points(f32x4 *points, const card_list *list, const kit *k)
 {
     vec3 mean = {0};
-    for (uint32_t i = 0; i < list->count; i++) mean = v3_add(mean, list->cards[i].axis);
+    float steepness = 0.0f; /* 1 if they point every way */
+    for (uint32_t i = 0; i < list->count; i++) {
+        mean = v3_add(mean, list->cards[i].axis);
+        steepness += square(list->cards[i].axis.y);
+    }
+    steepness *= 3.0f / (float)list->count;
     mean = v3_scale(mean, 1.0f / (float)list->count);
     const kit_ladder *ladder = &k->ladders[k->cards[list->cards->cell].sort];
     float squash =
         1.0f - min_f(k->cards[ladder->rungs[ladder->rung_count - 1].first_card].sprig.aspect, 1.0f);
+    float tiering = 1.0f + TIERING * squash * saturate(1.0f - steepness);
 
     box3 crown = BOX3_EMPTY;
     for (uint32_t i = 0; i < list->count; i++) {
         vec3 at = card_center(&list->cards[i], k);
         crown = box3_add(crown, at);
         at = v3_step(at, mean, -squash * v3_dot(at, mean));
-        points[i] = (f32x4){at.x, at.y, at.z, (float)i};
+        points[i] = (f32x4){at.x, at.y * tiering, at.z, (float)i};
     }
     return crown;
 }

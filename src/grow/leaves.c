@@ -9,7 +9,8 @@
 #define PULL_VARIANCE 0.3f
 #define SKYWARD_FACING 0.55f /* a level card is a streak to someone standing on the ground */
 #define FILL_SIZE 1.25f
-#define SPRIG_ARCH 0.55f   /* radians */
+#define SPRIG_ARCH 0.55f /* radians */
+#define LEADER_SPREAD 0.3f
 #define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */
 
 /* Leaves that have their place on a stem, one to a lane, and are yet to be turned. */
@@ -28,7 +29,7 @@ typedef struct foliage {
     organ_sort sort;
     uint32_t purpose, min_level;
     float size, shell;
-    bool pinnate, rosettes;
+    bool pinnate, rosettes, has_leaders;
     vec3 center, inverse_extent; /* of the crown */
 } foliage;
 
@@ -166,11 +167,15 @@ static bool clothe(foliage *f, const bearing *b, uint32_t count, uint32_t number
         at_tip = b->is_tip ? (uint32_t)round_i(TIP_SHARE * (float)count) : 0;
     float spread = radians(f->leaves->spread), turn = TAU * roll_unit(&d);
     float tip_length = min_f(max_f(0.1f, 0.35f * f->size), b->to - b->from);
+    /* The top of a trunk that bears as a twig does: its sprigs lie close, and make a spire. */
+    bool leader = f->has_leaders && b->level && !f->grower->plant->stems[b->stem].level;
+    if (leader) spread *= LEADER_SPREAD;
 
     for (uint32_t i = 0; i < count; i++, turn += GOLDEN_ANGLE) {
         float birth, angle, around = turn;
         if (i >= at_tip) {
             float t = ((float)(i - at_tip) + roll_unit(&d)) / (float)(count - at_tip);
+            if (leader && !i) t = 0.0f;
             birth = lerp(b->to - (at_tip ? tip_length : 0.0f), b->from, t);
             angle = spread * roll_between(&d, 0.7f, 1.25f);
             if (f->pinnate) {
@@ -226,6 +231,7 @@ bool grow_leaves(grower *g)
         .size = max_f(s->leaves.size, SMALLEST_LENGTH) * tree_sprig_gain(s),
         .shell = saturate(s->canopy.shell),
         .rosettes = s->family == FAMILY_DICHOTOMOUS && s->leaves.distribution == LEAVES_ENDPOINT,
+        .has_leaders = s->crown.growth != GROWTH_STEERED,
         .pinnate = s->crown.offset >= PALM_HEAD_OFFSET && species_depth(s) == 1 &&
                    s->leaves.distribution == LEAVES_ALONG_BRANCH,
     };

@@ -6,6 +6,13 @@
 #define HIGHEST_OFFSET 0.96f
 #define LEADER_BELOW_OFFSET 0.85f
 #define LEADER_ANGLE 0.38f
+#define RISING_TOP 0.48f /* of the recipe's angle, in the highest whorl */
+#define SPREADING_TOP 0.74f
+#define SPREADING_REACH 0.55f
+#define SHADED_FOOT 0.1f /* of the crown */
+#define SHADED_REACH 0.78f
+#define WHORL_LEVELLING 0.85f
+#define WHORL_SCATTER 0.06f /* of the gap between whorls, before the recipe's unevenness */
 #define LEAF_BEARING_FROM 0.3f
 #define TOP_SHOOT_VIGOR 0.3f
 #define TOP_SHOOT 0.09f   /* of the trunk */
@@ -15,6 +22,10 @@
 #define WEEPING_RISE 0.2f
 #define FROND_SAG 0.25f
 #define FORK_NARROWING 0.92f
+#define DIEBACK_FALLOFF 3.0f
+#define SHORTEST_STUB 0.08f /* of the branch that it was */
+#define LONGEST_STUB 0.45f
+#define STUB_THICKNESS 0.45f
 #define GROUND_CLEARANCE 0.03f /* of the trunk's height */
 
 /* How much of a limb's vigour its twigs' lengths follow, so that a conifer comes to a point. */
@@ -28,7 +39,7 @@ typedef struct bud {
     float along;          /* share of the parent's length */
     float azimuth, angle; /* degrees */
     float length, vigor;
-    bool is_leader;
+    bool is_leader, is_dead;
     random_key key;
 } bud;
 
@@ -97,8 +108,11 @@ static float place_in_whorl(const brood *b, uint32_t index, bud *out, dice *d)
     if (tiers == 1) return 0.5f;
     dice of_tier = dice_for(key_for(b->key, FOR_TIERS), tier);
     float shift = roll_signed(&of_tier, b->recipe->whorl_spacing_variance);
-    float c = ((float)tier + 0.3f + shift) / ((float)tiers - 0.35f);
-    return clamp_f(c + roll_signed(d, 0.06f / (float)tiers), 0.0f, 0.985f);
+    shift += roll_signed(d, WHORL_SCATTER + 0.7f * b->recipe->whorl_spacing_variance);
+    /* A spire's leader stands a year's growth clear of its last whorl. */
+    bool spire = b->level == 1 && b->species->crown.shape == CROWN_CONICAL;
+    float c = ((float)tier + 0.3f + shift) / ((float)tiers + (spire ? 0.2f : -0.35f));
+    return clamp_f(c, 0.0f, 0.985f);
 }
 
 static float place_in_spiral(const brood *b, uint32_t index, bud *out, dice *d)
@@ -109,6 +123,14 @@ static float place_in_spiral(const brood *b, uint32_t index, bud *out, dice *d)
     if (out->is_leader) return 1.0f;
     if (b->count == 1) return 0.5f;
     return min_f(((float)index + 0.3f) / (sides - 0.1f) + roll_signed(d, 0.22f / sides), 0.96f);
+}
+
+/* The lowest whorl is shaded and lags, or single limbs would stand out from the crown's foot. Level
+ * limbs reach farther than rising ones, so a spreading top draws them in. */
+static float whorl_reach(crown_shape shape, float c)
+{
+    float foot = lerp(SHADED_REACH, 1.0f, saturate(c / SHADED_FOOT));
+    return shape == CROWN_HEMISPHERICAL ? foot * lerp(1.0f, SPREADING_REACH, c * c) : foot;
 }
 
 static void shape_side_bud(const brood *b, uint32_t index, bud *out, dice *d)
@@ -131,12 +153,19 @@ static void shape_side_bud(const brood *b, uint32_t index, bud *out, dice *d)
         variance *= 0.35f;
         out->length *= 0.86f + 0.22f * sin_f(0.86f * PI * c + 0.18f);
     } else {
-        angle = b->spokes ? lerp(1.05f, 0.48f, pow_f(c, 1.25f)) : lerp(1.0f, 0.64f, c * c);
+        /* A crown that has stopped climbing spreads its top whorls too. */
+        float top = crown->shape == CROWN_HEMISPHERICAL ? SPREADING_TOP : RISING_TOP;
+        angle = b->spokes ? lerp(1.05f, top, pow_f(c, 1.25f)) : lerp(1.0f, 0.64f, c * c);
         out->vigor = crown_profile(crown->shape, c);
+        if (b->spokes) out->vigor *= whorl_reach(crown->shape, c);
         out->length *= out->vigor * crown->density * crown->width_ratio;
     }
     out->angle = b->recipe->angle * (out->is_leader ? LEADER_ANGLE : angle) +
                  roll_signed(d, variance) * (out->is_leader ? LEADER_ANGLE : 1.0f);
+    /* Shade kills from below, so the living crown has a ragged foot rather than a level one. */
+    float risk = b->recipe->dieback * (DIEBACK_FALLOFF + 1.0f) * pow_f(1.0f - c, DIEBACK_FALLOFF);
+    out->is_dead = roll_unit(d) < risk;
+    if (out->is_dead) out->length *= lerp(SHORTEST_STUB, LONGEST_STUB, square(roll_unit(d)));
 }
 
 static void shape_fork_bud(const brood *b, uint32_t index, bud *out, dice *d)
@@ -223,10 +252,14 @@ static shoot branch_shoot(const brood *b, const bud *from, stem_point at)
     bool fork = s->family == FAMILY_DICHOTOMOUS;
     /* A leader carries its parent on, so it must not step in. */
     float share = from->is_leader ? max_f(radius_share(b), 0.95f) : radius_share(b);
+    if (from->is_dead) share *= STUB_THICKNESS;
+    /* A whorl takes its angle from gravity, or a leaning trunk would tip the whole crown over. */
+    bool levels_out = b->level == 1 && b->spokes && s->crown.offset < PALM_HEAD_OFFSET;
+    vec3 axis = levels_out ? v3_unit_or(v3_lerp(at.direction, VEC3_UP, WHORL_LEVELLING), VEC3_UP)
+                           : at.direction;
     shoot out = {
         .start = at.position,
-        .direction = v3_turn(at.direction, bud_outward(b, at.direction, from->azimuth),
-                             radians(from->angle)),
+        .direction = v3_turn(axis, bud_outward(b, axis, from->azimuth), radians(from->angle)),
         .length = from->length,
         .radius = max_f(at.radius * share, 0.001f),
         .taper = r->taper,
@@ -283,7 +316,7 @@ static bool grow_brood(grower *g, const brood *b, bearing parent) /* NOLINT(misc
     for (uint32_t i = 0; i < b->count; i++) {
         bud child = plan_bud(b, i);
         if (child.length < SHORTEST_BRANCH) continue;
-        is_tip = false;
+        is_tip = is_tip && child.is_dead;
         float fork = lerp(parent.from, parent.to, child.along), joint = fork;
         stem_point at = plant_point_at(g->plant, parent.stem, joint);
 
@@ -297,6 +330,7 @@ static bool grow_brood(grower *g, const brood *b, bearing parent) /* NOLINT(misc
         plant_stem stem = {.parent = parent.stem, .level = (uint8_t)b->level, .key = child.key};
         uint32_t index = plant_add_stem(g->plant, stem, joint, nodes, count);
         if (index == NO_STEM) return false;
+        if (child.is_dead) continue;
         /* Nothing sprouts from the part of a crotch that is inside the parent. */
         float clear = plant_foot(g->plant, index)[joint < fork].birth;
         bearing whole = {index,       clear,      plant_tip(g->plant, index)->birth,

@@ -4,6 +4,12 @@
 #define NARROW_PIECE 0.2f /* width over length */
 #define BROAD_PIECE 0.6f
 
+/* A pine's bough is a dense plate. An open one as wide as it is long would fill the sky between. */
+#define MASSED_SCALE 4.0f
+#define MASSED_NARROWING 0.3f
+#define MASSED_FILLING 0.4f
+#define MASSED_CROWDING 0.25f
+
 // clang-format off
 static const habit habits[] = {
     [LAYOUT_CLUSTER] = {
@@ -17,20 +23,20 @@ static const habit habits[] = {
         .leafy = 2.2f, .leaf_gap = 0.3f, .leaf_angle = 0.9f, .leaf_stray = 0.4f, .tip_leaves = 3,
         .bend = 0.6f, .twig = 0.012f},
     [LAYOUT_FAN] = {
-        .aspect = 0.62f, .opacity = 0.32f, .point = 0.7f,
-        .side_angle = 0.85f, .side_length = 0.55f, .side_gap = 1.3f, .room = 2.4f,
-        .leafy = 30.0f, .leaf_gap = 0.06f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 5,
-        .bend = 0.3f, .straighten = 0.25f, .paling = 1.4f, .twig = 0.011f},
+        .aspect = 0.52f, .opacity = 0.31f, .point = 0.6f, .comb = 0.6f, .massing = 0.4f,
+        .side_angle = 0.75f, .side_length = 0.55f, .side_gap = 1.4f, .room = 2.3f,
+        .leafy = 60.0f, .leaf_gap = 0.075f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 3,
+        .bend = 0.25f, .straighten = 0.22f, .paling = 1.4f, .taper = 0.55f, .twig = 0.008f},
     [LAYOUT_SCALES] = {
         .aspect = 0.62f, .opacity = 0.38f, .ragged = 0.9f, .point = 0.25f,
         .side_angle = 0.55f, .side_length = 0.6f, .side_gap = 0.6f, .room = 1.25f,
         .leafy = 4.0f, .leaf_gap = 0.11f, .leaf_angle = 0.5f, .leaf_stray = 0.2f, .tip_leaves = 2,
         .bend = 0.4f, .straighten = 0.35f, .paling = 1.0f, .twig = 0.01f},
     [LAYOUT_BRUSH] = {
-        .aspect = 1.0f, .opacity = 0.27f, .ragged = 0.7f,
-        .side_angle = 0.7f, .side_length = 0.75f, .side_gap = 0.7f, .room = 1.35f,
-        .leafy = 0.5f, .leaf_gap = 0.045f, .leaf_angle = 1.25f, .leaf_stray = 0.55f,
-        .tip_leaves = 13, .bend = 0.5f, .straighten = 0.3f, .twig = 0.02f},
+        .aspect = 0.74f, .opacity = 0.28f, .ragged = 0.6f, .point = 0.3f, .massing = 1.0f,
+        .side_angle = 0.7f, .side_length = 0.7f, .side_gap = 0.85f, .room = 1.7f,
+        .leafy = 1.45f, .leaf_gap = 0.032f, .leaf_angle = 0.7f, .leaf_stray = 0.55f, .tip_leaves = 7,
+        .bend = 0.4f, .straighten = 0.15f, .paling = 1.3f, .taper = 0.2f, .twig = 0.018f},
     [LAYOUT_HANGING] = {
         .aspect = 0.42f, .opacity = 0.37f,
         .side_angle = 0.6f, .side_length = 1.0f, .side_gap = 0.7f, .room = 1.0f,
@@ -68,5 +74,14 @@ habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect)
         h.room = lerp(h.room, 1.4f, broad);
         h.ragged = 0.9f * broad;
     }
+    return h;
+}
+
+habit habit_at_scale(habit h, float scale)
+{
+    float massed = h.massing * smoothstep(1.0f, MASSED_SCALE, scale);
+    h.aspect *= 1.0f - MASSED_NARROWING * massed;
+    h.opacity *= 1.0f + MASSED_FILLING * massed;
+    h.room *= 1.0f - MASSED_CROWDING * massed;
     return h;
 }

@@ -6,6 +6,7 @@
 typedef struct habit {
     float aspect;  /* of the card */
     float opacity; /* of the card: ragged, yet full enough to outlast its mips */
+    float massing; /* 0..1: how much narrower and fuller a large bough is than one sprig */
     float side_angle, side_length;
     float side_gap, room;  /* between side shoots; between any two tips */
     float leafy, leaf_gap; /* of a shoot's end that bears leaves; between them */
@@ -13,6 +14,8 @@ typedef struct habit {
     float bend, straighten; /* a shoot's random curve; its pull toward the card's axis */
     float twig;             /* thickness over length */
     float paling;           /* how much lighter a shoot grows toward its tip */
+    float taper;            /* 0..1: how much closer to it its leaves lie there */
+    float comb;             /* 0..1: how closely and evenly side shoots follow one another */
     uint32_t tip_leaves;
     float ragged, point; /* 0..1: how deeply its outline is lobed, and narrowed to the tip */
 } habit;
@@ -20,3 +23,6 @@ typedef struct habit {
 /* For a layout of shoots. A bough of whole organs (single leaves, or an artist's sprigs) is a
  * cluster or strands of them, whatever the layout. */
 habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect);
+
+/* The same habit on a card `scale` times as long as one organ. */
+habit habit_at_scale(habit h, float scale);

@@ -7,6 +7,9 @@
 #define BOUGH_LEAF_GROWTH 0.19f /* leaves on a bough grow by its scale to this power */
 #define LEAST_LEAF_GAP 0.0026f  /* of the card */
 #define THINNEST_TWIG 0.0035f
+#define LEAST_SIDE_GAP 0.055f /* of a shoot, between its side shoots */
+#define COMB_GAP 0.02f
+#define TAPERED 2.5f /* pieces from a shoot's tip */
 #define LOBES 6.5f
 #define TILT 0.55f
 #define SHOOT_TILT 0.4f
@@ -223,12 +226,14 @@ static void grow_shoot(arranger *a, shoot_2d s)
 
     a->paths[a->grown_count++] = path;
     float hand = roll_unit(&a->dice) < 0.5f ? -1.0f : 1.0f;
-    float gap = max_f(h->side_gap * a->piece_length / s.length, 0.055f);
+    float gap =
+        max_f(h->side_gap * a->piece_length / s.length, lerp(LEAST_SIDE_GAP, COMB_GAP, h->comb));
     for (float t = 0.1f + 0.5f * gap; t < 0.92f; hand = -hand) {
         shoot_2d side = {.foot = path_at(&path, t, &angle), .depth = s.depth + 1};
-        side.angle = angle + hand * h->side_angle * roll_between(&a->dice, 0.7f, 1.25f);
-        side.length =
-            s.length * h->side_length * (1.0f - 0.6f * t) * roll_between(&a->dice, 0.6f, 1.2f);
+        side.angle =
+            angle + hand * h->side_angle * lerp(roll_between(&a->dice, 0.7f, 1.25f), 1.0f, h->comb);
+        side.length = s.length * h->side_length * (1.0f - lerp(0.6f, 1.0f, h->comb) * t) *
+                      roll_between(&a->dice, 0.6f, 1.2f);
         try_side_shoot(a, side);
         t += gap * roll_between(&a->dice, 0.7f, 1.3f);
     }
@@ -241,7 +246,10 @@ static void grow_shoot(arranger *a, shoot_2d s)
     for (float t = 1.0f - gap; t > bare; hand = -hand) {
         vec2 foot = path_at(&path, t, &angle);
         shared.depth = depth + h->paling * (t - 0.6f);
-        angle += hand * h->leaf_angle + roll_signed(&a->dice, h->leaf_stray);
+        /* A shoot that ends bluntly is the lobe of a broad leaf, once its needles blur. */
+        float full =
+            1.0f - h->taper * saturate(1.0f - (1.0f - t) * s.length / (TAPERED * a->piece_length));
+        angle += full * (hand * h->leaf_angle + roll_signed(&a->dice, h->leaf_stray));
         add_leaf(a, foot, angle, a->piece_length * roll_between(&a->dice, 0.72f, 1.1f), shared,
                  false);
         t -= gap * roll_between(&a->dice, 0.6f, 1.4f);
@@ -249,7 +257,7 @@ static void grow_shoot(arranger *a, shoot_2d s)
     shared.depth = depth + 0.4f * h->paling;
     for (uint32_t i = 0; i < h->tip_leaves; i++) {
         float fan = 2.0f * ((float)i + 0.5f) / (float)h->tip_leaves - 1.0f;
-        angle = path.angles[TWIG_STEPS - 1] + fan * h->leaf_angle +
+        angle = path.angles[TWIG_STEPS - 1] + fan * h->leaf_angle * (1.0f - h->taper) +
                 roll_signed(&a->dice, 0.5f * h->leaf_stray);
         add_leaf(a, path.joints[TWIG_STEPS], angle,
                  a->piece_length * roll_between(&a->dice, 0.75f, 1.05f), shared, true);
@@ -380,12 +388,12 @@ static float picture_fill(const organ_design *d)
 bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key key, arena *memory)
 {
     bool whole = d->layout == LAYOUT_SINGLE || d->from_file, alone = whole && scale <= 1.0f;
-    float organ_aspect = d->aspect > 0.0f ? d->aspect
-                         : whole          ? d->piece_aspect
-                                          : habit_for(d, false, d->piece_aspect).aspect;
-    *out =
-        (sprig){.pieces = ARENA_NEW(memory, piece, alone ? 1 : MOST_PIECES),
-                .aspect = whole && !alone ? habit_for(d, true, organ_aspect).aspect : organ_aspect};
+    float piece_aspect = whole && d->aspect > 0.0f ? d->aspect : d->piece_aspect;
+    habit shoots = habit_at_scale(habit_for(d, whole, piece_aspect), scale);
+    *out = (sprig){.pieces = ARENA_NEW(memory, piece, alone ? 1 : MOST_PIECES),
+                   .aspect = alone                        ? piece_aspect
+                             : !whole && d->aspect > 0.0f ? d->aspect
+                                                          : shoots.aspect};
     arena_mark mark = arena_save(memory);
     arranger *a = ARENA_ZERO(memory, arranger, 1);
     if (!out->pieces || !a) return false;
@@ -393,19 +401,19 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
     a->sprig = out;
     a->dice = (dice){key};
     a->fill = picture_fill(d);
-    a->piece_aspect = whole ? organ_aspect : d->piece_aspect;
+    a->piece_aspect = piece_aspect;
 
     if (alone) {
         add_piece(a, (piece){.direction = {0.0f, 1.0f},
                              .length = 1.0f,
-                             .width = organ_aspect,
+                             .width = piece_aspect,
                              .tint = {1.0f, 1.0f, 1.0f}});
     } else if (d->layout == LAYOUT_PINNATE && !whole) {
         arrange_pinnate(a);
     } else if (d->layout == LAYOUT_TUFT && !whole) {
         arrange_tuft(a);
     } else {
-        a->habit = habit_for(d, whole, a->piece_aspect);
+        a->habit = shoots;
         float own = whole ? 1.0f : d->piece_length;
         a->piece_length = clamp_f(own * pow_f(scale, BOUGH_LEAF_GROWTH - 1.0f), SMALLEST_PIECE,
                                   min_f(0.5f, 0.55f * out->aspect / max_f(a->piece_aspect, 0.6f)));

@@ -81,7 +81,8 @@ typedef struct species_branches {
     float angle, angle_variance, rotation, gravity, curve, curve_variance;
     uint32_t segments;
     float tip_upturn, whorl_spacing_variance;
-    float start; /* bare share of the parent, below level 1 */
+    float dieback; /* share that are dead stubs */
+    float start;   /* bare share of the parent, below level 1 */
 } species_branches;
 
 typedef struct species_crown {

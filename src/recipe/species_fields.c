@@ -130,6 +130,8 @@ static const field branch_rows[] = {
     NUMBER(angle_variance, 0, ANGLE, "Random tilt, either way."),
     NUMBER(rotation, 137.5, ANGLE,
            "Turn around the parent between siblings. A third to a tenth of 360 gives whorls."),
+    NUMBER(dieback, 0, SHARE,
+           "Share of side branches that have died back to bare stubs, mostly the lowest."),
     NUMBER(gravity, 0, BETWEEN(-1, 1), "Negative droops and positive lifts; -0.6 or less weeps."),
     NUMBER(curve, 0, ANGLE, "Total bend; positive arches outward and down."),
     NUMBER(curve_variance, 0, ANGLE, "Random bend."),
@@ -158,7 +160,7 @@ static const field crown_rows[] = {
     WORD(growth, GROWTH_RECURSIVE, growth_words,
          "`steered`: limbs fork toward masses of foliage spread over the crown's shape. On levels "
          "1 to 3, lengths and counts then describe crown, masses and twigs, and `taper_profile`, "
-         "`start`, `whorl_spacing_variance` and level 2's `rotation` are unused."),
+         "`start`, `dieback`, `whorl_spacing_variance` and level 2's `rotation` are unused."),
     NUMBER(offset, 0.35, SHARE, "Bare share of the trunk."),
     NUMBER(density, 1, FACTOR, "Multiplies the length of level 1."),
     NUMBER(width_ratio, 1, FACTOR, "Multiplies it again, and so the crown's width."),
