@@ -91,7 +91,8 @@ static void each_impostor_matches_its_own_variant(void **state)
         {.preset = "spruce", .lod_preset = "high_quality"},
         {.preset = "cherry", .lod_preset = "high_quality"},
         {.preset = "maple", .state = "autumn", .lod_preset = "high_quality"},
-        {.preset = "palm", .lod_preset = "mobile"},
+        {.preset = "palm", .lod_preset = "high_quality"},
+        {.preset = "joshua", .lod_preset = "mobile"},
         {.preset = "joshua", .lod_preset = "balanced"},
         {.preset = "oak", .overrides = OVERRIDES(CROSSED_CHAIN)},
         {.preset = "pine", .overrides = OVERRIDES(CROSSED_CHAIN)},
@@ -103,6 +104,31 @@ static void each_impostor_matches_its_own_variant(void **state)
         o.seed = 2;
         assert_int_not_equal(check_impostor(o, !o.lod_preset), first);
     }
+}
+
+static void a_palm_keeps_its_fronds_at_200_triangles(void **state)
+{
+    (void)state;
+    specimen s = grow((order){.preset = "palm", .lod_preset = "mobile"});
+    arena memory = {0};
+    assert_null(submesh_of(s.asset, 2, MIDORI_ROLE_IMPOSTOR));
+    piece_list fronds = pieces_of(midori_asset_level(s.asset, 2),
+                                  submesh_of(s.asset, 2, MIDORI_ROLE_LEAVES), &memory);
+    assert_true(fronds.count >= 30);
+    arena_free(&memory);
+    discard(&s);
+}
+
+static void rosettes_are_pictured_whole(void **state)
+{
+    (void)state;
+    /* Twelve rosettes, each with three planes of its own. */
+    specimen s = grow((order){.preset = "joshua",
+                              .overrides = OVERRIDES("branches.level3.count_variance=0",
+                                                     "branches.level4.count=1",
+                                                     "branches.level4.count_variance=0")});
+    assert_int_equal(submesh_of(s.asset, 2, MIDORI_ROLE_IMPOSTOR)->vertex_count, 12 * 3 * 4);
+    discard(&s);
 }
 
 static void the_finest_level_ignores_the_others(void **state)
@@ -220,6 +246,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SURVEY(presets_do_not_pop),
         SURVEY(each_impostor_matches_its_own_variant),
+        cmocka_unit_test(a_palm_keeps_its_fronds_at_200_triangles),
+        cmocka_unit_test(rosettes_are_pictured_whole),
         cmocka_unit_test(the_finest_level_ignores_the_others),
         SURVEY(leaves_are_drawn_at_most_twice_their_size),
         SURVEY(foliage_survives_every_mip),

@@ -13,12 +13,15 @@
 #define BLADE_OVERLAP 0.87f /* blades overlap, so survivors need not make up all of the area */
 
 typedef struct grid {
-    uint32_t rows, columns;
+    uint32_t rows, columns, points;
 } grid;
 
-static const grid arched_blades[] = {{2, 1}, {3, 1}, {3, 2}, {4, 2}, {6, 2}, {9, 2}, {14, 2}};
-static const grid stiff_sheets[] = {{1, 1}, {1, 2}, {2, 2}};
-static const grid solids[] = {{1, 3}, {2, 4}, {3, 5}, {4, 6}, {6, 8}};
+enum { POINTED_BLADES = 2 }; /* the first of these */
+static const grid arched_blades[] = {{2, 1, 2}, {2, 1, 1}, {2, 1, 0}, {3, 1, 0}, {3, 2, 1},
+                                     {3, 2, 0}, {4, 2, 0}, {6, 2, 0}, {9, 2, 0}, {14, 2, 0}};
+static const grid stiff_sheets[] = {{1, 1, 0}, {1, 2, 0}, {2, 2, 0}};
+static const grid stiff_tufts[] = {{1, 1, 1}, {1, 1, 0}, {1, 2, 0}, {2, 2, 0}};
+static const grid solids[] = {{1, 3, 0}, {2, 4, 0}, {3, 5, 0}, {4, 6, 0}, {6, 8, 0}};
 
 static const organ_design *design_of(const foliage_batch *b, const kit *k)
 {
@@ -26,7 +29,7 @@ static const organ_design *design_of(const foliage_batch *b, const kit *k)
 }
 
 /* The ways to draw a batch, cheapest first. Returns how many there are. */
-static size_t grids_for(const foliage_batch *b, const grid **grids)
+static size_t grids_for(const foliage_batch *b, const kit *k, const grid **grids)
 {
     *grids = b->form == FORM_SOLID ? solids : stiff_sheets;
     if (b->form == FORM_SOLID) return COUNT_OF(solids);
@@ -34,15 +37,24 @@ static size_t grids_for(const foliage_batch *b, const grid **grids)
         return b->may_dome && b->form == FORM_CARD ? COUNT_OF(stiff_sheets) : 1;
     float arch = 0.0f;
     for (uint32_t i = 0; i < b->list.count; i++) arch += b->list.cards[i].arch;
-    if (arch <= ARCHED * (float)b->list.count) return COUNT_OF(stiff_sheets);
-    *grids = arched_blades;
-    return COUNT_OF(arched_blades);
+    if (!b->list.count) return 1;
+    sprig_layout layout = design_of(b, k)->layout;
+    if (arch <= ARCHED * (float)b->list.count) {
+        if (layout != LAYOUT_TUFT || design_of(b, k)->from_file) return COUNT_OF(stiff_sheets);
+        *grids = stiff_tufts;
+        return COUNT_OF(stiff_tufts);
+    }
+    /* Only a feather is still itself when its corners are cut off. */
+    size_t skipped = layout == LAYOUT_PINNATE ? 0 : POINTED_BLADES;
+    *grids = arched_blades + skipped;
+    return COUNT_OF(arched_blades) - skipped;
 }
 
 static void set_grid(foliage_batch *b, grid g)
 {
     b->rows = g.rows;
     b->columns = g.columns;
+    b->points = g.points;
 }
 
 static foliage_batch plainest(card_list list, organ_form form, const kit *k)
@@ -51,7 +63,7 @@ static foliage_batch plainest(card_list list, organ_form form, const kit *k)
         .list = list, .form = form, .two_faced = !cards_are_double_sided(k), .leaf_triangles = 2};
     if (form == FORM_NONE) b.list.count = 0;
     const grid *grids;
-    grids_for(&b, &grids);
+    grids_for(&b, k, &grids);
     set_grid(&b, grids[0]);
     return b;
 }
@@ -64,8 +76,9 @@ static mesh_size size_of_one(const foliage_batch *b, const kit *k)
     }
     uint64_t cells = (uint64_t)b->rows * b->columns, pair = b->form == FORM_CROSS ? 2 : 1;
     if (b->form == FORM_SOLID) return (mesh_size){cells + 2, 2 * cells};
-    return (mesh_size){pair * (b->rows + 1) * (b->columns + 1),
-                       pair * cells * (b->two_faced ? 4 : 2)};
+    uint64_t saved = (uint64_t)b->points * b->columns;
+    return (mesh_size){pair * ((b->rows + 1) * (b->columns + 1) - saved),
+                       pair * (2 * cells - saved) * (b->two_faced ? 2 : 1)};
 }
 
 mesh_size foliage_batch_size(const foliage_batch *b, const kit *k)
@@ -152,7 +165,7 @@ static uint64_t add_detail(foliage_batch *b, uint64_t triangles, const kit *k)
         return foliage_batch_size(b, k).triangles;
     }
     const grid *grids;
-    for (size_t i = grids_for(b, &grids); i-- > 0;) {
+    for (size_t i = grids_for(b, k, &grids); i-- > 0;) {
         set_grid(b, grids[i]);
         if (foliage_batch_size(b, k).triangles <= triangles) break;
     }

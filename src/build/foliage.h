@@ -9,6 +9,7 @@ typedef struct foliage_batch {
     bool may_dome;           /* spare triangles may curve its flat cards */
     bool two_faced;          /* each face is written twice, back to back */
     uint32_t rows, columns;  /* of a card or a blade; rings and sides of a solid */
+    uint32_t points;         /* of a blade's ends, foot first, that are one vertex */
     uint32_t leaf_triangles; /* of a polygon */
     bool lost_polygons;      /* not all would fit */
 } foliage_batch;

@@ -8,6 +8,7 @@
 #define KEEL_ANGLE 1.1f  /* radians at keel = 1 */
 #define DOME_KEEL (-0.36f)
 #define FOLD_OVERLAP 0.25f
+#define POINT_WIDENING 0.14f /* makes up for the corners that a pointed end cuts off a frond */
 #define LEAF_FOLD 0.3f
 #define POLYGON_BLEND 0.55f /* of the usual bend, since a back face flips it */
 #define SOLID_INSET 0.7f    /* keeps a solid's texels inside its picture */
@@ -98,6 +99,8 @@ static void add_blade(const card_mesher *c, bool roll_left)
     /* The halves of a fold hide one another; one flat face would cover more. */
     float width =
         own->length * own->widen * (columns == 1 ? 1.0f - FOLD_OVERLAP * fabsf(raised) : 1.0f);
+    uint32_t points = c->batch->points;
+    if (rows > 1 && columns == 1) width *= 1.0f + POINT_WIDENING * (float)points;
     float arch = max_f(own->arch, 0.02f), radius = own->length / arch;
 
     for (uint32_t row = 0; row <= rows; row++) {
@@ -108,6 +111,10 @@ static void add_blade(const card_mesher *c, bool roll_left)
         vec3 rib = v3_step(v3_step(own->root, own->axis, radius * sine), own->normal,
                            radius * (cosine - 1.0f));
         if (columns == 1) rib = v3_step(rib, upper, 0.25f * raised * cell->sprig.extent.x * width);
+        if ((row == 0 && points) || (row == rows && points > 1)) {
+            add_point(c, rib, upper, along, 0.0f, y);
+            continue;
+        }
         for (uint32_t column = 0; column <= columns; column++) {
             float x = column == 0         ? lerp(cell->foot_left, cell->tip_left, t)
                       : column == columns ? lerp(cell->foot_right, cell->tip_right, t)
@@ -121,8 +128,14 @@ static void add_blade(const card_mesher *c, bool roll_left)
     }
     for (uint32_t row = 0; row < rows; row++) {
         for (uint32_t column = 0; column < columns; column++) {
-            uint32_t low = first + row * (columns + 1) + column, high = low + columns + 1;
-            mesh_add_patch(c->mesh, (patch){{low, low + 1, high + 1, high}}, c->batch->two_faced);
+            uint32_t low = first + row * (columns + 1) + column - (points ? columns : 0),
+                     high = low + columns + 1;
+            patch face = {{low, low + 1, high + 1, high}};
+            if (row == 0 && points)
+                face = (patch){{first, high + 1, high, high}};
+            else if (row + 1 == rows && points > 1)
+                face = (patch){{low, low + 1, high - column, high - column}};
+            mesh_add_patch(c->mesh, face, c->batch->two_faced);
         }
     }
 }

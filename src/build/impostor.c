@@ -11,6 +11,40 @@
 
 enum { PLANES_PER_PART = 3, MOST_PARTS = 9, CROSSED_PLANES = 2 };
 
+/* A head is a stem's whole rosette. A cut through one would leave a scrap of it in the air. */
+#define HEADS_SHARE 0.55f /* of the level's triangles; their arms need the rest */
+enum { MOST_HEADS = 64, LEAST_HEAD_ORGANS = 16, MOST_HEAD_PARTS = MOST_PLANES / PLANES_PER_PART };
+
+/* Returns how many heads there are, or 0 if the foliage does not come in a few of them. */
+static uint32_t find_heads(const plant *p, f32x4 centers[MOST_HEADS])
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < p->organ_count; i++) {
+        const plant_organ *o = &p->organs[i];
+        if (o->sort != SORT_LEAF) continue;
+        if (!count || o->stem != o[-1].stem) {
+            if (count == MOST_HEADS) return 0;
+            centers[count++] = f4_splat(0.0f);
+        }
+        centers[count - 1] += (f32x4){o->position.x, o->position.y, o->position.z, 1.0f};
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (centers[i][3] < LEAST_HEAD_ORGANS) return 0;
+        centers[i] /= centers[i][3];
+    }
+    /* Fewer would be pictured more coarsely than by cutting them. */
+    return count >= MOST_PARTS ? count : 0;
+}
+
+uint32_t impostor_cloud_triangles(const plant *p, uint32_t limit)
+{
+    const uint32_t part = PLANES_PER_PART * TRIANGLES_PER_PLANE;
+    f32x4 heads[MOST_HEADS];
+    uint32_t parts = min_u(min_u(find_heads(p, heads), MOST_HEAD_PARTS),
+                           (uint32_t)(HEADS_SHARE * (float)limit) / part);
+    return parts ? part * parts : impostor_triangles(false, limit);
+}
+
 uint32_t impostor_triangles(bool crossed, uint32_t limit)
 {
     const uint32_t part = PLANES_PER_PART * TRIANGLES_PER_PLANE;
@@ -117,6 +151,47 @@ static void plan_crossed(impostor *imp, uint32_t count)
     imp->planes[1].cell = (uv_rect){0.5f, 0.0f, 0.5f, 1.0f};
 }
 
+static uint32_t nearest_head(const f32x4 *heads, uint32_t count, f32x4 point)
+{
+    uint32_t best = 0;
+    float least = 3e38f;
+    for (uint32_t i = 0; i < count; i++) {
+        f32x4 gap = (heads[i] - point) * (heads[i] - point);
+        if (gap[0] + gap[1] + gap[2] >= least) continue;
+        least = gap[0] + gap[1] + gap[2];
+        best = i;
+    }
+    return best;
+}
+
+/* Sorts the points into at most `parts` as cluster_points does, but keeps heads whole. Returns how
+ * many it made. */
+static uint32_t cut_into_parts(const plant *p, f32x4 *points, uint32_t count, uint32_t parts,
+                               uint32_t *starts)
+{
+    f32x4 heads[MOST_HEADS];
+    uint32_t head_count = find_heads(p, heads), head_starts[MOST_HEAD_PARTS + 1], made = 0;
+    if (!head_count) {
+        parts = min_u(parts, MOST_PARTS);
+        cluster_points(points, count, parts, starts);
+        return parts;
+    }
+    parts = min_u(parts, head_count);
+    cluster_points(heads, head_count, parts, head_starts);
+    starts[0] = 0;
+    for (uint32_t part = 0; part < parts; part++) {
+        uint32_t end = starts[made];
+        for (uint32_t i = end; i < count; i++) {
+            f32x4 point = points[i];
+            if (nearest_head(heads, head_count, point) >= head_starts[part + 1]) continue;
+            points[i] = points[end];
+            points[end++] = point;
+        }
+        if (end > starts[made]) starts[++made] = end;
+    }
+    return made;
+}
+
 static bool plan_cloud(impostor *imp, uint32_t count, uint32_t parts, arena *memory)
 {
     const impostor_piece *unsorted = imp->pieces;
@@ -127,8 +202,8 @@ static bool plan_cloud(impostor *imp, uint32_t count, uint32_t parts, arena *mem
         vec3 at = impostor_piece_center(imp, &unsorted[i]);
         points[i] = (f32x4){at.x, at.y, at.z, (float)i};
     }
-    uint32_t starts[MOST_PARTS + 1];
-    cluster_points(points, count, parts, starts);
+    uint32_t starts[MOST_HEAD_PARTS + 1];
+    parts = cut_into_parts(imp->source->wood.plant, points, count, parts, starts);
     for (uint32_t i = 0; i < count; i++) sorted[i] = unsorted[(int32_t)points[i][3]];
     imp->pieces = sorted;
 
@@ -172,7 +247,7 @@ bool impostor_plan(impostor *imp, const impostor_source *source, const wood_leve
     if (!crossed)
         return plan_cloud(imp, count,
                           clamp_u(triangles / (PLANES_PER_PART * TRIANGLES_PER_PLANE), 1,
-                                  min_u(count, MOST_PARTS)),
+                                  min_u(count, MOST_HEAD_PARTS)),
                           memory);
     plan_crossed(imp, count);
     return true;
@@ -185,6 +260,10 @@ void impostor_mesh(mesh *m, const impostor *imp, const light *l, float height)
         float size = 0.25f * (p->right_edge - p->left_edge + p->top_edge - p->bottom_edge);
         float own = imp->crossed ? 0.0f : PART_WEIGHT * saturate(l->canopy->clump_weight) / size;
         normals.slope = v3_add(normals.slope, v3(own, own, own));
+        /* Where clumps outweigh the crown, a low one is as well lit as a high one. */
+        if (!imp->crossed)
+            normals.normal =
+                v3_lerp(normals.normal, VEC3_UP, saturate(2.0f * l->canopy->clump_weight - 1.0f));
         /* Four corners cannot show the side of a crown that faces the viewer, which is the lit one.
          */
         normals.normal.y += imp->crossed ? CROSSED_UP_BIAS : 0.0f;

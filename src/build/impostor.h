@@ -39,6 +39,9 @@ typedef struct impostor {
 /* The triangles that an impostor would like out of a level's limit. */
 uint32_t impostor_triangles(bool crossed, uint32_t limit);
 
+/* The same for this plant's cloud, which takes more if it can then give each rosette a part. */
+uint32_t impostor_cloud_triangles(const plant *p, uint32_t limit);
+
 /* Places the planes for the source's foliage, and for its wood that `kept` lacks. */
 bool impostor_plan(impostor *imp, const impostor_source *source, const wood_level *kept,
                    bool crossed, uint32_t triangles, arena *memory);

@@ -122,7 +122,8 @@ static bool plan_coarser(planner *pl, level_plan *plan, const level_plan *before
     if (most_foliage >= impostor_triangles(false, 0) &&
         (level->crown_impostor ||
          (is_last && foliage_needs_impostor(&finest, reserved, pl->kit)))) {
-        reserved = plan->impostor_triangles = min_u(impostor_triangles(false, limit), most_foliage);
+        reserved = plan->impostor_triangles =
+            min_u(impostor_cloud_triangles(pl->plant, limit), most_foliage);
     }
     if (!wood_simplify(&plan->wood, &pl->ranking,
                        (wood_request){min_u(limit - reserved, most_wood), 0.0f, NULL}, pl->scratch))

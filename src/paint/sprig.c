@@ -3,7 +3,7 @@
 #include "paint/habit.h"
 #include "paint/leaf.h"
 
-#define SMALLEST_PIECE 0.016f   /* of the card; finer would be lost in its texels */
+#define SMALLEST_PIECE 0.0105f  /* of the card; finer would be lost in its texels */
 #define BOUGH_LEAF_GROWTH 0.19f /* leaves on a bough grow by its scale to this power */
 #define LEAST_LEAF_GAP 0.0026f  /* of the card */
 #define THINNEST_TWIG 0.0035f
@@ -355,7 +355,7 @@ static void arrange_tuft(arranger *a)
             2.0f * ((float)i + roll_between(&a->dice, 0.2f, 0.8f)) / (float)blades - 1.0f;
         float angle = 0.85f * atan2_f(across * (half - 0.4f * a->piece_aspect), 0.9f);
         mood own = {across, roll_unit(&a->dice), {0.0f, 0.0f}};
-        add_leaf(a, (vec2){0.15f * across * half, 0.0f}, angle,
+        add_leaf(a, (vec2){0.06f * across * half, 0.0f}, angle,
                  roll_between(&a->dice, 0.78f, 0.97f), own, false);
     }
 }
