@@ -257,6 +257,21 @@ static void tables_that_the_family_does_not_use_warn(void **state)
         midori_recipe_destroy(expect_recipe(parse_text(text, OVERRIDES(cases[i][0])), cases[i][1]));
 }
 
+static void keys_that_steering_replaces_warn(void **state)
+{
+    (void)state;
+    static const char text[] = "species.name = 'A'\ntrunk = {}\n"
+                               "branches.level1 = {rotation = 90, dieback = 0.1}\n"
+                               "branches.level2 = {rotation = 90}\n"
+                               "branches.level3 = {}\n"
+                               "branches.level4 = {start = 0.5, taper_profile = 'linear'}\n";
+    midori_recipe_destroy(expect_recipe(parse_text(text, NULL), ""));
+    midori_recipe_destroy(expect_recipe(
+        parse_text(text, OVERRIDES("crown.growth=steered")),
+        "3 branches.level1.dieback: has no effect: steered growth shapes this level\n"
+        "4 branches.level2.rotation: has no effect: steered growth shapes this level\n"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -266,6 +281,7 @@ int main(void)
         cmocka_unit_test(keys_and_words_without_effect_warn),
         cmocka_unit_test(the_rosette_family_needs_no_table),
         cmocka_unit_test(tables_that_the_family_does_not_use_warn),
+        cmocka_unit_test(keys_that_steering_replaces_warn),
         cmocka_unit_test(a_state_merges_key_by_key_before_overrides),
         cmocka_unit_test(the_texture_seed_follows_the_name_without_its_state),
         cmocka_unit_test(overrides_are_toml_or_bare_text),

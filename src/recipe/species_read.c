@@ -44,6 +44,27 @@ static void warn_unused(const value *source, const char *path, const char *why, 
     if (v && !v->rejected) WARN(p, v, path, "has no effect: %s", why);
 }
 
+/* Steering places and thins the first three levels by its own rules. */
+static void warn_of_steering(const species *s, const value *source, problems *p)
+{
+    static const char *const replaced[] = {"taper_profile", "start", "dieback",
+                                           "whorl_spacing_variance"};
+    const char *why = "steered growth shapes this level";
+    if (s->crown.growth != GROWTH_STEERED || s->family == FAMILY_DICHOTOMOUS ||
+        s->family == FAMILY_ROSETTE || value_member(source, "weber_penn"))
+        return;
+    for (uint32_t level = 1; level <= min_u(species_depth(s), 3); level++) {
+        for (size_t i = 0; i < COUNT_OF(replaced); i++) {
+            phrase path = {0};
+            phrase_add(&path, "branches.level%u.%s", level, replaced[i]);
+            /* That one has a warning of its own, under any growth. */
+            if (strcmp(path.text, "branches.level1.start") != 0)
+                warn_unused(source, path.text, why, p);
+        }
+    }
+    warn_unused(source, "branches.level2.rotation", why, p);
+}
+
 static void warn_of_other_families(const species *s, const value *source, problems *p)
 {
     static const char *const own_stems[] = {"rosette.crowns", "rosette.fork_height",
@@ -73,6 +94,7 @@ static void finish_family(species *s, const value *source, problems *p)
     }
     if (s->family == FAMILY_ROSETTE) s->rosette.present = true;
     warn_of_other_families(s, source, p);
+    warn_of_steering(s, source, p);
 
     const value *rosette = value_member(source, "rosette");
     if (s->rosette.spread_min <= s->rosette.spread_max) return;
