@@ -166,6 +166,77 @@ static void families_branch_in_their_own_way(void **state)
     fell(&palm);
 }
 
+static void a_forks_first_arm_is_welded_to_its_parent(void **state)
+{
+    (void)state;
+    skeleton s = grow_pole(
+        OVERRIDES("branches.level1={count=2, radius_ratio=0.8}", "generator.family=dichotomous"));
+    const midori_level *l = midori_asset_level(s.plant.asset, 0);
+    const hoop *end = s.wood.tubes[0].tip - 1, *start = s.wood.tubes[1].foot;
+    assert_int_equal(start->vertex_count, end->vertex_count);
+    for (uint32_t i = 0; i < end->vertex_count; i++) {
+        uint32_t below = end->first_vertex + i, above = start->first_vertex + i;
+        assert_true(v3_distance(position_at(l, below), position_at(l, above)) < 1e-4f);
+        float tiles = uv_at(l, 0, below).y - uv_at(l, 0, above).y;
+        assert_true(fabsf(tiles - (float)round_i(tiles)) < 1e-4f);
+    }
+    fell(&s);
+}
+
+static void arms_that_lift_never_start_downward(void **state)
+{
+    (void)state;
+    skeleton s =
+        grow_pole(OVERRIDES("generator.family=dichotomous",
+                            "branches.level1={count=3, angle=70, gravity=0.01, radius_ratio=0.2}",
+                            "branches.level2={count=4, angle=70, gravity=0.01, radius_ratio=0.2}"));
+    for (uint32_t i = 1; i < s.wood.count; i++) assert_true(chord_of(s.wood.tubes[i]).y > 0.0f);
+    fell(&s);
+}
+
+#define WHORLS "branches.level1={count=40, rotation=72, angle=90, radius_ratio=0.2}"
+
+static void dieback_leaves_bare_stubs_low_in_the_crown(void **state)
+{
+    (void)state;
+    skeleton alive = grow_pole(OVERRIDES(WHORLS));
+    skeleton dying = grow_pole(OVERRIDES(WHORLS, "branches.level1.dieback=0.3"));
+    uint32_t stubs = 0, low_stubs = 0;
+    for (uint32_t i = 1; i <= 40; i++) {
+        bool stub = v3_length(chord_of(dying.wood.tubes[i])) <
+                    0.6f * v3_length(chord_of(alive.wood.tubes[i]));
+        stubs += stub;
+        low_stubs += stub && i <= 20;
+    }
+    assert_in_range(stubs, 8, 16);
+    assert_true(4 * low_stubs > 3 * stubs);
+
+    skeleton twiggy =
+        grow_pole(OVERRIDES(WHORLS, "branches.level1.dieback=0.3", "branches.level2.count=2"));
+    assert_int_equal(twiggy.wood.count, 1 + 40 + 2 * (40 - stubs));
+    fell(&alive);
+    fell(&dying);
+    fell(&twiggy);
+}
+
+static void whorls_stay_level_on_a_leaning_trunk(void **state)
+{
+    (void)state;
+    skeleton s = grow_pole(OVERRIDES(WHORLS, "trunk.curve=40"));
+    /* The second whorl of five limbs, where the trunk leans by about 15 degrees. */
+    for (uint32_t i = 6; i <= 10; i++)
+        assert_true(fabsf(v3_unit(chord_of(s.wood.tubes[i])).y) < 0.1f);
+    fell(&s);
+}
+
+static void a_spire_ends_in_a_leader(void **state)
+{
+    (void)state;
+    skeleton s = grow_pole(OVERRIDES(WHORLS, "crown.shape=conical"));
+    for (uint32_t i = 1; i < s.wood.count; i++) assert_true(s.wood.tubes[i].foot->center.y < 9.4f);
+    fell(&s);
+}
+
 static void the_number_of_leaves_is_exact(void **state)
 {
     (void)state;
@@ -361,6 +432,11 @@ int main(void)
         cmocka_unit_test(crowns_have_their_shapes),
         cmocka_unit_test(negative_gravity_droops),
         cmocka_unit_test(families_branch_in_their_own_way),
+        cmocka_unit_test(a_forks_first_arm_is_welded_to_its_parent),
+        cmocka_unit_test(arms_that_lift_never_start_downward),
+        cmocka_unit_test(dieback_leaves_bare_stubs_low_in_the_crown),
+        cmocka_unit_test(whorls_stay_level_on_a_leaning_trunk),
+        cmocka_unit_test(a_spire_ends_in_a_leader),
         cmocka_unit_test(the_number_of_leaves_is_exact),
         cmocka_unit_test(leaf_geometry_decides_the_finest_level),
         cmocka_unit_test(polygons_simplify_before_they_thin),

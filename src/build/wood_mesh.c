@@ -5,6 +5,7 @@
 #define GROUND_SHADE 0.42f /* darkening where a trunk meets the ground */
 #define TWIG_RADIUS 0.045f /* of the trunk's: wood this thin has all of the twig's colour */
 #define BOUGH_RADIUS 0.16f /* and this thick, none of it */
+#define WELD_GAP 0.01f     /* of the radius */
 #define MOST_WRAPS 12.0f
 #define THINNEST_FOR_V 0.06f /* of the foot's radius; keeps V small enough for half floats */
 
@@ -15,6 +16,7 @@ typedef struct tube {
     float wraps;
     vec3 heading, side;
     float v;
+    bool welded; /* its first ring lies on the last ring of the tube before */
 } tube;
 
 vec3 wood_color(const plant *p, const wood_design *design, const light *l, vec3 position,
@@ -110,11 +112,12 @@ static void stitch(mesh *m, uint32_t low, uint32_t low_sides, uint32_t high, uin
     }
 }
 
-static void add_tube(tube t, const ring *rings, const plant *p, const wood_design *design,
+/* Returns the tube as it was at its last ring. */
+static tube add_tube(tube t, const ring *rings, const plant *p, const wood_design *design,
                      const light *l)
 {
     vec3 before = {0};
-    float slope_before = 0.0f;
+    float slope_before = 0.0f, last_v = t.v;
     for (const ring *r = rings;; r++) {
         vec3 color = wood_color(p, design, l, r->position, r->radius);
         uint32_t first = t.mesh->vertex_count;
@@ -124,12 +127,13 @@ static void add_tube(tube t, const ring *rings, const plant *p, const wood_desig
                 r->position, before,  v3_across(t.side, before), 1.0f, {0.5f * t.wraps, t.v},
                 color,       r->birth};
             mesh_add_vertex(t.mesh, &tip, t.sway);
-            return;
+            t.v = last_v;
+            return t;
         }
         float length = max_f(v3_distance(r[1].position, r->position), 1e-9f);
         vec3 after = v3_unit_or(v3_sub(r[1].position, r->position), r > rings ? before : VEC3_UP);
         float slope_after = clamp_f((r[1].radius - r->radius) / length, -1.5f, 1.5f);
-        t.heading = v3_unit_or(v3_add(before, after), after);
+        if (r > rings || !t.welded) t.heading = v3_unit_or(v3_add(before, after), after);
         if (r == rings && t.stem->parent == NO_STEM && t.heading.y > 0.7f) t.heading = VEC3_UP;
         t.side = v3_across(t.side, t.heading);
         add_ring(&t, r, r > rings ? 0.5f * (slope_before + slope_after) : slope_after, color);
@@ -137,16 +141,27 @@ static void add_tube(tube t, const ring *rings, const plant *p, const wood_desig
         /* V runs down the image, and by length over circumference, so texels stay square. */
         float radius = r[1].sides ? sqrtf(r->radius * r[1].radius) : r->radius;
         float slant = sqrtf(square(length) + square(r[1].radius - r->radius));
+        last_v = t.v;
         t.v -= slant * t.wraps / (TAU * max_f(radius, THINNEST_FOR_V * rings->radius));
         before = after;
         slope_before = slope_after;
     }
 }
 
+/* Whether a kept stem starts just where, and as thick as, the one before it ends. */
+static bool carries_on(const wood_level *w, uint32_t stem)
+{
+    if (!stem || w->plant->stems[stem].parent != stem - 1) return false;
+    const ring *foot = w->rings + w->first_rings[stem], *end = foot - 2;
+    return fabsf(foot->birth - end->birth) + fabsf(foot->radius - end->radius) <
+           WELD_GAP * end->radius;
+}
+
 void wood_mesh(mesh *m, const wood_level *w, const wood_design *design, const light *l,
                const sway *sways)
 {
     const plant *p = w->plant;
+    tube last = {0};
     for (uint32_t i = 0; i < p->stem_count; i++) {
         if (!wood_keeps(w, i)) continue;
         /* From the plant's own wood, above any flare, so that every level wraps alike. */
@@ -164,6 +179,10 @@ void wood_mesh(mesh *m, const wood_level *w, const wood_design *design, const li
             .side = v3(0.0f, 0.05f, -1.0f),
             .v = key_unit(p->stems[i].key),
         };
-        add_tube(t, w->rings + w->first_rings[i], p, design, l);
+        if (carries_on(w, i)) {
+            /* The bark runs on over the joint. */
+            t = (tube){m, t.stem, t.sway, last.wraps, last.heading, last.side, fract(last.v), true};
+        }
+        last = add_tube(t, w->rings + w->first_rings[i], p, design, l);
     }
 }

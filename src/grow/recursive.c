@@ -21,7 +21,8 @@
 #define SAGGING_LENGTH 2.5f /* metres */
 #define WEEPING_RISE 0.2f
 #define FROND_SAG 0.25f
-#define FORK_NARROWING 0.92f
+#define LOWEST_LIFTING_ARM 0.05f /* the sine of its slope */
+#define ELBOW 0.7f               /* parent radii */
 #define DIEBACK_FALLOFF 3.0f
 #define SHORTEST_STUB 0.08f /* of the branch that it was */
 #define LONGEST_STUB 0.45f
@@ -279,6 +280,10 @@ static shoot branch_shoot(const brood *b, const bud *from, stem_point at)
         out.direction = v3_unit_or(
             v3(out.direction.x, WEEPING_RISE * out.direction.y, out.direction.z), out.direction);
     }
+    if (fork && r->gravity > 0.0f && out.direction.y < LOWEST_LIFTING_ARM) {
+        /* Fork upon fork adds up, until an arm that should seek the light points at the ground. */
+        out.direction = v3_unit(v3(out.direction.x, LOWEST_LIFTING_ARM, out.direction.z));
+    }
     if (out.crooked && !weeps) out.curve_back = r->curve * (fork ? 1.65f : 1.42f);
     if (b->level == 1 && r->gravity < 0.0f) {
         /* A long limb is thick enough, and a frond stiff enough, not to sag to the ground. */
@@ -296,16 +301,35 @@ static uint32_t join_parent(const plant *p, uint32_t parent, float *joint, plant
 {
     float parent_radius = plant_point_at(p, parent, *joint).radius, radius = nodes[0].radius;
     float clear = parent_radius + 1.2f * radius; /* of the parent, along the child */
-    vec3 first = v3_sub(nodes[1].position, nodes[0].position);
-    if (radius < HEAVY_CHILD * parent_radius || radius < THINNEST_COLLARED ||
-        v3_length(first) < 0.7f * clear) {
+    uint32_t outside = 1;                        /* the crotch replaces the nodes before this one */
+    while (outside < count &&
+           v3_distance(nodes[outside].position, nodes[0].position) < 0.7f * clear)
+        outside++;
+    if (radius < HEAVY_CHILD * parent_radius || radius < THINNEST_COLLARED || outside == count)
         return shoot_add_collar(nodes, count, parent_radius);
-    }
+    memmove(nodes + 1, nodes + outside, (count - outside) * sizeof *nodes);
+    count -= outside - 1;
+    vec3 first = v3_sub(nodes[1].position, nodes[0].position);
     if (v3_length(first) > 1.6f * clear) count = shoot_add_node(nodes, count, clear);
     crotch c = shoot_crotch(p, parent, *joint, first, radius);
     memmove(nodes + 2, nodes + 1, (count - 1) * sizeof *nodes);
     memcpy(nodes, c.nodes, sizeof c.nodes);
     *joint = c.joint;
+    return count + 1;
+}
+
+/* A leader, or the first arm of a fork, carries its parent on, through an elbow that starts as
+ * thick as the parent ends, so that no butt or seam shows between them. Adds a node. */
+static uint32_t carry_parent_on(stem_point end, plant_node *nodes, uint32_t count)
+{
+    vec3 first = v3_sub(nodes[1].position, nodes[0].position);
+    float elbow = min_f(ELBOW * end.radius, 0.5f * v3_length(first));
+    vec3 shift =
+        v3_scale(v3_unit_or(v3_step(end.direction, v3_unit(first), 0.5f), end.direction), elbow);
+    memmove(nodes + 1, nodes, count * sizeof *nodes);
+    for (uint32_t i = 1; i <= count; i++) nodes[i].position = v3_add(nodes[i].position, shift);
+    nodes[0].radius = end.radius;
+    nodes[1].radius = lerp(end.radius, nodes[1].radius, 0.4f);
     return count + 1;
 }
 
@@ -325,7 +349,11 @@ static bool grow_brood(grower *g, const brood *b, bearing parent) /* NOLINT(misc
         uint32_t count = shoot_lay(&path, nodes);
         brood next = plan_brood(b->species, b->level + 1, child.key, child.vigor);
         deflect_by_children(&next, nodes, count);
-        count = join_parent(g->plant, parent.stem, &joint, nodes, count);
+        bool first_arm = b->species->family == FAMILY_DICHOTOMOUS && i == 0;
+        bool carries_on = (first_arm || child.is_leader) && path.radius >= HEAVY_CHILD * at.radius;
+        if (carries_on) joint = parent.to;
+        count = carries_on ? carry_parent_on(at, nodes, count)
+                           : join_parent(g->plant, parent.stem, &joint, nodes, count);
 
         plant_stem stem = {.parent = parent.stem, .level = (uint8_t)b->level, .key = child.key};
         uint32_t index = plant_add_stem(g->plant, stem, joint, nodes, count);
@@ -336,12 +364,6 @@ static bool grow_brood(grower *g, const brood *b, bearing parent) /* NOLINT(misc
         bearing whole = {index,       clear,      plant_tip(g->plant, index)->birth,
                          child.vigor, stem.level, false};
         if (!grow_brood(g, &next, whole)) return false;
-    }
-    if (!is_tip && b->species->family == FAMILY_DICHOTOMOUS) {
-        /* Once its arms have their thickness, a stem narrows, or its butt would show between them.
-         */
-        const plant_stem *stem = &g->plant->stems[parent.stem];
-        g->plant->nodes[stem->first_node + stem->node_count - 1].radius *= FORK_NARROWING;
     }
     parent.is_tip = is_tip;
     /* A weeping shoot is leafy from its foot, where it arches over the crown. */
