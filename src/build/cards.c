@@ -219,25 +219,28 @@ static void merge(card *out, const tally *t, uint32_t count, vec3 origin, const 
  * level, as a conifer's do, gather within their tier. */
 static box3 place_points(f32x4 *points, const card_list *list, const kit *k)
 {
-    vec3 mean = {0};
-    float steepness = 0.0f; /* 1 if they point every way */
-    for (uint32_t i = 0; i < list->count; i++) {
-        mean = v3_add(mean, list->cards[i].axis);
-        steepness += square(list->cards[i].axis.y);
-    }
-    steepness *= 3.0f / (float)list->count;
-    mean = v3_scale(mean, 1.0f / (float)list->count);
     const kit_ladder *ladder = &k->ladders[k->cards[list->cards->cell].sort];
     float squash =
         1.0f - min_f(k->cards[ladder->rungs[ladder->rung_count - 1].first_card].sprig.aspect, 1.0f);
+    vec3 mean = {0};
+    float steepness = 0.0f; /* 1 if they point every way */
+    for (uint32_t i = 0; squash > 0.0f && i < list->count; i++) {
+        mean = v3_add(mean, list->cards[i].axis);
+        steepness += square(list->cards[i].axis.y);
+    }
+    mean = v3_scale(mean, 1.0f / (float)list->count);
+    steepness *= 3.0f / (float)list->count;
     float tiering = 1.0f + TIERING * squash * saturate(1.0f - steepness);
 
     box3 crown = BOX3_EMPTY;
     for (uint32_t i = 0; i < list->count; i++) {
         vec3 at = card_center(&list->cards[i], k);
         crown = box3_add(crown, at);
-        at = v3_step(at, mean, -squash * v3_dot(at, mean));
-        points[i] = (f32x4){at.x, at.y * tiering, at.z, (float)i};
+        if (squash > 0.0f) {
+            at = v3_step(at, mean, -squash * v3_dot(at, mean));
+            at.y *= tiering;
+        }
+        points[i] = (f32x4){at.x, at.y, at.z, (float)i};
     }
     return crown;
 }

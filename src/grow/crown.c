@@ -2,6 +2,8 @@
 
 #define MASS_FLATNESS 0.62f
 #define PLUME_STRETCH 2.0f /* twigs that lift make their mass an upright plume */
+#define WEEPING_TIP_RISE 0.1f
+#define SPIRE_GIRTH 0.65f  /* of the crown's radius */
 #define RIM_DROOP 0.5f     /* metres for each metre out, at gravity = -1 */
 #define INNER_SHARE 0.2f   /* of the masses lie well inside the crown */
 #define LOPSIDEDNESS 0.9f  /* of level1.length_variance goes to whole sides of the crown */
@@ -41,7 +43,9 @@ static void measure_surface(crown_shape shape, float radius, float height, float
         float c0 = step_height((float)i - 1.0f), c1 = step_height((float)i);
         float r0 = radius * envelope(shape, c0), r1 = radius * envelope(shape, c1);
         float slant = sqrtf(square(r1 - r0) + square(height * (c1 - c0)));
-        below[i] = below[i - 1] + max_f((r0 + r1) * slant, 1e-12f);
+        /* A spire has little surface, yet its masses must still touch. */
+        float least = SPIRE_GIRTH * radius * height * (c1 - c0);
+        below[i] = below[i - 1] + max_f(max_f((r0 + r1) * slant, least), 1e-12f);
     }
 }
 
@@ -108,10 +112,12 @@ void crown_spread_tips(const grower *g, const target *mass, target *tips, uint32
     vec3 out = v3_unit_or(v3(mass->position.x, 0.0f, mass->position.z), v3(1.0f, 0.0f, 0.0f));
     vec3 top = v3_unit(v3_step(VEC3_UP, out, 0.45f * (1.0f - 0.8f * max_f(twigs->gravity, 0.0f))));
     float tallness = MASS_FLATNESS + PLUME_STRETCH * max_f(twigs->gravity, 0.0f);
+    /* Weeping twigs cannot rise out of their mass. */
+    float highest = twigs->gravity <= WEEPING_GRAVITY ? WEEPING_TIP_RISE : 1.0f;
     vec3 front = v3_across(out, top), side = v3_cross(top, front);
 
     for (uint32_t i = 0; i < count; i++) {
-        float rise = lerp(1.0f, -0.55f, ((float)i + 0.5f) / (float)count);
+        float rise = lerp(highest, -0.55f, ((float)i + 0.5f) / (float)count);
         vec3 around = v3_turn(front, side, first_azimuth + radians(twigs->rotation) * (float)i);
         vec3 offset = v3_step(v3_scale(around, sqrtf(1.0f - rise * rise)), top, rise * tallness);
         offset = v3_step(offset, roll_cube(&d), 0.1f + 0.6f * twigs->length_variance);

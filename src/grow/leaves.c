@@ -11,6 +11,14 @@
 #define FILL_SIZE 1.25f
 #define SPRIG_ARCH 0.55f /* radians */
 #define LEADER_SPREAD 0.3f
+#define HANGING_SHARE 0.75f
+#define HANGING_SLOPE (-0.6f) /* a sine */
+#define SHORTEST_WEEPING                                                                           \
+    0.35f /* of a sprig: a shorter twig bears as many, so that none is bare                        \
+           */
+#define TOP_CROWDING 1.2f
+#define YOUNG_LIFT 0.8f
+#define YOUNG_SIZE 0.5f
 #define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */
 
 /* Leaves that have their place on a stem, one to a lane, and are yet to be turned. */
@@ -29,7 +37,7 @@ typedef struct foliage {
     organ_sort sort;
     uint32_t purpose, min_level;
     float size, shell;
-    bool pinnate, rosettes, has_leaders;
+    bool pinnate, rosettes, has_leaders, weeps;
     vec3 center, inverse_extent; /* of the crown */
 } foliage;
 
@@ -46,12 +54,31 @@ static void measure_crown(foliage *f)
     f->inverse_extent = v3(1.0f / extent.x, 1.0f / extent.y, 1.0f / extent.z);
 }
 
+/* 1 on the top of the crown's dome, falling to 0 inside it and down its sides. */
+static float summit(const foliage *f, vec3 position)
+{
+    vec3 at = v3_mul(v3_sub(position, f->center), f->inverse_extent);
+    return smoothstep(0.5f, 0.8f, v3_length(at)) * smoothstep(0.1f, 0.5f, at.y);
+}
+
+static stem_point middle_of(const foliage *f, const bearing *b)
+{
+    return plant_point_at(f->grower->plant, b->stem, 0.5f * (b->from + b->to));
+}
+
 static float weight_of(const foliage *f, const bearing *b)
 {
     if (b->level < f->min_level) return 0.0f;
-    float along = max_f(b->to - b->from, 0.1f), weight = b->is_tip ? 1.0f : 0.0f;
+    float along = max_f(b->to - b->from, f->weeps ? SHORTEST_WEEPING * f->size : 0.1f),
+          weight = b->is_tip ? 1.0f : 0.0f;
     if (f->leaves->distribution == LEAVES_ALONG_BRANCH) weight = along;
     if (f->leaves->distribution == LEAVES_BOTH) weight = weight * b->vigor + 0.3f * along;
+    if (f->weeps && f->leaves->distribution != LEAVES_ENDPOINT) {
+        /* Strands from one hanging shoot cover one another, and leave the wood above them bare. */
+        stem_point at = middle_of(f, b);
+        weight *= lerp(1.0f + TOP_CROWDING * summit(f, at.position), HANGING_SHARE,
+                       saturate(-at.direction.y));
+    }
     if (f->shell > 0.0f) {
         vec3 at = v3_sub(plant_point_at(f->grower->plant, b->stem, b->to).position, f->center);
         float out = min_f(v3_length(v3_mul(at, f->inverse_extent)), 1.0f);
@@ -73,6 +100,18 @@ static void face_out(const foliage *f, plant_organ *leaf, vec3 outward, vec3 cha
         v3_across(c->card_roll == ROLL_RADIAL ? radial : v3(chance.y, chance.z, chance.x), normal);
     leaf->position =
         v3_step(leaf->position, leaf->axis, 0.5f * leaf->size * (c->card_offset - 1.0f));
+}
+
+/* Strands that all hung from the top of a dome would leave its wood standing out above them, so
+ * some there are young: short, and yet to fall. */
+static void arch_over(const foliage *f, plant_organ *leaf, vec3 outward, vec3 chance)
+{
+    float young = summit(f, leaf->position) * saturate(0.5f + chance.z);
+    vec3 level = v3(outward.x + chance.x, 0.0f, outward.z + chance.y);
+    leaf->axis = v3_unit_or(v3_lerp(leaf->axis, v3_unit_or(level, leaf->axis), YOUNG_LIFT * young),
+                            leaf->axis);
+    leaf->normal = v3_across(leaf->normal, leaf->axis);
+    leaf->size *= lerp(1.0f, YOUNG_SIZE, young);
 }
 
 static vec3x4 leaf_axes(const foliage *f, vec3x4 axis, vec3x4 outward, f32x4 chance)
@@ -121,6 +160,7 @@ static bool flush_leaves(foliage *f)
         if (v3_dot(leaf.normal, leaf.normal) == 0.0f) leaf.normal = v3_perpendicular(leaf.axis);
         if (f->leaves->geometry == GEOMETRY_CANOPY_CARD)
             face_out(f, &leaf, v3x4_lane(outward, i), v3x4_lane(w->chance, i));
+        if (f->weeps) arch_over(f, &leaf, v3x4_lane(outward, i), v3x4_lane(w->chance, i));
         /* Nothing hangs into the ground. */
         if (leaf.position.y + leaf.size * leaf.axis.y < 0.0f && leaf.position.y > 0.0f) {
             leaf.size = max_f(leaf.position.y / -leaf.axis.y, 0.3f * leaf.size);
@@ -170,12 +210,15 @@ static bool clothe(foliage *f, const bearing *b, uint32_t count, uint32_t number
     /* The top of a trunk that bears as a twig does: its sprigs lie close, and make a spire. */
     bool leader = f->has_leaders && b->level && !f->grower->plant->stems[b->stem].level;
     if (leader) spread *= LEADER_SPREAD;
+    /* One sprig caps the end that would stand out bare: the tip, or a weeping twig's highest. */
+    bool capped = (b->is_tip || f->weeps) && !at_tip && !f->pinnate;
+    bool hangs = f->weeps && middle_of(f, b).direction.y < HANGING_SLOPE;
 
     for (uint32_t i = 0; i < count; i++, turn += GOLDEN_ANGLE) {
         float birth, angle, around = turn;
         if (i >= at_tip) {
             float t = ((float)(i - at_tip) + roll_unit(&d)) / (float)(count - at_tip);
-            if (leader && !i) t = 0.0f;
+            if (!i && capped) t = hangs ? 1.0f : 0.0f;
             birth = lerp(b->to - (at_tip ? tip_length : 0.0f), b->from, t);
             angle = spread * roll_between(&d, 0.7f, 1.25f);
             if (f->pinnate) {
@@ -232,6 +275,7 @@ bool grow_leaves(grower *g)
         .shell = saturate(s->canopy.shell),
         .rosettes = s->family == FAMILY_DICHOTOMOUS && s->leaves.distribution == LEAVES_ENDPOINT,
         .has_leaders = s->crown.growth != GROWTH_STEERED,
+        .weeps = s->leaves.up_influence <= WEEPING_GRAVITY,
         .pinnate = s->crown.offset >= PALM_HEAD_OFFSET && species_depth(s) == 1 &&
                    s->leaves.distribution == LEAVES_ALONG_BRANCH,
     };

@@ -187,7 +187,7 @@ static bool bear(steering *st, const sprout *s, float from, uint8_t level)
     return grower_add_bearing(st->grower, stretch);
 }
 
-static void enter_mass(steering *st, sprout *s)
+static bool enter_mass(steering *st, sprout *s)
 {
     const species *recipe = st->grower->species;
     const target *mass = s->targets;
@@ -202,8 +202,11 @@ static void enter_mass(steering *st, sprout *s)
 
     /* Bare wood leads up to the mass, so that its twigs spread from close beneath it. */
     float short_of = v3_distance(mass->position, s->position) - 1.5f * mass->radius;
-    if (short_of > 0.3f * mass->radius)
-        run(st, s, mass->position, short_of, branch_gait(recipe_for(st, 2), 2.0f));
+    if (short_of <= 0.3f * mass->radius) return true;
+    float from = st->birth;
+    run(st, s, mass->position, short_of, branch_gait(recipe_for(st, 2), 2.0f));
+    /* Weeping twigs fall away beneath that wood, so it needs leaves of its own. */
+    return recipe->branches[2].gravity > WEEPING_GRAVITY || bear(st, s, from, 3);
 }
 
 /* Forks until one target is left, and runs to it. Returns the stretch of that last run. */
@@ -211,7 +214,7 @@ static bool fork_to_the_end(steering *st, sprout *s, bearing *last)
 {
     uint8_t deepest = (uint8_t)min_u(species_depth(st->grower->species), 3);
     for (;;) {
-        if (s->target_count == 1 && !s->in_mass && deepest == 3) enter_mass(st, s);
+        if (s->target_count == 1 && !s->in_mass && deepest == 3 && !enter_mass(st, s)) return false;
         uint8_t level = s->in_mass ? 3 : (uint8_t)max_u(s->level, 1);
         gait pace = branch_gait(recipe_for(st, level), level == 2 ? 2.0f : 1.0f);
         vec3 goal = middle_of(s->targets, s->target_count);

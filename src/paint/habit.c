@@ -25,8 +25,8 @@ static const habit habits[] = {
     [LAYOUT_FAN] = {
         .aspect = 0.52f, .opacity = 0.31f, .point = 0.6f, .comb = 0.6f, .massing = 0.4f,
         .side_angle = 0.75f, .side_length = 0.55f, .side_gap = 1.4f, .room = 2.3f,
-        .leafy = 60.0f, .leaf_gap = 0.075f, .leaf_angle = 0.8f, .leaf_stray = 0.3f, .tip_leaves = 3,
-        .bend = 0.25f, .straighten = 0.22f, .paling = 1.4f, .taper = 0.55f, .twig = 0.008f},
+        .leafy = 60.0f, .leaf_gap = 0.07f, .leaf_angle = 0.9f, .leaf_stray = 0.3f, .tip_leaves = 3,
+        .bend = 0.25f, .straighten = 0.22f, .paling = 1.4f, .taper = 0.45f, .twig = 0.008f},
     [LAYOUT_SCALES] = {
         .aspect = 0.62f, .opacity = 0.38f, .ragged = 0.9f, .point = 0.25f,
         .side_angle = 0.55f, .side_length = 0.6f, .side_gap = 0.6f, .room = 1.25f,
@@ -69,8 +69,8 @@ habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect)
         /* Broad leaves hung as close as narrow ones would make ropes, and the card a paddle. */
         float broad = smoothstep(NARROW_PIECE, BROAD_PIECE, piece_aspect);
         h.leaf_gap *= lerp(1.0f, 2.0f, broad);
-        h.aspect = lerp(h.aspect, 0.55f, broad);
-        h.opacity = lerp(h.opacity, 0.36f, broad);
+        h.aspect = lerp(h.aspect, 0.4f, broad);
+        h.opacity = lerp(h.opacity, 0.33f, broad);
         h.room = lerp(h.room, 1.4f, broad);
         h.ragged = 0.9f * broad;
     }
