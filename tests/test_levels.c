@@ -91,7 +91,6 @@ static void each_impostor_matches_its_own_variant(void **state)
         {.preset = "spruce", .lod_preset = "high_quality"},
         {.preset = "cherry", .lod_preset = "high_quality"},
         {.preset = "maple", .state = "autumn", .lod_preset = "high_quality"},
-        {.preset = "palm", .lod_preset = "high_quality"},
         {.preset = "joshua", .lod_preset = "mobile"},
         {.preset = "joshua", .lod_preset = "balanced"},
         {.preset = "oak", .overrides = OVERRIDES(CROSSED_CHAIN)},

@@ -119,9 +119,11 @@ static bool plan_coarser(planner *pl, level_plan *plan, const level_plan *before
     foliage finest = foliage_coarsened(&pl->plans[0].foliage, pl->kit);
     bool is_last =
         level == pl->chain->levels + pl->chain->count - 1 && limit <= MOST_IMPOSTOR_TRIANGLES;
-    if (most_foliage >= impostor_triangles(false, 0) &&
-        (level->crown_impostor ||
-         (is_last && foliage_needs_impostor(&finest, reserved, pl->kit)))) {
+    /* Fronds that all fit are better than a picture of them, which would cut them up. */
+    bool pictured = finest.batches[SORT_LEAF].form == FORM_BLADE
+                        ? is_last && foliage_needs_impostor(&finest, reserved, pl->kit)
+                        : level->crown_impostor;
+    if (pictured && most_foliage >= impostor_triangles(false, 0)) {
         reserved = plan->impostor_triangles =
             min_u(impostor_cloud_triangles(pl->plant, limit), most_foliage);
     }
