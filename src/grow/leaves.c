@@ -17,8 +17,8 @@
     0.35f /* of a sprig: a shorter twig bears as many, so that none is bare                        \
            */
 #define TOP_CROWDING 1.2f
-#define YOUNG_LIFT 0.8f
-#define YOUNG_SIZE 0.5f
+#define YOUNG_LIFT 0.65f
+#define YOUNG_SIZE 0.6f
 #define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */
 
 /* Leaves that have their place on a stem, one to a lane, and are yet to be turned. */

@@ -3,7 +3,7 @@
 #include "paint/habit.h"
 #include "paint/leaf.h"
 
-#define SMALLEST_PIECE 0.0105f  /* of the card; finer would be lost in its texels */
+#define SMALLEST_PIECE 0.008f   /* of the card; finer would be lost in its texels */
 #define BOUGH_LEAF_GROWTH 0.19f /* leaves on a bough grow by its scale to this power */
 #define LEAST_LEAF_GAP 0.0026f  /* of the card */
 #define THINNEST_TWIG 0.0035f
