@@ -16,14 +16,18 @@
 enum { MASSED_FLOWERS = 200 };
 
 typedef struct grid {
-    uint32_t rows, columns;
+    uint32_t rows, columns, points;
 } grid;
 
-static const grid arched_blades[] = {{2, 1}, {3, 1}, {3, 2}, {4, 2}, {6, 2}, {9, 2}, {14, 2}};
-static const grid stiff_sheets[] = {{1, 1}, {1, 2}, {2, 2}};
-static const grid supple_leaves[] = {{1, 1}, {2, 1}, {2, 2}, {3, 2}, {5, 2}, {8, 2}};
-static const grid cups[] = {{1, 4}, {1, 8}, {2, 8}};
-static const grid solids[] = {{1, 3}, {2, 4}, {3, 5}, {4, 6}, {6, 8}};
+enum { POINTED_BLADES = 2 }; /* the first of these */
+static const grid arched_blades[] = {{2, 1, 2}, {2, 1, 1}, {2, 1, 0}, {3, 1, 0}, {3, 2, 1},
+                                     {3, 2, 0}, {4, 2, 0}, {6, 2, 0}, {9, 2, 0}, {14, 2, 0}};
+static const grid stiff_sheets[] = {{1, 1, 0}, {1, 2, 0}, {2, 2, 0}};
+static const grid stiff_tufts[] = {{1, 1, 1}, {1, 1, 0}, {1, 2, 0}, {2, 2, 0}};
+static const grid solids[] = {{1, 3, 0}, {2, 4, 0}, {3, 5, 0}, {4, 6, 0}, {6, 8, 0}};
+static const grid supple_leaves[] = {{1, 1, 0}, {2, 1, 0}, {2, 2, 0},
+                                     {3, 2, 0}, {5, 2, 0}, {8, 2, 0}};
+static const grid cups[] = {{1, 4, 0}, {1, 8, 0}, {2, 8, 0}};
 
 static const organ_design *design_of(const foliage_batch *b, const kit *k)
 {
@@ -42,15 +46,24 @@ static size_t grids_for(const foliage_batch *b, const kit *k, const grid **grids
         return b->may_dome && b->form == FORM_CARD ? COUNT_OF(stiff_sheets) : 1;
     float arch = 0.0f;
     for (uint32_t i = 0; i < b->list.count; i++) arch += b->list.cards[i].arch;
-    if (arch <= ARCHED * (float)b->list.count) return COUNT_OF(stiff_sheets);
-    *grids = arched_blades;
-    return COUNT_OF(arched_blades);
+    if (!b->list.count) return 1;
+    sprig_layout layout = design_of(b, k)->layout;
+    if (arch <= ARCHED * (float)b->list.count) {
+        if (layout != LAYOUT_TUFT || design_of(b, k)->from_file) return COUNT_OF(stiff_sheets);
+        *grids = stiff_tufts;
+        return COUNT_OF(stiff_tufts);
+    }
+    /* Only a feather is still itself when its corners are cut off. */
+    size_t skipped = layout == LAYOUT_PINNATE ? 0 : POINTED_BLADES;
+    *grids = arched_blades + skipped;
+    return COUNT_OF(arched_blades) - skipped;
 }
 
 static void set_grid(foliage_batch *b, grid g)
 {
     b->rows = g.rows;
     b->columns = g.columns;
+    b->points = g.points;
 }
 
 static foliage_batch plainest(card_list list, organ_form form, const kit *k)
@@ -74,8 +87,9 @@ static mesh_size size_of_one(const foliage_batch *b, const kit *k)
     if (b->form == FORM_SOLID) return (mesh_size){cells + 2, 2 * cells};
     if (b->form == FORM_CUP)
         return (mesh_size){cells + 1, (2 * cells - b->columns) * (b->two_faced ? 2 : 1)};
-    return (mesh_size){pair * (b->rows + 1) * (b->columns + 1),
-                       pair * cells * (b->two_faced ? 4 : 2)};
+    uint64_t saved = (uint64_t)b->points * b->columns;
+    return (mesh_size){pair * ((b->rows + 1) * (b->columns + 1) - saved),
+                       pair * (2 * cells - saved) * (b->two_faced ? 2 : 1)};
 }
 
 mesh_size foliage_batch_size(const foliage_batch *b, const kit *k)
