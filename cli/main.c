@@ -10,12 +10,12 @@
 #endif
 
 static const command *const commands[] = {
-    &generate_command, &lsystem_command, &info_command, &maps_command,
-    &presets_command,  &schema_command,  NULL};
+    &generate_command, &lsystem_command, &ivy_command,    &info_command,
+    &maps_command,     &presets_command, &schema_command, NULL};
 
 /* Known from other tools, so refused by name. */
-static const char *const lacking_commands[] = {"ivy",   "nature",         "validate-nature",
-                                               "stand", "validate-stand", NULL};
+static const char *const lacking_commands[] = {"nature", "validate-nature", "stand",
+                                               "validate-stand", NULL};
 
 /* glibc would give each variant's memory back to the kernel, and fault it in again for the next. */
 static void keep_freed_memory(void)
@@ -43,6 +43,7 @@ static void print_help(void)
            "Examples:\n"
            "  midori generate -s oak -o oak.glb --preview oak.png\n"
            "  midori lsystem -g fern -o fern.glb\n"
+           "  midori ivy --host box --with-host -o ivy.glb\n"
            "  midori presets oak -o my_oak.toml\n"
            "  midori generate -s my_oak.toml -n 10 --seed 1 -o forest/oak.glb\n");
 }

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { MIB = 1 << 20, MAX_RECIPE_SIZE = 16 * MIB, MAX_IMAGE_SIZE = 512 * MIB, READ_SIZE = 1 << 16 };
+enum { MIB = 1 << 20, MAX_RECIPE_SIZE = 16 * MIB, MAX_FILE_SIZE = 1024 * MIB, READ_SIZE = 1 << 16 };
 
 const recipe_kind species_kind = {"species",
                                   "species",
@@ -25,9 +25,18 @@ const recipe_kind lsystem_kind = {"lsystem",
                                   midori_lsystem_parse,
                                   midori_lsystem_schema};
 
+const recipe_kind ivy_kind = {"ivy",
+                              "ivy recipe",
+                              "Ivy",
+                              "plant",
+                              "ivy -s",
+                              "english_ivy",
+                              midori_ivy_parse,
+                              midori_ivy_schema};
+
 const recipe_kind *recipe_kind_named(const char *name)
 {
-    static const recipe_kind *const kinds[] = {&species_kind, &lsystem_kind, NULL};
+    static const recipe_kind *const kinds[] = {&species_kind, &lsystem_kind, &ivy_kind, NULL};
     const recipe_kind *const *kind = kinds;
     while (*kind && strcmp((*kind)->name, name) != 0) kind++;
     return *kind;
@@ -82,37 +91,53 @@ bool source_has_read(const source *s, const char *path)
     return false;
 }
 
-static bool read_image(void *user, const char *name, const uint8_t **data, size_t *size,
-                       const char **reason)
+bool source_read(source *s, const char *path, bool from_user)
+{
+    struct stat status;
+    if (from_user || stat(path, &status) != 0 || S_ISREG(status.st_mode))
+        return read_file(s, path, MAX_FILE_SIZE);
+    (void)snprintf(s->reason, sizeof s->reason, "not a regular file");
+    return false;
+}
+
+const char *path_beside(const char *file, const char *name, arena *memory)
+{
+    const char *slash = file && name[0] != '/' ? strrchr(file, '/') : NULL;
+    return arena_format(memory, "%.*s%s", slash ? (int)(slash + 1 - file) : 0, slash ? file : "",
+                        name);
+}
+
+static bool read_named_file(void *user, const char *name, const uint8_t **data, size_t *size,
+                            const char **reason)
 {
     source *s = user;
-    const char *slash = s->path && name[0] != '/' ? strrchr(s->path, '/') : NULL;
-    writer path = {0};
-    if (slash) writer_bytes(&path, s->path, (size_t)(slash + 1 - s->path));
-    writer_text(&path, name);
-
-    /* A recipe may come from anyone: a pipe or a device in it must not hang the run. */
-    struct stat status;
-    bool ok = false;
-    if (path.failed) {
-        *reason = "out of memory";
-    } else if (stat((const char *)path.data, &status) == 0 && !S_ISREG(status.st_mode)) {
-        *reason = "not a regular file";
-    } else {
-        ok = read_file(s, (const char *)path.data, MAX_IMAGE_SIZE);
-        *reason = s->reason;
-    }
-    writer_free(&path);
+    arena scratch = {0};
+    const char *path = path_beside(s->path, name, &scratch);
+    bool ok = path && source_read(s, path, false);
+    *reason = path ? s->reason : "out of memory";
+    arena_free(&scratch);
     *data = s->file.data;
     *size = s->file.size;
     return ok;
+}
+
+bool source_override(source *s, const char *key, const char *value, console *c)
+{
+    if (!value) return true;
+    text_list *list = &s->overrides;
+    const char **items = ARENA_NEW(&c->memory, const char *, list->count + 1);
+    if (!items) return console_out_of_memory(c);
+    for (uint32_t i = 0; i < list->count; i++) items[i] = list->items[i];
+    list->items = items;
+    return (items[list->count++] = arena_format(&c->memory, "%s=%s", key, value)) ||
+           console_out_of_memory(c);
 }
 
 midori_kit_options source_kit_options(source *s, uint32_t threads)
 {
     midori_kit_options options = midori_default_kit_options();
     options.threads = threads;
-    options.read_file = read_image;
+    options.read_file = read_named_file;
     options.user = s;
     return options;
 }
@@ -157,8 +182,8 @@ bool source_open(source *s, console *c)
     bool is_file = stat(s->name, &status) == 0 && !S_ISDIR(status.st_mode);
     const midori_preset *preset = is_file ? NULL : midori_preset_find(s->name);
     if (preset && strcmp(preset->kind, s->kind->name) != 0) {
-        return console_usage(c, "the built-in '%s' is not a %s; use: midori %s %s", s->name,
-                             s->kind->noun, recipe_kind_named(preset->kind)->command, s->name);
+        return console_usage(c, "the built-in '%s' is another kind of plant; use: midori %s %s",
+                             s->name, recipe_kind_named(preset->kind)->command, s->name);
     }
     if (preset) return source_parse(s, c, preset->source, preset->source_size);
 

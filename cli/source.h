@@ -5,7 +5,7 @@
 
 #include <sys/stat.h>
 
-enum { MOST_SOURCE_FILES = 8 };
+enum { MOST_SOURCE_FILES = 64 };
 
 /* A kind of recipe, as the command line knows it. */
 typedef struct recipe_kind {
@@ -19,7 +19,7 @@ typedef struct recipe_kind {
     bool (*schema)(midori_schema_format, midori_buffer *, midori_error *);
 } recipe_kind;
 
-extern const recipe_kind species_kind, lsystem_kind;
+extern const recipe_kind species_kind, lsystem_kind, ivy_kind;
 
 /* NULL if there is none. */
 const recipe_kind *recipe_kind_named(const char *name);
@@ -45,7 +45,17 @@ bool source_open(source *s, console *c);
 bool source_parse(source *s, console *c, const char *text, size_t size);
 void source_close(source *s);
 
-/* Whether `path` is, by any name, the recipe or an image that has been read for it. */
+/* Adds KEY=VALUE after the other overrides, unless `value` is NULL. */
+bool source_override(source *s, const char *key, const char *value, console *c);
+
+/* Reads a file into `s->file`, or leaves the cause in `s->reason`. A path that came from a file,
+ * and so from anyone, may not be a pipe or a device, which could hang the run. */
+bool source_read(source *s, const char *path, bool from_user);
+
+/* `name`, from the folder of `file`, which may be NULL. NULL if memory runs out. */
+const char *path_beside(const char *file, const char *name, arena *memory);
+
+/* Whether `path` is, by any name, the recipe or a file that has been read for it. */
 bool source_has_read(const source *s, const char *path);
 
 /* Options that read the recipe's images from beside its file. */

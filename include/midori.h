@@ -90,6 +90,11 @@ MIDORI_API midori_recipe *midori_species_parse(const char *text, size_t size,
 MIDORI_API midori_recipe *midori_lsystem_parse(const char *text, size_t size,
                                                const midori_parse_options *options,
                                                midori_error *error);
+
+/* Reads an ivy's TOML. Empty text is an ivy with every default. */
+MIDORI_API midori_recipe *midori_ivy_parse(const char *text, size_t size,
+                                           const midori_parse_options *options,
+                                           midori_error *error);
 MIDORI_API void midori_recipe_destroy(midori_recipe *recipe);
 
 typedef enum midori_value_type {
@@ -121,16 +126,18 @@ typedef enum midori_schema_format {
     MIDORI_SCHEMA_MARKDOWN
 } midori_schema_format;
 
-/* The species format, or an L-system's settings, as a JSON Schema or as a reference page. */
+/* Each kind of recipe, as a JSON Schema or as a reference page. */
 MIDORI_API bool midori_species_schema(midori_schema_format format, midori_buffer *text,
                                       midori_error *error);
 MIDORI_API bool midori_lsystem_schema(midori_schema_format format, midori_buffer *text,
                                       midori_error *error);
+MIDORI_API bool midori_ivy_schema(midori_schema_format format, midori_buffer *text,
+                                  midori_error *error);
 
 /* A built-in recipe. All of it is static. */
 typedef struct midori_preset {
     const char *name; /* "oak" */
-    const char *kind; /* "species" or "lsystem" */
+    const char *kind; /* "species", "lsystem" or "ivy" */
     const char *source;
     size_t source_size;
 } midori_preset;
@@ -153,8 +160,8 @@ typedef struct midori_estimate {
 
 MIDORI_API midori_budgets midori_default_budgets(void);
 
-/* What the recipe may grow, worked out without growing it. Zero for an L-system, which is
- * held to its budgets as it grows. */
+/* What the recipe may grow, worked out without growing it. Zero for an L-system or an ivy,
+ * which are held to their budgets as they grow. */
 MIDORI_API midori_estimate midori_recipe_estimate(const midori_recipe *recipe);
 
 /* Refuses a recipe whose estimate is over budget. midori_asset_create does so too; call this
@@ -241,6 +248,8 @@ typedef struct midori_asset_options {
     const char *lod_preset; /* NULL or "species": the recipe's own [lod] */
     midori_wind wind;
     midori_budgets budgets;
+    const midori_host *host; /* that an ivy grows on; NULL is the built-in sphere */
+    bool with_host;          /* the asset, its files and its previews include it */
     uint64_t reserved[8];
 } midori_asset_options;
 
@@ -268,6 +277,8 @@ typedef struct midori_asset_info {
     float pivot_min[3], pivot_max[3];   /* what colours of 0 and 1 mean under WIND_COLOR */
     const char *const *notes;           /* where the result departs from the recipe, and why */
     uint32_t note_count;
+    uint32_t cell_count;               /* 1, unless it is an ivy */
+    const struct midori_ivy_info *ivy; /* NULL for any other plant */
 } midori_asset_info;
 
 #define MIDORI_NO_IMAGE UINT32_MAX
@@ -276,7 +287,8 @@ typedef enum midori_material_role {
     MIDORI_ROLE_BARK,
     MIDORI_ROLE_LEAVES,
     MIDORI_ROLE_IMPOSTOR,
-    MIDORI_ROLE_ORGAN
+    MIDORI_ROLE_ORGAN,
+    MIDORI_ROLE_HOST
 } midori_material_role;
 
 /* Never metallic. Base colour is color x the colour image x the vertex colour. */
@@ -314,16 +326,48 @@ typedef struct midori_level {
     const float *colors;                 /* linear rgba */
     const uint32_t *indices;             /* counted from the level's first vertex */
     const midori_submesh *submeshes;     /* bark first; none is empty */
+    uint32_t cell;
 } midori_level;
 
-/* All borrowed from the asset. An index past the end gives NULL. Levels go from finest. */
+/* All borrowed from the asset. An index past the end gives NULL. Levels go from finest, one cell
+ * after another; each cell has the same number of them. */
 MIDORI_API const midori_asset_info *midori_asset_get_info(const midori_asset *asset);
 MIDORI_API const midori_level *midori_asset_level(const midori_asset *asset, uint32_t index);
 MIDORI_API const midori_material *midori_asset_material(const midori_asset *asset, uint32_t index);
 MIDORI_API const midori_image *midori_asset_image(const midori_asset *asset, uint32_t index);
 
+/* Positions, normals and indices alone. NULL without `with_host`. */
+MIDORI_API const midori_level *midori_asset_host(const midori_asset *asset);
+
 /* Hash of every vertex, index, material and pixel, for caches and regression tests. */
 MIDORI_API uint64_t midori_asset_hash(const midori_asset *asset);
+
+/* ---- Ivy in motion ----
+ * Every vertex of an ivy has MIDORI_WIND_UV's sets, with its own hinge as the pivot, and two more:
+ * uv[4] is birth and flutter weight, and uv[5] its rest normal, on an octahedron. */
+
+typedef struct midori_ivy_motion {
+    float scale;     /* the asset's */
+    float strength;  /* of the wind, 0 to 1 */
+    float direction; /* degrees from +X toward +Z */
+    float clock;     /* add wind speed x seconds each frame, so a change of speed makes no jump */
+    float grown;     /* metres: add growth speed x seconds each frame */
+} midori_ivy_motion;
+
+/* The motion repeats when the clock has advanced by this. */
+#define MIDORI_IVY_LOOP 12.0f
+
+typedef struct midori_ivy_info {
+    midori_ivy_motion motion; /* the recipe's wind, on the fully grown plant */
+    float wind_speed, growth_speed;
+    float ground;   /* its height */
+    float coverage; /* of the host, where the ivy climbed without strokes; otherwise 0 */
+} midori_ivy_info;
+
+/* The reference for shaders: writes xyz for each vertex, from the level's own arrays alone. False
+ * if the level is not an ivy's. */
+MIDORI_API bool midori_ivy_pose(const midori_level *level, const midori_ivy_motion *motion,
+                                float *positions);
 
 /* ---- Export ---- */
 
@@ -362,7 +406,8 @@ typedef struct midori_sheet_options {
 MIDORI_API midori_sheet_options midori_default_sheet_options(void);
 MIDORI_API midori_sheet *midori_sheet_create(const midori_sheet_options *options,
                                              midori_error *error);
-/* Draws the level at `level_index`. `label` may be NULL. Threads may draw different tiles. */
+/* Draws the level at `level_index`, in every cell. `label` may be NULL. Threads may draw different
+ * tiles. */
 MIDORI_API bool midori_sheet_draw(midori_sheet *sheet, uint32_t tile, const midori_asset *asset,
                                   uint32_t level_index, const char *label, midori_error *error);
 MIDORI_API const midori_image *midori_sheet_image(const midori_sheet *sheet);

@@ -1,3 +1,4 @@
+#include "api/ivy.h"
 #include "api/kit.h"
 #include "base/error.h"
 #include "build/build.h"
@@ -131,8 +132,13 @@ midori_asset *midori_asset_create(const midori_kit *k, const midori_asset_option
     if (k->note) asset_add_note(asset, k->note);
 
     plant grown = {.budgets = chosen.budgets, .memory = &scratch, .error = error};
-    const kit *cards = grow(&grown, asset, k);
-    bool ok = cards && build_asset(asset, &grown, cards, &chain, &scratch, error);
+    bool ok = false;
+    if (k->recipe->kind == RECIPE_IVY) {
+        ok = make_ivy(asset, &grown, k, &chosen, &chain);
+    } else {
+        const kit *cards = grow(&grown, asset, k);
+        ok = cards && build_asset(asset, &grown, cards, &chain, &scratch, error);
+    }
     arena_free(&scratch);
     if (ok) return asset;
     midori_asset_destroy(asset);
@@ -154,6 +160,11 @@ const midori_asset_info *midori_asset_get_info(const midori_asset *asset)
 const midori_level *midori_asset_level(const midori_asset *asset, uint32_t index)
 {
     return asset && index < asset->info.level_count ? &asset->levels[index] : NULL;
+}
+
+const midori_level *midori_asset_host(const midori_asset *asset)
+{
+    return asset ? asset->host : NULL;
 }
 
 const midori_material *midori_asset_material(const midori_asset *asset, uint32_t index)

@@ -6,6 +6,7 @@
 #include "export/png.h"
 #include "grow/lsystem/lsystem.h"
 #include "paint/atlas.h"
+#include "paint/design_ivy.h"
 #include "paint/design_lsystem.h"
 #include "paint/files.h"
 
@@ -112,7 +113,8 @@ static bool design_lsystem(midori_kit *k, bool must_share, midori_error *error)
 static bool design(midori_kit *k, bool must_share, midori_error *error)
 {
     if (k->recipe->kind == RECIPE_LSYSTEM) return design_lsystem(k, must_share, error);
-    k->kit.design = design_for_species(&k->recipe->species);
+    k->kit.design = k->recipe->kind == RECIPE_IVY ? design_for_ivy(&k->recipe->ivy)
+                                                  : design_for_species(&k->recipe->species);
     return true;
 }
 

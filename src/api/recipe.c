@@ -41,6 +41,16 @@ static void read_lsystem(midori_recipe *r, const char *text, size_t size, arena 
     r->lod = &r->lsystem.settings.lod;
 }
 
+static void read_ivy(midori_recipe *r, const char *text, size_t size, arena *memory, problems *p)
+{
+    ivy_read(&r->ivy, text, size, memory, p);
+    r->table = &ivy_table;
+    r->fields = &r->ivy;
+    r->name = r->ivy.name;
+    r->scientific_name = r->ivy.scientific;
+    r->lod = &r->ivy.lod;
+}
+
 static midori_recipe *parse(recipe_kind kind, const char *text, size_t size,
                             const midori_parse_options *options, midori_error *error)
 {
@@ -60,6 +70,7 @@ static midori_recipe *parse(recipe_kind kind, const char *text, size_t size,
     switch (kind) {
     case RECIPE_SPECIES: read_species(recipe, text, size, &memory, &p); break;
     case RECIPE_LSYSTEM: read_lsystem(recipe, text, size, &memory, &p); break;
+    case RECIPE_IVY: read_ivy(recipe, text, size, &memory, &p); break;
     }
     if (p.fault_count) {
         if (error) *error = p.first_fault;
@@ -80,6 +91,12 @@ midori_recipe *midori_lsystem_parse(const char *text, size_t size,
                                     const midori_parse_options *options, midori_error *error)
 {
     return parse(RECIPE_LSYSTEM, text, size, options, error);
+}
+
+midori_recipe *midori_ivy_parse(const char *text, size_t size, const midori_parse_options *options,
+                                midori_error *error)
+{
+    return parse(RECIPE_IVY, text, size, options, error);
 }
 
 void midori_recipe_destroy(midori_recipe *recipe)
@@ -124,4 +141,9 @@ bool midori_species_schema(midori_schema_format format, midori_buffer *text, mid
 bool midori_lsystem_schema(midori_schema_format format, midori_buffer *text, midori_error *error)
 {
     return write_schema(&lsystem_table, format, text, error);
+}
+
+bool midori_ivy_schema(midori_schema_format format, midori_buffer *text, midori_error *error)
+{
+    return write_schema(&ivy_table, format, text, error);
 }

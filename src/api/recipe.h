@@ -2,10 +2,11 @@
 
 #include "base/arena.h"
 #include "recipe/field.h"
+#include "recipe/ivy.h"
 #include "recipe/lsystem.h"
 #include "recipe/species.h"
 
-typedef enum recipe_kind { RECIPE_SPECIES, RECIPE_LSYSTEM } recipe_kind;
+typedef enum recipe_kind { RECIPE_SPECIES, RECIPE_LSYSTEM, RECIPE_IVY } recipe_kind;
 
 struct midori_recipe {
     arena memory; /* holds this struct too */
@@ -13,6 +14,7 @@ struct midori_recipe {
     union {
         species species;
         lsystem lsystem;
+        ivy ivy;
     };
     /* What every kind has. */
     const field *table;

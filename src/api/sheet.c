@@ -86,9 +86,10 @@ bool midori_sheet_draw(midori_sheet *sheet, uint32_t tile, const midori_asset *a
         return FAIL(error, MIDORI_ERROR_ARGUMENT, "tile", "is %u, but the sheet's last tile is %u",
                     tile, layout->tiles - 1);
     }
-    if (level_index >= asset->info.level_count) {
+    uint32_t levels = asset->info.level_count / max_u(asset->info.cell_count, 1);
+    if (level_index >= levels) {
         return FAIL(error, MIDORI_ERROR_ARGUMENT, "level_index", "is %u, but the level count is %u",
-                    level_index, asset->info.level_count);
+                    level_index, levels);
     }
     size_t stride = 4 * (size_t)sheet->image.width;
     size_t row = tile / layout->columns, column = tile % layout->columns;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/vec.h"
 #include "midori.h"
 
 struct midori_asset {
@@ -11,7 +12,12 @@ struct midori_asset {
     midori_material *materials;
     midori_image *images;
     const char **notes;
+    const midori_level *host; /* or NULL */
+    midori_ivy_info ivy;
 };
 
 /* Adds a line to the asset's notes. */
 void asset_add_note(midori_asset *asset, const char *note);
+
+/* Sets the bounds in its info to hold every level, and `anchor`. */
+void asset_measure(midori_asset *asset, vec3 anchor);

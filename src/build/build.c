@@ -148,22 +148,6 @@ static bool mesh_levels(builder *b)
     return !asset->memory.failed;
 }
 
-static void measure_bounds(midori_asset *asset)
-{
-    f32x4 low = {0}, high = {0};
-    for (const midori_level *level = asset->levels; level < asset->levels + asset->info.level_count;
-         level++) {
-        for (const float *p = level->positions;
-             p < level->positions + 3 * (size_t)level->vertex_count; p += 3) {
-            f32x4 at = {p[0], p[1], p[2]};
-            low = f4_min(low, at);
-            high = f4_max(high, at);
-        }
-    }
-    store_box((box3){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}}, asset->info.bounds_min,
-              asset->info.bounds_max);
-}
-
 bool build_asset(midori_asset *asset, const plant *p, const kit *k, const lod_chain *chain,
                  arena *scratch, midori_error *error)
 {
@@ -185,7 +169,8 @@ bool build_asset(midori_asset *asset, const plant *p, const kit *k, const lod_ch
     }
     store_box(pl->bounds, asset->info.pivot_min, asset->info.pivot_max);
     if (!mesh_levels(b)) return fail_out_of_memory(error);
-    measure_bounds(asset);
+    asset_measure(asset, v3(0.0f, 0.0f, 0.0f));
+    asset->info.cell_count = 1;
     asset->info.stems = p->stem_count;
     asset->info.leaves = p->leaf_count;
     return true;

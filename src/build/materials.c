@@ -6,7 +6,7 @@
 #define BARK_SPECULAR 0.4f
 #define FOLIAGE_SPECULAR 0.3f /* a dielectric's usual sheen greys a crown */
 
-enum { MOST_EXTRA_MATERIALS = 3 }; /* leaf_cards, organ, secondary_organ */
+enum { MOST_EXTRA_MATERIALS = 4 }; /* leaf_cards, organ, secondary_organ, host */
 
 static midori_material plain(const char *name, midori_material_role role, vec3 color,
                              float roughness)
@@ -93,4 +93,13 @@ void materials_set_impostor(midori_asset *asset, uint32_t slot, uint32_t level, 
     asset->images[index] = *image;
     asset->images[index].name = arena_format(&asset->memory, "impostor_lod%u", level);
     add_images(m, index, MIDORI_NO_IMAGE, cutoff);
+}
+
+uint32_t materials_add_host(midori_asset *asset)
+{
+    const vec3 stone = {0.42f, 0.39f, 0.35f};
+    midori_material *m = &asset->materials[asset->info.material_count];
+    *m = plain("host", MIDORI_ROLE_HOST, stone, BARK_ROUGHNESS);
+    m->double_sided = true; /* it may be open, or inside out */
+    return asset->info.material_count++;
 }

@@ -20,3 +20,6 @@ bool materials_begin(midori_asset *asset, material_slots *slots, const kit *k, b
 /* Fills in an impostor's slot. `image` is NULL without textures. */
 void materials_set_impostor(midori_asset *asset, uint32_t slot, uint32_t level, const kit *k,
                             const midori_image *image, float cutoff);
+
+/* Returns its slot, which is the last. */
+uint32_t materials_add_host(midori_asset *asset);

@@ -15,7 +15,10 @@ bool mesh_begin(mesh *m, mesh_size size, const midori_asset_info *info, arena *m
     m->normals = ARENA_NEW(memory, float, 3 * size.vertices + 1);
     m->tangents = ARENA_NEW(memory, float, 4 * size.vertices);
     m->colors = ARENA_NEW(memory, float, 4 * size.vertices);
-    for (int set = 0; set < (m->wind_in_color ? 2 : WIND_UV_SETS); set++) {
+    for (int set = 0; set < (m->wind_in_color ? 2
+                             : info->ivy      ? IVY_UV_SETS
+                                              : WIND_UV_SETS);
+         set++) {
         m->uv[set] = ARENA_NEW(memory, float, 2 * size.vertices);
     }
     m->indices = ARENA_NEW(memory, uint32_t, 3 * size.triangles);
@@ -44,7 +47,7 @@ void mesh_publish(const mesh *m, midori_level *level)
     level->positions = m->positions;
     level->normals = m->normals;
     level->tangents = m->tangents;
-    for (int set = 0; set < WIND_UV_SETS; set++) level->uv[set] = m->uv[set];
+    for (int set = 0; set < IVY_UV_SETS; set++) level->uv[set] = m->uv[set];
     level->colors = m->colors;
     level->indices = m->indices;
     level->submeshes = m->submeshes;

@@ -5,7 +5,7 @@
 #include "base/vec4.h"
 #include "midori.h"
 
-enum { WIND_UV_SETS = 4, MOST_SUBMESHES = 6 };
+enum { WIND_UV_SETS = 4, IVY_UV_SETS = 6, MOST_SUBMESHES = 6 };
 
 /* How a stem or an organ moves in the wind. */
 typedef struct sway {
@@ -40,7 +40,7 @@ typedef struct mesh_size {
 } mesh_size;
 
 typedef struct mesh {
-    float *positions, *normals, *tangents, *uv[WIND_UV_SETS], *colors;
+    float *positions, *normals, *tangents, *uv[IVY_UV_SETS], *colors;
     uint32_t *indices;
     uint32_t vertex_count, index_count;
     midori_submesh *submeshes;

@@ -18,9 +18,19 @@ static bool needs_specular(const midori_material *material)
     return material->specular != 1.0f;
 }
 
+/* The first mesh after this one's cell. */
+static uint32_t chain_end(const gltf_plan *plan, uint32_t first)
+{
+    uint32_t end = first + 1;
+    while (end < plan->level_count &&
+           plan->meshes[end].level->cell == plan->meshes[first].level->cell)
+        end++;
+    return end;
+}
+
 static void write_extensions_used(json *j, const gltf_plan *plan)
 {
-    bool chain = plan->mesh_count > 1, specular = false;
+    bool chain = chain_end(plan, 0) > 1, specular = false;
     for (uint32_t i = 0; i < plan->asset->info.material_count; i++) {
         if (plan->material_slot[i] == GLTF_LEFT_OUT) continue;
         specular |= needs_specular(&plan->asset->materials[i]);
@@ -35,10 +45,24 @@ static void write_extensions_used(json *j, const gltf_plan *plan)
 static void write_screen_heights(json *j, const char *key, const gltf_plan *plan)
 {
     json_begin_array(j, key);
-    for (uint32_t i = 0; i < plan->mesh_count; i++) {
+    for (uint32_t i = 0; i < chain_end(plan, 0); i++) {
         json_float(j, NULL, plan->meshes[i].level->screen_height);
     }
     json_end_array(j);
+}
+
+static void write_ivy(json *j, const midori_asset_info *info)
+{
+    const midori_ivy_info *ivy = info->ivy;
+    json_begin_object(j, "ivy");
+    json_uint(j, "cells", info->cell_count);
+    json_float(j, "scale", ivy->motion.scale);
+    json_float(j, "grown", ivy->motion.grown);
+    json_float(j, "growth_speed", ivy->growth_speed);
+    json_float(j, "wind_strength", ivy->motion.strength);
+    json_float(j, "wind_speed", ivy->wind_speed);
+    json_float(j, "wind_direction", ivy->motion.direction);
+    json_end_object(j);
 }
 
 static void write_extras(json *j, const gltf_plan *plan)
@@ -58,11 +82,12 @@ static void write_extras(json *j, const gltf_plan *plan)
         json_floats(j, "pivot_min", info->pivot_min, 3);
         json_floats(j, "pivot_max", info->pivot_max, 3);
     }
+    if (info->ivy) write_ivy(j, info);
     json_end_object(j);
     json_end_object(j);
 }
 
-/* Only the finest level, or a viewer without MSFT_lod would draw them all at once. */
+/* Only each cell's finest level, or a viewer without MSFT_lod would draw them all at once. */
 static void write_scene(json *j, const gltf_plan *plan)
 {
     json_uint(j, "scene", 0);
@@ -70,18 +95,18 @@ static void write_scene(json *j, const gltf_plan *plan)
     json_begin_object(j, NULL);
     json_string(j, "name", plan->asset->info.name);
     json_begin_array(j, "nodes");
-    json_uint(j, NULL, 0);
+    for (uint32_t i = 0; i < plan->mesh_count; i = chain_end(plan, i)) json_uint(j, NULL, i);
     json_end_array(j);
     json_end_object(j);
     json_end_array(j);
 }
 
-static void write_chain(json *j, const gltf_plan *plan)
+static void write_chain(json *j, const gltf_plan *plan, uint32_t first)
 {
     json_begin_object(j, "extensions");
     json_begin_object(j, "MSFT_lod");
     json_begin_array(j, "ids");
-    for (uint32_t i = 1; i < plan->mesh_count; i++) json_uint(j, NULL, i);
+    for (uint32_t i = first + 1; i < chain_end(plan, first); i++) json_uint(j, NULL, i);
     json_end_array(j);
     json_end_object(j);
     json_end_object(j);
@@ -93,11 +118,11 @@ static void write_chain(json *j, const gltf_plan *plan)
 static void write_nodes(json *j, const gltf_plan *plan)
 {
     json_begin_array(j, "nodes");
-    for (uint32_t i = 0; i < plan->mesh_count; i++) {
+    for (uint32_t i = 0, next_chain = 0; i < plan->mesh_count; i++) {
         json_begin_object(j, NULL);
         json_string(j, "name", plan->meshes[i].name);
         json_uint(j, "mesh", i);
-        if (i == 0 && plan->mesh_count > 1) write_chain(j, plan);
+        if (i == next_chain && (next_chain = chain_end(plan, i)) > i + 1) write_chain(j, plan, i);
         json_end_object(j);
     }
     json_end_array(j);

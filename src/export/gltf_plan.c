@@ -15,15 +15,18 @@ static bool choose_levels(gltf_plan *plan, uint32_t wanted, midori_error *error)
 {
     const midori_asset *asset = plan->asset;
     size_t submeshes = 0;
-    plan->meshes = ARENA_NEW(&plan->memory, gltf_mesh, asset->info.level_count);
+    plan->meshes = ARENA_NEW(&plan->memory, gltf_mesh, asset->info.level_count + 1);
     if (!plan->meshes) return fail_out_of_memory(error);
 
     for (uint32_t i = 0; i < asset->info.level_count; i++) {
         const midori_level *level = &asset->levels[i];
         if (!level->submesh_count) continue;
         if (wanted != MIDORI_ALL_LEVELS && wanted != level->level) continue;
-        const char *name =
-            arena_format(&plan->memory, "%s_LOD%" PRIu32, asset->info.node_name, level->level);
+        const char *name = asset->info.cell_count > 1
+                               ? arena_format(&plan->memory, "%s_Cell%" PRIu32 "_LOD%" PRIu32,
+                                              asset->info.node_name, level->cell, level->level)
+                               : arena_format(&plan->memory, "%s_LOD%" PRIu32,
+                                              asset->info.node_name, level->level);
         plan->meshes[plan->mesh_count++] = (gltf_mesh){.level = level, .name = name};
         submeshes += level->submesh_count;
     }
@@ -33,6 +36,11 @@ static bool choose_levels(gltf_plan *plan, uint32_t wanted, midori_error *error)
     if (!plan->mesh_count) {
         return FAIL(error, MIDORI_ERROR_ARGUMENT, "", "LOD level %" PRIu32 " not available",
                     wanted);
+    }
+    plan->level_count = plan->mesh_count;
+    if (asset->host) {
+        plan->meshes[plan->mesh_count++] = (gltf_mesh){.level = asset->host, .name = "Host"};
+        submeshes += asset->host->submesh_count;
     }
 
     plan->primitives = ARENA_NEW(&plan->memory, gltf_primitive, submeshes);

@@ -45,6 +45,7 @@ typedef struct gltf_plan {
     gltf_array *arrays;
     gltf_image *images;
     uint32_t mesh_count, primitive_count, array_count, image_count;
+    uint32_t level_count;                 /* of the meshes: all but the host, which is last */
     uint32_t *material_slot, *image_slot; /* the asset's index to the file's, or GLTF_LEFT_OUT */
     size_t buffer_size;                   /* a multiple of 4 */
 } gltf_plan;

@@ -98,7 +98,7 @@ static f32x4 shade_plant(const preview_job *job, preview_hit hit)
     const seen_triangle *seen = &job->list.triangles[hit.triangle - 1];
     const midori_material *material = seen->material->source;
     surface_point point = surface_at(&job->scene, seen, hit);
-    bool solid = material->role == MIDORI_ROLE_BARK;
+    bool solid = material->role == MIDORI_ROLE_BARK || material->role == MIDORI_ROLE_HOST;
 
     /* A solid is lifted clear of its own shadow. Foliage cannot be: its normals are bent. */
     float texel = 1.0f / job->sun.view.zoom;
@@ -213,7 +213,7 @@ static bool draw_tile(preview_job *job, const midori_asset *asset, uint32_t leve
     if (!scene_prepare(&job->scene, asset, level_index, clamp_u(samples, 512, 2048), memory)) {
         return false;
     }
-    job->camera = view_camera(&job->scene, &asset->levels[0], (int32_t)samples);
+    job->camera = view_camera(&job->scene, (int32_t)samples);
 
     int32_t sun_side = (int32_t)clamp_u(job->tile.side, 384, 2048);
     vec3 to_sun = sun_direction(&job->camera);

@@ -1,6 +1,6 @@
 #include "export/preview_scene.h"
 
-#include "build/asset.h"
+#include "export/whole_level.h"
 
 /* In units of the plant's longest side. */
 #define CAMERA_DISTANCE 2.6f
@@ -12,21 +12,22 @@
 #define MARGIN_FOOT 0.085f
 
 /* What is under the ground is hidden, and counts as lying on it. */
-static vec3 position_above_ground(const midori_level *level, size_t vertex)
+static vec3 position_above_ground(const preview_scene *scene, size_t vertex)
 {
-    const float *p = level->positions + 3 * vertex;
-    return v3(p[0], max_f(p[1], 0.0f), p[2]);
+    const float *p = scene->finest->positions + 3 * vertex;
+    return v3(p[0], max_f(p[1], scene->origin.y), p[2]);
 }
 
-static void place_scene(preview_scene *scene, const midori_level *finest)
+static void place_scene(preview_scene *scene, float ground)
 {
-    box3 box = finest->vertex_count ? BOX3_EMPTY : (box3){{0, 0, 0}, {0, 0, 0}};
-    for (uint32_t i = 0; i < finest->vertex_count; i++) {
-        box = box3_add(box, position_above_ground(finest, i));
+    box3 box = scene->finest->vertex_count ? BOX3_EMPTY : (box3){{0, 0, 0}, {0, 0, 0}};
+    scene->origin.y = ground;
+    for (uint32_t i = 0; i < scene->finest->vertex_count; i++) {
+        box = box3_add(box, position_above_ground(scene, i));
     }
     vec3 size = box3_size(box), center = box3_center(box);
-    scene->origin = v3(center.x, 0.0f, center.z);
-    scene->scale = 1.0f / max_f(max_f(size.x, size.z), max_f(box.max.y, 1e-6f));
+    scene->origin = v3(center.x, ground, center.z);
+    scene->scale = 1.0f / max_f(max_f(size.x, size.z), max_f(box.max.y - ground, 1e-6f));
 }
 
 static scene_vertex read_vertex(const preview_scene *scene, size_t i, bool colored)
@@ -73,14 +74,16 @@ static const texture *texture_for(texture *textures, const midori_asset *asset, 
 bool scene_prepare(preview_scene *scene, const midori_asset *asset, uint32_t level_index,
                    uint32_t max_image_side, arena *memory)
 {
-    const midori_level *level = &asset->levels[level_index];
-    *scene = (preview_scene){.level = level};
+    const midori_level *level = whole_level(asset, level_index, memory);
+    *scene = (preview_scene){.level = level,
+                             .finest = level_index ? whole_level(asset, 0, memory) : level};
+    if (memory->failed) return false;
     scene->vertices = ARENA_NEW(memory, scene_vertex, level->vertex_count);
     scene->materials = ARENA_ZERO(memory, scene_material, asset->info.material_count);
     texture *textures = ARENA_ZERO(memory, texture, 2 * (size_t)asset->info.image_count);
     if (memory->failed) return false;
 
-    place_scene(scene, &asset->levels[0]);
+    place_scene(scene, asset->ivy.ground);
     bool colored = level->colors && asset->info.wind != MIDORI_WIND_COLOR;
     for (uint32_t i = 0; i < level->vertex_count; i++) {
         scene->vertices[i] = read_vertex(scene, i, colored);
@@ -99,8 +102,9 @@ bool scene_prepare(preview_scene *scene, const midori_asset *asset, uint32_t lev
     return !memory->failed;
 }
 
-preview_view view_camera(const preview_scene *scene, const midori_level *finest, int32_t side)
+preview_view view_camera(const preview_scene *scene, int32_t side)
 {
+    const midori_level *finest = scene->finest;
     /* A little off the axes, where crossed cards would be seen edge on. */
     vec3 back = v3_unit(v3(0.3f, 0.0f, 1.0f));
     preview_view view = {.eye = v3_step(v3(0.0f, CAMERA_HEIGHT, 0.0f), back, CAMERA_DISTANCE),
@@ -114,7 +118,7 @@ preview_view view_camera(const preview_scene *scene, const midori_level *finest,
     box3 box = box3_add(BOX3_EMPTY, view_project(&view, v3(0.0f, 0.0f, 0.0f)));
     if (!finest->vertex_count) box = box3_add(box, view_project(&view, VEC3_UP));
     for (uint32_t i = 0; i < finest->vertex_count; i++) {
-        vec3 point = v3_sub(position_above_ground(finest, i), scene->origin);
+        vec3 point = v3_sub(position_above_ground(scene, i), scene->origin);
         box = box3_add(box, view_project(&view, v3_scale(point, scene->scale)));
     }
     vec3 size = box3_size(box);

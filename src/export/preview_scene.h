@@ -16,7 +16,7 @@ typedef struct scene_material {
 } scene_material;
 
 typedef struct preview_scene {
-    const midori_level *level;
+    const midori_level *level, *finest;
     scene_vertex *vertices;
     scene_material *materials;
     vec3 origin; /* in the asset */
@@ -37,7 +37,7 @@ typedef struct preview_view {
 } preview_view;
 
 /* Frames the finest level, so that every level of an asset is seen alike. */
-preview_view view_camera(const preview_scene *scene, const midori_level *finest, int32_t side);
+preview_view view_camera(const preview_scene *scene, int32_t side);
 
 /* Takes in the whole scene, and a `border` (a share of the side) around it. */
 preview_view view_light(const preview_scene *scene, vec3 to_light, int32_t side, float border);

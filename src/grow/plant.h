@@ -43,6 +43,7 @@ typedef enum organ_sort {
     SORT_AGED_SECOND_FLOWER,
     SORT_SPIKE,
     SORT_SCAPE,
+    SORT_MOSS,
     SORT_TRACED, /* a polygon with an outline of its own */
     SORT_COUNT
 } organ_sort;
@@ -71,8 +72,9 @@ typedef struct plant {
     plant_node *nodes;
     plant_organ *organs;
     const plant_outline *outlines;
+    const struct support *support; /* for a plant that clings; otherwise NULL */
     uint32_t stem_count, node_count, organ_count;
-    uint32_t leaf_count; /* organs other than twigs */
+    uint32_t leaf_count; /* organs other than twigs and moss */
     uint32_t clump_count;
 
     uint32_t stem_room, node_room, organ_room;

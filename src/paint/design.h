@@ -31,7 +31,9 @@ typedef enum sprig_layout {
     LAYOUT_TWIGS,
     LAYOUT_BLOSSOMS,
     LAYOUT_PINNATE,
-    LAYOUT_TUFT
+    LAYOUT_TUFT,
+    LAYOUT_UMBEL, /* of `count` pieces */
+    LAYOUT_CUSHION
 } sprig_layout;
 
 /* A colour that some share of the leaves take instead. */
@@ -50,6 +52,7 @@ typedef struct organ_design {
     float aspect;   /* width over length; 0 is the layout's own */
     float keel;     /* 0..1: a blade's fold along its midrib */
     bool ranked;    /* single leaves in two ranks: a bough is a length of frond */
+    bool shingled;  /* single leaves on a wall: a bough is a sheet of them */
     bool supple;    /* a single leaf: it curves and folds where the budget allows */
 
     bool is_bloom;

@@ -1,6 +1,6 @@
 #include "paint/sprig.h"
 
-#include "paint/habit.h"
+#include "paint/arranger.h"
 #include "paint/leaf.h"
 
 #define SMALLEST_PIECE 0.008f   /* of the card; finer would be lost in its texels */
@@ -19,52 +19,6 @@
 #define ARTISTS_LEAF_FILL 0.5f
 #define BLOOM_FILL 0.66f
 #define TWIG_FILL 0.8f
-
-enum { MOST_SHOOTS = 700, TWIG_STEPS = 3, GRID = 96, FILL_TRIES = 1500 };
-
-typedef struct shoot_2d {
-    vec2 foot;
-    float angle, length; /* angle from +Y toward +X */
-    uint32_t depth;
-} shoot_2d;
-
-/* A shoot is TWIG_STEPS straight lengths. */
-typedef struct shoot_path {
-    vec2 joints[TWIG_STEPS + 1];
-    float angles[TWIG_STEPS];
-} shoot_path;
-
-/* What a shoot's leaves share, so that colour and light come in patches that outlast the mips. */
-typedef struct mood {
-    float warmth, depth; /* -1..1; 0..1, from the back */
-    vec2 tilt;
-} mood;
-
-typedef struct arranger {
-    const organ_design *design;
-    habit habit;
-    sprig *sprig;
-    float piece_length, piece_aspect;
-    dice dice;
-    shoot_2d shoots[MOST_SHOOTS];
-    vec2 tips[MOST_SHOOTS];
-    shoot_path paths[MOST_SHOOTS];
-    uint32_t shoot_count, grown_count;
-    float lobe_shift;
-    float fill; /* the opaque share of one picture */
-    uint8_t covered[GRID][GRID];
-    uint32_t covered_count;
-} arranger;
-
-static vec2 heading(float angle)
-{
-    return (vec2){sin_f(angle), cos_f(angle)};
-}
-
-static vec2 step_from(vec2 from, vec2 direction, float length)
-{
-    return (vec2){from.x + direction.x * length, from.y + direction.y * length};
-}
 
 static vec2 grid_point(const arranger *a, vec2 at)
 {
@@ -91,7 +45,7 @@ static void cover(arranger *a, const piece *p)
     }
 }
 
-static void add_piece(arranger *a, piece p)
+void arranger_add_piece(arranger *a, piece p)
 {
     vec2 corners[4];
     piece_corners(&p, 0.8f * p.width, corners);
@@ -133,7 +87,7 @@ static vec3 leaf_tint(arranger *a, uint8_t layer, float shoot_warmth, bool at_ti
     return v3_scale(tint, value);
 }
 
-static void add_leaf(arranger *a, vec2 foot, float angle, float length, mood shared, bool at_tip)
+void arranger_add_leaf(arranger *a, vec2 foot, float angle, float length, mood shared, bool at_tip)
 {
     vec3 chance = roll_cube(&a->dice);
     uint8_t layer = (uint8_t)(clamp_f(shared.depth + 0.35f * chance.z, 0.0f, 0.99f) * SPRIG_LAYERS);
@@ -143,20 +97,20 @@ static void add_leaf(arranger *a, vec2 foot, float angle, float length, mood sha
     vec2 tilt = {shared.tilt.x + TILT * (roll * direction.y + chance.y * direction.x),
                  shared.tilt.y + TILT * (chance.y * direction.y - roll * direction.x)};
     vec3 tint = leaf_tint(a, layer, shared.warmth, at_tip);
-    add_piece(a, (piece){foot, direction, length, length * a->piece_aspect * facing, tint, tilt,
-                         layer, false});
+    arranger_add_piece(a, (piece){foot, direction, length, length * a->piece_aspect * facing, tint,
+                                  tilt, layer, false});
 }
 
-static void add_twig(arranger *a, vec2 foot, float angle, float length, float width)
+void arranger_add_twig(arranger *a, vec2 foot, float angle, float length, float width)
 {
-    add_piece(a, (piece){foot,
-                         heading(angle),
-                         1.04f * length,
-                         max_f(width, THINNEST_TWIG),
-                         {1.0f, 1.0f, 1.0f},
-                         {0.0f, 0.0f},
-                         1,
-                         true});
+    arranger_add_piece(a, (piece){foot,
+                                  heading(angle),
+                                  1.04f * length,
+                                  max_f(width, THINNEST_TWIG),
+                                  {1.0f, 1.0f, 1.0f},
+                                  {0.0f, 0.0f},
+                                  1,
+                                  true});
 }
 
 /* Inside the card's rounded outline, with room left for a leaf. */
@@ -219,8 +173,8 @@ static void grow_shoot(arranger *a, shoot_2d s)
     for (int i = 0; i < TWIG_STEPS; i++) {
         path.angles[i] = angle;
         path.joints[i + 1] = step_from(path.joints[i], heading(angle), s.length / TWIG_STEPS);
-        add_twig(a, path.joints[i], angle, s.length / TWIG_STEPS,
-                 h->twig * s.length * (1.0f - 0.25f * (float)i));
+        arranger_add_twig(a, path.joints[i], angle, s.length / TWIG_STEPS,
+                          h->twig * s.length * (1.0f - 0.25f * (float)i));
         angle = angle * (1.0f - h->straighten) + bend + roll_signed(&a->dice, 0.2f * h->bend);
     }
 
@@ -250,8 +204,8 @@ static void grow_shoot(arranger *a, shoot_2d s)
         float full =
             1.0f - h->taper * saturate(1.0f - (1.0f - t) * s.length / (TAPERED * a->piece_length));
         angle += full * (hand * h->leaf_angle + roll_signed(&a->dice, h->leaf_stray));
-        add_leaf(a, foot, angle, a->piece_length * roll_between(&a->dice, 0.72f, 1.1f), shared,
-                 false);
+        arranger_add_leaf(a, foot, angle, a->piece_length * roll_between(&a->dice, 0.72f, 1.1f),
+                          shared, false);
         t -= gap * roll_between(&a->dice, 0.6f, 1.4f);
     }
     shared.depth = depth + 0.4f * h->paling;
@@ -259,8 +213,8 @@ static void grow_shoot(arranger *a, shoot_2d s)
         float fan = 2.0f * ((float)i + 0.5f) / (float)h->tip_leaves - 1.0f;
         angle = path.angles[TWIG_STEPS - 1] + fan * h->leaf_angle * (1.0f - h->taper) +
                 roll_signed(&a->dice, 0.5f * h->leaf_stray);
-        add_leaf(a, path.joints[TWIG_STEPS], angle,
-                 a->piece_length * roll_between(&a->dice, 0.75f, 1.05f), shared, true);
+        arranger_add_leaf(a, path.joints[TWIG_STEPS], angle,
+                          a->piece_length * roll_between(&a->dice, 0.75f, 1.05f), shared, true);
     }
 }
 
@@ -318,61 +272,6 @@ static void arrange_shoots(arranger *a)
     }
 }
 
-/* A feather: two combs of leaflets on a midrib, reaching the card's edge. */
-static void arrange_pinnate(arranger *a)
-{
-    const float bare = 0.09f, rib_length = 0.9f, leaflet_width = 0.0135f;
-    const uint32_t pairs = 56, ribs = 6;
-    float half = 0.5f * a->sprig->aspect;
-    for (uint32_t i = 0; i < ribs; i++) {
-        float t = (float)i / (float)ribs;
-        add_twig(a, (vec2){0.0f, t * rib_length}, 0.0f, rib_length / (float)ribs,
-                 min_f(half, 0.03f) * square(1.0f - 0.65f * t));
-        a->sprig->pieces[a->sprig->piece_count - 1].layer = SPRIG_LAYERS;
-    }
-    for (uint32_t i = 0; i < 2 * pairs; i++) {
-        float t = ((float)i + roll_unit(&a->dice)) / (float)(2 * pairs);
-        float angle = lerp(1.1f, 0.75f, t) * (1.0f - 0.85f * square(square(square(t)))) +
-                      roll_signed(&a->dice, 0.09f);
-        float reach = half * (0.45f + 0.5f * sin_f(PI * pow_f(t, 0.65f))) *
-                      roll_between(&a->dice, 0.9f, 1.0f);
-        float y = lerp(bare, rib_length, t);
-        float length = min_f(reach / max_f(sin_f(angle), 0.5f), (0.99f - y) / cos_f(angle));
-        a->piece_aspect = min_f(leaflet_width / length, 0.2f);
-        add_leaf(a, (vec2){0.0f, y}, i % 2 ? angle : -angle, length,
-                 (mood){t - 0.5f, roll_unit(&a->dice), {0.0f, 0.0f}}, false);
-    }
-}
-
-/* Daggers that fan out from the foot. */
-static void arrange_tuft(arranger *a)
-{
-    const uint32_t blades = 9;
-    float half = 0.5f * a->sprig->aspect;
-    a->piece_aspect = min_f(0.33f * half, 0.075f);
-    for (uint32_t i = 0; i < blades; i++) {
-        float across =
-            2.0f * ((float)i + roll_between(&a->dice, 0.2f, 0.8f)) / (float)blades - 1.0f;
-        float angle = 0.85f * atan2_f(across * (half - 0.4f * a->piece_aspect), 0.9f);
-        mood own = {across, roll_unit(&a->dice), {0.0f, 0.0f}};
-        add_leaf(a, (vec2){0.06f * across * half, 0.0f}, angle,
-                 roll_between(&a->dice, 0.78f, 0.97f), own, false);
-    }
-}
-
-/* A length of frond, whose ends meet those of the next. */
-static void arrange_ranks(arranger *a, uint32_t pairs)
-{
-    for (uint32_t i = 0; i < 2 * pairs; i++) {
-        uint32_t pair = i / 2;
-        add_piece(a, (piece){.foot = {0.0f, ((float)pair + 0.5f) / (float)pairs},
-                             .direction = {i % 2 ? 1.0f : -1.0f, 0.0f},
-                             .length = a->sprig->aspect * roll_between(&a->dice, 0.46f, 0.495f),
-                             .width = 1.0f / (float)pairs,
-                             .tint = {1.0f, 1.0f, 1.0f}});
-    }
-}
-
 static void measure(const arranger *a, sprig *out)
 {
     int32_t rows = 0, row_squares = 0, column_squares = 0;
@@ -418,10 +317,17 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
     a->piece_aspect = piece_aspect;
 
     if (alone) {
-        add_piece(a, (piece){.direction = {0.0f, 1.0f},
-                             .length = 1.0f,
-                             .width = piece_aspect,
-                             .tint = {1.0f, 1.0f, 1.0f}});
+        arranger_add_piece(a, (piece){.direction = {0.0f, 1.0f},
+                                      .length = 1.0f,
+                                      .width = piece_aspect,
+                                      .tint = {1.0f, 1.0f, 1.0f}});
+    } else if (d->layout == LAYOUT_UMBEL) {
+        arrange_umbel(a);
+    } else if (d->layout == LAYOUT_CUSHION) {
+        arrange_cushion(a);
+    } else if (d->shingled) {
+        out->aspect = 1.0f;
+        arrange_sheet(a, min_f(pow_f(scale, BOUGH_LEAF_GROWTH - 1.0f), 0.42f));
     } else if (d->ranked) {
         uint32_t pairs = (uint32_t)clamp_f(sprig_members(scale) / 2.0f, 2.0f, 64.0f);
         out->aspect = clamp_f(2.0f / ((float)pairs * piece_aspect), 0.25f, 3.0f);

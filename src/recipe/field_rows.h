@@ -8,6 +8,7 @@
 /* Far beyond any plant, and far short of where products of floats overflow or vanish. */
 #define LEAST_POSITIVE 1e-6
 enum { MOST_METRES = 1000, MOST_DEGREES = 100000, MOST_FACTOR = 100, MOST_SEGMENTS = 1024 };
+enum { MOST_PIXELS = 8192 };
 
 /* ---- Ranges ---- */
 
@@ -50,6 +51,9 @@ enum { MOST_METRES = 1000, MOST_DEGREES = 100000, MOST_FACTOR = 100, MOST_SEGMEN
 #define OPTIONAL_COLOR(member, ...) \
     {.key = #member, .offset = offsetof(OWNER, member.srgb), COLOR_TYPE, GIVEN(member.present), \
      .help = __VA_ARGS__}
+#define FREE(name, member, kind, range, ...) \
+    {.key = (name), .offset = offsetof(OWNER, member.value), .type = (kind), range, \
+     GIVEN(member.present), .help = __VA_ARGS__}
 #define LIST(member, count, each, ...) \
     {AT(member), .type = FIELD_LIST, .item = &(each), .item_size = sizeof *((OWNER *)0)->member, \
      .count_offset = offsetof(OWNER, count), .help = __VA_ARGS__}

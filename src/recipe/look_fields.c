@@ -37,8 +37,6 @@ const field_alias leaf_card_aliases[] = {
     END,
 };
 
-enum { MOST_PIXELS = 8192 };
-
 static const field color_item = {COLOR_TYPE};
 
 // clang-format off

@@ -8,17 +8,6 @@
 
 enum { MOST_STEPS = 1000, MOST_PETALS = 64, MOST_PALETTE_COLORS = 16 };
 
-/* What the recipe may leave to the seed. */
-typedef struct free_number {
-    bool present;
-    float value;
-} free_number;
-
-typedef struct free_count {
-    bool present;
-    uint32_t value;
-} free_count;
-
 /* A leaf or a petal. */
 typedef struct lsystem_blade {
     free_number size, thickness, length, width, width_angle, center_offset, tip_offset;

@@ -3,16 +3,12 @@
 #include "recipe/lsystem.h"
 #include "recipe/tables.h"
 
-enum { MOST_UNITS = 1000000, MOST_TEETH = 60, MOST_AT_TIPS = 16, MOST_PIXELS = 8192 };
+enum { MOST_UNITS = 1000000, MOST_TEETH = 60, MOST_AT_TIPS = 16 };
 
 #define UNITS POSITIVE(MOST_UNITS)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are designators. */
 // clang-format off
-#define FREE(name, member, kind, range, ...) \
-    {.key = (name), .offset = offsetof(OWNER, member.value), .type = (kind), range, \
-     GIVEN(member.present), .help = __VA_ARGS__}
-
 /* lsystem_settle draws these from between their two initials. */
 #define VARIED(name, member, kind, from, to, range, ...) \
     {.key = (name), .offset = offsetof(OWNER, member.value), .type = (kind), range, \

@@ -54,6 +54,17 @@ typedef enum platform_target {
     PLATFORM_UNIVERSAL
 } platform_target;
 
+/* What a recipe may leave to the seed, or to its host. */
+typedef struct free_number {
+    bool present;
+    float value;
+} free_number;
+
+typedef struct free_count {
+    bool present;
+    uint32_t value;
+} free_count;
+
 typedef struct optional_color {
     bool present;
     vec3 srgb;

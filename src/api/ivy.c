@@ -1,0 +1,109 @@
+#include "api/ivy.h"
+
+#include "api/host.h"
+#include "base/error.h"
+#include "build/cling/cling.h"
+#include "build/materials.h"
+#include "grow/ivy/ivy.h"
+
+#define GROWTH_SPEED 0.8f /* metres a second, at a scale of 1 */
+
+static void *copy_of(const void *items, size_t count, size_t size, arena *memory)
+{
+    void *copy = arena_push(memory, count, size);
+    return copy ? memcpy(copy, items, count * size) : NULL;
+}
+
+static bool add_host(midori_asset *asset, const surface *host, arena *scratch)
+{
+    shaded_mesh shaded;
+    if (!surface_shade(&shaded, host, scratch)) return false;
+    const triangle_mesh *m = &shaded.mesh;
+    arena *memory = &asset->memory;
+    midori_submesh whole = {materials_add_host(asset), 0, 3 * m->triangle_count, 0,
+                            m->vertex_count};
+    midori_level level = {.name = "Host",
+                          .vertex_count = m->vertex_count,
+                          .index_count = whole.index_count,
+                          .submesh_count = 1,
+                          .positions = copy_of(m->positions, m->vertex_count, sizeof(vec3), memory),
+                          .normals = copy_of(shaded.normals, m->vertex_count, sizeof(vec3), memory),
+                          .indices =
+                              copy_of(m->corners, whole.index_count, sizeof(uint32_t), memory),
+                          .submeshes = copy_of(&whole, 1, sizeof whole, memory)};
+    asset->host = copy_of(&level, 1, sizeof level, memory);
+    return !memory->failed;
+}
+
+static void describe(midori_asset *asset, const plant *p, const ivy *v, const ivy_outcome *outcome)
+{
+    float scale = p->support->scale, last_birth = 0.0f;
+    for (uint32_t i = 0; i < p->stem_count; i++)
+        last_birth = max_f(last_birth, plant_tip(p, i)->birth);
+    asset->ivy = (midori_ivy_info){
+        .motion = {scale, v->wind.strength, v->wind.direction, 0.0f,
+                   last_birth + (UNFOLDING + 2.0f * UNFOLDING_LAG) * scale},
+        .wind_speed = v->wind.speed,
+        .growth_speed = v->growth_speed.present ? v->growth_speed.value : GROWTH_SPEED * scale,
+        .ground = p->support->ground,
+        .coverage = outcome->coverage};
+    asset->info.ivy = &asset->ivy;
+}
+
+static void add_notes(midori_asset *asset, const ivy *v, const ivy_outcome *outcome)
+{
+    const float worth_saying = 0.05f, oversized = 1.5f;
+    arena *memory = &asset->memory;
+    if (asset->info.wind == MIDORI_WIND_COLOR)
+        asset_add_note(asset, "ivy keeps its wind data in UV sets, whatever layout is asked for");
+    if (!v->stroke_count && outcome->coverage < v->coverage - worth_saying) {
+        asset_add_note(asset, arena_format(memory, "the ivy found room on only %d%% of the host",
+                                           5 * round_i(20.0f * outcome->coverage)));
+    }
+    if (outcome->missed_points) {
+        asset_add_note(asset,
+                       arena_format(memory,
+                                    "%u point(s) of the strokes miss the host, and were left out",
+                                    outcome->missed_points));
+    }
+    if (outcome->broken_strokes) {
+        asset_add_note(
+            asset,
+            arena_format(memory,
+                         "%u stroke(s) leave the host or are blocked, so their stems are in parts",
+                         outcome->broken_strokes));
+    }
+    if (!v->scale.present && asset->ivy.motion.scale > oversized) {
+        asset_add_note(
+            asset,
+            arena_format(
+                memory,
+                "on so large a host the ivy is %d%% of life size; scale = 1 makes it life size, "
+                "with many more leaves",
+                round_i(100.0f * asset->ivy.motion.scale)));
+    }
+}
+
+static bool grow_and_build(midori_asset *asset, plant *p, const midori_kit *k, const surface *host,
+                           const midori_asset_options *options, const lod_chain *chain)
+{
+    const ivy *v = &k->recipe->ivy;
+    ivy_outcome outcome;
+    if (!ivy_grow(p, &outcome, v, host, options->seed)) return false;
+    describe(asset, p, v, &outcome);
+    add_notes(asset, v, &outcome);
+    asset->info.wind = MIDORI_WIND_UV;
+    return build_clinging_asset(asset, p, &k->kit, chain, p->memory, p->error) &&
+           (!options->with_host || add_host(asset, host, p->memory) ||
+            fail_out_of_memory(p->error));
+}
+
+bool make_ivy(midori_asset *asset, plant *p, const midori_kit *k,
+              const midori_asset_options *options, const lod_chain *chain)
+{
+    midori_host *sphere = options->host ? NULL : midori_host_builtin("sphere", p->error);
+    const midori_host *host = options->host ? options->host : sphere;
+    bool ok = host && grow_and_build(asset, p, k, &host->surface, options, chain);
+    midori_host_destroy(sphere);
+    return ok;
+}

@@ -1,0 +1,11 @@
+/* Builds a plant that has a support. It is cut into cells, each with its own chain of levels, and
+ * no triangle of any level touches the host. */
+#pragma once
+
+#include "build/asset.h"
+#include "paint/kit.h"
+#include "recipe/lod.h"
+
+/* Fills in the asset's levels, materials and bounds. */
+bool build_clinging_asset(midori_asset *asset, const plant *p, const kit *k, const lod_chain *chain,
+                          arena *scratch, midori_error *error);

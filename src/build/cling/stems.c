@@ -1,0 +1,198 @@
+/* Stems as tubes, or as ribbons that face away from the host. The grower found room for each
+ * length of stem as it is, so a ring is skipped only where the shorter way is clear too. */
+#include "build/cling/parts.h"
+
+#define RIBBON_ROUNDING 0.7f /* the lean of its normals at its edges */
+#define SHADE_AT_HOST 0.55f
+
+enum { LONGEST_STRIDE = 8, SEARCH_STEPS = 12, RIBBON = 1 };
+
+static uint32_t sides_of(const cling_builder *b, const run *r, const stem_plan *plan)
+{
+    float radius = b->plant->nodes[r->first_node].radius;
+    uint32_t sides = (uint32_t)(plan->sides * sqrtf(radius / b->thickest) + 0.5f);
+    return radius < plan->least_radius ? 0 : sides < 3 ? RIBBON : sides;
+}
+
+/* A tube ends in a point where its stem does, unless that is inside its parent. */
+static bool is_capped(const cling_builder *b, const run *r, uint32_t node)
+{
+    const plant_stem *stem = &b->plant->stems[r->stem];
+    return node == stem->first_node + stem->node_count - 1 ||
+           (node == stem->first_node && stem->parent == NO_STEM && r->node_count > 2);
+}
+
+static uint32_t ring_size(const cling_builder *b, uint32_t sides)
+{
+    return b->support->faceted && sides != RIBBON ? 2 * sides : sides + 1;
+}
+
+mesh_size stems_size(const cling_builder *b, const cell *c, const stem_plan *plan)
+{
+    mesh_size size = {0, 0};
+    const uint8_t *skips = plan->skips;
+    for (const run *r = c->runs; r < c->runs + c->run_count; r++) {
+        uint64_t sides = sides_of(b, r, plan), rings = r->node_count;
+        for (uint32_t i = 0; skips && i < r->node_count; i++) rings -= *skips++;
+        if (!sides) continue;
+        size.vertices += rings * ring_size(b, (uint32_t)sides);
+        size.triangles += (rings - 1) * 2 * sides * (sides == RIBBON && r->hangs ? 2 : 1);
+    }
+    return size;
+}
+
+static bool may_join(const cling_builder *b, uint32_t from, uint32_t to)
+{
+    const plant_node *nodes = b->plant->nodes;
+    vec3 way = v3_sub(nodes[to].position, nodes[from].position), along = v3_unit(way);
+    vec3 out =
+        v3_across(v3_add(b->support->nodes[from].normal, b->support->nodes[to].normal), along);
+    float radius = nodes[from].radius, length = v3_length(way);
+    oriented_box box = {v3_step(nodes[from].position, way, 0.5f),
+                        {along, out, v3_cross(along, out)},
+                        {0.5f * length, radius, radius}};
+    return length > 0.85f * (nodes[to].birth - nodes[from].birth) &&
+           v3_dot(b->support->nodes[from].normal, b->support->nodes[to].normal) > 0.8f &&
+           support_is_clear(b->support, &box);
+}
+
+static bool skip_rings(stem_plan *plan, const cling_builder *b, const cell *c, uint32_t stride)
+{
+    size_t count = 0;
+    for (const run *r = c->runs; r < c->runs + c->run_count; r++) count += r->node_count;
+    uint8_t *skips = plan->skips = ARENA_ZERO(b->scratch, uint8_t, count);
+    for (const run *r = c->runs; skips && r < c->runs + c->run_count; skips += r++->node_count) {
+        for (uint32_t at = 0, step; at + 1 < r->node_count; at += step) {
+            step = min_u(stride, r->node_count - 1 - at);
+            while (step > 1 && !may_join(b, r->first_node + at, r->first_node + at + step))
+                step /= 2;
+            memset(skips + at + 1, 1, step - 1);
+        }
+    }
+    return plan->skips != NULL;
+}
+
+bool stems_fit(stem_plan *plan, const cling_builder *b, const cell *c, uint64_t triangles)
+{
+    *plan = (stem_plan){0};
+    uint64_t whole = stems_size(b, c, plan).triangles;
+    if (whole <= triangles) return true;
+    uint64_t stride = 1 + whole / (triangles + 1);
+    if (!skip_rings(plan, b, c, stride < LONGEST_STRIDE ? (uint32_t)stride : LONGEST_STRIDE))
+        return false;
+    float low = 0.0f, high = 1.01f * b->thickest;
+    for (int i = 0; i < SEARCH_STEPS; i++) {
+        plan->least_radius = i ? 0.5f * (low + high) : 0.0f;
+        *(stems_size(b, c, plan).triangles > triangles ? &low : &high) = plan->least_radius;
+    }
+    plan->least_radius = high;
+    return true;
+}
+
+typedef struct tube {
+    mesh *mesh;
+    const cling_builder *builder;
+    const run *run;
+    uint32_t sides;
+    vec2 around[2 * MOST_STEM_SIDES +
+                1]; /* each half side's cosine and sine, from the host's side */
+    float v;
+} tube;
+
+static void add_ring(const tube *t, uint32_t node, vec3 heading)
+{
+    const cling_builder *b = t->builder;
+    const plant_stem *stem = &b->plant->stems[t->run->stem];
+    const plant_node *n = &b->plant->nodes[node];
+    const hold *held = &b->support->nodes[node];
+    vec3 out = v3_across(held->normal, heading), side = v3_cross(heading, out);
+    hinge h = {n->position,
+               octahedral(out),
+               0.25f * (float)stem->level,
+               key_unit(stem->key),
+               1.0f - held->give,
+               n->birth,
+               0.0f};
+    if (t->sides == RIBBON) {
+        for (int i = -1; i <= 1; i += 2) {
+            vec3 normal = v3_unit(v3_step(out, side, RIBBON_ROUNDING * (float)i));
+            add_hinged(t->mesh, &h, v3_step(n->position, side, (float)i * n->radius), normal,
+                       v3_cross(heading, normal), (vec2){0.5f + 0.16f * (float)i, t->v},
+                       v3(0.85f, 0.85f, 0.85f));
+        }
+        return;
+    }
+    float radius = is_capped(b, t->run, node) ? 0.0f : n->radius;
+    for (uint32_t i = 0; i < ring_size(b, t->sides); i++) {
+        /* A faceted ring has two vertices for each side, with that side's own normal. */
+        uint32_t corner = b->support->faceted ? (i + 1) / 2 : i;
+        vec2 at = t->around[2 * corner], facing = b->support->faceted ? t->around[i | 1] : at;
+        vec3 normal = v3_step(v3_scale(out, facing.x), side, facing.y);
+        float shade = held->hangs ? 0.9f : lerp(SHADE_AT_HOST, 1.0f, saturate(0.75f + 0.5f * at.x));
+        add_hinged(t->mesh, &h,
+                   v3_step(v3_step(n->position, out, radius * at.x), side, radius * at.y), normal,
+                   v3_cross(heading, normal), (vec2){(float)corner / (float)t->sides, t->v},
+                   v3(shade, shade, shade));
+    }
+}
+
+/* Joins the last two rings. Next to a point, each side is one triangle. */
+static void stitch(const tube *t, bool from_point, bool to_point)
+{
+    mesh *m = t->mesh;
+    uint32_t size = ring_size(t->builder, t->sides), high = m->vertex_count - size,
+             low = high - size;
+    if (t->sides == RIBBON) {
+        mesh_add_patch(m, (patch){{low, low + 1, high + 1, high}}, t->run->hangs);
+        return;
+    }
+    for (uint32_t i = 0; i + 1 < size; i += t->builder->support->faceted ? 2 : 1) {
+        if (!from_point) mesh_add_triangle(m, low + i, low + i + 1, high + i);
+        if (!to_point) mesh_add_triangle(m, low + i + 1, high + i + 1, high + i);
+    }
+}
+
+static void add_tube(tube *t, const uint8_t *skips)
+{
+    const run *r = t->run;
+    const plant *p = t->builder->plant;
+    const plant_node *before = NULL, *foot = plant_foot(p, r->stem), *tip = plant_tip(p, r->stem);
+    /* V goes by length over circumference, so texels stay square. */
+    t->v = key_unit(p->stems[r->stem].key);
+    for (uint32_t i = 0; i < r->node_count; i++) {
+        const plant_node *n = &p->nodes[r->first_node + i];
+        if (skips && skips[i]) continue;
+        uint32_t next = i + 1;
+        while (skips && next < r->node_count && skips[next]) next++;
+        const plant_node *behind = before     ? before
+                                   : n > foot ? n - 1
+                                              : n,
+                         *ahead = n < tip ? n + (next - i) : n;
+        vec3 in = v3_unit_or(v3_sub(n->position, behind->position), v3(0.0f, 0.0f, 0.0f));
+        vec3 on = v3_unit_or(v3_sub(ahead->position, n->position), in);
+        if (before) t->v -= (n->birth - before->birth) / (PI * (n->radius + before->radius));
+        add_ring(t, r->first_node + i, v3_unit_or(v3_add(in, on), on));
+        if (before) {
+            stitch(t, is_capped(t->builder, r, (uint32_t)(before - p->nodes)),
+                   is_capped(t->builder, r, r->first_node + i));
+        }
+        before = n;
+    }
+}
+
+void stems_mesh(mesh *m, const cling_builder *b, const cell *c, const stem_plan *plan)
+{
+    tube tubes[MOST_STEM_SIDES + 1];
+    for (uint32_t sides = RIBBON; sides <= MOST_STEM_SIDES; sides++) {
+        tubes[sides] = (tube){.mesh = m, .builder = b, .sides = sides};
+        for (uint32_t i = 0; i <= 2 * sides; i++)
+            tubes[sides].around[i] = turn_of(PI * (1.0f + (float)(i % (2 * sides)) / (float)sides));
+    }
+    const uint8_t *skips = plan->skips;
+    for (const run *r = c->runs; r < c->runs + c->run_count; r++) {
+        uint32_t sides = sides_of(b, r, plan);
+        tubes[sides].run = r;
+        if (sides) add_tube(&tubes[sides], skips);
+        if (skips) skips += r->node_count;
+    }
+}

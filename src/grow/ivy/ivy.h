@@ -1,0 +1,19 @@
+/* From a recipe, a host and a seed to a plant that clings to the host. */
+#pragma once
+
+#include "grow/plant.h"
+#include "grow/support.h"
+#include "recipe/ivy.h"
+
+/* Where the plant departs from its recipe. */
+typedef struct ivy_outcome {
+    float coverage;          /* reached, where it climbed without strokes */
+    uint32_t missed_points;  /* of strokes, too far from the host */
+    uint32_t broken_strokes; /* that the host does not join up */
+} ivy_outcome;
+
+/* That of the recipe, or else one that suits the host. */
+float ivy_scale(const ivy *v, const surface *host);
+
+/* Gives the plant a support, in its own memory. */
+bool ivy_grow(plant *p, ivy_outcome *outcome, const ivy *v, const surface *host, uint64_t seed);

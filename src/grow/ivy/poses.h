@@ -1,0 +1,27 @@
+/* The ways that a leaf may stand on its stem, each with the room that it needs as it moves. In
+ * the frame of its place: x across, y toward its tip along the host, z away from the host. */
+#pragma once
+
+#include "grow/support.h"
+
+enum { POSE_TIERS = 3, POSES_IN_A_TIER = 5, FLUTTER_STEPS = 3 };
+
+/* Holds every point of a leaf of size 1, however the wind turns it. */
+typedef struct sweep {
+    float flutter;
+    vec2 tilt; /* of the box, about x */
+    vec3 center, half_sizes;
+} sweep;
+
+typedef struct pose {
+    float arch;
+    vec3 axis, normal, middle;
+    sweep sweeps[FLUTTER_STEPS]; /* ever stiller */
+} pose;
+
+/* Each tier stands farther from the host than the one before. */
+typedef struct poses {
+    pose tiers[POSE_TIERS][POSES_IN_A_TIER];
+} poses;
+
+void poses_make(poses *all);

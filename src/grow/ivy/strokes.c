@@ -1,0 +1,204 @@
+/* A main stem along each stroke. It creeps after a guide, a centripetal Catmull-Rom spline through
+ * the stroke's points, so it never bridges air or solid; where it cannot follow, another starts. */
+#include "base/error.h"
+#include "grow/ivy/garden.h"
+
+#define TOLERANCE 0.08f /* of the host's size: how far from it a point may be */
+#define DETOUR 2.5f     /* how much longer than the straight way the stem's may be */
+
+enum { MOST_STEPS_IN_A_SPAN = 100000, SPARE_STEPS = 10 };
+
+/* A point of the stroke, on the host. */
+typedef struct sample {
+    vec3 position, normal;
+    bool follows_a_miss;
+} sample;
+
+typedef struct follower {
+    garden *garden;
+    random_key key;
+    uint32_t shoot, roots; /* the former is NO_NODE between stems */
+    float birth, length_left;
+} follower;
+
+static vec3 choose_side(const garden *g, const surface_hit *hit, vec3 point, const vec3 *given)
+{
+    vec3 back = v3_scale(hit->normal, -1.0f);
+    if (given) return v3_dot(*given, hit->normal) < 0.0f ? back : hit->normal;
+    uint32_t front_open = cling_openness(g, hit->position, hit->normal, UINT32_MAX);
+    uint32_t back_open = cling_openness(g, hit->position, back, UINT32_MAX);
+    if (!front_open != !back_open) return front_open ? hit->normal : back;
+    float offset = v3_dot(v3_sub(point, hit->position), hit->normal);
+    if (fabsf(offset) > 0.1f * cling_height(g, 0.0f)) return offset > 0.0f ? hit->normal : back;
+    return back_open > front_open ? back : hit->normal;
+}
+
+static float tolerance_of(const garden *g)
+{
+    return TOLERANCE * v3_length(box3_size(g->support->host->bounds));
+}
+
+static uint32_t take_samples(const garden *g, const ivy_stroke *stroke, sample *samples)
+{
+    uint32_t count = 0;
+    bool missed = false;
+    for (uint32_t i = 0; i < stroke->point_count; i++) {
+        surface_hit hit;
+        if (!surface_nearest(g->support->host, stroke->points[i], tolerance_of(g), &hit)) {
+            missed = true;
+            g->outcome->missed_points++;
+        } else if (!count || v3_distance(hit.position, samples[count - 1].position) >
+                                 0.5f * g->lengths.step) {
+            const vec3 *given = stroke->normal_count ? &stroke->normals[i] : NULL;
+            samples[count++] =
+                (sample){hit.position, choose_side(g, &hit, stroke->points[i], given), missed};
+            missed = false;
+        }
+    }
+    return count;
+}
+
+/* Between p[1] and p[2], as a Hermite curve (Yuksel, Schaefer and Keyser, 2011). */
+static vec3 spline_at(const vec3 p[4], float t)
+{
+    float knots[3];
+    vec3 slopes[3];
+    for (int i = 0; i < 3; i++) {
+        knots[i] = sqrtf(max_f(v3_distance(p[i], p[i + 1]), 1e-12f));
+        slopes[i] = v3_scale(v3_sub(p[i + 1], p[i]), 1.0f / knots[i]);
+    }
+    vec3 leave = v3_lerp(slopes[0], slopes[1], knots[0] / (knots[0] + knots[1]));
+    vec3 arrive = v3_lerp(slopes[1], slopes[2], knots[1] / (knots[1] + knots[2]));
+    vec3 position = v3_lerp(p[1], p[2], smoothstep(0.0f, 1.0f, t));
+    position = v3_step(position, leave, knots[1] * t * square(1.0f - t));
+    return v3_step(position, arrive, knots[1] * t * t * (t - 1.0f));
+}
+
+static void start_stem(follower *f, vec3 point, vec3 normal)
+{
+    garden *g = f->garden;
+    grip tip;
+    if (!cling_start(g, &tip, point, normal, g->lengths.stem_radius)) return;
+    float planned = max_f(f->length_left, g->lengths.step) + g->lengths.overgrow;
+    if (shoot_root(g, tip, f->birth, planned, key_for(f->key, f->roots++)))
+        f->shoot = g->shoot_count - 1;
+}
+
+/* Creeps to within a step of `target`. If it cannot, the stem ends where it was. */
+static bool reach(follower *f, vec3 target)
+{
+    garden *g = f->garden;
+    shoot *s = &g->shoots[f->shoot], before = *s;
+    uint32_t nodes = g->node_count;
+    float step = g->lengths.step, near = step + cling_height(g, g->lengths.stem_radius);
+    float tries = SPARE_STEPS + DETOUR * v3_distance(s->tip.position, target) / step;
+    for (uint32_t i = 0; v3_distance(s->tip.position, target) > near; i++) {
+        vec3 way = v3_unit(v3_sub(target, s->tip.position));
+        s->tip.direction = v3_across(v3_step(way, s->tip.direction, 0.15f), s->tip.normal);
+        if ((float)i > tries || !cling_step(g, &s->tip, step, shoot_radius(g, s)) ||
+            !shoot_extend(g, f->shoot)) {
+            *s = before;
+            g->node_count = nodes;
+            return false;
+        }
+    }
+    f->birth = g->nodes[s->last_node].birth;
+    return true;
+}
+
+static void end_stem(follower *f, float overgrow)
+{
+    if (f->shoot == NO_NODE) return;
+    shoot *s = &f->garden->shoots[f->shoot];
+    s->alive = overgrow > 0.0f && s->node_count > 1;
+    /* What is left of its taper is spread over what is left of its length. */
+    s->base_radius =
+        s->planned_length > s->length + overgrow ? s->base_radius : shoot_radius(f->garden, s);
+    s->planned_length = s->length + overgrow;
+    f->shoot = NO_NODE;
+}
+
+static void follow_span(follower *f, const sample *samples, uint32_t count, uint32_t to)
+{
+    garden *g = f->garden;
+    const sample *a = &samples[to - 1], *b = &samples[to];
+    vec3 p[4] = {to > 1 ? a[-1].position : v3_lerp(b->position, a->position, 2.0f), a->position,
+                 b->position,
+                 to + 1 < count ? b[1].position : v3_lerp(a->position, b->position, 2.0f)};
+    float length = v3_distance(a->position, b->position);
+    uint32_t steps = (uint32_t)clamp_f(2.0f * length / g->lengths.step, 1.0f, MOST_STEPS_IN_A_SPAN);
+    if (f->shoot == NO_NODE) start_stem(f, a->position, a->normal);
+    for (uint32_t i = 1; i <= steps && !g->failed; i++) {
+        vec3 guide = spline_at(p, (float)i / (float)steps);
+        surface_hit hit;
+        f->length_left -= length / (float)steps;
+        if (!surface_nearest(g->support->host, guide, length, &hit)) continue;
+        if (f->shoot != NO_NODE && !reach(f, hit.position)) end_stem(f, 0.0f);
+        /* A new stem starts only where the guide is back on the host. */
+        if (f->shoot == NO_NODE && hit.distance < g->lengths.step)
+            start_stem(f, hit.position,
+                       choose_side(g, &hit, v3_add(hit.position, b->normal), NULL));
+    }
+}
+
+static bool refuse_stroke(const garden *g, uint32_t index, uint32_t hits)
+{
+    phrase path = {0};
+    phrase_add(&path, "strokes[%u]", index);
+    const ivy_stroke *stroke = &g->recipe->strokes[index];
+    box3 box = g->support->host->bounds;
+    surface_hit hit;
+    uint32_t near = 0;
+    for (uint32_t i = 0; i < stroke->point_count; i++)
+        near += surface_nearest(g->support->host, stroke->points[i], tolerance_of(g), &hit);
+    if (near > 1 && hits) {
+        return FAIL(g->plant->error, MIDORI_ERROR_INVALID, path.text,
+                    "is too short: its points are within %s m of one another on the host",
+                    phrase_of_number(0.5f * g->lengths.step).text);
+    }
+    return FAIL(
+        g->plant->error, MIDORI_ERROR_INVALID, path.text,
+        "misses the host: two points must be within %s m of it, and it spans [%s, %s, %s] to "
+        "[%s, %s, %s]",
+        phrase_of_number(tolerance_of(g)).text, phrase_of_number(box.min.x).text,
+        phrase_of_number(box.min.y).text, phrase_of_number(box.min.z).text,
+        phrase_of_number(box.max.x).text, phrase_of_number(box.max.y).text,
+        phrase_of_number(box.max.z).text);
+}
+
+static bool follow_stroke(garden *g, uint32_t index)
+{
+    const ivy_stroke *stroke = &g->recipe->strokes[index];
+    sample *samples = ARENA_NEW(g->plant->memory, sample, stroke->point_count);
+    if (!samples) return fail_out_of_memory(g->plant->error);
+    uint32_t count = take_samples(g, stroke, samples), first_shoot = g->shoot_count, stems = 0;
+    if (count < 2) return refuse_stroke(g, index, count);
+
+    follower f = {g, key_for(g->key, index), NO_NODE, 0, 0.0f, 0.0f};
+    for (uint32_t i = 1; i < count; i++)
+        f.length_left += v3_distance(samples[i - 1].position, samples[i].position);
+    uint32_t first_node = g->node_count;
+    for (uint32_t i = 1; i < count && !g->failed; i++) {
+        if (samples[i].follows_a_miss) {
+            end_stem(&f, 0.0f);
+        } else {
+            follow_span(&f, samples, count, i);
+        }
+    }
+    end_stem(&f, g->lengths.overgrow);
+    for (uint32_t i = first_shoot; i < g->shoot_count; i++) stems += g->shoots[i].node_count > 2;
+    g->outcome->broken_strokes += stems != 1;
+    for (uint32_t i = first_node, end = g->node_count; i < end && !g->failed; i++)
+        shoot_bud(g, g->nodes[i].shoot, i);
+    return !g->failed;
+}
+
+/* One stroke is finished before the next starts, so painting another leaves it as it was. */
+bool grow_along_strokes(garden *g)
+{
+    for (uint32_t i = 0; i < g->recipe->stroke_count; i++) {
+        if (!follow_stroke(g, i)) return false;
+        while (g->growing_count && !g->failed) shoots_advance(g, false);
+    }
+    return !g->failed;
+}

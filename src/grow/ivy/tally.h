@@ -1,0 +1,48 @@
+/* Counts things in the cells of an unbounded grid. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/random.h"
+
+/* Zero is empty. Each slot is a cell's name, with its count in the low bits. */
+typedef struct tally {
+    uint32_t *slots;
+    uint32_t size, used;
+} tally;
+
+enum { TALLY_MOST = 3 };
+
+/* The name of the cell that holds `point`, which is in cells, on one of several layers. Its grid
+ * is shifted off the round numbers on which walls stand. */
+static inline uint32_t tally_cell(vec3 point, uint32_t layer)
+{
+    const float far = 1e9f;
+    uint64_t x = (uint32_t)floor_i(clamp_f(point.x + 0.371f, -far, far));
+    uint64_t y = (uint32_t)floor_i(clamp_f(point.y + 0.413f, -far, far));
+    uint64_t z = (uint32_t)floor_i(clamp_f(point.z + 0.297f, -far, far));
+    return (uint32_t)hash_mix(x + (y << 20) + (z << 40) + ((uint64_t)layer << 60)) &
+           ~(uint32_t)TALLY_MOST;
+}
+
+static inline uint32_t *tally_slot(const tally *t, uint32_t cell)
+{
+    uint32_t at = cell >> 2;
+    while (t->slots[at &= t->size - 1] && (t->slots[at] & ~(uint32_t)TALLY_MOST) != cell) at++;
+    return &t->slots[at];
+}
+
+static inline uint32_t tally_count(const tally *t, uint32_t cell)
+{
+    return t->size ? *tally_slot(t, cell) & TALLY_MOST : 0;
+}
+
+/* Makes room for this many cells in all. False if memory runs out. */
+bool tally_reserve(tally *t, uint32_t cells, arena *memory);
+
+/* Counts up to TALLY_MOST. There must be room. */
+static inline void tally_add(tally *t, uint32_t cell)
+{
+    uint32_t *slot = tally_slot(t, cell);
+    t->used += !*slot;
+    *slot = cell | min_u((*slot & TALLY_MOST) + 1, TALLY_MOST);
+}

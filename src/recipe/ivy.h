@@ -1,0 +1,59 @@
+/* A climbing plant. docs/ivy-schema.md says what each value means. Lengths are metres. */
+#pragma once
+
+#include "recipe/problems.h"
+#include "recipe/species.h"
+
+typedef enum ivy_quality { QUALITY_HIGH, QUALITY_LOW } ivy_quality;
+
+typedef struct ivy_stroke {
+    vec3 *points, *normals;
+    uint32_t point_count, normal_count;
+} ivy_stroke;
+
+/* Its colours are sRGB. */
+typedef struct ivy_leaves {
+    leaf_shape shape;
+    vec3 color, young_color, turned_color;
+    float turned, hang;
+} ivy_leaves;
+
+typedef struct ivy_blooms {
+    float density, size; /* at a scale of 1 */
+    vec3 color;
+} ivy_blooms;
+
+typedef struct ivy_moss {
+    float amount;
+    vec3 color;
+} ivy_moss;
+
+typedef struct ivy_wind {
+    float strength, speed, direction;
+} ivy_wind;
+
+typedef struct ivy {
+    const char *name, *scientific, *host;
+    bool has_seed;
+    uint64_t seed;
+    ivy_quality quality;
+    free_number scale, ground;
+    free_number stem_radius, branch_density, branch_length, overgrow, leaf_density, leaf_size;
+    free_number growth_speed;
+    float wildness, climb, droop, coverage, cell;
+    ivy_leaves leaves;
+    ivy_blooms flowers, berries;
+    ivy_moss moss;
+    ivy_wind wind;
+    ivy_stroke *strokes;
+    box3 *keep_out;
+    uint32_t stroke_count, keep_out_count;
+    species_textures textures;
+    lod_recipe lod;
+    const char **states;
+    uint32_t state_count;
+} ivy;
+
+/* Fills a zeroed ivy, whose strings and lists go in `memory`. It is usable only if `p` then counts
+ * no fault. */
+void ivy_read(ivy *v, const char *bytes, size_t size, arena *memory, problems *p);

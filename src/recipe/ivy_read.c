@@ -1,0 +1,57 @@
+/* Reads an ivy, and applies the rules that span more than one row of its field table. */
+#include "base/error.h"
+#include "recipe/ivy.h"
+#include "recipe/species_read.h"
+#include "recipe/tables.h"
+#include "recipe/text.h"
+
+static void check_strokes(const ivy *v, const value *source, problems *p)
+{
+    const value *at = v->stroke_count ? value_member(source, "strokes")->first : NULL;
+    for (uint32_t i = 0; at && i < v->stroke_count; i++, at = at->next) {
+        const ivy_stroke *s = &v->strokes[i];
+        const value *points = value_member(at, "points");
+        phrase path = path_to_item("strokes", i);
+        if (!points || points->rejected) continue;
+        if (s->point_count < 2)
+            FAULT(p, points, path_to_member(path.text, "points").text, "a stroke needs two points");
+        if (s->normal_count && s->normal_count != s->point_count) {
+            FAULT(p, value_member(at, "normals"), path_to_member(path.text, "normals").text,
+                  "there are %u, for %u points", s->normal_count, s->point_count);
+        }
+    }
+}
+
+static void finish(ivy *v, const value *source, arena *memory, problems *p)
+{
+    const vec3 ripe = {0.16f, 0.17f, 0.27f};
+    const value *lod = value_member(source, "lod"), *coverage = value_member(source, "coverage");
+    if (!value_member(lod, "preset")) v->lod.preset = LOD_HIGH_QUALITY;
+    lod_finish(&v->lod, lod, memory, p);
+    if (!*v->name) v->name = "Ivy";
+    if (!value_member(value_member(source, "berries"), "color")) v->berries.color = ripe;
+    for (box3 *box = v->keep_out; box < v->keep_out + v->keep_out_count; box++)
+        *box = (box3){v3_min(box->min, box->max), v3_max(box->min, box->max)};
+    check_strokes(v, source, p);
+    if (coverage && coverage->overridden && v->stroke_count)
+        WARN(p, coverage, "coverage", "has no effect: the strokes say where the ivy grows");
+}
+
+void ivy_read(ivy *v, const char *bytes, size_t size, arena *memory, problems *p)
+{
+    arena scratch = {0};
+    midori_error error;
+    const char *text = text_decode(&scratch, bytes, size, &error);
+    value *source = text ? text_read_toml(&scratch, text, &error) : NULL;
+    if (value_member(source, "species") && value_member(source, "trunk")) {
+        FAULT(p, NULL, "", "this is a tree's species file, not an ivy's recipe");
+    } else if (source) {
+        fields_apply_options(&ivy_table, source, &scratch, p);
+        if (!scratch.failed) fields_read(&ivy_table, v, source, memory, p);
+        if (!scratch.failed && !memory->failed) finish(v, source, memory, p);
+    }
+    bool out_of_memory = source && (scratch.failed || memory->failed);
+    if (out_of_memory) fail_out_of_memory(&error);
+    if (out_of_memory || !source) report_error(p, &error);
+    arena_free(&scratch);
+}
