@@ -182,6 +182,55 @@ MIDORI_API bool midori_lsystem_values(const midori_recipe *recipe, uint64_t seed
 /* Makes up a plant script. */
 MIDORI_API bool midori_lsystem_invent(uint64_t seed, midori_buffer *text, midori_error *error);
 
+/* ---- Hosts ----
+ * A host is a mesh for ivy to cling to. It keeps its own scale and coordinates, and may be open,
+ * thin or inside out. It borrows nothing. Each function that makes one returns NULL on failure. */
+
+typedef struct midori_host midori_host;
+
+/* "sphere", "torus-knot", "box", "cylinder"; NULL past the end. */
+MIDORI_API const char *midori_host_builtin_name(uint32_t index);
+
+/* About 2 m across, standing on y = 0 and centred on the Y axis. */
+MIDORI_API midori_host *midori_host_builtin(const char *name, midori_error *error);
+
+/* `positions` are xyz. With NULL `indices`, each three vertices are a triangle and `index_count`
+ * is ignored. Triangles without area are dropped. */
+MIDORI_API midori_host *midori_host_from_mesh(const float *positions, uint32_t vertex_count,
+                                              const uint32_t *indices, uint32_t index_count,
+                                              midori_error *error);
+
+typedef struct midori_host_options {
+    const char *name; /* the file's, as a hint to its format and for messages; may be NULL */
+    /* Gives the bytes of a buffer that a glTF file names; `path` is relative to that file, with
+     * its %-escapes decoded. Otherwise as in midori_kit_options. Images are never asked for. */
+    bool (*read_file)(void *user, const char *path, const uint8_t **data, size_t *size,
+                      const char **reason);
+    void *user;
+    uint64_t reserved[8];
+} midori_host_options;
+
+MIDORI_API midori_host_options midori_default_host_options(void);
+
+/* Reads GLB, glTF or OBJ, told apart by their content. */
+MIDORI_API midori_host *midori_host_load(const uint8_t *data, size_t size,
+                                         const midori_host_options *options, midori_error *error);
+MIDORI_API void midori_host_destroy(midori_host *host);
+
+typedef struct midori_host_info {
+    uint32_t triangle_count;
+    float bounds_min[3], bounds_max[3];
+    float area; /* square metres, of one side */
+} midori_host_info;
+
+/* Borrowed from the host. */
+MIDORI_API const midori_host_info *midori_host_get_info(const midori_host *host);
+
+/* Where a ray first meets the host, for painting strokes; false if it misses. `direction` may have
+ * any length. The normal is the triangle's, turned to face the ray. Either result may be NULL. */
+MIDORI_API bool midori_host_raycast(const midori_host *host, const float origin[3],
+                                    const float direction[3], float position[3], float normal[3]);
+
 /* ---- Kits and images ---- */
 
 typedef struct midori_kit midori_kit;

@@ -21,6 +21,8 @@ typedef struct surface {
     const struct bvh *bvh;
 } surface;
 
+enum { SURFACE_MAX_TRIANGLES = 1 << 24 }; /* the builder numbers them in floats */
+
 /* Borrows the mesh, which has at least one triangle. False if memory runs out. */
 bool surface_build(surface *s, triangle_mesh mesh, arena *memory);
 
