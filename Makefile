@@ -48,6 +48,8 @@ docs: all
 	build/midori schema -o schemas/species.schema.json
 	build/midori schema --format markdown -o docs/species-schema.md
 	build/midori schema --kind lsystem --format markdown -o docs/lsystem-settings.md
+	build/midori schema --kind ivy -o schemas/ivy.schema.json
+	build/midori schema --kind ivy --format markdown -o docs/ivy-schema.md
 
 gallery:
 	$(call cmake_build,build,,gallery)

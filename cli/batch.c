@@ -82,7 +82,7 @@ static bool draw_variant(batch *b, uint32_t variant, const midori_asset *asset, 
 {
     if (variant >= b->report.preview_tiles) return true;
     const midori_asset_info *info = midori_asset_get_info(asset);
-    uint32_t index = info->level_count - 1;
+    uint32_t index = info->level_count / info->cell_count - 1;
     while (index && midori_asset_level(asset, index)->level != b->settings->export.level) index--;
 
     char label[32];

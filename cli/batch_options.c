@@ -16,7 +16,7 @@ enum {
 
 const option batch_options[] = {
     {"output", 'o', OPTION_TEXT, AT(output), "PATH",
-     .help = "Where to write [tree.glb or plant.glb]; variants get _0, _1, ..."},
+     .help = "Where to write [tree.glb, plant.glb or ivy.glb]\nVariants get _0, _1, ..."},
     {"count", 'n', OPTION_NUMBER, AT(count), "N", "Number of variants [1]", 1, MAX_COUNT},
     {"seed", 0, OPTION_TEXT, AT(seed), "N", .help = "Variant i uses N + i [from the clock]"},
     {"preview", 0, OPTION_TEXT, AT(preview), "FILE.png",

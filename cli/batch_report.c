@@ -46,7 +46,8 @@ static bool summarise_levels(variant_summary *summary, const midori_asset *asset
         if (wanted != MIDORI_ALL_LEVELS && wanted != level->level) continue;
         levels[summary->level_count++] =
             (level_summary){.name = arena_string(memory, level->name, strlen(level->name)),
-                            .level = level->level,
+                            .cell = level->cell,
+.level = level->level,
                             .vertices = level->vertex_count,
                             .triangles = level->index_count / 3,
                             .cards = level->cards,
@@ -70,6 +71,11 @@ bool batch_report_add(batch_report *report, const batch_settings *settings, uint
     if (!report->variants) return true;
     summary.stems = info->stems;
     summary.leaves = info->leaves;
+    if (info->ivy) {
+        summary.cells = info->cell_count;
+        summary.scale = info->ivy->motion.scale;
+        summary.coverage = info->ivy->coverage;
+    }
     report->variants[variant] = summary;
     return summarise_levels(&report->variants[variant], asset, settings->export.level,
                             &report->memory);
@@ -94,11 +100,17 @@ static void write_variant(json *j, const batch_settings *settings, uint32_t inde
     }
     json_uint(j, "stems", variant->stems);
     json_uint(j, "leaves", variant->leaves);
+    if (variant->cells) {
+        json_uint(j, "cells", variant->cells);
+        json_float(j, "scale", variant->scale);
+        if (variant->coverage > 0.0f) json_float(j, "coverage", variant->coverage);
+    }
     json_begin_array(j, "lods");
     for (uint32_t i = 0; i < variant->level_count; i++) {
         const level_summary *level = &variant->levels[i];
         json_begin_object(j, NULL);
         json_text(j, "name", level->name);
+        if (variant->cells) json_uint(j, "cell", level->cell);
         json_uint(j, "level", level->level);
         json_uint(j, "vertices", level->vertices);
         json_uint(j, "triangles", level->triangles);
@@ -151,6 +163,7 @@ static void say_details(const console *c, uint64_t seed, const variant_summary *
         variant->elapsed_ms);
     for (uint32_t i = 0; i < variant->level_count; i++) {
         const level_summary *level = &variant->levels[i];
+        if (variant->cells > 1 && (!i || level[-1].cell != level->cell)) console_say(c, "  Cell %" PRIu32 ":", level->cell);
         console_say(c,
                     "  LOD%" PRIu32 " %s: %" PRIu32 " vertices, %" PRIu32 " triangles, %" PRIu32
                     " cards",

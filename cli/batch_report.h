@@ -6,12 +6,14 @@
 
 typedef struct level_summary {
     const char *name;
-    uint32_t level, vertices, triangles, cards;
+    uint32_t cell, level, vertices, triangles, cards;
     float screen_coverage;
 } level_summary;
 
 typedef struct variant_summary {
     uint32_t stems, leaves, level_count;
+    uint32_t cells; /* these three only for an ivy */
+    float scale, coverage;
     const level_summary *levels; /* those exported */
     file_digest model, bin;
     double elapsed_ms;

@@ -49,21 +49,9 @@ static bool check_flags(const lsystem_flags *flags, const source *from, uint64_t
 /* The flags that are short for --set follow it, so they win. */
 static bool add_overrides(source *from, const lsystem_flags *flags, bool svg, console *c)
 {
-    const char *given[][2] = {{"steps", flags->steps},
-                              {"angle", flags->angle},
-                              {"randomness", flags->randomness},
-                              {"flat", flags->flat || svg ? "true" : NULL}};
-    const size_t count = sizeof given / sizeof *given;
-    text_list *list = &from->overrides;
-    const char **items = ARENA_NEW(&c->memory, const char *, list->count + count);
-    if (!items) return console_out_of_memory(c);
-    if (list->count) memcpy((void *)items, (const void *)list->items, list->count * sizeof *items);
-    list->items = items;
-    for (size_t i = 0; i < count; i++) {
-        if (given[i][1])
-            items[list->count++] = arena_format(&c->memory, "%s=%s", given[i][0], given[i][1]);
-    }
-    return !c->memory.failed || console_out_of_memory(c);
+    return source_override(from, "steps", flags->steps, c) && source_override(from, "angle", flags->angle, c) &&
+           source_override(from, "randomness", flags->randomness, c) &&
+           source_override(from, "flat", flags->flat || svg ? "true" : NULL, c);
 }
 
 static bool open_invented(source *from, batch_settings *settings, const char *save, console *c)

@@ -14,7 +14,7 @@ static const option schema_options[] = {
     {"format", 0, OPTION_TEXT, offsetof(schema_flags, format), "FORMAT",
      .help = "json for editors and validators, or markdown to read [json]"},
     {"kind", 0, OPTION_TEXT, offsetof(schema_flags, kind), "KIND",
-     .help = "species, or lsystem for its settings [species]"},
+     .help = "species, lsystem for its settings, or ivy [species]"},
     {0}};
 
 static void run(console *c, char **arguments)
@@ -23,7 +23,7 @@ static void run(console *c, char **arguments)
     const option_group groups[] = {{schema_options, &flags}, {0}};
     if (!options_parse(c, &schema_command, arguments, groups, NULL) ||
         !options_one_of(c, "format", flags.format, (const char *[]){"json", "markdown", NULL}) ||
-        !options_one_of(c, "kind", flags.kind, (const char *[]){"species", "lsystem", NULL})) {
+        !options_one_of(c, "kind", flags.kind, (const char *[]){"species", "lsystem", "ivy", NULL})) {
         return;
     }
     bool is_json = strcmp(flags.format, "json") == 0;

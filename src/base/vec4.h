@@ -45,11 +45,11 @@ ALWAYS_INLINE vec3 v3x4_lane(vec3x4 a, uint32_t lane)
     return v3(a.x[lane], a.y[lane], a.z[lane]);
 }
 
-ALWAYS_INLINE void v3x4_set_lane(vec3x4 *a, uint32_t lane, vec3 value)
+ALWAYS_INLINE void v3x4_set_lane(vec3x4 *a, uint32_t lane, vec3 v)
 {
-    a->x[lane] = value.x;
-    a->y[lane] = value.y;
-    a->z[lane] = value.z;
+    a->x[lane] = v.x;
+    a->y[lane] = v.y;
+    a->z[lane] = v.z;
 }
 
 /* For angles within a million turns. */
