@@ -173,10 +173,9 @@ static bool settle_output(batch_settings *s, const batch_flags *flags, console *
 static bool check_preview(const batch_settings *s, console *c)
 {
     struct stat status;
-    if (!s->preview || strcasecmp(extension_of(s->preview), ".png") == 0) {
-        if (!s->preview || strcasecmp(s->extension, ".png") != 0) return true;
-        return console_usage(c, "--output is the model, and cannot be a .png beside --preview");
-    }
+    if (strcasecmp(s->extension, ".png") == 0)
+        return console_usage(c, "--output is the model, and cannot be a .png; use --preview");
+    if (!s->preview || strcasecmp(extension_of(s->preview), ".png") == 0) return true;
     if (stat(s->preview, &status) == 0 && !S_ISREG(status.st_mode)) return true;
     return console_usage(c, "invalid value '%s' for --preview: the name must end in .png",
                          s->preview);

@@ -47,7 +47,7 @@ static bool summarise_levels(variant_summary *summary, const midori_asset *asset
         levels[summary->level_count++] =
             (level_summary){.name = arena_string(memory, level->name, strlen(level->name)),
                             .cell = level->cell,
-.level = level->level,
+                            .level = level->level,
                             .vertices = level->vertex_count,
                             .triangles = level->index_count / 3,
                             .cards = level->cards,
@@ -163,7 +163,8 @@ static void say_details(const console *c, uint64_t seed, const variant_summary *
         variant->elapsed_ms);
     for (uint32_t i = 0; i < variant->level_count; i++) {
         const level_summary *level = &variant->levels[i];
-        if (variant->cells > 1 && (!i || level[-1].cell != level->cell)) console_say(c, "  Cell %" PRIu32 ":", level->cell);
+        if (variant->cells > 1 && (!i || level[-1].cell != level->cell))
+            console_say(c, "  Cell %" PRIu32 ":", level->cell);
         console_say(c,
                     "  LOD%" PRIu32 " %s: %" PRIu32 " vertices, %" PRIu32 " triangles, %" PRIu32
                     " cards",

@@ -59,7 +59,7 @@ void console_say(const console *c, const char *format, ...)
 static const char *describe(console *c, const midori_error *what)
 {
     char place[48] = "";
-    if (what->line && what->column && (what->kind == MIDORI_ERROR_SYNTAX || !*what->field)) {
+    if (what->line && what->column && (what->kind == MIDORI_ERROR_SYNTAX || c->names_columns)) {
         (void)snprintf(place, sizeof place, " (line %" PRIu32 ", column %" PRIu32 ")", what->line,
                        what->column);
     } else if (what->line) {

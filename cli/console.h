@@ -24,6 +24,7 @@ typedef struct console {
     bool quiet, json;
     const char *command;     /* NULL until it is known */
     const char *recipe_noun; /* "species", once a recipe is read */
+    bool names_columns;      /* in every problem, not just in syntax errors */
     int exit_code;
     arena memory;                  /* lasts until the program ends */
     problem_list warnings, faults; /* kept for the JSON result, or for the error */

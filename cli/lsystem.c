@@ -49,12 +49,14 @@ static bool check_flags(const lsystem_flags *flags, const source *from, uint64_t
 /* The flags that are short for --set follow it, so they win. */
 static bool add_overrides(source *from, const lsystem_flags *flags, bool svg, console *c)
 {
-    return source_override(from, "steps", flags->steps, c) && source_override(from, "angle", flags->angle, c) &&
+    return source_override(from, "steps", flags->steps, c) &&
+           source_override(from, "angle", flags->angle, c) &&
            source_override(from, "randomness", flags->randomness, c) &&
            source_override(from, "flat", flags->flat || svg ? "true" : NULL, c);
 }
 
-static bool open_invented(source *from, batch_settings *settings, const char *save, console *c)
+static bool open_invented(source *from, batch_settings *settings, const lsystem_flags *flags,
+                          console *c)
 {
     midori_buffer script;
     midori_error error;
@@ -63,8 +65,19 @@ static bool open_invented(source *from, batch_settings *settings, const char *sa
     const char *text = arena_string(&c->memory, (const char *)script.data, script.size);
     midori_buffer_free(&script);
     if (!text) return console_out_of_memory(c);
-    settings->recipe_file = (text_file){save, text};
-    return source_parse(from, c, text, strlen(text));
+    if (!source_parse(from, c, text, strlen(text))) return false;
+
+    /* What the flags set is saved too, as the recipe has read it. */
+    const char *const given[][2] = {
+        {"steps", flags->steps}, {"angle", flags->angle}, {"randomness", flags->randomness}};
+    for (size_t i = 0; text && i < sizeof given / sizeof *given; i++) {
+        double number = midori_recipe_get(from->recipe, given[i][0]).number;
+        if (given[i][1])
+            text = arena_format(&c->memory, "%s%s = %.9g\n", text, given[i][0], number);
+    }
+    if (text && flags->flat) text = arena_format(&c->memory, "%sflat = true\n", text);
+    settings->recipe_file = (text_file){flags->save, text};
+    return text || console_out_of_memory(c);
 }
 
 static bool print_text(const lsystem_flags *flags, const batch_settings *settings,
@@ -92,6 +105,7 @@ static void run(console *c, char **arguments)
     lsystem_flags own = {.max_symbols = shared.budgets.max_symbols};
     batch_settings settings;
     shared.may_draw_svg = true;
+    c->names_columns = true;
     const option_group groups[] = {{grammar_options, &from},
                                    {lsystem_options, &own},
                                    {overlay_options, &from},
@@ -102,7 +116,7 @@ static void run(console *c, char **arguments)
     shared.budgets.max_symbols = own.max_symbols;
     ok = ok && batch_settle(&settings, &shared, c) &&
          add_overrides(&from, &own, settings.format == FORMAT_SVG, c) &&
-         (own.random ? open_invented(&from, &settings, own.save, c) : source_open(&from, c));
+         (own.random ? open_invented(&from, &settings, &own, c) : source_open(&from, c));
     if (ok && (own.expand || own.values)) {
         print_text(&own, &settings, &from, shared.output, c);
     } else if (ok) {

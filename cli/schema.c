@@ -23,7 +23,8 @@ static void run(console *c, char **arguments)
     const option_group groups[] = {{schema_options, &flags}, {0}};
     if (!options_parse(c, &schema_command, arguments, groups, NULL) ||
         !options_one_of(c, "format", flags.format, (const char *[]){"json", "markdown", NULL}) ||
-        !options_one_of(c, "kind", flags.kind, (const char *[]){"species", "lsystem", "ivy", NULL})) {
+        !options_one_of(c, "kind", flags.kind,
+                        (const char *[]){"species", "lsystem", "ivy", NULL})) {
         return;
     }
     bool is_json = strcmp(flags.format, "json") == 0;

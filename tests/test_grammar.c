@@ -198,9 +198,14 @@ static void contexts_follow_the_branches(void **state)
 static void probabilities_may_stand_wherever_people_put_them(void **state)
 {
     (void)state;
-    static const char *const spellings[] = {
-        "X -> a (.25)\nX -> b (.75)", "X -(0.25)-> a\nX -(0.75)-> b", "X (.25) -> a\nX (.75) -> b",
-        "X -> (.25) a\nX->(.75)b", "X --> a : 0.25\nX --> b : 0.75;"};
+    static const char *const spellings[] = {"X -> a (.25)\nX -> b (.75)",
+                                            "X -(0.25)-> a\nX -(0.75)-> b",
+                                            "X (.25) -> a\nX (.75) -> b",
+                                            "X : 0.25 -> a\nX : 0.75 -> b",
+                                            "p1 : X .25\xE2\x86\x92 a\np2 : X .75\xE2\x86\x92 b",
+                                            "X : 1>0 -(.25)-> a\nX : 1>0 -(.75)-> b",
+                                            "X -> (.25) a\nX->(.75)b",
+                                            "X --> a : 0.25\nX --> b : 0.75;"};
     for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         char grammar[256];
         (void)snprintf(grammar, sizeof grammar, "axiom: Y\nY -> YYX\n%s", spellings[i]);
@@ -226,6 +231,22 @@ static void a_page_of_the_book_can_be_pasted(void **state)
     expect_number(r, "elasticity", 0.22f);
     midori_buffer text = expand_recipe(r, 0);
     assert_string_equal(text.data, "//^'//^'A(4)");
+    midori_buffer_free(&text);
+}
+
+static void the_notation_may_be_typed_in_any_usual_way(void **state)
+{
+    (void)state;
+    expect_derived("// a weed\naxiom: F\np : F -> F // F // Fig 1.24a", 1, "F//F");
+    expect_derived("axiom: A\nA -> F (2) F (1)", 1, "F(2)F(1)");
+    expect_derived("axiom: A-B\nA<->B -> X", 1, "AXB");
+    expect_derived("axiom: A+B\n#ignore+-\nA<B -> C", 1, "A+C");
+    expect_derived("axiom: A+B\n#Ignore: +\n#Ignore this line\nA<B -> C", 1, "A+C");
+    expect_derived("angle=30, r=2\naxiom: +(angle*r)", 0, "+(60)");
+    midori_buffer text = expand_recipe(
+        expect_recipe(parse_grammar("n=0, delta=30\naxiom: +(delta)", OVERRIDES("angle=60")), ""),
+        0);
+    assert_string_equal(text.data, "+(60)");
     midori_buffer_free(&text);
 }
 
@@ -266,6 +287,8 @@ static void errors_give_line_column_and_cause(void **state)
         {"axiom: X\nX -> F  F -> FF", 2, 12, "a line of its own"},
         {"axiom: F\nF -> FF\nF -> F", 3, 1, "line 2 already has this rule"},
         {"axiom: F\nF -> FF (0.5)\nF -> F (0.2)", 2, 1, "add up to 0.7"},
+        {"axiom: A(1)\nA(1) -> B", 2, 3, "expected a name"},
+        {"n=5,d=25\nF\nF->FF", 3, 2, "axiom: F"},
         {"axiom: F\nFF", 2, 1, "expected a rule with '->'"},
         {"axiom: F\naxiom: G", 2, 1, "second axiom"},
         {"axiom: F\nA(x,x) -> F", 2, 5, "named twice"},
@@ -377,6 +400,7 @@ int main(void)
         cmocka_unit_test(contexts_follow_the_branches),
         cmocka_unit_test(probabilities_may_stand_wherever_people_put_them),
         cmocka_unit_test(a_page_of_the_book_can_be_pasted),
+        cmocka_unit_test(the_notation_may_be_typed_in_any_usual_way),
         SURVEY(errors_give_line_column_and_cause),
         cmocka_unit_test(runaway_grammars_are_over_budget),
         cmocka_unit_test(deep_nesting_needs_no_stack),

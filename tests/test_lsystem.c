@@ -49,7 +49,9 @@ static void the_turtles_go_where_their_symbols_say(void **state)
         {BOOK "F-$^F", {0, 2, 0}},
         {BOOK "F+(30)f(2)-(30)G", {-1, 3.732f, 0}},
         {BOOK "F[+F%F[F]F]", {-1, 1, 0}},
-        {BOOK "+FF\ntropism = [0, -1, 0]\nelasticity = 0.5", {-1.8776f, -0.4794f, 0}},
+        {BOOK "F[{f+f%+f}]F", {0, 2, 0}},
+        {BOOK "+F+F+F", {0, 0, 0}}, /* lifted, as a curve is */
+        {BOOK "[]+FF\ntropism = [0, -1, 0]\nelasticity = 0.5", {-1.8776f, -0.4794f, 0}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         vec3 end = end_of(cases[i].grammar);
@@ -114,6 +116,17 @@ static void leaves_turn_to_the_light(void **state)
     assert_true(survey_foliage(&unlit).y < 0.45f);
     discard(&lit);
     discard(&unlit);
+}
+
+static void leaves_at_the_tips_suit_any_unit(void **state)
+{
+    (void)state;
+    specimen small = grow((order){.grammar = "axiom: F(.1)[&F(.1)]F(.1)\nleaf.at_tips = 3"});
+    specimen large = grow((order){.grammar = "axiom: F(200)[&F(200)]F(200)\nleaf.at_tips = 3"});
+    assert_int_equal(large.info->leaves, 6);
+    assert_float_equal(survey_foliage(&small).x / survey_foliage(&large).x, 1.0f, 0.02f);
+    discard(&small);
+    discard(&large);
 }
 
 static void both_cases_of_f_draw_a_flower(void **state)
@@ -298,6 +311,7 @@ int main(void)
         cmocka_unit_test(a_flat_script_fills_three_dimensions_unless_kept_flat),
         cmocka_unit_test(segments_join_into_one_tapering_stem),
         cmocka_unit_test(leaves_turn_to_the_light),
+        cmocka_unit_test(leaves_at_the_tips_suit_any_unit),
         cmocka_unit_test(both_cases_of_f_draw_a_flower),
         cmocka_unit_test(polygons_keep_their_own_outlines),
         cmocka_unit_test(height_and_scale_are_metres),

@@ -12,9 +12,10 @@ void asset_add_note(midori_asset *asset, const char *note)
         asset->notes[asset->info.note_count++] = note;
 }
 
-void asset_measure(midori_asset *asset, vec3 anchor)
+void asset_measure(midori_asset *asset, box3 least)
 {
-    f32x4 low = {anchor.x, anchor.y, anchor.z}, high = low;
+    f32x4 low = {least.min.x, least.min.y, least.min.z},
+          high = {least.max.x, least.max.y, least.max.z};
     for (const midori_level *level = asset->levels; level < asset->levels + asset->info.level_count;
          level++) {
         for (const float *p = level->positions;

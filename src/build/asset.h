@@ -19,5 +19,5 @@ struct midori_asset {
 /* Adds a line to the asset's notes. */
 void asset_add_note(midori_asset *asset, const char *note);
 
-/* Sets the bounds in its info to hold every level, and `anchor`. */
-void asset_measure(midori_asset *asset, vec3 anchor);
+/* Sets the bounds in its info to hold every level, and `least`. */
+void asset_measure(midori_asset *asset, box3 least);

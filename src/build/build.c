@@ -169,7 +169,7 @@ bool build_asset(midori_asset *asset, const plant *p, const kit *k, const lod_ch
     }
     store_box(pl->bounds, asset->info.pivot_min, asset->info.pivot_max);
     if (!mesh_levels(b)) return fail_out_of_memory(error);
-    asset_measure(asset, v3(0.0f, 0.0f, 0.0f));
+    asset_measure(asset, (box3){{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}});
     asset->info.cell_count = 1;
     asset->info.stems = p->stem_count;
     asset->info.leaves = p->leaf_count;

@@ -7,6 +7,7 @@
 #define MARGIN 20.0f
 #define THINNEST_LINE 0.2f /* pixels, as a half-width */
 #define OVERLAP 1.0f       /* pixels, so that no seam shows between segments */
+#define EDGE_SHADE 0.6f
 #define HIGHLIGHT 1.43f    /* a stem's lit edge over its colour */
 #define BLADE_UNITS 100.0f /* the length at which leaves and petals are defined */
 
@@ -87,8 +88,10 @@ static void define_blade(writer *out, const char *id, const lsystem_blade *b)
     writer_text(out, ">");
     write_stop(out, 0.0f, b->center_color.srgb, b->center_opacity);
     write_stop(out, b->tip_offset.value, b->tip_color.srgb, b->tip_opacity);
-    writer_format(out, "</radialGradient>\n<path id=\"%s\" fill=\"url(#%s-fill)\" d=\"M0 0", id,
-                  id);
+    writer_format(out, "</radialGradient>\n<path id=\"%s\" fill=\"url(#%s-fill)\"", id, id);
+    /* A faint edge parts one leaf from the next, and white petals from the page. */
+    write_color(out, "stroke", v3_scale(b->center_color.srgb, EDGE_SHADE));
+    writer_text(out, " stroke-width=\"1.5\" stroke-opacity=\"0.6\" d=\"M0 0");
     float reach = BLADE_UNITS * b->width.value / b->length.value,
           angle = radians(b->width_angle.value);
     for (int side = 1; side >= -1; side -= 2) {
@@ -199,6 +202,7 @@ static box3 measure(const figure *f, const lsystem_settings *s)
         const lsystem_blade *b = m->kind == MARK_LEAF ? &s->leaf.blade : &s->petal;
         /* A side's curve goes three quarters of the way to its control point. */
         float reach = 0.75f * b->width.value / b->length.value + 0.125f;
+        if (m->kind == MARK_LEAF) box = box3_add(box, v3_step(m->position, m->heading, m->size));
         if (m->kind == MARK_FLOWER) reach = max_f(reach, 1.0f);
         if (m->kind != MARK_POLYGON) box = include_disc(box, m->position, reach * m->size);
     }

@@ -140,7 +140,7 @@ static const field lsystem_rows[] = {
     BOOL(flat, false, "Keep to the turtle's own plane: no roll, and leaves that face +Z."),
     FREE("roll", roll, FIELD_NUMBER, BETWEEN(-360, 360),
          "Angle about their parent between successive branches. 0 leaves them as written.",
-         .unit = "degrees", .derived = "137.5; 0 for a grammar that has any of `& ^ \\ / $ .`"),
+         .unit = "degrees", .derived = "137.5; 0 for a grammar without `[`, or with any of `& ^ \\ / $ .`"),
     {AT(tropism), .type = FIELD_TUPLE, .item = &vector_item, .item_size = sizeof(float),
      .most_items = 3, INITIALS(0, 1, 0), .help = "The direction toward which stems bend."},
     FREE("elasticity", elasticity, FIELD_NUMBER, BETWEEN(-2, 2),

@@ -6,11 +6,9 @@
 #include "recipe/tables.h"
 #include "recipe/text.h"
 
-static void read_settings(lsystem *l, value *source, arena *memory, arena *scratch, problems *p)
+static void read_settings(lsystem *l, value *source, arena *memory, problems *p)
 {
     lsystem_settings *s = &l->settings;
-    fields_apply_options(&lsystem_table, source, scratch, p);
-    if (scratch->failed) return;
     fields_read(&lsystem_table, s, source, memory, p);
     if (memory->failed) return;
     lod_finish(&s->lod, value_member(source, "lod"), memory, p);
@@ -42,10 +40,13 @@ static void read_text(lsystem *l, const char *text, arena *memory, arena *scratc
                         .scratch = scratch};
     if (!r.settings) {
         report_error(p, &error);
-    } else if (reader_begin(&r) &&
-               (l->grammar.dialect == DIALECT_BOOK ? book_read(&r) : script_read(&r))) {
-        read_settings(l, r.settings, memory, scratch, p);
+        return;
     }
+    /* Before the rules, which may use the settings' values. */
+    fields_apply_options(&lsystem_table, r.settings, scratch, p);
+    if (!scratch->failed && reader_begin(&r) &&
+        (l->grammar.dialect == DIALECT_BOOK ? book_read(&r) : script_read(&r)))
+        read_settings(l, r.settings, memory, p);
 }
 
 void lsystem_read(lsystem *l, const char *bytes, size_t size, arena *memory, problems *p)

@@ -81,8 +81,10 @@ static void settle_rows(const field *table, char *owner, random_key key)
     }
 }
 
-static bool leaves_the_plane(const grammar *g)
+/* A grammar that has its own depth, or a curve without branches. */
+static bool is_best_as_written(const grammar *g)
 {
+    if (g->dialect == DIALECT_BOOK && !g->produced['[']) return true;
     for (const char *c = "&^\\/$."; *c && g->dialect == DIALECT_BOOK; c++) {
         if (g->produced[(uint8_t)*c]) return true;
     }
@@ -102,7 +104,7 @@ lsystem_settings lsystem_settle(const lsystem *l, uint64_t seed)
     } else if (!s.height.present) {
         offer(&s.scale, SCRIPT_SCALE);
     }
-    offer(&s.roll, leaves_the_plane(&l->grammar) ? 0.0f : GOLDEN_DEGREES);
+    offer(&s.roll, is_best_as_written(&l->grammar) ? 0.0f : GOLDEN_DEGREES);
     offer(&s.elasticity, book || s.flat ? 0.0f : REACH_FOR_LIGHT);
     offer(&s.leaf.face_light, book ? 0.5f : 0.85f);
     settle_rows(&lsystem_table, (char *)&s, hash_mix(seed));

@@ -90,7 +90,7 @@ test('an SVG has one shape for each symbol that draws, with gradients, and a nam
 
 test('--random saves a script that grows the same plant', () => {
   const folder = new Folder();
-  const first = folder.json('lsystem --random --seed 12 --save mine.txt');
+  const first = folder.json('lsystem --random --seed 12 --save mine.txt --steps 4 --angle 33.3');
   assert.equal(first.saved.sha256, sha256(folder.read('mine.txt')));
   assert.equal(folder.json('lsystem -g mine.txt --seed 12').outputs[0].sha256, first.outputs[0].sha256);
   folder.run('lsystem --random --seed 13 --save other.txt --expand');

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import { Folder, sapling, saplingFolder, words } from './support.mjs';
 
-const commands = ['generate', 'lsystem', 'info', 'maps', 'presets', 'schema'];
+const commands = ['generate', 'lsystem', 'ivy', 'info', 'maps', 'presets', 'schema'];
 
 test('help lists every command, and every example in it runs', () => {
   const folder = new Folder();

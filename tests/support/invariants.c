@@ -95,7 +95,9 @@ static uint32_t check_submesh(checker *c, const midori_level *l, const midori_su
         if (face.x == 0.0f && face.y == 0.0f && face.z == 0.0f)
             note(c, "LOD%u %s: triangle %u has no area", l->level, material->name, i / 3);
     }
-    return bark ? 0 : pieces_of(l, m, &c->memory).count;
+    /* At low quality an ivy's leaves are four separate facets each. */
+    bool faceted = c->info->ivy && m->material == 1 && m->vertex_count == m->index_count;
+    return bark ? 0 : pieces_of(l, m, &c->memory).count / (faceted ? 4 : 1);
 }
 
 static void check_level(checker *c, const midori_level *l)
@@ -105,7 +107,9 @@ static void check_level(checker *c, const midori_level *l)
     if (l->index_count / 3 > l->triangle_limit)
         note(c, "LOD%u has %u triangles of %u", l->level, l->index_count / 3, l->triangle_limit);
     for (int set = 0; set < MIDORI_MAX_UV_SETS; set++) {
-        if ((l->uv[set] != NULL) != (set < (c->info->wind == MIDORI_WIND_UV ? 4 : 2)))
+        if ((l->uv[set] != NULL) != (set < (c->info->ivy                      ? 6
+                                            : c->info->wind == MIDORI_WIND_UV ? 4
+                                                                              : 2)))
             note(c, "LOD%u has the wrong UV sets for its wind", l->level);
     }
     for (uint32_t i = 0; i < l->submesh_count && !*c->verdict.fault; i++) {
@@ -155,10 +159,11 @@ static void check_materials(checker *c)
     }
 }
 
-/* Each face of the bounds is touched by a vertex, or by the origin. */
+/* Each face of the bounds is touched by a vertex, or by the origin, where any plant but ivy stands.
+ */
 static void check_bounds(checker *c)
 {
-    box3 box = {{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}};
+    box3 box = c->info->ivy ? BOX3_EMPTY : (box3){{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}};
     const midori_level *level;
     for (uint32_t i = 0; (level = midori_asset_level(c->asset, i)); i++) {
         for (uint32_t v = 0; v < level->vertex_count; v++)
@@ -177,7 +182,9 @@ verdict check_invariants(const midori_asset *asset, sliver_rule slivers)
     check_materials(&c);
     const midori_level *level;
     for (uint32_t i = 0; (level = midori_asset_level(asset, i)); i++) {
-        if (i && level->level <= midori_asset_level(asset, i - 1)->level)
+        const midori_level *before = midori_asset_level(asset, i - 1);
+        if (i && (level->cell == before->cell ? level->level <= before->level
+                                              : level->cell != before->cell + 1))
             note(&c, "the levels are out of order");
         check_level(&c, level);
     }

@@ -22,9 +22,10 @@ parsed parse_kind(const char *kind, const char *bytes, size_t size, const char *
     while (overrides && overrides[options.override_count]) options.override_count++;
     options.report = hear;
     options.user = &result;
-    result.recipe = strcmp(kind, "lsystem") == 0
-                        ? midori_lsystem_parse(bytes, size, &options, &result.error)
-                        : midori_species_parse(bytes, size, &options, &result.error);
+    result.recipe =
+        strcmp(kind, "ivy") == 0       ? midori_ivy_parse(bytes, size, &options, &result.error)
+        : strcmp(kind, "lsystem") == 0 ? midori_lsystem_parse(bytes, size, &options, &result.error)
+                                       : midori_species_parse(bytes, size, &options, &result.error);
     return result;
 }
 

@@ -54,8 +54,12 @@ midori_kit_options kit_options_for(const order *o)
 specimen try_to_grow(order o)
 {
     const midori_preset *preset = midori_preset_find(o.preset);
-    const char *text = preset ? preset->source : o.grammar ? o.grammar : o.text ? o.text : SAPLING;
-    const char *kind = preset ? preset->kind : o.grammar ? "lsystem" : "species";
+    const char *text = preset      ? preset->source
+                       : o.grammar ? o.grammar
+                       : o.ivy     ? o.ivy
+                       : o.text    ? o.text
+                                   : SAPLING;
+    const char *kind = preset ? preset->kind : o.grammar ? "lsystem" : o.ivy ? "ivy" : "species";
     parsed read = parse_kind(kind, text, strlen(text), o.state, o.overrides);
     specimen s = {.recipe = read.recipe, .error = read.error};
     midori_kit_options for_kit = kit_options_for(&o);
@@ -65,6 +69,8 @@ specimen try_to_grow(order o)
     options.seed = o.seed;
     options.lod_preset = o.lod_preset;
     options.wind = o.wind;
+    options.host = o.host;
+    options.with_host = o.with_host;
     if (o.budgets) options.budgets = *o.budgets;
     if (s.kit) s.asset = midori_asset_create(s.kit, &options, &s.error);
     s.info = midori_asset_get_info(s.asset);

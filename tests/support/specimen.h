@@ -21,7 +21,7 @@ typedef struct named_file {
 
 /* All zero is SAPLING, without textures, under the default budgets. */
 typedef struct order {
-    const char *text, *preset, *grammar; /* one or none */
+    const char *text, *preset, *grammar, *ivy; /* one or none */
     const char *state;
     const char *const *overrides; /* ends with NULL */
     const named_file *files;      /* ends with an empty one */
@@ -31,6 +31,8 @@ typedef struct order {
     const char *lod_preset;
     midori_wind wind;
     const midori_budgets *budgets;
+    const midori_host *host;
+    bool with_host;
 } order;
 
 typedef struct specimen {

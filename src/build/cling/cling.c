@@ -196,6 +196,6 @@ bool build_clinging_asset(midori_asset *asset, const plant *p, const kit *k, con
     asset->info.stems = p->stem_count;
     asset->info.leaves = p->leaf_count;
     if (!mesh_levels(asset, &b, cells, plans, chain)) return fail_out_of_memory(error);
-    asset_measure(asset, p->nodes->position);
+    asset_measure(asset, BOX3_EMPTY);
     return true;
 }

@@ -36,7 +36,8 @@ bool cut_into_cells(cell **cells, uint32_t *count, const cling_builder *b, midor
 /* ---- stems.c ---- */
 
 typedef struct stem_plan {
-    float sides;        /* of the thickest stem. One left with fewer than three is a ribbon */
+    float sides; /* of the thickest stem. One left with fewer than three is a ribbon, unless it
+                    hangs */
     float least_radius; /* thinner runs are left out */
     uint8_t *skips;     /* for each node of each run in turn, or NULL: it has no ring */
 } stem_plan;

@@ -11,10 +11,10 @@ static uint32_t sides_of(const cling_builder *b, const run *r, const stem_plan *
 {
     float radius = b->plant->nodes[r->first_node].radius;
     uint32_t sides = (uint32_t)(plan->sides * sqrtf(radius / b->thickest) + 0.5f);
-    return radius < plan->least_radius ? 0 : sides < 3 ? RIBBON : sides;
+    return radius < plan->least_radius ? 0 : sides >= 3 ? sides : r->hangs ? 3 : RIBBON;
 }
 
-/* A tube ends in a point where its stem does, unless that is inside its parent. */
+/* A tube ends in a point where its stem does, and starts in one unless it is inside its parent. */
 static bool is_capped(const cling_builder *b, const run *r, uint32_t node)
 {
     const plant_stem *stem = &b->plant->stems[r->stem];
@@ -36,12 +36,12 @@ mesh_size stems_size(const cling_builder *b, const cell *c, const stem_plan *pla
         for (uint32_t i = 0; skips && i < r->node_count; i++) rings -= *skips++;
         if (!sides) continue;
         size.vertices += rings * ring_size(b, (uint32_t)sides);
-        size.triangles += (rings - 1) * 2 * sides * (sides == RIBBON && r->hangs ? 2 : 1);
+        size.triangles += (rings - 1) * 2 * sides;
     }
     return size;
 }
 
-static bool may_join(const cling_builder *b, uint32_t from, uint32_t to)
+static bool may_join(const cling_builder *b, const run *r, uint32_t from, uint32_t to)
 {
     const plant_node *nodes = b->plant->nodes;
     vec3 way = v3_sub(nodes[to].position, nodes[from].position), along = v3_unit(way);
@@ -51,7 +51,9 @@ static bool may_join(const cling_builder *b, uint32_t from, uint32_t to)
     oriented_box box = {v3_step(nodes[from].position, way, 0.5f),
                         {along, out, v3_cross(along, out)},
                         {0.5f * length, radius, radius}};
-    return length > 0.85f * (nodes[to].birth - nodes[from].birth) &&
+    /* Two points would leave no triangle between them. */
+    bool is_whole_stem = is_capped(b, r, from) && is_capped(b, r, to);
+    return !is_whole_stem && length > 0.85f * (nodes[to].birth - nodes[from].birth) &&
            v3_dot(b->support->nodes[from].normal, b->support->nodes[to].normal) > 0.8f &&
            support_is_clear(b->support, &box);
 }
@@ -64,7 +66,7 @@ static bool skip_rings(stem_plan *plan, const cling_builder *b, const cell *c, u
     for (const run *r = c->runs; skips && r < c->runs + c->run_count; skips += r++->node_count) {
         for (uint32_t at = 0, step; at + 1 < r->node_count; at += step) {
             step = min_u(stride, r->node_count - 1 - at);
-            while (step > 1 && !may_join(b, r->first_node + at, r->first_node + at + step))
+            while (step > 1 && !may_join(b, r, r->first_node + at, r->first_node + at + step))
                 step /= 2;
             memset(skips + at + 1, 1, step - 1);
         }
@@ -122,7 +124,11 @@ static void add_ring(const tube *t, uint32_t node, vec3 heading)
         }
         return;
     }
-    float radius = is_capped(b, t->run, node) ? 0.0f : n->radius;
+    if (is_capped(b, t->run, node)) {
+        add_hinged(t->mesh, &h, n->position, out, side, (vec2){0.5f, t->v}, v3(1.0f, 1.0f, 1.0f));
+        return;
+    }
+    float radius = n->radius;
     for (uint32_t i = 0; i < ring_size(b, t->sides); i++) {
         /* A faceted ring has two vertices for each side, with that side's own normal. */
         uint32_t corner = b->support->faceted ? (i + 1) / 2 : i;
@@ -140,15 +146,16 @@ static void add_ring(const tube *t, uint32_t node, vec3 heading)
 static void stitch(const tube *t, bool from_point, bool to_point)
 {
     mesh *m = t->mesh;
-    uint32_t size = ring_size(t->builder, t->sides), high = m->vertex_count - size,
-             low = high - size;
+    uint32_t size = ring_size(t->builder, t->sides);
     if (t->sides == RIBBON) {
-        mesh_add_patch(m, (patch){{low, low + 1, high + 1, high}}, t->run->hangs);
+        uint32_t low = m->vertex_count - 2 * size;
+        mesh_add_patch(m, (patch){{low, low + 1, low + 3, low + 2}}, false);
         return;
     }
+    uint32_t high = m->vertex_count - (to_point ? 1 : size), low = high - (from_point ? 1 : size);
     for (uint32_t i = 0; i + 1 < size; i += t->builder->support->faceted ? 2 : 1) {
-        if (!from_point) mesh_add_triangle(m, low + i, low + i + 1, high + i);
-        if (!to_point) mesh_add_triangle(m, low + i + 1, high + i + 1, high + i);
+        if (!from_point) mesh_add_triangle(m, low + i, low + i + 1, to_point ? high : high + i);
+        if (!to_point) mesh_add_triangle(m, from_point ? low : low + i + 1, high + i + 1, high + i);
     }
 }
 

@@ -2,13 +2,14 @@
  * if the box around its new length of stem touches nothing. */
 #include "grow/ivy/garden.h"
 
-#define HOVER 1.2f           /* radii from the host to a stem's axis */
-#define GAP 0.0028f          /* and this much more, at a scale of 1, for the host's small bumps */
-#define OUTER_EDGE 0.75f     /* cosine between two normals, below which the stem rounds an edge */
-#define MITRE_REACH 0.7f     /* radii by which a ring at a bend reaches past its node */
-#define LEAST_MOVE 0.3f      /* heights */
-#define REGRIP_FLOOR (-0.3f) /* a hanging stem takes hold again of what faces no lower than this   \
-                              */
+#define HOVER 1.2f       /* radii from the host to a stem's axis */
+#define GAP 0.0028f      /* and this much more, at a scale of 1, for the host's small bumps */
+#define OUTER_EDGE 0.75f /* cosine between two normals, below which the stem rounds an edge */
+#define MITRE_REACH 0.7f /* radii by which a ring at a bend reaches past its node */
+#define LEAST_MOVE 0.3f  /* heights */
+#define REGRIP_FLOOR                                                                               \
+    (-0.3f) /* a hanging stem takes hold again of what faces no lower than this                    \
+             */
 
 enum { STEP_TRIES = 6, SKY_RAYS = 5 };
 

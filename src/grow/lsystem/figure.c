@@ -27,6 +27,20 @@ static void add_loads(figure *f)
     }
 }
 
+/* A curve has no root, so it stands on its lowest point. */
+static void stand_on_ground(figure *f)
+{
+    float depth = f->bounds.min.y;
+    for (segment *s = f->segments; s < f->segments + f->segment_count; s++) {
+        s->from.y -= depth;
+        s->to.y -= depth;
+    }
+    for (uint32_t i = 0; i < f->mark_count; i++) f->marks[i].position.y -= depth;
+    for (uint32_t i = 0; i < f->point_count; i++) f->points[i].y -= depth;
+    f->bounds.min.y = 0.0f;
+    f->bounds.max.y -= depth;
+}
+
 void figure_weigh(figure *f, const turtle_order *order)
 {
     const lsystem_settings *settings = order->settings;
@@ -41,6 +55,7 @@ void figure_weigh(figure *f, const turtle_order *order)
         widest = max_f(widest, s->radius);
     }
     bool is_curve = !script && !order->grammar->produced['['];
+    if (is_curve) stand_on_ground(f);
     bool believed = widest >= THINNEST_FOOT * f->size && widest <= THICKEST_FOOT * f->size;
     float foot = settings->thickness.present ? settings->thickness.value
                  : !f->sets_widths           ? f->size * (is_curve ? CURVE_RADIUS : USUAL_FOOT)

@@ -27,6 +27,7 @@ typedef struct mark {
     uint32_t order;                           /* segments drawn before it */
     uint32_t color, first_point, point_count; /* of a polygon */
     random_key key;
+    bool size_is_share; /* of the figure's, until that is known */
 } mark;
 
 typedef struct figure {

@@ -27,6 +27,15 @@ ALWAYS_INLINE uint8_t *extend(writer *w, size_t size)
     return w->data + w->size - size;
 }
 
+static bool has_time(const rewriter *r)
+{
+    const expansion *e = r->expansion;
+    return r->work + r->around.work <= WORK_PER_SYMBOL * e->limit ||
+           FAIL(e->error, MIDORI_ERROR_BUDGET, e->limit < MOST_SYMBOLS ? "max_symbols" : "",
+                "generation budget exceeded: too much rewriting by step %u of %u; use fewer steps",
+                r->step, e->steps);
+}
+
 /* Returns room for the modules' parameters, or NULL. */
 ALWAYS_INLINE float *append(rewriter *r, const modules *m, uint32_t parameter_count)
 {
@@ -34,10 +43,7 @@ ALWAYS_INLINE float *append(rewriter *r, const modules *m, uint32_t parameter_co
     word *to = r->to;
     uint64_t cost = (to->symbols.size + m->count) * r->symbol_cost +
                     (to->parameters.size / sizeof(float) + parameter_count) * PARAMETER_COST;
-    if (cost > e->limit || r->work + r->around.work > WORK_PER_SYMBOL * e->limit) {
-        expansion_refuse(e, r->step, 0);
-        return NULL;
-    }
+    if (cost > e->limit ? !expansion_refuse(e, r->step, 0) : !has_time(r)) return NULL;
     r->work += 1 + m->count / 4;
     uint8_t *symbols = extend(&to->symbols, m->count), *arities = symbols;
     void *parameters = r->variables;
@@ -130,8 +136,8 @@ static bool rewrite(rewriter *r, const word *from)
         dice d = {key + ((uint64_t)at << 24)};
         const rule *used = NULL;
         if (!find_rule(r, from, at, own, &d, &used)) return false;
-        if (!used && r->work + r->around.work <= WORK_PER_SYMBOL * r->expansion->limit) continue;
-        if (!used) return expansion_refuse(r->expansion, r->step, 0);
+        if (!has_time(r)) return false;
+        if (!used) continue;
         if (!keep(r, from, kept, at, kept_parameters, own) ||
             !produce(r, used, choose(r, used, &d), &d))
             return false;

@@ -11,6 +11,7 @@
 #define THINNEST_STEM 4e-4f    /* likewise, as a radius */
 #define TIP_TAPER 0.6f
 #define FOOT_FLARE 1.2f
+#define STOOL 6.0f        /* radii */
 #define CLUMP_SHARE 0.09f /* of the whole load: a limb with less is lit as one mass */
 
 /* Longer stems are made in parts, since the builder searches along them. */
@@ -118,7 +119,9 @@ static void stand_in_ground(plant_node *foot, const plant_node *next)
     vec3 way = v3_unit(v3_sub(next->position, foot->position));
     if (v3_length(foot->position) > 0.0f || way.y < 0.3f) return;
     foot->radius *= FOOT_FLARE;
-    foot->position = v3_scale(way, -foot->radius);
+    /* Stems that lean apart come out of the ground apart, not from one point. */
+    float out = min_f(STOOL * foot->radius, 0.5f * v3_length(next->position));
+    foot->position = v3(way.x * out, -way.y * foot->radius, way.z * out);
 }
 
 static plant_stem describe_stem(const shaper *s, uint32_t first, const chain *c, float whole_load)

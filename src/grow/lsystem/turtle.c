@@ -4,18 +4,19 @@
 #include "grow/lsystem/forks.h"
 #include "grow/plant.h"
 
-#define THINNING 0.7f       /* by a '!' without a parameter */
-#define SHORTEST_STEP 0.2f  /* that randomness may leave of one */
-#define SPLAY 0.9f          /* of the turn angle, for a branch that would lie inside another */
-#define LIMB_PAIR 2.3f      /* radians between them, about their parent */
-#define SHOVE 0.3f          /* of the turn angle: a stem gives way to a limb */
-#define WANDER 0.3f         /* radians in a step, for each unit of randomness */
-#define LEAF_SHRINKING 0.3f /* in 3D, a script's organs go as its step to this power */
-#define LEAF_GAIN 1.65f     /* and are seldom seen face on */
-#define ROLL_STRAY 1.6f     /* radians for each unit of randomness */
-#define LEAST_RISE 0.08f    /* of a stem that would otherwise go underground */
-#define LARGEST_FIGURE 1e9f /* units, so that squares of lengths stay finite */
-#define BOOK_LEAF 1.5f      /* steps, for a ~L without a parameter */
+#define THINNING 0.7f        /* by a '!' without a parameter */
+#define SHORTEST_STEP 0.2f   /* that randomness may leave of one */
+#define SPLAY 0.9f           /* of the turn angle, for a branch that would lie inside another */
+#define LIMB_PAIR 2.3f       /* radians between them, about their parent */
+#define SHOVE 0.3f           /* of the turn angle: a stem gives way to a limb */
+#define WANDER 0.3f          /* radians in a step, for each unit of randomness */
+#define LEAF_SHRINKING 0.3f  /* in 3D, a script's organs go as its step to this power */
+#define LEAF_GAIN 1.65f      /* and are seldom seen face on */
+#define ROLL_STRAY 1.6f      /* radians for each unit of randomness */
+#define LEAST_RISE 0.08f     /* of a stem that would otherwise go underground */
+#define LARGEST_FIGURE 1e9f  /* units, so that squares of lengths stay finite */
+#define BOOK_LEAF 1.5f       /* steps, for a ~L without a parameter */
+#define BOOK_TIP_LEAF 0.035f /* of the figure's size, since a book's units may be anything */
 #define BOOK_PETAL 0.5f
 #define TIP_FAN 2.2f           /* radians over which a tip's own leaves are spread */
 #define NEARLY_PARALLEL 0.004f /* radians */
@@ -192,16 +193,16 @@ static void add_tip_leaves(walk *w)
     uint32_t count = s->leaf.at_tips, own = t->segment;
     bool is_tip = own != NO_SEGMENT && own + 1 == w->figure->segment_count &&
                   (!w->depth || own != w->stack[w->depth - 1].segment);
-    if (!count || !is_tip) return;
-    float size = w->order->grammar->dialect == DIALECT_SCRIPT
-                     ? script_size(w, &s->leaf.blade)
-                     : BOOK_LEAF * t->step * s->leaf.blade.size.value;
+    const mark *last = w->figure->mark_count ? &w->figure->marks[w->figure->mark_count - 1] : NULL;
+    if (!count || !is_tip || (last && last->kind == MARK_FLOWER && last->segment == own)) return;
+    bool book = w->order->grammar->dialect == DIALECT_BOOK;
+    float size = book ? BOOK_TIP_LEAF * s->leaf.blade.size.value : script_size(w, &s->leaf.blade);
     turtle tip = *t;
     for (uint32_t i = 0; i < count; i++) {
         float share = count > 1 ? (float)i / (float)(count - 1) - 0.5f : 0.0f;
         if (!s->flat) turn(&t->up, &t->left, GOLDEN_ANGLE * (float)(i + own));
         turn(&t->heading, &t->left, TIP_FAN * share);
-        add_mark(w, MARK_LEAF, size);
+        add_mark(w, MARK_LEAF, size)->size_is_share = book;
         *t = tip;
     }
 }
@@ -375,6 +376,7 @@ static bool follow(walk *w, const word *text)
 {
     bool book = w->order->grammar->dialect == DIALECT_BOOK, after_tilde = false;
     uint32_t cut = 0; /* brackets to close before a branch that '%' cut off ends */
+    uint32_t cut_polygons = 0;
     const float *parameters = word_parameters(text);
     for (size_t i = 0; i < text->symbols.size; parameters += word_arity(text, i++)) {
         uint8_t symbol = text->symbols.data[i];
@@ -382,6 +384,10 @@ static bool follow(walk *w, const word *text)
         if (cut) {
             cut += (symbol == '[') - (symbol == ']');
             if (w->forks && symbol == '[') w->forks++;
+            /* A polygon that was open before the cut still ends. */
+            cut_polygons += symbol == '{';
+            if (symbol == '}' && !(cut_polygons && cut_polygons--) && !close_polygon(w))
+                return false;
             if (cut) continue;
         }
         if (symbol == '[') {
@@ -416,6 +422,7 @@ static bool measure(figure *f, const turtle_order *o)
         fits = fits && include(f, s->from, s->radius) && include(f, s->to, 0.0f);
     for (const mark *m = f->marks; m < f->marks + f->mark_count; m++) {
         float reach = m->kind == MARK_LEAF ? m->size : m->kind == MARK_FLOWER ? 0.5f * m->size : 0;
+        if (m->size_is_share) reach = 0.0f;
         fits = fits && include(f, v3_step(m->position, m->heading, reach), 0.0f);
     }
     for (uint32_t i = 0; i < f->point_count; i++) fits = fits && include(f, f->points[i], 0.0f);
@@ -425,6 +432,8 @@ static bool measure(figure *f, const turtle_order *o)
     }
     f->bounds = box3_add(f->bounds, f->segment_count ? f->segments->from : v3(0.0f, 0.0f, 0.0f));
     f->size = v3_length(box3_size(f->bounds));
+    for (mark *m = f->marks; m < f->marks + f->mark_count; m++)
+        m->size *= m->size_is_share ? f->size : 1.0f;
     if (f->segment_count + f->mark_count && f->size > 1.0f / LARGEST_FIGURE) return true;
     return FAIL(o->error, MIDORI_ERROR_INVALID, "",
                 "after %u step(s) the grammar draws nothing; %s", o->settings->steps.value,

@@ -64,10 +64,6 @@ static bool refuse_head(grammar_reader *r, const char *symbol)
 {
     scanner *s = r->scanner;
     const char *end = symbol + strcspn(symbol, "=:;\n");
-    for (const char *at = symbol; *at && *at != '\n'; at++) {
-        if (is_arrow(at))
-            return REFUSE(s, at, "rules with '->' need a line such as \"axiom: F\" to start from");
-    }
     while (end > symbol + 1 && end[-1] == ' ') end--;
     phrase name = scan_spelling(s, symbol, end);
     if (end - symbol < 2 || !strchr("=:", *skip_space(end)) || !*skip_space(end)) {
@@ -114,6 +110,10 @@ bool script_read(grammar_reader *r)
     static const uint8_t axiom[] = "S", no_arity[] = {0};
     scanner *s = r->scanner;
     grammar *g = r->grammar;
+    for (const char *at = strchr(s->text, ';') ? "" : s->text; *at; at++) {
+        if (is_arrow(at))
+            return REFUSE(s, at, "rules with '->' need a line such as \"axiom: F\" to start from");
+    }
     while (*(s->at += strspn(s->at, " \n;"))) {
         if (!read_rule(r)) return false;
     }

@@ -60,21 +60,41 @@ static void blank_until(splitter *sp, const char *end)
     while (sp->in < end) pass(sp, ' ', ' ');
 }
 
-static bool is_directive(const char *at)
+static bool is_lower(char c)
 {
-    return (starts_with(at, "#define") || starts_with(at, "#ignore")) && strchr(" \t:", at[7]);
+    return c >= 'a' && c <= 'z';
 }
 
-/* The end of the comment that starts at `at`: `at` if none does, and NULL if it is never closed.
- * In the book, two slashes are two rolls. */
-static const char *comment_end(const char *at, dialect d)
+/* "#Ignore this" is a comment, but not "#Ignore: +". */
+static bool is_directive(const char *at)
+{
+    char word[8] = {0};
+    for (size_t i = 0; i + 1 < sizeof word && at[i]; i++) word[i] = to_lower(at[i]);
+    if (strcmp(word, "#define") != 0 && strcmp(word, "#ignore") != 0) return false;
+    return !is_lower(at[7]) && (is_lower(at[1]) || at[7] == ':');
+}
+
+/* In the book, two slashes are two rolls, unless they stand apart and a word follows. */
+static bool is_remark(const char *at)
+{
+    if (!starts_with(at, "// ")) return false;
+    for (at += 3; !ends_line(*at) && *at != '/' && *at != '#'; at++) {
+        if (is_lower(to_lower(at[0])) && is_lower(at[1]) && is_lower(at[2]) && at[1] != at[2])
+            return true;
+    }
+    return false;
+}
+
+/* The end of the comment that starts at `at`: `at` if none does, and NULL if it is never closed. */
+static const char *comment_end(const char *at, dialect d, bool after_space)
 {
     if (starts_with(at, "/*")) {
         const char *end = strstr(at + 2, "*/");
         return end ? end + 2 : NULL;
     }
-    bool to_line_end =
-        d == DIALECT_BOOK ? *at == '#' && !is_directive(at) : *at == '#' || starts_with(at, "//");
+    bool to_line_end = d == DIALECT_BOOK
+                           ? (*at == '#' && !is_directive(at)) || (after_space && is_remark(at))
+                           : *at == '#' || starts_with(at, "//");
     return to_line_end ? at + strcspn(at, "\r\n") : at;
 }
 
@@ -111,7 +131,7 @@ static dialect find_dialect(const char *text)
             starts_with(at, omega) || names(at, length, "axiom") || names(at, length, "omega");
         const char *sign = find_assignment(at, length);
         if (sign && (is_axiom || (*sign == ':' && names(at, length, "w")))) return DIALECT_BOOK;
-        at = starts_with(at, "/*") ? comment_end(at, DIALECT_BOOK) : at + strcspn(at, "\r\n");
+        at = starts_with(at, "/*") ? comment_end(at, DIALECT_BOOK, true) : at + strcspn(at, "\r\n");
     }
     return DIALECT_SCRIPT;
 }
@@ -126,7 +146,7 @@ static bool starts_setting(const char *at, const field *table)
     return false;
 }
 
-/* A setting ends with its line or at a ';', unless a list is still open. */
+/* A setting ends with its line or at a ';' or ',', unless a list is still open. */
 static void copy_setting(splitter *sp)
 {
     const char *sign = find_assignment(sp->in, key_length(sp->in));
@@ -134,8 +154,9 @@ static void copy_setting(splitter *sp)
     pass(sp, ' ', '=');
     int depth = 0;
     for (char quote = 0, c; (c = *sp->in) && (depth > 0 || !ends_line(c));) {
-        const char *after = quote ? sp->in : comment_end(sp->in, DIALECT_SCRIPT);
-        if (!after || (!quote && c == ';')) break;
+        const char *after = quote ? sp->in : comment_end(sp->in, DIALECT_SCRIPT, true);
+        bool next_one = c == ';' || (c == ',' && !depth && !is_digit(sp->in[1]));
+        if (!after || (!quote && next_one)) break;
         if (after > sp->in || (!quote && starts_with(sp->in, DEGREE_SIGN))) {
             blank_until(sp, after > sp->in ? after : sp->in + 1);
         } else if (quote) {
@@ -148,7 +169,7 @@ static void copy_setting(splitter *sp)
             pass(sp, ' ', (char)(c == '(' ? '[' : c == ')' ? ']' : 0));
         }
     }
-    if (*sp->in == ';') pass(sp, ' ', ' ');
+    if (*sp->in == ';' || *sp->in == ',') pass(sp, ' ', ' ');
 }
 
 /* 0 if the grammar already has as many characters as bytes can tell apart. */
@@ -169,12 +190,14 @@ static char symbol_for(splitter *sp, uint32_t code)
 static bool split(splitter *sp, const field *table)
 {
     for (bool fresh = true; *sp->in;) {
-        const char *after = comment_end(sp->in, sp->grammar->dialect);
+        const char *after =
+            comment_end(sp->in, sp->grammar->dialect, fresh || sp->rules[-1] == ' ');
         if (!after) return REFUSE(sp->scanner, sp->rules, "this comment is never closed by */");
         if (after > sp->in) {
             blank_until(sp, after);
         } else if (fresh && starts_setting(sp->in, table)) {
             copy_setting(sp);
+            fresh = false; /* TOML takes one on a line; the book's reader takes any others */
         } else {
             uint32_t code = 0;
             utf8_read(sp->in, &code);
