@@ -3,6 +3,7 @@
 #include "adapters/mesh_limits.h"
 #include "base/error.h"
 #include "base/words.h"
+#include "surface/mesh_file.h"
 #include "surface/shapes.h"
 #include "surface/triangle.h"
 
@@ -130,6 +131,42 @@ midori_host *midori_host_builtin(const char *name, midori_error *error)
     error_set(error, MIDORI_ERROR_ARGUMENT, "",
               "no built-in host is called '%s'; there are sphere, torus-knot, box and cylinder",
               name ? name : "");
+    return NULL;
+}
+
+midori_host_options midori_default_host_options(void)
+{
+    return (midori_host_options){0};
+}
+
+/* False if memory runs out. */
+static bool name_after_file(midori_host *host, const char *path)
+{
+    const char *start = path;
+    for (const char *at = path; *at; at++) {
+        if (*at == '/' || *at == '\\') start = at + 1;
+    }
+    const char *dot = strrchr(start, '.');
+    size_t size = dot ? (size_t)(dot - start) : strlen(start);
+    if (size) host->name = arena_string(&host->memory, start, size);
+    return host->name != NULL;
+}
+
+midori_host *midori_host_load(const uint8_t *data, size_t size, const midori_host_options *options,
+                              midori_error *error)
+{
+    const midori_host_options chosen = options ? *options : midori_default_host_options();
+    arena scratch = {0};
+    raw_mesh mesh;
+    midori_host *host = NULL;
+    if (mesh_file_read(&mesh, &scratch, data, data ? size : 0, &chosen, error)) {
+        host = midori_host_from_mesh(mesh.positions, mesh.vertex_count, mesh.indices,
+                                     mesh.index_count, error);
+    }
+    arena_free(&scratch);
+    if (!host || !chosen.name || name_after_file(host, chosen.name)) return host;
+    midori_host_destroy(host);
+    fail_out_of_memory(error);
     return NULL;
 }
 

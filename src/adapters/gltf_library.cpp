@@ -1,0 +1,5 @@
+// tinygltf's own code, apart from ours as it is slow to compile.
+#include <fstream> // it needs this even with its file access turned off
+
+#define TINYGLTF_IMPLEMENTATION
+#include "adapters/gltf_model.h"

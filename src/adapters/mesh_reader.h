@@ -1,0 +1,98 @@
+// What the C++ readers of meshes share. They throw inside, and `deliver` is their way out to C.
+#pragma once
+
+extern "C" {
+#include "adapters/mesh_limits.h"
+#include "adapters/mesh_read.h"
+#include "base/error.h"
+}
+
+#include <algorithm>
+#include <new>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace mesh_reader
+{
+
+struct triangles {
+    std::vector<float> positions;
+    std::vector<uint32_t> indices;
+
+    size_t vertex_count() const
+    {
+        return positions.size() / 3;
+    }
+};
+
+struct fault {
+    midori_error error;
+};
+
+template <typename... Values>
+[[noreturn]] void refuse_line(uint32_t line, midori_error_kind kind, const char *format,
+                              Values... values)
+{
+    fault f{};
+    if constexpr (sizeof...(values) == 0) {
+        error_set(&f.error, kind, "", "%s", format);
+    } else {
+        error_set(&f.error, kind, "", format, values...);
+    }
+    f.error.line = line;
+    throw f;
+}
+
+template <typename... Values>
+[[noreturn]] void refuse(midori_error_kind kind, const char *format, Values... values)
+{
+    refuse_line(0, kind, format, values...);
+}
+
+// A short piece of a file, made safe for a message.
+inline std::string excerpt(std::string_view text, size_t most = 40)
+{
+    std::string shown(text.substr(0, most));
+    std::replace_if(
+        shown.begin(), shown.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
+    return text.size() > most ? shown + "..." : shown;
+}
+
+inline void check_size(uint64_t vertex_count, uint64_t triangle_count)
+{
+    if (vertex_count <= MAX_HOST_VERTICES && triangle_count <= MAX_HOST_TRIANGLES) return;
+    refuse(MIDORI_ERROR_INVALID,
+           "the host has more than %d triangles or %d vertices, counting every instance; use a "
+           "simpler mesh",
+           MAX_HOST_TRIANGLES, MAX_HOST_VERTICES);
+}
+
+template <typename T> const T *copy_to(arena *memory, const std::vector<T> &items)
+{
+    T *copy = ARENA_NEW(memory, T, items.size());
+    if (!copy) throw std::bad_alloc();
+    std::copy(items.begin(), items.end(), copy);
+    return copy;
+}
+
+template <typename Read> bool deliver(raw_mesh *mesh, arena *memory, midori_error *error, Read read)
+{
+    try {
+        const triangles found = read();
+        *mesh = {copy_to(memory, found.positions), copy_to(memory, found.indices),
+                 static_cast<uint32_t>(found.vertex_count()),
+                 static_cast<uint32_t>(found.indices.size())};
+        return true;
+    } catch (const fault &f) {
+        if (error) *error = f.error;
+    } catch (const std::bad_alloc &) {
+        fail_out_of_memory(error);
+    } catch (const std::exception &e) {
+        error_set(error, MIDORI_ERROR_INVALID, "", "the file is damaged (%s)", e.what());
+    }
+    return false;
+}
+
+} // namespace mesh_reader

@@ -1,0 +1,7 @@
+/* Tells a mesh file's format by its content, and reads it or says how to convert it. */
+#pragma once
+
+#include "adapters/mesh_read.h"
+
+bool mesh_file_read(raw_mesh *mesh, arena *memory, const uint8_t *data, size_t size,
+                    const midori_host_options *options, midori_error *error);
