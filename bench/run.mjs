@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { timeBvh } from './bvh.mjs';
 import * as ezTree from './ez-tree.mjs';
 
 const ROUNDS = 9;
@@ -16,6 +17,7 @@ const MANY = 400;
 const FLAT_MEMORY = 1.1; // the most that MANY variants may take over FEW
 const COLD_MIB = 64;
 const TWO_THREAD_GAIN = 1.7;
+const BVH_MS = 120;
 const LEAST_MILLION_SYMBOLS = 500; // a second
 const LINEAR = 1.5; // the most that a symbol may cost in a long string over a short one
 const SCRIPT = 'S=TT[-TP][+TP]P;P=T[-PL]~T[+PL]TPF;';
@@ -150,4 +152,12 @@ printTable([
   atMost(`  time for a symbol at ${long.millions} million, over that`, short.rate / long.rate, 'x',
     LINEAR, 'linear'),
   plainRow(`With choices, ${chancy.millions} million symbols`, chancy.rate, 'M/s'),
+]);
+
+const bvh = timeBvh(path.join(build, 'time_bvh'), ROUNDS);
+console.log();
+printTable([
+  [`BVH over ${bvh.triangles.toLocaleString('en')} triangles`, 'Figure', 'Target', 'Result'],
+  plainRow('three-mesh-bvh 0.10.0, warm, default options', median(bvh.peer), 'ms'),
+  atMost('midori_host_from_mesh, cold, one thread', median(bvh.midori), 'ms', BVH_MS),
 ]);
