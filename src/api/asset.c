@@ -7,7 +7,7 @@
 #include "paint/design_lsystem.h"
 
 /* One block holds a usual tree, so malloc hands the same pages back for the next. */
-enum { ASSET_BLOCK = 3 << 20, SCRATCH_BLOCK = 6 << 20 };
+enum { ASSET_BLOCK = 3 << 20, SCRATCH_BLOCK = 6 << 20, IVY_SCRATCH_BLOCK = 24 << 20 };
 
 midori_budgets midori_default_budgets(void)
 {
@@ -122,6 +122,7 @@ midori_asset *midori_asset_create(const midori_kit *k, const midori_asset_option
     if (!check_options(k, &chosen, &chain, error)) return NULL;
 
     arena memory = {.block_size = ASSET_BLOCK}, scratch = {.block_size = SCRATCH_BLOCK};
+    if (k->recipe->kind == RECIPE_IVY) scratch.block_size = IVY_SCRATCH_BLOCK;
     midori_asset *asset = ARENA_ZERO(&memory, midori_asset, 1);
     if (!asset) {
         fail_out_of_memory(error);

@@ -40,7 +40,7 @@ typedef struct ivy {
     free_number scale, ground;
     free_number stem_radius, branch_density, branch_length, overgrow, leaf_density, leaf_size;
     free_number growth_speed;
-    float wildness, climb, droop, coverage, cell;
+    float wildness, climb, droop, bushiness, coverage, cell;
     ivy_leaves leaves;
     ivy_blooms flowers, berries;
     ivy_moss moss;

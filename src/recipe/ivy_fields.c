@@ -114,6 +114,7 @@ static const field ivy_rows[] = {
     NUMBER(wildness, 0.5, SHARE, "How far stems wander."),
     NUMBER(climb, 0.5, BETWEEN(-1, 1), "How strongly they turn upward; below 0, downward."),
     NUMBER(droop, 0.6, SHARE, "How readily they let go of an overhang, and how far they then hang."),
+    NUMBER(bushiness, 0.4, SHARE, "How many branches arch out from the host, in mounds."),
     NUMBER(coverage, 0.5, BETWEEN(0.001, 1),
            "Without strokes: the share of the host's exposed tops and sides that is overgrown."),
     FREE("ground", ground, FIELD_NUMBER, FINITE(FARTHEST), "The height below which nothing grows.",

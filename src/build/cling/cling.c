@@ -10,7 +10,7 @@
 #define LEAVES_IN_A_SHEET 2.5f /* at the least */
 
 /* Detail beyond the plainest is shared out so that the whole finest level stays near this. */
-enum { FULL_DETAIL_TRIANGLES = 200000, LEAST_TRIANGLES = 8 };
+enum { FULL_DETAIL_TRIANGLES = 120000, LEAST_TRIANGLES = 24 };
 
 typedef struct cell_plan {
     stem_plan stems;

@@ -4,7 +4,7 @@
 
 #define SIDES_APART                                                                                \
     0.6f /* of a card's size: leaves that face apart are clustered as if so far out */
-#define COVER_GAIN 1.0f
+#define COVER_GAIN 1.3f /* leaves stand out from the host, so they also cover it when seen aslant */
 #define MOST_STRETCH 1.7f
 #define LEAN_TO_SKY 0.42f
 
@@ -46,6 +46,13 @@ static bool fit(const support *s, oriented_box *box)
         }
     }
     return false;
+}
+
+/* A card that touches nothing may yet be wholly inside the host. */
+static bool is_in_sight(const support *s, vec3 from, vec3 to)
+{
+    surface_hit hit;
+    return !surface_ray(s->host, from, v3_unit(v3_sub(to, from)), v3_distance(from, to), &hit);
 }
 
 static sheet gather(const cling_builder *b, const cell *c, const f32x4 *members, uint32_t count,
@@ -94,7 +101,7 @@ static sheet gather(const cling_builder *b, const cell *c, const f32x4 *members,
     float stretch = sqrtf(clamp_f(width / length, 1.0f / MOST_STRETCH, MOST_STRETCH));
     s.box = (oriented_box){
         v3_step(center, out, highest), {side, down, out}, {half * stretch, half / stretch, 0.0f}};
-    if (fit(b->support, &s.box)) s.instead = UINT32_MAX;
+    if (fit(b->support, &s.box) && is_in_sight(b->support, origin, s.box.center)) s.instead = UINT32_MAX;
     return s;
 }
 

@@ -34,7 +34,7 @@ mesh_size stems_size(const cling_builder *b, const cell *c, const stem_plan *pla
     for (const run *r = c->runs; r < c->runs + c->run_count; r++) {
         uint64_t sides = sides_of(b, r, plan), rings = r->node_count;
         for (uint32_t i = 0; skips && i < r->node_count; i++) rings -= *skips++;
-        if (!sides) continue;
+        if (!sides || rings < 2) continue;
         size.vertices += rings * ring_size(b, (uint32_t)sides);
         size.triangles += (rings - 1) * 2 * sides;
     }
@@ -74,6 +74,23 @@ static bool skip_rings(stem_plan *plan, const cling_builder *b, const cell *c, u
     return plan->skips != NULL;
 }
 
+/* Spends what is `left` on the runs that were only just too thin, from the foot of each. */
+static void add_thinner_runs(stem_plan *plan, const cling_builder *b, const cell *c, float radius, uint64_t left)
+{
+    const stem_plan thicker = *plan;
+    plan->least_radius = radius;
+    uint8_t *skips = plan->skips;
+    for (const run *r = c->runs; r < c->runs + c->run_count; skips += r++->node_count) {
+        uint64_t cost = 2 * (uint64_t)sides_of(b, r, plan);
+        if (!cost || sides_of(b, r, &thicker)) continue;
+        skips[0] = left < cost;
+        for (uint32_t i = 1; i < r->node_count; i++) {
+            skips[i] |= left < cost;
+            left -= skips[i] ? 0 : cost;
+        }
+    }
+}
+
 bool stems_fit(stem_plan *plan, const cling_builder *b, const cell *c, uint64_t triangles)
 {
     *plan = (stem_plan){0};
@@ -88,6 +105,7 @@ bool stems_fit(stem_plan *plan, const cling_builder *b, const cell *c, uint64_t 
         *(stems_size(b, c, plan).triangles > triangles ? &low : &high) = plan->least_radius;
     }
     plan->least_radius = high;
+    add_thinner_runs(plan, b, c, low, triangles - stems_size(b, c, plan).triangles);
     return true;
 }
 
@@ -174,7 +192,7 @@ static void add_tube(tube *t, const uint8_t *skips)
         const plant_node *behind = before     ? before
                                    : n > foot ? n - 1
                                               : n,
-                         *ahead = n < tip ? n + (next - i) : n;
+                         *ahead = n < tip ? n + (next < r->node_count ? next - i : 1) : n;
         vec3 in = v3_unit_or(v3_sub(n->position, behind->position), v3(0.0f, 0.0f, 0.0f));
         vec3 on = v3_unit_or(v3_sub(ahead->position, n->position), in);
         if (before) t->v -= (n->birth - before->birth) / (PI * (n->radius + before->radius));

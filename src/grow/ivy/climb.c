@@ -7,9 +7,10 @@
 #define FOOT_BAND 0.15f    /* of the spots' range of heights: where roots are looked for */
 #define ROOT_SPACING 0.95f /* metres at a scale of 1, when all is to be covered */
 #define LEADER_LENGTH 1.6f /* of the host's size */
+#define FULL_COVERAGE 0.97f /* the last gaps are closed by leaves from either side */
 #define WEAKEST_ROOT 0.5f
 
-enum { SPOTS = 768, ROUNDS_BETWEEN_COUNTS = 3, MOST_ROOTS = 256, MOST_STEPS_DOWN = 96 };
+enum { SPOTS = 512, ROUNDS_BETWEEN_COUNTS = 3, MOST_ROOTS = 256, MOST_STEPS_DOWN = 96 };
 
 typedef struct spot {
     vec3 position, normal;
@@ -159,7 +160,7 @@ bool grow_from_the_foot(garden *g)
     spread_spots(s, g);
     plant_roots(s, g);
 
-    float covered = 0.0f, before = 0.0f, wanted = g->recipe->coverage;
+    float covered = 0.0f, before = 0.0f, wanted = min_f(g->recipe->coverage, FULL_COVERAGE);
     for (uint32_t generation = 0, idle = 0; s->count && covered < wanted && !g->failed;) {
         for (int i = 0; i < ROUNDS_BETWEEN_COUNTS; i++) shoots_advance(g, false);
         covered = count_coverage(s, g);

@@ -11,7 +11,7 @@
     (-0.3f) /* a hanging stem takes hold again of what faces no lower than this                    \
              */
 
-enum { STEP_TRIES = 6, SKY_RAYS = 5 };
+enum { STEP_TRIES = 6, SKY_RAYS = 4 };
 
 float cling_height(const garden *g, float radius)
 {
@@ -21,7 +21,7 @@ float cling_height(const garden *g, float radius)
 static bool is_clear(const garden *g, vec3 from, vec3 to, vec3 normal, float radius)
 {
     float length = v3_distance(from, to), past = MITRE_REACH * radius;
-    if (length < LEAST_MOVE * cling_height(g, radius)) return false;
+    if (length < LEAST_MOVE * cling_height(g, radius) || to.y - HOVER * radius < g->support->ground) return false;
     vec3 along = v3_scale(v3_sub(to, from), 1.0f / length), out = v3_across(normal, along);
     oriented_box box = {v3_step(from, along, 0.5f * (length + past)),
                         {along, out, v3_cross(along, out)},
@@ -120,7 +120,7 @@ uint32_t cling_openness(const garden *g, vec3 point, vec3 normal, uint32_t enoug
     uint32_t open = 0;
     for (int i = 0; i < SKY_RAYS && open < enough && from.y >= g->support->ground; i++) {
         vec3 way = i ? v3_turn(normal, aside, 1.0f) : normal;
-        if (i) aside = v3_cross(normal, aside);
+        if (i) aside = v3_turn(aside, v3_cross(normal, aside), TAU / (SKY_RAYS - 1));
         surface_hit hit;
         open += !surface_ray(host, from, way, reach, &hit);
     }

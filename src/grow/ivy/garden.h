@@ -30,6 +30,7 @@ typedef struct shoot {
     float next_branch, hand; /* the length at which it comes, and its side: 1 or -1 */
     float vigour, credit;    /* steps in a round; and those that it has saved up */
     float curl;
+    float stiffness; /* 0 to 1, against its weight, while it is free */
     uint32_t cell, crowded, stumbles;
     bool leads, bears_branches, alive;
 } shoot;
@@ -57,6 +58,17 @@ typedef struct garden {
     bool failed; /* the plant's error says why */
 } garden;
 
+/* From 0 to 1, and alike over about `size`. */
+static inline float patchiness(vec3 p, float size)
+{
+    float sum = 0.0f;
+    static const vec3 waves[] = {
+        {0.61f, 0.33f, 0.17f}, {-0.23f, 0.71f, 0.47f}, {0.37f, -0.29f, 0.83f}};
+    for (size_t i = 0; i < COUNT_OF(waves); i++)
+        sum += fabsf(2.0f * fract(clamp_f(0.6f / size * v3_dot(p, waves[i]), -1e9f, 1e9f)) - 1.0f);
+    return saturate(0.5f + 0.6f * (sum - 1.5f));
+}
+
 /* ---- cling.c: moving over the host. Every move leaves a stem of `radius` clear of it. ---- */
 
 /* How far a stem's axis is from the host. */
@@ -73,7 +85,7 @@ bool cling_start(const garden *g, grip *tip, vec3 point, vec3 normal, float radi
 
 /* ---- shoots.c ---- */
 
-/* These return NULL after a failure. A shoot lasts until the next is added. */
+/* These return NULL after a failure, or where it is too crowded. A shoot lasts until the next is added. */
 shoot *shoot_root(garden *g, grip at, float birth, float planned_length, random_key key);
 shoot *shoot_branch(garden *g, uint32_t node, vec3 direction, random_key key);
 

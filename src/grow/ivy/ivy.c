@@ -12,14 +12,19 @@
 #define LEAVES_IN_A_LEAF_SIZE 2.2f
 
 /* Of the root of the host's area. Ivy is life size on hosts between these. A smaller host is
- * taken for a model; on a larger, life-size leaves would number hundreds of thousands. */
-#define SMALLEST_LIFE_SIZE_HOST 5.5f
-#define LARGEST_LIFE_SIZE_HOST 16.0f
+ * taken for a model; on a larger, life-size leaves would soon number hundreds of thousands. */
+#define SMALLEST_LIFE_SIZE_HOST 4.9f
+#define LARGEST_LIFE_SIZE_HOST 9.0f
 
-float ivy_scale(const ivy *v, const surface *host)
+/* Of its bounding box's: a host with more area than this hides the rest inside itself. */
+#define MOST_EXPOSED_AREA 0.6f
+
+static float scale_for(const ivy *v, const surface *host)
 {
     if (v->scale.present) return v->scale.value;
-    float side = sqrtf(host->area);
+    vec3 size = box3_size(host->bounds);
+    float around = 2.0f * (size.x * size.y + size.y * size.z + size.z * size.x);
+    float side = sqrtf(min_f(host->area, MOST_EXPOSED_AREA * around));
     return clamp_f(1.0f, side / LARGEST_LIFE_SIZE_HOST, side / SMALLEST_LIFE_SIZE_HOST);
 }
 
@@ -71,7 +76,7 @@ bool ivy_grow(plant *p, ivy_outcome *outcome, const ivy *v, const surface *host,
     if (!s) return fail_out_of_memory(p->error);
     *s = (support){.host = host,
                    .ground = given_or(v->ground, host->bounds.min.y),
-                   .scale = ivy_scale(v, host),
+                   .scale = scale_for(v, host),
                    .cell = v->cell,
                    .keep_out = v->keep_out,
                    .keep_out_count = v->keep_out_count,

@@ -12,8 +12,5 @@ typedef struct ivy_outcome {
     uint32_t broken_strokes; /* that the host does not join up */
 } ivy_outcome;
 
-/* That of the recipe, or else one that suits the host. */
-float ivy_scale(const ivy *v, const surface *host);
-
 /* Gives the plant a support, in its own memory. */
 bool ivy_grow(plant *p, ivy_outcome *outcome, const ivy *v, const surface *host, uint64_t seed);

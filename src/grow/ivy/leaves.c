@@ -99,17 +99,6 @@ static bool place(placer *pl, const site *at, plant_organ *o, organ_hold *held, 
     return false;
 }
 
-/* From 0 to 1, and alike over about a unit. */
-static float patchiness(vec3 p)
-{
-    float sum = 0.0f;
-    static const vec3 waves[] = {
-        {0.61f, 0.33f, 0.17f}, {-0.23f, 0.71f, 0.47f}, {0.37f, -0.29f, 0.83f}};
-    for (size_t i = 0; i < COUNT_OF(waves); i++)
-        sum += fabsf(2.0f * fract(clamp_f(0.6f * v3_dot(p, waves[i]), -1e9f, 1e9f)) - 1.0f);
-    return saturate(0.5f + 0.6f * (sum - 1.5f));
-}
-
 static vec3 leaf_color(const placer *pl, const site *at, dice *d)
 {
     const garden *g = pl->garden;
@@ -119,7 +108,7 @@ static vec3 leaf_color(const placer *pl, const site *at, dice *d)
     float turned = g->recipe->leaves.turned;
     if (turned > 0.0f) {
         float lateness =
-            patchiness(v3_scale(at->position, 1.0f / (TURNED_PATCH * g->lengths.scale)));
+            patchiness(at->position, TURNED_PATCH * g->lengths.scale);
         lateness = lerp(lateness, 0.5f + 0.5f * chance.y, 0.4f);
         color = v3_lerp(color, pl->turned_color,
                         smoothstep(0.0f, 0.25f, lerp(0.05f, 1.2f, turned) - lateness));

@@ -2,12 +2,21 @@
 #include "base/error.h"
 #include "grow/ivy/garden.h"
 
-#define PATCH 0.135f        /* metres, at a scale of 1: the room that one stem's leaves take */
+#define PATCH 0.125f        /* metres, at a scale of 1: the room that one stem's leaves take */
 #define TAPER 0.7f          /* of a stem's radius, by its planned end */
 #define BRANCH_RADIUS 0.62f /* of its parent's, where it leaves */
 #define THINNEST_SHOOT 0.2f /* of the main stem's radius */
 #define SECOND_BRANCHING 0.45f
 #define NEW_LEADER 0.1f /* chance that a branch of a spreading plant runs on as its parent does */
+
+/* Of the parent's. A few fast leaders and a slow mass behind them make a ragged outline. */
+#define LEADER_VIGOUR 0.72f
+#define BRANCH_VIGOUR 0.36f
+#define TWIG_VIGOUR 0.85f
+#define LEAST_VIGOUR 0.14f
+
+#define MOUND 0.9f          /* metres at a scale of 1, between the mounds of a bushy plant */
+#define ARCHING_GRAVITY 0.2f /* on a branch that has only just left the host */
 
 /* Pulls on a direction, in one step. */
 #define WANDER 0.6f
@@ -19,9 +28,10 @@
 
 #define OVERHANG (-0.55f) /* a normal's y, below which a stem that is not climbing may let go */
 #define LETTING_GO 0.8f   /* its chance in each step, at droop = 1 */
+#define LEADER_LETTING_GO 0.04f /* of that: a leader has ledges to get past */
 #define LONGEST_HANG 4.5f /* branch lengths, at droop = 1 */
 
-enum { FIRST_ROOM = 1024, MOST_STUMBLES = 3, CROWDED_BRANCH = 2, CROWDED_LEADER = 7 };
+enum { FIRST_ROOM = 1024, MOST_STUMBLES = 3, LEADER_STUMBLES = 10, CROWDED_BRANCH = 2, CROWDED_LEADER = 7 };
 
 static void *enlarged(garden *g, const void *items, size_t size, uint32_t used, uint32_t room)
 {
@@ -76,6 +86,16 @@ static bool add_node(garden *g, uint32_t index, float birth)
     return true;
 }
 
+static bool count_stem(garden *g, uint32_t patch)
+{
+    if (!tally_reserve(&g->stems, g->stems.used + 1, g->plant->memory)) {
+        g->failed = true;
+        return fail_out_of_memory(g->plant->error);
+    }
+    tally_add(&g->stems, patch);
+    return true;
+}
+
 bool shoot_extend(garden *g, uint32_t index)
 {
     shoot *s = &g->shoots[index];
@@ -85,14 +105,9 @@ bool shoot_extend(garden *g, uint32_t index)
     if (!add_node(g, index, g->nodes[s->last_node].birth + length)) return false;
     uint32_t cell = garden_patch(g, s->tip.position, s->tip.normal, height);
     if (cell == s->cell) return true;
-    if (!tally_reserve(&g->stems, g->stems.used + 1, g->plant->memory)) {
-        g->failed = true;
-        return fail_out_of_memory(g->plant->error);
-    }
     s->crowded = tally_count(&g->stems, cell) ? s->crowded + 1 : 0;
     s->cell = cell;
-    tally_add(&g->stems, cell);
-    return true;
+    return count_stem(g, cell);
 }
 
 static shoot *add_shoot(garden *g, shoot s, float birth)
@@ -137,6 +152,11 @@ shoot *shoot_branch(garden *g, uint32_t node, vec3 direction, random_key key)
 {
     const vine_node *from = &g->nodes[node];
     const shoot *parent = &g->shoots[from->shoot];
+    if (g->spreads) {
+        /* Or on a thin bar, which has room on every side, it would branch for ever. */
+        uint32_t patch = garden_patch(g, from->position, from->normal, cling_height(g, from->radius));
+        if (tally_count(&g->stems, patch) == TALLY_MOST || !count_stem(g, patch)) return NULL;
+    }
     dice d = dice_for(key, 2);
     shoot s = {.tip = {from->position, from->normal, direction, from->hangs},
                .parent_node = node,
@@ -150,13 +170,27 @@ shoot *shoot_branch(garden *g, uint32_t node, vec3 direction, random_key key)
     if (g->spreads && !from->hangs) {
         s.leads = luck < NEW_LEADER * (parent->leads ? 2.0f : 0.5f);
         s.bears_branches = true;
-        s.vigour = max_f(parent->vigour * (s.leads ? 0.92f : parent->leads ? 0.5f : 0.85f), 0.2f);
+        s.vigour = max_f(parent->vigour * (s.leads ? LEADER_VIGOUR : parent->leads ? BRANCH_VIGOUR : TWIG_VIGOUR), LEAST_VIGOUR);
         if (s.leads) s.planned_length *= 5.0f;
     } else {
         s.bears_branches = s.level == 1 && luck < SECOND_BRANCHING;
         if (s.level > 1) s.planned_length *= 0.5f;
     }
     return add_shoot(g, s, from->birth);
+}
+
+/* A branch that leaves the host, and bends down under its own weight. */
+static void arch_out(garden *g, uint32_t node, vec3 way, random_key key)
+{
+    vec3 out = v3_unit(v3_step(v3_step(way, g->nodes[node].normal, 1.3f), VEC3_UP, 0.4f));
+    shoot *s = shoot_branch(g, node, out, key);
+    if (!s) return;
+    s->tip.hangs = true;
+    s->tip.normal = v3_across(v3_add(s->tip.normal, VEC3_UP), out);
+    s->planned_length = g->lengths.branch_length * roll_between(&s->dice, 0.45f, 1.0f);
+    s->stiffness = 1.0f;
+    s->vigour = 1.0f;
+    s->leads = s->bears_branches = false;
 }
 
 void shoot_bud(garden *g, uint32_t index, uint32_t node)
@@ -173,7 +207,13 @@ void shoot_bud(garden *g, uint32_t index, uint32_t node)
         vec3 along = v3_across(v3_sub(at->position, g->nodes[at->previous].position), at->normal);
         vec3 way =
             v3_turn(along, v3_cross(at->normal, along), s->hand * roll_between(&d, 0.65f, 1.5f));
-        if (!g->spreads || garden_has_room(g, at, way)) shoot_branch(g, node, way, key);
+        float mound = smoothstep(0.35f, 0.8f, patchiness(at->position, MOUND * g->lengths.scale));
+        bool has_room = !g->spreads || garden_has_room(g, at, way);
+        if (!at->hangs && roll_unit(&d) < g->recipe->bushiness * mound * (has_room ? 0.3f : 1.6f)) {
+            arch_out(g, node, way, key);
+        } else if (has_room) {
+            shoot_branch(g, node, way, key);
+        }
     }
 }
 
@@ -184,7 +224,9 @@ static void steer(const garden *g, shoot *s)
     vec3 chance = roll_cube(&s->dice), way = tip->direction;
     if (tip->hangs) {
         way = v3_step(way, chance, 0.4f * WANDER * v->wildness);
-        tip->direction = v3_unit_or(v3(way.x, way.y - GRAVITY, way.z), tip->direction);
+        way.y -= lerp(GRAVITY, ARCHING_GRAVITY, s->stiffness);
+        s->stiffness *= 0.9f;
+        tip->direction = v3_unit_or(way, tip->direction);
         return;
     }
     vec3 left = v3_cross(tip->normal, way);
@@ -204,7 +246,7 @@ static void consider_letting_go(const garden *g, shoot *s)
     grip *tip = &s->tip;
     float droop = g->recipe->droop, height = tip->position.y - g->support->ground;
     if (tip->hangs || tip->normal.y > OVERHANG || tip->direction.y > 0.3f ||
-        height < g->lengths.branch_length || roll_unit(&s->dice) >= LETTING_GO * droop)
+        height < g->lengths.branch_length || roll_unit(&s->dice) >= LETTING_GO * droop * (s->leads && g->spreads ? LEADER_LETTING_GO : 1.0f))
         return;
     tip->hangs = true;
     tip->normal =
@@ -226,13 +268,13 @@ static void creep(garden *g, uint32_t index)
         grip *tip = &s->tip;
         float turn = s->hand * roll_between(&s->dice, 0.8f, 1.6f);
         tip->direction = v3_rotate(tip->direction, tip->normal, turn);
-        s->alive = ++s->stumbles < MOST_STUMBLES;
+        s->alive = ++s->stumbles < (s->leads ? LEADER_STUMBLES : MOST_STUMBLES);
         return;
     }
     s->stumbles = 0;
     if (!shoot_extend(g, index)) return;
     bool crowded =
-        g->spreads && !s->tip.hangs && s->crowded >= (s->leads ? CROWDED_LEADER : CROWDED_BRANCH);
+        g->spreads && !s->tip.hangs && s->level && s->crowded >= (s->leads ? CROWDED_LEADER : CROWDED_BRANCH);
     s->alive = s->length < s->planned_length && !crowded;
     if (s->alive) shoot_bud(g, index, s->last_node);
 }

@@ -8,9 +8,10 @@
 
 enum { MOST_STEPS_IN_A_SPAN = 100000, SPARE_STEPS = 10 };
 
-/* A point of the stroke, on the host. */
+/* A point of the stroke, and where that is on the host. */
 typedef struct sample {
-    vec3 position, normal;
+    surface_hit on;
+    const vec3 *point, *normal; /* the latter may be NULL */
     bool follows_a_miss;
 } sample;
 
@@ -21,14 +22,16 @@ typedef struct follower {
     float birth, length_left;
 } follower;
 
-static vec3 choose_side(const garden *g, const surface_hit *hit, vec3 point, const vec3 *given)
+/* The normal of the side that the stroke means. */
+static vec3 side_of(const garden *g, const sample *s)
 {
+    const surface_hit *hit = &s->on;
     vec3 back = v3_scale(hit->normal, -1.0f);
-    if (given) return v3_dot(*given, hit->normal) < 0.0f ? back : hit->normal;
+    if (s->normal) return v3_dot(*s->normal, hit->normal) < 0.0f ? back : hit->normal;
     uint32_t front_open = cling_openness(g, hit->position, hit->normal, UINT32_MAX);
     uint32_t back_open = cling_openness(g, hit->position, back, UINT32_MAX);
     if (!front_open != !back_open) return front_open ? hit->normal : back;
-    float offset = v3_dot(v3_sub(point, hit->position), hit->normal);
+    float offset = v3_dot(v3_sub(*s->point, hit->position), hit->normal);
     if (fabsf(offset) > 0.1f * cling_height(g, 0.0f)) return offset > 0.0f ? hit->normal : back;
     return back_open > front_open ? back : hit->normal;
 }
@@ -47,11 +50,10 @@ static uint32_t take_samples(const garden *g, const ivy_stroke *stroke, sample *
         if (!surface_nearest(g->support->host, stroke->points[i], tolerance_of(g), &hit)) {
             missed = true;
             g->outcome->missed_points++;
-        } else if (!count || v3_distance(hit.position, samples[count - 1].position) >
+        } else if (!count || v3_distance(hit.position, samples[count - 1].on.position) >
                                  0.5f * g->lengths.step) {
             const vec3 *given = stroke->normal_count ? &stroke->normals[i] : NULL;
-            samples[count++] =
-                (sample){hit.position, choose_side(g, &hit, stroke->points[i], given), missed};
+            samples[count++] = (sample){hit, &stroke->points[i], given, missed};
             missed = false;
         }
     }
@@ -122,22 +124,22 @@ static void follow_span(follower *f, const sample *samples, uint32_t count, uint
 {
     garden *g = f->garden;
     const sample *a = &samples[to - 1], *b = &samples[to];
-    vec3 p[4] = {to > 1 ? a[-1].position : v3_lerp(b->position, a->position, 2.0f), a->position,
-                 b->position,
-                 to + 1 < count ? b[1].position : v3_lerp(a->position, b->position, 2.0f)};
-    float length = v3_distance(a->position, b->position);
+    vec3 p[4] = {to > 1 ? a[-1].on.position : v3_lerp(b->on.position, a->on.position, 2.0f), a->on.position,
+                 b->on.position,
+                 to + 1 < count ? b[1].on.position : v3_lerp(a->on.position, b->on.position, 2.0f)};
+    float length = v3_distance(a->on.position, b->on.position);
     uint32_t steps = (uint32_t)clamp_f(2.0f * length / g->lengths.step, 1.0f, MOST_STEPS_IN_A_SPAN);
-    if (f->shoot == NO_NODE) start_stem(f, a->position, a->normal);
+    if (f->shoot == NO_NODE) start_stem(f, a->on.position, side_of(g, a));
     for (uint32_t i = 1; i <= steps && !g->failed; i++) {
         vec3 guide = spline_at(p, (float)i / (float)steps);
         surface_hit hit;
         f->length_left -= length / (float)steps;
         if (!surface_nearest(g->support->host, guide, length, &hit)) continue;
         if (f->shoot != NO_NODE && !reach(f, hit.position)) end_stem(f, 0.0f);
-        /* A new stem starts only where the guide is back on the host. */
-        if (f->shoot == NO_NODE && hit.distance < g->lengths.step)
-            start_stem(f, hit.position,
-                       choose_side(g, &hit, v3_add(hit.position, b->normal), NULL));
+        /* A new stem starts only where the guide is back on the face that it is bound for. */
+        bool is_back = hit.distance < g->lengths.step && fabsf(v3_dot(hit.normal, b->on.normal)) > 0.5f;
+        if (f->shoot == NO_NODE && is_back)
+            start_stem(f, hit.position, v3_scale(hit.normal, v3_dot(hit.normal, side_of(g, b)) < 0.0f ? -1.0f : 1.0f));
     }
 }
 
@@ -176,7 +178,7 @@ static bool follow_stroke(garden *g, uint32_t index)
 
     follower f = {g, key_for(g->key, index), NO_NODE, 0, 0.0f, 0.0f};
     for (uint32_t i = 1; i < count; i++)
-        f.length_left += v3_distance(samples[i - 1].position, samples[i].position);
+        f.length_left += v3_distance(samples[i - 1].on.position, samples[i].on.position);
     uint32_t first_node = g->node_count;
     for (uint32_t i = 1; i < count && !g->failed; i++) {
         if (samples[i].follows_a_miss) {
