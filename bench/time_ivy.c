@@ -39,7 +39,8 @@ int main(int argc, char **argv)
     parsing.override_count = (uint32_t)argc - 1;
     midori_kit_options plain = midori_default_kit_options();
     plain.textures = false;
-    midori_recipe *recipe = host ? midori_ivy_parse(preset->source, preset->source_size, &parsing, &error) : NULL;
+    midori_recipe *recipe =
+        host ? midori_ivy_parse(preset->source, preset->source_size, &parsing, &error) : NULL;
     midori_kit *kit = recipe ? midori_kit_create(recipe, &plain, &error) : NULL;
     bool ok = kit && time_seeds(kit, host, &error);
     if (!ok) fprintf(stderr, "%s\n", error.message);

@@ -148,7 +148,8 @@ static void stems_lie_on_the_host_whatever_their_radius(void **state)
     const scenery *shape = scenery_for(CRATE);
     midori_host *host = scenery_host(shape);
     specimen s = grow(
-        (order){.ivy = "scale = 1\nstem_radius = 0.03\ndroop = 0\nbushiness = 0\nleaf_density = 0", .host = host});
+        (order){.ivy = "scale = 1\nstem_radius = 0.03\ndroop = 0\nbushiness = 0\nleaf_density = 0",
+                .host = host});
     const midori_level *level = midori_asset_level(s.asset, 0);
     uint32_t close = 0;
     for (uint32_t v = 0; v < level->vertex_count; v++) {

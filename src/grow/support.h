@@ -26,6 +26,7 @@ typedef struct hold {
 typedef struct organ_hold {
     hold hold;
     float flutter; /* its share of a leaf's full turn: less, where the host is in the way */
+    float phase;   /* of that motion, from 0 to 1 */
     float shade;   /* by the leaves that lie over it */
     vec3 color;    /* linear */
 } organ_hold;

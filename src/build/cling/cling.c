@@ -9,6 +9,8 @@
 #define FOLIAGE_SHARE 0.85f /* of a level that cannot draw everything */
 #define LEAVES_IN_A_SHEET 2.5f /* at the least */
 
+enum { BYTES_IN_A_VERTEX = 104, BYTES_IN_A_LEVEL = 2048 };
+
 /* Detail beyond the plainest is shared out so that the whole finest level stays near this. */
 enum { FULL_DETAIL_TRIANGLES = 120000, LEAST_TRIANGLES = 24 };
 
@@ -146,7 +148,8 @@ static bool mesh_levels(midori_asset *asset, const cling_builder *b, const cell 
         const cell *c = &cells[i / chain->count];
         const cell_plan *plan = &plans[i];
         mesh m;
-        if (!mesh_begin(&m, plan->size, &asset->info, &asset->memory)) return false;
+        mesh_size room = {plan->size.vertices + 1, plan->size.triangles};
+        if (!mesh_begin(&m, room, &asset->info, &asset->memory)) return false;
         mesh_cell(&m, b, c, plan, card_material);
         asset->levels[i] = (midori_level){
             .name = spec->name,
@@ -192,6 +195,10 @@ bool build_clinging_asset(midori_asset *asset, const plant *p, const kit *k, con
                        "simplifies them; a smaller cell would keep them all",
                        chain->levels->index, chain->levels->max_triangles));
     }
+    /* One block, which malloc can hand back whole for the next plant. */
+    asset->memory.block_size = BYTES_IN_A_VERTEX * total.vertices +
+                               3 * sizeof(uint32_t) * total.triangles +
+                               BYTES_IN_A_LEVEL * (size_t)count * chain->count;
     asset->info.cell_count = count;
     asset->info.stems = p->stem_count;
     asset->info.leaves = p->leaf_count;

@@ -84,8 +84,7 @@ void sheet_mesh(mesh *m, const cling_builder *b, const sheet *s);
 
 /* What all the vertices of one leaf, or one ring, share. */
 typedef struct hinge {
-    vec3 pivot;
-    vec2 rest_normal;
+    vec3 pivot, rest_normal;
     float depth, phase, stiffness, birth, flutter;
 } hinge;
 
@@ -98,20 +97,51 @@ static inline vec2 octahedral(vec3 n)
                   (1.0f - fabsf(x)) * (y < 0.0f ? -1.0f : 1.0f)};
 }
 
-ALWAYS_INLINE void add_hinged(mesh *m, const hinge *h, vec3 position, vec3 normal, vec3 tangent,
-                              vec2 uv, vec3 color)
+/* Where the next vertex goes. A copy of the mesh's pointers, which stores cannot alias. */
+typedef struct pen {
+    float *position, *normal, *tangent, *color, *uv;
+} pen;
+
+/* Adds `count` vertices on one hinge, which the pen must then write. */
+ALWAYS_INLINE pen add_hinged(mesh *m, const hinge *h, uint32_t count)
 {
-    size_t i = m->vertex_count++;
-    f4_store(m->positions + 3 * i, (f32x4){position.x, position.y, position.z});
-    f4_store(m->normals + 3 * i, (f32x4){normal.x, normal.y, normal.z});
-    f4_store(m->tangents + 4 * i, (f32x4){tangent.x, tangent.y, tangent.z, 1.0f});
-    f4_store(m->colors + 4 * i, (f32x4){color.x, color.y, color.z, 1.0f});
-    const vec2 sets[IVY_UV_SETS] = {uv,
-                                    {h->depth, h->phase},
-                                    {h->pivot.x, h->pivot.y},
-                                    {h->pivot.z, h->stiffness},
-                                    {h->birth, h->flutter},
-                                    h->rest_normal};
-    for (int set = 0; set < IVY_UV_SETS; set++)
-        memcpy(m->uv[set] + 2 * i, &sets[set], sizeof(vec2));
+    size_t first = m->vertex_count;
+    m->vertex_count += count;
+    vec2 rest = octahedral(h->rest_normal);
+    const f32x4 sets[] = {{h->depth, h->phase, h->depth, h->phase},
+                          {h->pivot.x, h->pivot.y, h->pivot.x, h->pivot.y},
+                          {h->pivot.z, h->stiffness, h->pivot.z, h->stiffness},
+                          {h->birth, h->flutter, h->birth, h->flutter},
+                          {rest.x, rest.y, rest.x, rest.y}};
+    float *to[] = {m->uv[1], m->uv[2], m->uv[3], m->uv[4], m->uv[5]};
+    /* Two at a time, so the mesh needs a vertex to spare. */
+    for (size_t i = first; i < first + count; i += 2) {
+        for (size_t set = 0; set < COUNT_OF(sets); set++) f4_store(to[set] + 2 * i, sets[set]);
+    }
+    return (pen){m->positions + 3 * first, m->normals + 3 * first, m->tangents + 4 * first,
+                 m->colors + 4 * first, m->uv[0] + 2 * first};
+}
+
+ALWAYS_INLINE f32x4 lanes(vec3 v, float w)
+{
+    return (f32x4){v.x, v.y, v.z, w};
+}
+
+/* The last lanes of `tangent` and `color` must be 1. */
+ALWAYS_INLINE void pen_write(pen *p, f32x4 position, f32x4 normal, f32x4 tangent, vec2 uv,
+                             f32x4 color)
+{
+    f4_store(p->position, position);
+    f4_store(p->normal, normal);
+    f4_store(p->tangent, tangent);
+    f4_store(p->color, color);
+    memcpy(p->uv, &uv, sizeof uv);
+    *p = (pen){p->position + 3, p->normal + 3, p->tangent + 4, p->color + 4, p->uv + 2};
+}
+
+#define ONLY_W ((f32x4){0.0f, 0.0f, 0.0f, 1.0f})
+
+ALWAYS_INLINE f32x4 shaded(f32x4 tint, float shade)
+{
+    return tint * shade + ONLY_W;
 }

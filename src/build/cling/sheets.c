@@ -4,7 +4,9 @@
 
 #define SIDES_APART                                                                                \
     0.6f /* of a card's size: leaves that face apart are clustered as if so far out */
-#define COVER_GAIN 1.3f /* leaves stand out from the host, so they also cover it when seen aslant */
+#define COVER_GAIN 1.3f /* leaves stand out from the host, so they also cover it when seen aslant  \
+                         */
+#define SHEET_SHADE 0.93f /* a leaf darkens toward its stalk */
 #define MOST_STRETCH 1.7f
 #define LEAN_TO_SKY 0.42f
 
@@ -101,7 +103,8 @@ static sheet gather(const cling_builder *b, const cell *c, const f32x4 *members,
     float stretch = sqrtf(clamp_f(width / length, 1.0f / MOST_STRETCH, MOST_STRETCH));
     s.box = (oriented_box){
         v3_step(center, out, highest), {side, down, out}, {half * stretch, half / stretch, 0.0f}};
-    if (fit(b->support, &s.box) && is_in_sight(b->support, origin, s.box.center)) s.instead = UINT32_MAX;
+    if (fit(b->support, &s.box) && is_in_sight(b->support, origin, s.box.center))
+        s.instead = UINT32_MAX;
     return s;
 }
 
@@ -134,20 +137,20 @@ void sheet_mesh(mesh *m, const cling_builder *b, const sheet *s)
         return;
     }
     const oriented_box *box = &s->box;
-    hinge h = {box->center, octahedral(box->axes[2]),
-               1.0f,        key_unit(hash_mix(m->vertex_count)),
-               1.0f,        s->birth,
-               0.0f};
+    hinge h = {box->center, box->axes[2], 1.0f, key_unit(hash_mix(m->vertex_count)),
+               1.0f,        s->birth,     0.0f};
     /* As the leaves that it stands for do, on average. */
     vec3 normal = v3_unit(v3_step(box->axes[2], VEC3_UP, LEAN_TO_SKY));
     uint32_t first = m->vertex_count;
+    pen p = add_hinged(m, &h, 4);
     for (int i = 0; i < 4; i++) {
         float x = i == 1 || i == 2 ? 1.0f : -1.0f, y = i < 2 ? -1.0f : 1.0f;
         vec3 at = v3_step(v3_step(box->center, box->axes[0], x * box->half_sizes[0]), box->axes[1],
                           y * box->half_sizes[1]);
-        add_hinged(m, &h, at, normal, v3_across(box->axes[0], normal),
-                   kit_card_uv(&b->kit->cards[s->card], 0.5f * x, 0.5f + 0.5f * y),
-                   v3_scale(s->tint, 0.95f));
+        pen_write(&p, lanes(at, 0.0f), lanes(normal, 0.0f),
+                  lanes(v3_across(box->axes[0], normal), 1.0f),
+                  kit_card_uv(&b->kit->cards[s->card], 0.5f * x, 0.5f + 0.5f * y),
+                  shaded(lanes(s->tint, 0.0f), SHEET_SHADE));
     }
     mesh_add_patch(m, (patch){{first, first + 1, first + 2, first + 3}}, false);
 }

@@ -2,7 +2,10 @@
  * length of stem as it is, so a ring is skipped only where the shorter way is clear too. */
 #include "build/cling/parts.h"
 
-#define RIBBON_ROUNDING 0.7f /* the lean of its normals at its edges */
+/* A ribbon's normals lean out at its edges: the sine and the cosine of that. */
+#define RIBBON_LEAN 0.6f
+#define RIBBON_UPRIGHT 0.8f
+#define RIBBON_SHADE 0.85f
 #define SHADE_AT_HOST 0.55f
 
 enum { LONGEST_STRIDE = 8, SEARCH_STEPS = 12, RIBBON = 1 };
@@ -75,7 +78,8 @@ static bool skip_rings(stem_plan *plan, const cling_builder *b, const cell *c, u
 }
 
 /* Spends what is `left` on the runs that were only just too thin, from the foot of each. */
-static void add_thinner_runs(stem_plan *plan, const cling_builder *b, const cell *c, float radius, uint64_t left)
+static void add_thinner_runs(stem_plan *plan, const cling_builder *b, const cell *c, float radius,
+                             uint64_t left)
 {
     const stem_plan thicker = *plan;
     plan->least_radius = radius;
@@ -125,38 +129,40 @@ static void add_ring(const tube *t, uint32_t node, vec3 heading)
     const plant_stem *stem = &b->plant->stems[t->run->stem];
     const plant_node *n = &b->plant->nodes[node];
     const hold *held = &b->support->nodes[node];
-    vec3 out = v3_across(held->normal, heading), side = v3_cross(heading, out);
-    hinge h = {n->position,
-               octahedral(out),
-               0.25f * (float)stem->level,
-               key_unit(stem->key),
-               1.0f - held->give,
-               n->birth,
-               0.0f};
+    vec3 away = v3_across(held->normal, heading);
+    hinge h = {
+        n->position, away, 0.25f * (float)stem->level, key_unit(stem->key), 1.0f - held->give,
+        n->birth,    0.0f};
+    const f32x4 center = lanes(n->position, 0.0f), out = lanes(away, 0.0f),
+                side = lanes(v3_cross(heading, away), 0.0f);
+    const f32x4 white = {1.0f, 1.0f, 1.0f, 0.0f};
+    float radius = n->radius, v = t->v;
     if (t->sides == RIBBON) {
+        pen p = add_hinged(t->mesh, &h, 2);
         for (int i = -1; i <= 1; i += 2) {
-            vec3 normal = v3_unit(v3_step(out, side, RIBBON_ROUNDING * (float)i));
-            add_hinged(t->mesh, &h, v3_step(n->position, side, (float)i * n->radius), normal,
-                       v3_cross(heading, normal), (vec2){0.5f + 0.16f * (float)i, t->v},
-                       v3(0.85f, 0.85f, 0.85f));
+            float lean = RIBBON_LEAN * (float)i;
+            pen_write(&p, center + side * ((float)i * radius), out * RIBBON_UPRIGHT + side * lean,
+                      side * RIBBON_UPRIGHT - out * lean + ONLY_W, (vec2){0.5f + (float)i / TAU, v},
+                      shaded(white, RIBBON_SHADE));
         }
-        return;
-    }
-    if (is_capped(b, t->run, node)) {
-        add_hinged(t->mesh, &h, n->position, out, side, (vec2){0.5f, t->v}, v3(1.0f, 1.0f, 1.0f));
-        return;
-    }
-    float radius = n->radius;
-    for (uint32_t i = 0; i < ring_size(b, t->sides); i++) {
-        /* A faceted ring has two vertices for each side, with that side's own normal. */
-        uint32_t corner = b->support->faceted ? (i + 1) / 2 : i;
-        vec2 at = t->around[2 * corner], facing = b->support->faceted ? t->around[i | 1] : at;
-        vec3 normal = v3_step(v3_scale(out, facing.x), side, facing.y);
-        float shade = held->hangs ? 0.9f : lerp(SHADE_AT_HOST, 1.0f, saturate(0.75f + 0.5f * at.x));
-        add_hinged(t->mesh, &h,
-                   v3_step(v3_step(n->position, out, radius * at.x), side, radius * at.y), normal,
-                   v3_cross(heading, normal), (vec2){(float)corner / (float)t->sides, t->v},
-                   v3(shade, shade, shade));
+    } else if (is_capped(b, t->run, node)) {
+        pen p = add_hinged(t->mesh, &h, 1);
+        pen_write(&p, center, out, side + ONLY_W, (vec2){0.5f, v}, white + ONLY_W);
+    } else {
+        uint32_t count = ring_size(b, t->sides);
+        bool faceted = b->support->faceted;
+        float darkest = held->hangs ? RIBBON_SHADE : SHADE_AT_HOST,
+              per_side = 1.0f / (float)t->sides;
+        pen p = add_hinged(t->mesh, &h, count);
+        for (uint32_t i = 0; i < count; i++) {
+            /* A faceted ring has two vertices for each side, with that side's own normal. */
+            uint32_t corner = faceted ? (i + 1) / 2 : i;
+            vec2 at = t->around[2 * corner], facing = faceted ? t->around[i | 1] : at;
+            pen_write(&p, center + (out * at.x + side * at.y) * radius,
+                      out * facing.x + side * facing.y, side * facing.x - out * facing.y + ONLY_W,
+                      (vec2){(float)corner * per_side, v},
+                      shaded(white, lerp(darkest, 1.0f, min_f(0.75f + 0.5f * at.x, 1.0f))));
+        }
     }
 }
 

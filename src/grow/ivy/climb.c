@@ -3,10 +3,10 @@
 #include "base/error.h"
 #include "grow/ivy/garden.h"
 
-#define UNDERSIDE (-0.75f) /* a normal's y: what faces lower is not expected to be covered */
-#define FOOT_BAND 0.15f    /* of the spots' range of heights: where roots are looked for */
-#define ROOT_SPACING 0.95f /* metres at a scale of 1, when all is to be covered */
-#define LEADER_LENGTH 1.6f /* of the host's size */
+#define UNDERSIDE (-0.75f)  /* a normal's y: what faces lower is not expected to be covered */
+#define FOOT_BAND 0.15f     /* of the spots' range of heights: where roots are looked for */
+#define ROOT_SPACING 0.95f  /* metres at a scale of 1, when all is to be covered */
+#define LEADER_LENGTH 1.6f  /* of the host's size */
 #define FULL_COVERAGE 0.97f /* the last gaps are closed by leaves from either side */
 #define WEAKEST_ROOT 0.5f
 

@@ -21,7 +21,8 @@ float cling_height(const garden *g, float radius)
 static bool is_clear(const garden *g, vec3 from, vec3 to, vec3 normal, float radius)
 {
     float length = v3_distance(from, to), past = MITRE_REACH * radius;
-    if (length < LEAST_MOVE * cling_height(g, radius) || to.y - HOVER * radius < g->support->ground) return false;
+    if (length < LEAST_MOVE * cling_height(g, radius) || to.y - HOVER * radius < g->support->ground)
+        return false;
     vec3 along = v3_scale(v3_sub(to, from), 1.0f / length), out = v3_across(normal, along);
     oriented_box box = {v3_step(from, along, 0.5f * (length + past)),
                         {along, out, v3_cross(along, out)},
@@ -46,15 +47,37 @@ static bool move_to(const garden *g, grip *tip, vec3 to, vec3 normal, float radi
     return true;
 }
 
+/* Saves a search of the host, where the point is still over the same triangle. */
+static bool is_over(const surface *host, uint32_t triangle, vec3 point, float reach,
+                    surface_hit *hit)
+{
+    const uint32_t *corners = host->mesh.corners + 3 * (size_t)triangle;
+    vec3 a = host->mesh.positions[corners[0]], to = v3_sub(point, a);
+    vec3 u = v3_sub(host->mesh.positions[corners[1]], a),
+         v = v3_sub(host->mesh.positions[corners[2]], a);
+    vec3 face = v3_cross(u, v);
+    float area2 = v3_dot(face, face), out = v3_dot(to, face);
+    float second = v3_dot(v3_cross(to, v), face), third = v3_dot(v3_cross(u, to), face);
+    if (!(second > 0.0f && third > 0.0f && second + third < area2 &&
+          square(out) < square(reach) * area2))
+        return false;
+    hit->position = v3_step(point, face, -out / area2);
+    hit->triangle = triangle;
+    return true;
+}
+
 /* Steps ahead, and then back onto the nearest surface. */
-static bool follow_surface(const garden *g, grip *tip, float length, float radius)
+static bool follow_surface(const garden *g, grip *tip, float length, float radius,
+                           bool is_first_try)
 {
     float height = cling_height(g, radius);
     vec3 ahead = v3_step(tip->position, tip->direction, length);
     surface_hit hit;
-    if (!surface_nearest(g->support->host, ahead, 2.0f * height, &hit) &&
+    if (!(is_first_try && is_over(g->support->host, tip->triangle, ahead, 2.0f * height, &hit)) &&
+        !surface_nearest(g->support->host, ahead, 2.0f * height, &hit) &&
         !surface_nearest(g->support->host, ahead, length + 3.0f * height, &hit))
         return false;
+    tip->triangle = hit.triangle;
     vec3 normal = v3_unit_or(v3_sub(ahead, hit.position), tip->normal);
     float bend = v3_dot(normal, tip->normal);
     if (bend < -0.5f) {
@@ -104,7 +127,7 @@ bool cling_step(const garden *g, grip *tip, float length, float radius)
 {
     if (tip->hangs) return fall(g, tip, length, radius) || fall(g, tip, 0.4f * length, radius);
     for (int i = 0; i < STEP_TRIES; i++) {
-        if (follow_surface(g, tip, length, radius)) return true;
+        if (follow_surface(g, tip, length, radius, i == 0)) return true;
         bool moved = false, turned = i == 0 && meet_wall(g, tip, length, radius, &moved);
         if (moved) return true;
         if (!turned) length *= 0.5f;
@@ -138,7 +161,7 @@ bool cling_start(const garden *g, grip *tip, vec3 point, vec3 normal, float radi
         oriented_box box = {
             position, {normal, across, v3_cross(normal, across)}, {radius, radius, radius}};
         if (support_is_clear(g->support, &box)) {
-            *tip = (grip){position, normal, v3_across(VEC3_UP, normal), false};
+            *tip = (grip){position, normal, v3_across(VEC3_UP, normal), false, 0};
             return true;
         }
         surface_hit hit;

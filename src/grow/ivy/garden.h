@@ -10,6 +10,7 @@
 typedef struct grip {
     vec3 position, normal, direction;
     bool hangs;
+    uint32_t triangle; /* of the host: the last that it was over, where it will likely be next */
 } grip;
 
 typedef struct vine_node {
@@ -85,7 +86,8 @@ bool cling_start(const garden *g, grip *tip, vec3 point, vec3 normal, float radi
 
 /* ---- shoots.c ---- */
 
-/* These return NULL after a failure, or where it is too crowded. A shoot lasts until the next is added. */
+/* These return NULL after a failure, or where it is too crowded. A shoot lasts until the next is
+ * added. */
 shoot *shoot_root(garden *g, grip at, float birth, float planned_length, random_key key);
 shoot *shoot_branch(garden *g, uint32_t node, vec3 direction, random_key key);
 

@@ -35,12 +35,12 @@ static void thin_node(const garden *g, vine_node *n, float load)
 }
 
 /* No more than leaves the stem, and any leaf on it, clear of everything. */
-static float give_of(const garden *g, vec3 position, bool hangs, float before, float length)
+static float give_of(const garden *g, vec3 position, float before, float length, float free_length)
 {
     const ivy_lengths *l = &g->lengths;
-    if (!hangs) return 0.0f;
     float bloom = l->scale * max_f(g->recipe->flowers.size, g->recipe->berries.size);
     float margin = LEAF_SWEEP * max_f(l->leaf_size, bloom) + l->step, reach = SWAY_REACH * l->scale;
+    if (free_length <= margin) return 0.0f; /* it cannot be clear yet */
     float room = min_f(margin + reach, position.y - g->support->ground);
     surface_hit hit;
     if (surface_nearest(g->support->host, position, room, &hit)) room = hit.distance;
@@ -77,12 +77,17 @@ static bool copy_shoot(const garden *g, const harvest *h, uint32_t index)
         h->holds[first].give = h->holds[h->place_of[joint]].give;
         birth = on->birth;
     }
+    float free_length = h->holds[first].hangs ? 3e38f : 0.0f;
     for (uint32_t i = 1; i < s->node_count; i++) {
         plant_node *at = &h->row[i];
         at->radius = min_f(at->radius, at[-1].radius);
         hold *own = &h->holds[first + i];
-        own->give = give_of(g, at->position, own->hangs, own[-1].give,
-                            v3_distance(at->position, at[-1].position));
+        if (!own->hangs) {
+            free_length = 0.0f;
+            continue;
+        }
+        float length = v3_distance(at->position, at[-1].position);
+        own->give = give_of(g, at->position, own[-1].give, length, free_length += length);
     }
     plant_stem stem = {
         .parent = parent, .level = (uint8_t)min_u(s->level, DEEPEST_LEVEL), .key = s->key};

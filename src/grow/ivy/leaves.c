@@ -107,8 +107,7 @@ static vec3 leaf_color(const placer *pl, const site *at, dice *d)
                          saturate(square(at->youth) + 0.3f * chance.x * fabsf(chance.x) + 0.08f));
     float turned = g->recipe->leaves.turned;
     if (turned > 0.0f) {
-        float lateness =
-            patchiness(at->position, TURNED_PATCH * g->lengths.scale);
+        float lateness = patchiness(at->position, TURNED_PATCH * g->lengths.scale);
         lateness = lerp(lateness, 0.5f + 0.5f * chance.y, 0.4f);
         color = v3_lerp(color, pl->turned_color,
                         smoothstep(0.0f, 0.25f, lerp(0.05f, 1.2f, turned) - lateness));
@@ -124,7 +123,7 @@ static bool add_organ(placer *pl, const site *at, organ_sort sort, float size, d
                      .birth = at->birth,
                      .stem = at->stem,
                      .sort = sort};
-    organ_hold held = {.hold = at->hold};
+    organ_hold held = {.hold = at->hold, .phase = roll_unit(d)};
     if (sort == SORT_LEAF) {
         o.size *=
             lerp(1.0f, YOUNGEST, at->youth) * (0.94f + OLD_WOOD_GAIN * at->radius / l->stem_radius);

@@ -49,7 +49,7 @@ static bool add_patch(garden *g, uint32_t stem, uint32_t node, dice *d)
 {
     const plant_node *from = &g->plant->nodes[node];
     vec3 normal = g->support->nodes[node].normal;
-    grip tip = {from->position, normal, v3_across(roll_cube(d), normal), false};
+    grip tip = {from->position, normal, v3_across(roll_cube(d), normal), false, 0};
     for (int i = 0; i < WALK; i++) {
         /* It keeps low, where the host stays damp. */
         vec3 way = v3_step(v3_step(tip.direction, roll_cube(d), i < BARE_STEPS ? 0.2f : 1.3f),

@@ -15,7 +15,7 @@
 #define TWIG_VIGOUR 0.85f
 #define LEAST_VIGOUR 0.14f
 
-#define MOUND 0.9f          /* metres at a scale of 1, between the mounds of a bushy plant */
+#define MOUND 0.9f           /* metres at a scale of 1, between the mounds of a bushy plant */
 #define ARCHING_GRAVITY 0.2f /* on a branch that has only just left the host */
 
 /* Pulls on a direction, in one step. */
@@ -29,9 +29,15 @@
 #define OVERHANG (-0.55f) /* a normal's y, below which a stem that is not climbing may let go */
 #define LETTING_GO 0.8f   /* its chance in each step, at droop = 1 */
 #define LEADER_LETTING_GO 0.04f /* of that: a leader has ledges to get past */
-#define LONGEST_HANG 4.5f /* branch lengths, at droop = 1 */
+#define LONGEST_HANG 4.5f       /* branch lengths, at droop = 1 */
 
-enum { FIRST_ROOM = 1024, MOST_STUMBLES = 3, LEADER_STUMBLES = 10, CROWDED_BRANCH = 2, CROWDED_LEADER = 7 };
+enum {
+    FIRST_ROOM = 1024,
+    MOST_STUMBLES = 3,
+    LEADER_STUMBLES = 10,
+    CROWDED_BRANCH = 2,
+    CROWDED_LEADER = 7
+};
 
 static void *enlarged(garden *g, const void *items, size_t size, uint32_t used, uint32_t room)
 {
@@ -154,11 +160,12 @@ shoot *shoot_branch(garden *g, uint32_t node, vec3 direction, random_key key)
     const shoot *parent = &g->shoots[from->shoot];
     if (g->spreads) {
         /* Or on a thin bar, which has room on every side, it would branch for ever. */
-        uint32_t patch = garden_patch(g, from->position, from->normal, cling_height(g, from->radius));
+        uint32_t patch =
+            garden_patch(g, from->position, from->normal, cling_height(g, from->radius));
         if (tally_count(&g->stems, patch) == TALLY_MOST || !count_stem(g, patch)) return NULL;
     }
     dice d = dice_for(key, 2);
-    shoot s = {.tip = {from->position, from->normal, direction, from->hangs},
+    shoot s = {.tip = {from->position, from->normal, direction, from->hangs, parent->tip.triangle},
                .parent_node = node,
                .level = parent->level + 1,
                .key = key,
@@ -170,7 +177,10 @@ shoot *shoot_branch(garden *g, uint32_t node, vec3 direction, random_key key)
     if (g->spreads && !from->hangs) {
         s.leads = luck < NEW_LEADER * (parent->leads ? 2.0f : 0.5f);
         s.bears_branches = true;
-        s.vigour = max_f(parent->vigour * (s.leads ? LEADER_VIGOUR : parent->leads ? BRANCH_VIGOUR : TWIG_VIGOUR), LEAST_VIGOUR);
+        s.vigour = max_f(parent->vigour * (s.leads         ? LEADER_VIGOUR
+                                           : parent->leads ? BRANCH_VIGOUR
+                                                           : TWIG_VIGOUR),
+                         LEAST_VIGOUR);
         if (s.leads) s.planned_length *= 5.0f;
     } else {
         s.bears_branches = s.level == 1 && luck < SECOND_BRANCHING;
@@ -246,7 +256,9 @@ static void consider_letting_go(const garden *g, shoot *s)
     grip *tip = &s->tip;
     float droop = g->recipe->droop, height = tip->position.y - g->support->ground;
     if (tip->hangs || tip->normal.y > OVERHANG || tip->direction.y > 0.3f ||
-        height < g->lengths.branch_length || roll_unit(&s->dice) >= LETTING_GO * droop * (s->leads && g->spreads ? LEADER_LETTING_GO : 1.0f))
+        height < g->lengths.branch_length ||
+        roll_unit(&s->dice) >=
+            LETTING_GO * droop * (s->leads && g->spreads ? LEADER_LETTING_GO : 1.0f))
         return;
     tip->hangs = true;
     tip->normal =
@@ -273,8 +285,8 @@ static void creep(garden *g, uint32_t index)
     }
     s->stumbles = 0;
     if (!shoot_extend(g, index)) return;
-    bool crowded =
-        g->spreads && !s->tip.hangs && s->level && s->crowded >= (s->leads ? CROWDED_LEADER : CROWDED_BRANCH);
+    bool crowded = g->spreads && !s->tip.hangs && s->level &&
+                   s->crowded >= (s->leads ? CROWDED_LEADER : CROWDED_BRANCH);
     s->alive = s->length < s->planned_length && !crowded;
     if (s->alive) shoot_bud(g, index, s->last_node);
 }

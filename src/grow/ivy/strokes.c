@@ -124,8 +124,8 @@ static void follow_span(follower *f, const sample *samples, uint32_t count, uint
 {
     garden *g = f->garden;
     const sample *a = &samples[to - 1], *b = &samples[to];
-    vec3 p[4] = {to > 1 ? a[-1].on.position : v3_lerp(b->on.position, a->on.position, 2.0f), a->on.position,
-                 b->on.position,
+    vec3 p[4] = {to > 1 ? a[-1].on.position : v3_lerp(b->on.position, a->on.position, 2.0f),
+                 a->on.position, b->on.position,
                  to + 1 < count ? b[1].on.position : v3_lerp(a->on.position, b->on.position, 2.0f)};
     float length = v3_distance(a->on.position, b->on.position);
     uint32_t steps = (uint32_t)clamp_f(2.0f * length / g->lengths.step, 1.0f, MOST_STEPS_IN_A_SPAN);
@@ -137,9 +137,12 @@ static void follow_span(follower *f, const sample *samples, uint32_t count, uint
         if (!surface_nearest(g->support->host, guide, length, &hit)) continue;
         if (f->shoot != NO_NODE && !reach(f, hit.position)) end_stem(f, 0.0f);
         /* A new stem starts only where the guide is back on the face that it is bound for. */
-        bool is_back = hit.distance < g->lengths.step && fabsf(v3_dot(hit.normal, b->on.normal)) > 0.5f;
+        bool is_back =
+            hit.distance < g->lengths.step && fabsf(v3_dot(hit.normal, b->on.normal)) > 0.5f;
         if (f->shoot == NO_NODE && is_back)
-            start_stem(f, hit.position, v3_scale(hit.normal, v3_dot(hit.normal, side_of(g, b)) < 0.0f ? -1.0f : 1.0f));
+            start_stem(
+                f, hit.position,
+                v3_scale(hit.normal, v3_dot(hit.normal, side_of(g, b)) < 0.0f ? -1.0f : 1.0f));
     }
 }
 
