@@ -93,35 +93,53 @@ static uint32_t cut_in_space(f32x4 *items, uint32_t count)
     return cut;
 }
 
-static float distance_squared(vec3 a, vec3 b)
+ALWAYS_INLINE f32x4 distance_squared(vec3x4 a, vec3x4 b)
 {
-    return v3_dot(v3_sub(a, b), v3_sub(a, b));
+    return v3x4_dot(v3x4_minus(a, b), v3x4_minus(a, b));
 }
 
-static box3 fill_pack(builder *b, run r)
+ALWAYS_INLINE vec3x4 gather(triangle_mesh mesh, const uint32_t triangles[4], uint32_t corner)
 {
-    bvh_pack *pack = b->packs + r.first / 4;
-    box3 box = BOX3_EMPTY;
-    for (uint32_t lane = 0; lane < 4; lane++) {
-        uint32_t triangle = (uint32_t)b->items[r.first + min_u(lane, r.count - 1)][3];
-        const uint32_t *corners = b->mesh.corners + 3 * (size_t)triangle;
-        vec3 p[5], normal = VEC3_UP;
-        for (uint32_t i = 0; i < 3; i++) p[i] = b->mesh.positions[corners[i]];
-        p[3] = p[0];
-        p[4] = p[1];
-        float ab = distance_squared(p[0], p[1]), bc = distance_squared(p[1], p[2]);
-        uint32_t longest = distance_squared(p[2], p[0]) > max_f(ab, bc) ? 2 : bc > ab;
+    vec3 p[4];
+    for (uint32_t i = 0; i < 4; i++) p[i] = mesh.positions[mesh.corners[3 * triangles[i] + corner]];
+    return (vec3x4){{p[0].x, p[1].x, p[2].x, p[3].x},
+                    {p[0].y, p[1].y, p[2].y, p[3].y},
+                    {p[0].z, p[1].z, p[2].z, p[3].z}};
+}
 
-        double area = triangle_measure(p[0], p[1], p[2], &normal);
-        if (lane < r.count) b->area += area;
-        v3x4_set_lane(&pack->a, lane, p[longest]);
-        v3x4_set_lane(&pack->b, lane, p[longest + 1]);
-        v3x4_set_lane(&pack->c, lane, p[longest + 2]);
-        v3x4_set_lane(&pack->normal, lane, normal);
-        pack->triangles[lane] = triangle;
-        box = box3_add(box3_add(box3_add(box, p[0]), p[1]), p[2]);
+ALWAYS_INLINE float least_of(f32x4 a, f32x4 b, f32x4 c)
+{
+    return f4_least(f4_min(a, f4_min(b, c)))[0];
+}
+
+static box3 fill_pack(builder *build, run r)
+{
+    bvh_pack *pack = build->packs + r.first / 4;
+    uint32_t triangles[4];
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        triangles[lane] = (uint32_t)build->items[r.first + min_u(lane, r.count - 1)][3];
     }
-    return box;
+    memcpy(pack->triangles, triangles, sizeof triangles);
+    vec3x4 a = gather(build->mesh, triangles, 0), b = gather(build->mesh, triangles, 1);
+    vec3x4 c = gather(build->mesh, triangles, 2);
+
+    f32x4 ab = distance_squared(a, b), bc = distance_squared(b, c);
+    i32x4 from_b = bc > ab, from_c = distance_squared(c, a) > f4_max(ab, bc);
+    pack->a = v3x4_choose(from_c, c, v3x4_choose(from_b, b, a));
+    pack->b = v3x4_choose(from_c, a, v3x4_choose(from_b, c, b));
+    pack->c = v3x4_choose(from_c, b, v3x4_choose(from_b, a, c));
+
+    double areas[4];
+    for (uint32_t lane = 0; lane < 4; lane++) {
+        vec3 normal;
+        areas[lane] =
+            triangle_measure(v3x4_lane(a, lane), v3x4_lane(b, lane), v3x4_lane(c, lane), &normal);
+        v3x4_set_lane(&pack->normal, lane, normal);
+    }
+    for (uint32_t lane = 0; lane < r.count; lane++) build->area += areas[lane];
+    return (box3){
+        {least_of(a.x, b.x, c.x), least_of(a.y, b.y, c.y), least_of(a.z, b.z, c.z)},
+        {-least_of(-a.x, -b.x, -c.x), -least_of(-a.y, -b.y, -c.y), -least_of(-a.z, -b.z, -c.z)}};
 }
 
 /* Cuts the largest run until there are four, or all fit a pack. Returns how many there are. */

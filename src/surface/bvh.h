@@ -52,6 +52,19 @@ ALWAYS_INLINE f32x4 f4_magnitude(f32x4 a)
     return (f32x4)((i32x4)a & INT32_MAX);
 }
 
+/* The least lane, in every lane. */
+ALWAYS_INLINE f32x4 f4_least(f32x4 a)
+{
+    a = f4_min(a, F4_SHUFFLE(a, a, 1, 0, 3, 2));
+    return f4_min(a, F4_SHUFFLE(a, a, 2, 3, 0, 1));
+}
+
+ALWAYS_INLINE vec3x4 v3x4_choose(i32x4 mask, vec3x4 yes, vec3x4 no)
+{
+    return (vec3x4){f4_select(mask, yes.x, no.x), f4_select(mask, yes.y, no.y),
+                    f4_select(mask, yes.z, no.z)};
+}
+
 ALWAYS_INLINE vec3x4 v3x4_minus(vec3x4 a, vec3x4 b)
 {
     return (vec3x4){a.x - b.x, a.y - b.y, a.z - b.z};

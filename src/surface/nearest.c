@@ -16,12 +16,6 @@ ALWAYS_INLINE f32x4 gap(f32x4 min, f32x4 max, f32x4 at)
     return f4_max(f4_max(min - at, at - max), f4_splat(0.0f));
 }
 
-ALWAYS_INLINE vec3x4 choose(i32x4 mask, vec3x4 yes, vec3x4 no)
-{
-    return (vec3x4){f4_select(mask, yes.x, no.x), f4_select(mask, yes.y, no.y),
-                    f4_select(mask, yes.z, no.z)};
-}
-
 /* `from_start` is the query, seen from the start of the edge. */
 ALWAYS_INLINE f32x4 share_along(vec3x4 edge, vec3x4 from_start)
 {
@@ -57,13 +51,13 @@ ALWAYS_INLINE void search_pack(const bvh_pack *pack, vec3x4 point, nearest *best
 
     /* The angles at the longest edge are acute, so from beyond it no other edge is nearer. */
     vec3x4 off_bc = offset_from_edge(bc, from_b), off_ca = offset_from_edge(ca, from_c);
-    vec3x4 offset = choose(v3x4_dot(off_bc, off_bc) < v3x4_dot(off_ca, off_ca), off_bc, off_ca);
-    offset = choose(beside_ab, offset_from_edge(ab, from_a), offset);
-    offset = choose(over, v3x4_scale(normal, height), offset);
+    vec3x4 offset =
+        v3x4_choose(v3x4_dot(off_bc, off_bc) < v3x4_dot(off_ca, off_ca), off_bc, off_ca);
+    offset = v3x4_choose(beside_ab, offset_from_edge(ab, from_a), offset);
+    offset = v3x4_choose(over, v3x4_scale(normal, height), offset);
 
     f32x4 distance2 = v3x4_dot(offset, offset);
-    f32x4 least = f4_min(distance2, F4_SHUFFLE(distance2, distance2, 1, 0, 3, 2));
-    least = f4_min(least, F4_SHUFFLE(least, least, 2, 3, 0, 1));
+    f32x4 least = f4_least(distance2);
     for (uint32_t lanes = lanes_of((distance2 == least) & (least <= best->distance2)); lanes;) {
         uint32_t lane = take_lane(&lanes), triangle = pack->triangles[lane];
         if (least[0] == best->distance2 && triangle > best->triangle) continue;

@@ -56,7 +56,7 @@ static double edge_side(vec3 from, vec3 to)
     return (double)from.x * to.y - (double)from.y * to.x;
 }
 
-static void search_pack(const bvh_pack *pack, const ray *r, surface_hit *best)
+ALWAYS_INLINE void search_pack(const bvh_pack *pack, const ray *r, surface_hit *best)
 {
     vec3x4 a4 = shear(r, pack->a), b4 = shear(r, pack->b), c4 = shear(r, pack->c);
     /* Rounding may turn a side to zero, but never to the other sign. */

@@ -43,7 +43,7 @@ static uint32_t vertex_for(shader *s, vec3 place, vec3 normal)
 
 static void add_triangle(shader *s, const vec3 *positions, const uint32_t *from, uint32_t *to)
 {
-    vec3 normal = VEC3_UP;
+    vec3 normal;
     triangle_measure(positions[from[0]], positions[from[1]], positions[from[2]], &normal);
     for (uint32_t i = 0; i < 3; i++) {
         vec3 place = positions[from[i]];
