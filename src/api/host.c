@@ -3,6 +3,7 @@
 #include "adapters/mesh_limits.h"
 #include "base/error.h"
 #include "base/words.h"
+#include "surface/large_pages.h"
 #include "surface/mesh_file.h"
 #include "surface/shapes.h"
 #include "surface/triangle.h"
@@ -47,8 +48,8 @@ static bool copy_mesh(triangle_mesh *mesh, const float *from, uint32_t vertex_co
                       const uint32_t *indices, uint32_t corner_count, arena *memory,
                       midori_error *error)
 {
-    vec3 *positions = ARENA_NEW(memory, vec3, vertex_count);
-    uint32_t *corners = ARENA_NEW(memory, uint32_t, corner_count), kept = 0;
+    vec3 *positions = ARENA_LARGE(memory, vec3, vertex_count);
+    uint32_t *corners = ARENA_LARGE(memory, uint32_t, corner_count), kept = 0;
     if (!positions || !corners) return fail_out_of_memory(error);
     if (vertex_count) memcpy(positions, from, vertex_count * sizeof *positions);
     for (uint32_t first = 0; first < corner_count; first += 3) {
