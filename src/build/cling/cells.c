@@ -47,22 +47,30 @@ static bool lay_grid(grid *g, const cling_builder *b, midori_error *error)
     return g->slots || fail_out_of_memory(error);
 }
 
-static uint32_t place_of_segment(const grid *g, const plant_node *from)
+/* Each segment's place on the grid, by its first node, and then each organ's. */
+static uint32_t *find_places(const grid *g, const cling_builder *b)
 {
-    return place_of(g, v3_lerp(from->position, from[1].position, 0.5f));
+    const plant *p = b->plant;
+    uint32_t *places = ARENA_NEW(b->scratch, uint32_t, (size_t)p->node_count + p->organ_count);
+    if (!places) return NULL;
+    for (const plant_stem *s = p->stems; s < p->stems + p->stem_count; s++) {
+        for (uint32_t i = s->first_node; i + 1 < s->first_node + s->node_count; i++)
+            g->slots[places[i] = place_of(g, v3_lerp(p->nodes[i].position, p->nodes[i + 1].position, 0.5f))] = 1;
+    }
+    for (uint32_t i = 0; i < p->organ_count; i++) g->slots[places[p->node_count + i] = place_of(g, p->organs[i].position)] = 1;
+    return places;
 }
 
 /* Once to count, and again to fill in. */
-static void share_out(cell *cells, const grid *g, const cling_builder *b)
+static void share_out(cell *cells, const grid *g, const uint32_t *places, const cling_builder *b)
 {
     const plant *p = b->plant;
     for (uint32_t stem = 0; stem < p->stem_count; stem++) {
         uint32_t node = p->stems[stem].first_node, last = node + p->stems[stem].node_count - 1;
         while (node < last) {
-            uint32_t place = place_of_segment(g, &p->nodes[node]);
+            uint32_t place = places[node];
             run r = {stem, node, 1, false};
-            for (; node < last && place_of_segment(g, &p->nodes[node]) == place; r.node_count++)
-                r.hangs |= b->support->nodes[++node].hangs;
+            for (; node < last && places[node] == place; r.node_count++) r.hangs |= b->support->nodes[++node].hangs;
             cell *c = &cells[g->slots[place] - 1];
             if (c->runs) c->runs[c->run_count] = r;
             c->run_count++;
@@ -70,7 +78,7 @@ static void share_out(cell *cells, const grid *g, const cling_builder *b)
     }
     /* The grower makes its leaves first. */
     for (uint32_t i = 0; i < p->organ_count; i++) {
-        cell *c = &cells[g->slots[place_of(g, p->organs[i].position)] - 1];
+        cell *c = &cells[g->slots[places[p->node_count + i]] - 1];
         if (c->organs) c->organs[c->organ_count] = i;
         c->organ_count++;
         c->leaf_count += p->organs[i].sort == SORT_LEAF;
@@ -79,14 +87,10 @@ static void share_out(cell *cells, const grid *g, const cling_builder *b)
 
 bool cut_into_cells(cell **cells, uint32_t *count, const cling_builder *b, midori_error *error)
 {
-    const plant *p = b->plant;
     grid g;
     if (!lay_grid(&g, b, error)) return false;
-    for (uint32_t stem = 0; stem < p->stem_count; stem++) {
-        for (const plant_node *n = plant_foot(p, stem); n < plant_tip(p, stem); n++)
-            g.slots[place_of_segment(&g, n)] = 1;
-    }
-    for (uint32_t i = 0; i < p->organ_count; i++) g.slots[place_of(&g, p->organs[i].position)] = 1;
+    const uint32_t *places = find_places(&g, b);
+    if (!places) return fail_out_of_memory(error);
     *count = 0;
     for (uint32_t i = 0; i < g.layer * ((uint32_t)g.last.y + 1); i++)
         g.slots[i] = g.slots[i] ? ++*count : 0;
@@ -94,12 +98,12 @@ bool cut_into_cells(cell **cells, uint32_t *count, const cling_builder *b, midor
 
     *cells = ARENA_ZERO(b->scratch, cell, *count);
     if (!*cells) return fail_out_of_memory(error);
-    share_out(*cells, &g, b);
+    share_out(*cells, &g, places, b);
     for (cell *c = *cells; c < *cells + *count; c++) {
         *c = (cell){.runs = ARENA_NEW(b->scratch, run, c->run_count),
                     .organs = ARENA_NEW(b->scratch, uint32_t, c->organ_count)};
     }
     if (b->scratch->failed) return fail_out_of_memory(error);
-    share_out(*cells, &g, b);
+    share_out(*cells, &g, places, b);
     return true;
 }

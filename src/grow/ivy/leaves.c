@@ -34,19 +34,24 @@ static vec3 in_frame(vec3 local, const vec3 frame[3])
     return v3_step(v3_step(v3_scale(frame[0], local.x), frame[1], local.y), frame[2], local.z);
 }
 
-/* Its share of a leaf's full motion here, or below 0 if it has no room even to stand still. */
-static float find_flutter(const garden *g, const pose *p, const vec3 frame[3], const plant_organ *o)
+static bool has_room(const garden *g, const sweep *s, const vec3 frame[3], const plant_organ *o)
 {
-    for (const sweep *s = p->sweeps; s < p->sweeps + FLUTTER_STEPS; s++) {
-        oriented_box box = {.axes = {frame[0],
-                                     v3_step(v3_scale(frame[1], s->tilt.x), frame[2], s->tilt.y),
-                                     v3_step(v3_scale(frame[2], s->tilt.x), frame[1], -s->tilt.y)},
-                            .half_sizes = {s->half_sizes.x * o->size, s->half_sizes.y * o->size,
-                                           s->half_sizes.z * o->size}};
-        box.center = v3_step(o->position, in_frame(s->center, box.axes), o->size);
-        if (support_is_clear(g->support, &box)) return s->flutter;
-    }
-    return -1.0f;
+    oriented_box box = {.axes = {frame[0],
+                                 v3_step(v3_scale(frame[1], s->tilt.x), frame[2], s->tilt.y),
+                                 v3_step(v3_scale(frame[2], s->tilt.x), frame[1], -s->tilt.y)},
+                        .half_sizes = {s->half_sizes.x * o->size, s->half_sizes.y * o->size,
+                                       s->half_sizes.z * o->size}};
+    box.center = v3_step(o->position, in_frame(s->center, box.axes), o->size);
+    return support_is_clear(g->support, &box);
+}
+
+/* Its share of a leaf's full motion here, or below 0 if it has no room even to stand still. Most
+ * leaves have all the room they need; one that has been refused before likely has little. */
+static float find_flutter(const garden *g, const pose *p, const vec3 frame[3], const plant_organ *o, bool is_cramped)
+{
+    if (!is_cramped && has_room(g, &p->sweeps[SWEEP_FULL], frame, o)) return p->sweeps[SWEEP_FULL].flutter;
+    if (!has_room(g, &p->sweeps[SWEEP_STILL], frame, o)) return -1.0f;
+    return has_room(g, &p->sweeps[SWEEP_SLIGHT], frame, o) ? p->sweeps[SWEEP_SLIGHT].flutter : 0.0f;
 }
 
 /* The frame in which a leaf is posed: it points down and to its own side of the stem. */
@@ -56,7 +61,7 @@ static void choose_frame(vec3 frame[3], const site *at, float hang, float hand, 
     if (at->hold.hangs) {
         /* Around a free stem, leaves lean out on every side. */
         vec3 way =
-            v3_unit(v3_step(v3_scale(aside, hand * (1.0f + chance.x)), out, 1.3f * chance.y));
+            v3_unit(v3_step(v3_scale(aside, hand * (1.0f + chance.x)), out, 0.5f + chance.y));
         out = v3_unit(v3_step(way, VEC3_UP, 0.25f));
         aside = v3_scale(v3_cross(out, at->along), chance.z);
     }
@@ -85,7 +90,7 @@ static bool place(placer *pl, const site *at, plant_organ *o, organ_hold *held, 
         vec3 middle = v3_step(o->position, in_frame(p->middle, frame), o->size);
         uint32_t cell = tally_cell(v3_scale(middle, per_cell), 0);
         if (i + 1 < TRIES_FOR_ROOM && tally_count(&pl->blades, cell)) continue;
-        held->flutter = find_flutter(g, p, frame, o);
+        held->flutter = find_flutter(g, p, frame, o, held->flutter < 0.0f);
         if (held->flutter < 0.0f) continue;
 
         tally_add(&pl->blades, cell);
@@ -150,7 +155,7 @@ static bool add_along(placer *pl, uint32_t stem, organ_sort sort, float gap, flo
         at.position = v3_lerp(from->position, from[1].position, t);
         at.along = v3_unit(v3_sub(from[1].position, from->position));
         at.radius = from->radius;
-        at.hold = (hold){v3_across(v3_lerp(holds[0].normal, holds[1].normal, t), at.along),
+        at.hold = (hold){v3_unit_or(v3_lerp(holds[0].normal, holds[1].normal, t), holds->normal),
                          lerp(holds[0].give, holds[1].give, t), holds[1].hangs};
         at.youth = saturate(1.0f - (tip->birth - at.birth) / (YOUNG_LENGTH * g->lengths.leaf_size));
         dice d = dice_for(key, i);

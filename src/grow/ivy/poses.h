@@ -4,7 +4,8 @@
 
 #include "grow/support.h"
 
-enum { POSE_TIERS = 3, POSES_IN_A_TIER = 5, FLUTTER_STEPS = 3 };
+enum { POSE_TIERS = 3, POSES_IN_A_TIER = 5 };
+enum { SWEEP_FULL, SWEEP_SLIGHT, SWEEP_STILL, SWEEP_COUNT };
 
 /* Holds every point of a leaf of size 1, however the wind turns it. */
 typedef struct sweep {
@@ -16,7 +17,7 @@ typedef struct sweep {
 typedef struct pose {
     float arch;
     vec3 axis, normal, middle;
-    sweep sweeps[FLUTTER_STEPS]; /* ever stiller */
+    sweep sweeps[SWEEP_COUNT];
 } pose;
 
 /* Each tier stands farther from the host than the one before. */
