@@ -41,7 +41,7 @@ format:
 	@clang-format -i $(C_FILES)
 
 bench: deps bench/node_modules
-	$(call cmake_build,build,,midori_cli time_geometry time_expand time_bvh measure_process)
+	$(call cmake_build,build,,midori_cli time_geometry time_expand time_ivy time_bvh measure_process)
 	node bench/run.mjs
 
 docs: all

@@ -19,6 +19,8 @@ const COLD_MIB = 64;
 const TWO_THREAD_GAIN = 1.7;
 const BVH_MS = 120;
 const LEAST_MILLION_SYMBOLS = 500; // a second
+const IVY_LEAVES = 10000;
+const IVY_MS = 10;
 const LINEAR = 1.5; // the most that a symbol may cost in a long string over a short one
 const SCRIPT = 'S=TT[-TP][+TP]P;P=T[-PL]~T[+PL]TPF;';
 const CHANCY_SCRIPT = 'S=TT[-TP][+TP]P;P=T[-PL]~T[+PL]TPF,T[-P][+P]TPL;';
@@ -160,4 +162,30 @@ printTable([
   [`BVH over ${bvh.triangles.toLocaleString('en')} triangles`, 'Figure', 'Target', 'Result'],
   plainRow('three-mesh-bvh 0.10.0, warm, default options', median(bvh.peer), 'ms'),
   atMost('midori_host_from_mesh, cold, one thread', median(bvh.midori), 'ms', BVH_MS),
+]);
+
+/** Strokes that wind up the sphere, as they might be painted. */
+const strokes = Array.from({ length: 9 }, (_, stroke) => {
+  const points = Array.from({ length: 40 }, (_, i) => {
+    const [up, around] = [0.6 + i * 0.052, stroke * 0.7 + i * 0.07];
+    return [Math.sin(up) * Math.cos(around), 1 - Math.cos(up), Math.sin(up) * Math.sin(around)];
+  });
+  return `strokes[${stroke}].points=${JSON.stringify(points)}`;
+});
+
+/** Milliseconds for IVY_LEAVES, from plants of about that many: the median over some seeds. */
+function timeIvy(host, ...settings) {
+  const numbers = numbersFrom('time_ivy', host, 'cell=1.3', ...settings);
+  const each = (offset) => numbers.filter((_, i) => i % 2 === offset);
+  const [leaves, ms] = [each(0), each(1)];
+  return { leaves: median(leaves), ms: median(ms.map((time, i) => time * IVY_LEAVES / leaves[i])) };
+}
+
+const ivyRow = (label, { leaves, ms }) => atMost(`${label} (${leaves} leaves)`, ms, 'ms', IVY_MS);
+console.log();
+printTable([
+  ['Ivy: growing and meshing LOD0, for 10,000 leaves', 'Figure', 'Target', 'Result'],
+  ivyRow('Regrown from nine strokes on the sphere', timeIvy('sphere', 'scale=0.5', ...strokes)),
+  ivyRow('Climbing the sphere from its foot', timeIvy('sphere', 'scale=0.44')),
+  ivyRow('Climbing the box from its foot', timeIvy('box', 'scale=0.39')),
 ]);

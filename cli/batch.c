@@ -45,7 +45,7 @@ static bool save(batch *b, const char *path, midori_buffer *bytes, file_digest *
     *digest = digest_of(bytes->data, bytes->size, b->hash);
     bool ok = source_has_read(b->from, path)
                   ? FAIL(error, MIDORI_ERROR_IO, "", "cannot write \"%s\": the %s is read from it",
-                         path, b->from->kind->noun)
+                         path, b->settings->asset.host ? "recipe or the host" : b->from->kind->noun)
                   : staging_write(&b->files, path, bytes->data, bytes->size, error);
     midori_buffer_free(bytes);
     return ok;

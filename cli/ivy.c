@@ -69,7 +69,14 @@ static midori_host *open_host(const char *given, source *from, console *c)
     midori_host *host = midori_host_load(bytes.data, bytes.size, &options, &error);
     from->path = recipe_path;
     writer_free(&bytes);
-    if (!host) console_fail(c, &error, NULL);
+    if (!host) {
+        midori_error cause = error;
+        error_set(&error, cause.kind, "", "the host \"%s\": %s%s%s", path, cause.field,
+                  *cause.field ? ": " : "", cause.message);
+        error.line = cause.line;
+        error.column = cause.column;
+        console_fail(c, &error, NULL);
+    }
     return host;
 }
 

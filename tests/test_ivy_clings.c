@@ -117,11 +117,6 @@ static void nothing_passes_through_the_host_or_the_ground(void **state)
     }
 }
 
-static vec3 pivot_at(const midori_level *level, size_t vertex)
-{
-    return v3(uv_at(level, 2, vertex).x, uv_at(level, 2, vertex).y, uv_at(level, 3, vertex).x);
-}
-
 static void ivy_keeps_to_the_outside_whatever_the_winding(void **state)
 {
     (void)state;

@@ -234,11 +234,6 @@ static float stiffness_at(const midori_level *l, uint32_t vertex)
     return uv_at(l, 3, vertex).y;
 }
 
-static vec3 pivot_at(const midori_level *l, uint32_t vertex)
-{
-    return v3(uv_at(l, 2, vertex).x, uv_at(l, 2, vertex).y, uv_at(l, 3, vertex).x);
-}
-
 static bool holds_in_wind(const midori_level *l, const hoop *foot, wood_spot joint)
 {
     uint32_t child = foot->first_vertex, parent = joint.below->first_vertex;

@@ -15,7 +15,7 @@ typedef struct ivy_stroke {
 typedef struct ivy_leaves {
     leaf_shape shape;
     vec3 color, young_color, turned_color;
-    float turned, hang;
+    float size, turned, hang;
 } ivy_leaves;
 
 typedef struct ivy_blooms {

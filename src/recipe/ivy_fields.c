@@ -40,6 +40,7 @@ static const field box_item = {.members = box_rows};
 #define OWNER ivy_leaves
 static const field leaf_rows[] = {
     WORD(shape, LEAF_IVY, leaf_shape_words, "Outline of a leaf.", .aliases = leaf_shape_aliases),
+    NUMBER(size, 1, BETWEEN(0.1, 10), "Against an English ivy's, unless `leaf_size` is set."),
     COLOR(color, 0.22f, 0.37f, 0.17f, "Colour of a grown leaf."),
     COLOR(young_color, 0.38f, 0.52f, 0.22f, "Colour of the small leaves at the tips."),
     COLOR(turned_color, 0.5f, 0.47f, 0.2f, "Colour of leaves that have turned."),
@@ -53,7 +54,7 @@ static const field leaf_rows[] = {
 static const field bloom_rows[] = {
     NUMBER(density, 0, NON_NEGATIVE(MOST_FACTOR), "Umbels on a metre of grown stem, at a `scale` of 1."),
     NUMBER(size, 0.09, BETWEEN(0.01, 1), "Width of an umbel, at a `scale` of 1.", .unit = "m"),
-    COLOR(color, 0.76f, 0.8f, 0.42f, "Their colour.", .derived = "pale green; berries blue-black"),
+    COLOR(color, 0.62f, 0.68f, 0.36f, "Their colour.", .derived = "pale green; berries blue-black"),
     END,
 };
 #undef OWNER
@@ -61,7 +62,7 @@ static const field bloom_rows[] = {
 #define OWNER ivy_moss
 static const field moss_rows[] = {
     NUMBER(amount, 0, SHARE, "How much of it lies on the host, among and beside the stems."),
-    COLOR(color, 0.36f, 0.43f, 0.17f, "Its colour."),
+    COLOR(color, 0.3f, 0.36f, 0.16f, "Its colour."),
     END,
 };
 #undef OWNER
@@ -110,7 +111,7 @@ static const field ivy_rows[] = {
     FREE("leaf_density", leaf_density, FIELD_NUMBER, PER_METRE, "Leaves along a stem.",
          .derived = "2.2 / leaf_size"),
     FREE("leaf_size", leaf_size, FIELD_NUMBER, LENGTH, "Length of a grown leaf's blade.",
-         .derived = "0.11 x scale"),
+         .derived = "0.11 x scale x leaves.size"),
     NUMBER(wildness, 0.5, SHARE, "How far stems wander."),
     NUMBER(climb, 0.5, BETWEEN(-1, 1), "How strongly they turn upward; below 0, downward."),
     NUMBER(droop, 0.6, SHARE, "How readily they let go of an overhang, and how far they then hang."),

@@ -22,6 +22,11 @@ static inline vec2 uv_at(const midori_level *level, int set, size_t vertex)
     return (vec2){level->uv[set][2 * vertex], level->uv[set][2 * vertex + 1]};
 }
 
+static inline vec3 pivot_at(const midori_level *level, size_t vertex)
+{
+    return v3(uv_at(level, 2, vertex).x, uv_at(level, 2, vertex).y, uv_at(level, 3, vertex).x);
+}
+
 /* Out of the front face, and twice as long as the triangle's area. */
 vec3 face_of(const midori_level *level, const uint32_t *corners);
 /* Twice the signed area in the first UV set. */

@@ -55,9 +55,11 @@ static uint32_t *find_places(const grid *g, const cling_builder *b)
     if (!places) return NULL;
     for (const plant_stem *s = p->stems; s < p->stems + p->stem_count; s++) {
         for (uint32_t i = s->first_node; i + 1 < s->first_node + s->node_count; i++)
-            g->slots[places[i] = place_of(g, v3_lerp(p->nodes[i].position, p->nodes[i + 1].position, 0.5f))] = 1;
+            g->slots[places[i] = place_of(
+                         g, v3_lerp(p->nodes[i].position, p->nodes[i + 1].position, 0.5f))] = 1;
     }
-    for (uint32_t i = 0; i < p->organ_count; i++) g->slots[places[p->node_count + i] = place_of(g, p->organs[i].position)] = 1;
+    for (uint32_t i = 0; i < p->organ_count; i++)
+        g->slots[places[p->node_count + i] = place_of(g, p->organs[i].position)] = 1;
     return places;
 }
 
@@ -70,7 +72,8 @@ static void share_out(cell *cells, const grid *g, const uint32_t *places, const 
         while (node < last) {
             uint32_t place = places[node];
             run r = {stem, node, 1, false};
-            for (; node < last && places[node] == place; r.node_count++) r.hangs |= b->support->nodes[++node].hangs;
+            for (; node < last && places[node] == place; r.node_count++)
+                r.hangs |= b->support->nodes[++node].hangs;
             cell *c = &cells[g->slots[place] - 1];
             if (c->runs) c->runs[c->run_count] = r;
             c->run_count++;

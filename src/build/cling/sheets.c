@@ -4,8 +4,9 @@
 
 #define SIDES_APART                                                                                \
     0.6f /* of a card's size: leaves that face apart are clustered as if so far out */
-#define COVER_GAIN 1.3f /* leaves stand out from the host, so they also cover it when seen aslant  \
-                         */
+#define COVER_GAIN                                                                                 \
+    1.3f /* leaves stand out from the host, so they also cover it when seen aslant                 \
+          */
 #define SHEET_SHADE 0.93f /* a leaf darkens toward its stalk */
 #define MOST_STRETCH 1.7f
 #define LEAN_TO_SKY 0.42f

@@ -21,7 +21,7 @@ typedef struct spot {
 typedef struct survey {
     spot spots[2 * SPOTS]; /* the bare ones come first */
     uint32_t count, bare;
-    vec3 roots[MOST_ROOTS];
+    spot roots[MOST_ROOTS];
     uint32_t root_count;
 } survey;
 
@@ -74,11 +74,14 @@ static float count_coverage(survey *s, const garden *g)
     return 1.0f - (float)s->bare / (float)s->count;
 }
 
-static bool is_near_a_root(const survey *s, vec3 position, float spacing)
+/* One on the other side of a wall does not count. */
+static bool is_near_a_root(const survey *s, const spot *at, float spacing)
 {
-    for (uint32_t i = 0; i < s->root_count; i++) {
-        vec3 gap = v3_sub(position, s->roots[i]);
-        if (square(gap.x) + square(gap.z) + 0.1f * square(gap.y) < square(spacing)) return true;
+    for (const spot *root = s->roots; root < s->roots + s->root_count; root++) {
+        vec3 gap = v3_sub(at->position, root->position);
+        if (square(gap.x) + square(gap.z) + 0.1f * square(gap.y) < square(spacing) &&
+            v3_dot(at->normal, root->normal) > -0.5f)
+            return true;
     }
     return false;
 }
@@ -91,7 +94,7 @@ static bool plant_root(survey *s, garden *g, spot *from, random_key key)
     from->tried = true;
     if (s->root_count == MOST_ROOTS || !cling_start(g, &tip, from->position, from->normal, radius))
         return false;
-    s->roots[s->root_count++] = from->position;
+    s->roots[s->root_count++] = *from;
     lowest = tip;
     for (int i = 0, lost = 0; i < MOST_STEPS_DOWN && lost < 8; i++) {
         tip.direction = v3_across(v3_step(v3(0.0f, -1.0f, 0.0f), tip.direction, 0.3f), tip.normal);
@@ -119,7 +122,7 @@ static void plant_roots(survey *s, garden *g)
         uint64_t bits = roll_bits(&d);
         spot *at = &s->spots[bits % s->count];
         if (at->tried || at->position.y > lerp(low, high, FOOT_BAND)) continue;
-        if (!is_near_a_root(s, at->position, spacing)) plant_root(s, g, at, bits);
+        if (!is_near_a_root(s, at, spacing)) plant_root(s, g, at, bits);
     }
 }
 

@@ -2,11 +2,12 @@
  * if the box around its new length of stem touches nothing. */
 #include "grow/ivy/garden.h"
 
-#define HOVER 1.2f       /* radii from the host to a stem's axis */
-#define GAP 0.0028f      /* and this much more, at a scale of 1, for the host's small bumps */
-#define OUTER_EDGE 0.75f /* cosine between two normals, below which the stem rounds an edge */
-#define MITRE_REACH 0.7f /* radii by which a ring at a bend reaches past its node */
-#define LEAST_MOVE 0.3f  /* heights */
+#define HOVER 1.2f          /* radii from the host to a stem's axis */
+#define GAP 0.0028f         /* and this much more, at a scale of 1, for the host's small bumps */
+#define OUTER_EDGE 0.75f    /* cosine between two normals, below which the stem rounds an edge */
+#define MITRE_REACH 0.7f    /* radii by which a ring at a bend reaches past its node */
+#define LEAST_MOVE 0.3f     /* heights */
+#define LOWEST_SKY (-0.15f) /* of a direction's y: below it lies the ground */
 #define REGRIP_FLOOR                                                                               \
     (-0.3f) /* a hanging stem takes hold again of what faces no lower than this                    \
              */
@@ -145,7 +146,7 @@ uint32_t cling_openness(const garden *g, vec3 point, vec3 normal, uint32_t enoug
         vec3 way = i ? v3_turn(normal, aside, 1.0f) : normal;
         if (i) aside = v3_turn(aside, v3_cross(normal, aside), TAU / (SKY_RAYS - 1));
         surface_hit hit;
-        open += !surface_ray(host, from, way, reach, &hit);
+        open += way.y > LOWEST_SKY && !surface_ray(host, from, way, reach, &hit);
     }
     return open;
 }

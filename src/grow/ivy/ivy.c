@@ -40,7 +40,7 @@ static ivy_lengths lengths_for(const ivy *v, float scale)
                      .branch_gap = 1.0f / given_or(v->branch_density, BRANCH_DENSITY / scale),
                      .branch_length = given_or(v->branch_length, BRANCH_LENGTH * scale),
                      .overgrow = given_or(v->overgrow, OVERGROW * scale),
-                     .leaf_size = given_or(v->leaf_size, LEAF_SIZE * scale)};
+                     .leaf_size = given_or(v->leaf_size, LEAF_SIZE * scale * v->leaves.size)};
     l.leaf_gap = 1.0f / given_or(v->leaf_density, LEAVES_IN_A_LEAF_SIZE / l.leaf_size);
     /* A branch needs a few steps, and a step must be longer than the stem is thick. */
     l.step = max_f(min_f(STEP * scale, 0.2f * l.branch_length), 1.5f * l.stem_radius);

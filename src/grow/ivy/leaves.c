@@ -47,9 +47,11 @@ static bool has_room(const garden *g, const sweep *s, const vec3 frame[3], const
 
 /* Its share of a leaf's full motion here, or below 0 if it has no room even to stand still. Most
  * leaves have all the room they need; one that has been refused before likely has little. */
-static float find_flutter(const garden *g, const pose *p, const vec3 frame[3], const plant_organ *o, bool is_cramped)
+static float find_flutter(const garden *g, const pose *p, const vec3 frame[3], const plant_organ *o,
+                          bool is_cramped)
 {
-    if (!is_cramped && has_room(g, &p->sweeps[SWEEP_FULL], frame, o)) return p->sweeps[SWEEP_FULL].flutter;
+    if (!is_cramped && has_room(g, &p->sweeps[SWEEP_FULL], frame, o))
+        return p->sweeps[SWEEP_FULL].flutter;
     if (!has_room(g, &p->sweeps[SWEEP_STILL], frame, o)) return -1.0f;
     return has_room(g, &p->sweeps[SWEEP_SLIGHT], frame, o) ? p->sweeps[SWEEP_SLIGHT].flutter : 0.0f;
 }

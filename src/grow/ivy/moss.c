@@ -2,7 +2,7 @@
 #include "grow/ivy/garden.h"
 
 #define CUSHION 0.2f       /* metres across, at a scale of 1 */
-#define PATCH_CHANCE 0.05f /* for each node, at amount = 1 */
+#define PATCH_CHANCE 0.09f /* at amount = 1, for each node near the foot or on a top */
 #define MOST_FLOAT 0.09f   /* of its size: how far a cushion's rim may be from the host */
 
 enum { WALK = 14, BARE_STEPS = 3, SHRINKINGS = 3 };
@@ -70,7 +70,12 @@ bool add_moss(garden *g)
         for (uint32_t i = 0; i < p->stems[stem].node_count; i++) {
             uint32_t node = p->stems[stem].first_node + i;
             dice d = dice_for(key_for(p->stems[stem].key, hash_fnv1a("moss")), i);
-            if (roll_unit(&d) >= chance || g->support->nodes[node].hangs) continue;
+            const box3 *host = &g->support->host->bounds;
+            float height =
+                (p->nodes[node].position.y - host->min.y) / (box3_size(*host).y + g->lengths.scale);
+            float damp = max_f(smoothstep(0.45f, 0.0f, height),
+                               smoothstep(0.5f, 1.0f, g->support->nodes[node].normal.y));
+            if (roll_unit(&d) >= chance * damp || g->support->nodes[node].hangs) continue;
             if (!add_patch(g, stem, node, &d)) return false;
         }
     }

@@ -33,6 +33,7 @@
 
 enum {
     FIRST_ROOM = 1024,
+    LEVELS_BETWEEN_LOOKS = 2,
     MOST_STUMBLES = 3,
     LEADER_STUMBLES = 10,
     CROWDED_BRANCH = 2,
@@ -163,6 +164,10 @@ shoot *shoot_branch(garden *g, uint32_t node, vec3 direction, random_key key)
         uint32_t patch =
             garden_patch(g, from->position, from->normal, cling_height(g, from->radius));
         if (tally_count(&g->stems, patch) == TALLY_MOST || !count_stem(g, patch)) return NULL;
+        /* It gives up in the dark, such as inside a hollow host. */
+        bool may_be_dark =
+            parent->level % LEVELS_BETWEEN_LOOKS == 1 && !from->hangs && from->normal.y > OVERHANG;
+        if (may_be_dark && !cling_openness(g, from->position, from->normal, 1)) return NULL;
     }
     dice d = dice_for(key, 2);
     shoot s = {.tip = {from->position, from->normal, direction, from->hangs, parent->tip.triangle},

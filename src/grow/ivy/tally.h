@@ -18,11 +18,14 @@ enum { TALLY_MOST = 3 };
 static inline uint32_t tally_cell(vec3 point, uint32_t layer)
 {
     const float far = 1e9f;
-    f32x4 at = f4_min(f4_max((f32x4){point.x, point.y, point.z} + (f32x4){0.371f, 0.413f, 0.297f}, f4_splat(-far)), f4_splat(far));
+    f32x4 at = f4_min(f4_max((f32x4){point.x, point.y, point.z} + (f32x4){0.371f, 0.413f, 0.297f},
+                             f4_splat(-far)),
+                      f4_splat(far));
     i32x4 whole = __builtin_convertvector(at, i32x4);
     whole += at < 0.0f; /* a comparison gives -1 */
     uint64_t x = (uint32_t)whole[0], y = (uint32_t)whole[1], z = (uint32_t)whole[2];
-    return (uint32_t)hash_mix(x + (y << 20) + (z << 40) + ((uint64_t)layer << 60)) & ~(uint32_t)TALLY_MOST;
+    return (uint32_t)hash_mix(x + (y << 20) + (z << 40) + ((uint64_t)layer << 60)) &
+           ~(uint32_t)TALLY_MOST;
 }
 
 static inline uint32_t *tally_slot(const tally *t, uint32_t cell)
