@@ -165,9 +165,9 @@ printTable([
 ]);
 
 /** Strokes that wind up the sphere, as they might be painted. */
-const strokes = Array.from({ length: 9 }, (_, stroke) => {
+const strokes = Array.from({ length: 13 }, (_, stroke) => {
   const points = Array.from({ length: 40 }, (_, i) => {
-    const [up, around] = [0.6 + i * 0.052, stroke * 0.7 + i * 0.07];
+    const [up, around] = [0.6 + i * 0.052, stroke * 0.483 + i * 0.07];
     return [Math.sin(up) * Math.cos(around), 1 - Math.cos(up), Math.sin(up) * Math.sin(around)];
   });
   return `strokes[${stroke}].points=${JSON.stringify(points)}`;
@@ -185,7 +185,7 @@ const ivyRow = (label, { leaves, ms }) => atMost(`${label} (${leaves} leaves)`, 
 console.log();
 printTable([
   ['Ivy: growing and meshing LOD0, for 10,000 leaves', 'Figure', 'Target', 'Result'],
-  ivyRow('Regrown from nine strokes on the sphere', timeIvy('sphere', 'scale=0.5', ...strokes)),
+  ivyRow('Regrown from 13 strokes on the sphere', timeIvy('sphere', 'scale=0.5', ...strokes)),
   ivyRow('Climbing the sphere from its foot', timeIvy('sphere', 'scale=0.44')),
   ivyRow('Climbing the box from its foot', timeIvy('box', 'scale=0.39')),
 ]);

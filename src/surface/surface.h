@@ -40,7 +40,8 @@ bool surface_nearest(const surface *s, vec3 point, float reach, surface_hit *hit
  * between two triangles that share an edge. */
 bool surface_ray(const surface *s, vec3 origin, vec3 direction, float reach, surface_hit *hit);
 
-/* `axes` are of unit length and at right angles. A half size may be 0. */
+/* `axes` are of unit length and at right angles. A half size may be 0. A query is
+ * quickest if the last axis is the one that points away from the surface. */
 typedef struct oriented_box {
     vec3 center, axes[3];
     float half_sizes[3];

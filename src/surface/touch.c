@@ -1,5 +1,5 @@
 /* Boxes against triangles, by the separating axes of Akenine-Möller, "Fast 3D Triangle-Box Overlap
- * Testing" (2001). The triangle's plane comes first: it alone clears most boxes that hover. */
+ * Testing" (2001). The box's last axis comes first: it alone clears most boxes that hover. */
 #include "surface/bvh.h"
 
 typedef struct probe {
@@ -39,17 +39,21 @@ ALWAYS_INLINE i32x4 meets_across_edge(vec3x4 from, vec3x4 to, vec3x4 opposite, v
 
 ALWAYS_INLINE bool pack_touches(const bvh_pack *pack, const probe *p)
 {
-    vec3x4 a = v3x4_minus(pack->a, p->center);
+    vec3x4 a = v3x4_minus(pack->a, p->center), b = v3x4_minus(pack->b, p->center);
+    vec3x4 c = v3x4_minus(pack->c, p->center);
+    i32x4 meets = meets_on_box_axis(v3x4_dot(a, p->axes[2]), v3x4_dot(b, p->axes[2]),
+                                    v3x4_dot(c, p->axes[2]), p->half.z);
+    if (!lanes_of(meets)) return false;
+
     f32x4 radius = v3x4_dot(magnitudes(in_box_frame(p, pack->normal)), p->half);
-    i32x4 meets = f4_magnitude(v3x4_dot(a, pack->normal)) <= radius;
+    meets &= f4_magnitude(v3x4_dot(a, pack->normal)) <= radius;
     if (!lanes_of(meets)) return false;
 
     a = in_box_frame(p, a);
-    vec3x4 b = in_box_frame(p, v3x4_minus(pack->b, p->center));
-    vec3x4 c = in_box_frame(p, v3x4_minus(pack->c, p->center));
-    meets &= meets_on_box_axis(a.x, b.x, c.x, p->half.x) &
-             meets_on_box_axis(a.y, b.y, c.y, p->half.y) &
-             meets_on_box_axis(a.z, b.z, c.z, p->half.z);
+    b = in_box_frame(p, b);
+    c = in_box_frame(p, c);
+    meets &=
+        meets_on_box_axis(a.x, b.x, c.x, p->half.x) & meets_on_box_axis(a.y, b.y, c.y, p->half.y);
     if (!lanes_of(meets)) return false;
 
     return lanes_of(meets & meets_across_edge(a, b, c, p->half) &

@@ -52,7 +52,7 @@ static bool may_join(const cling_builder *b, const run *r, uint32_t from, uint32
         v3_across(v3_add(b->support->nodes[from].normal, b->support->nodes[to].normal), along);
     float radius = nodes[from].radius, length = v3_length(way);
     oriented_box box = {v3_step(nodes[from].position, way, 0.5f),
-                        {along, out, v3_cross(along, out)},
+                        {along, v3_cross(out, along), out},
                         {0.5f * length, radius, radius}};
     /* Two points would leave no triangle between them. */
     bool is_whole_stem = is_capped(b, r, from) && is_capped(b, r, to);

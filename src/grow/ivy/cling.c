@@ -26,7 +26,7 @@ static bool is_clear(const garden *g, vec3 from, vec3 to, vec3 normal, float rad
         return false;
     vec3 along = v3_scale(v3_sub(to, from), 1.0f / length), out = v3_across(normal, along);
     oriented_box box = {v3_step(from, along, 0.5f * (length + past)),
-                        {along, out, v3_cross(along, out)},
+                        {along, v3_cross(out, along), out},
                         {0.5f * (length + past), radius, radius}};
     return support_is_clear(g->support, &box);
 }
@@ -48,7 +48,6 @@ static bool move_to(const garden *g, grip *tip, vec3 to, vec3 normal, float radi
     return true;
 }
 
-/* Saves a search of the host, where the point is still over the same triangle. */
 static bool is_over(const surface *host, uint32_t triangle, vec3 point, float reach,
                     surface_hit *hit)
 {
@@ -67,6 +66,16 @@ static bool is_over(const surface *host, uint32_t triangle, vec3 point, float re
     return true;
 }
 
+/* Saves a search of the host, where the point is still over the same triangle, or over the one
+ * that is likely the other half of its quad. */
+static bool is_still_over(const surface *host, uint32_t triangle, vec3 point, float reach,
+                          surface_hit *hit)
+{
+    return is_over(host, triangle, point, reach, hit) ||
+           ((triangle ^ 1) < host->mesh.triangle_count &&
+            is_over(host, triangle ^ 1, point, reach, hit));
+}
+
 /* Steps ahead, and then back onto the nearest surface. */
 static bool follow_surface(const garden *g, grip *tip, float length, float radius,
                            bool is_first_try)
@@ -74,7 +83,8 @@ static bool follow_surface(const garden *g, grip *tip, float length, float radiu
     float height = cling_height(g, radius);
     vec3 ahead = v3_step(tip->position, tip->direction, length);
     surface_hit hit;
-    if (!(is_first_try && is_over(g->support->host, tip->triangle, ahead, 2.0f * height, &hit)) &&
+    if (!(is_first_try &&
+          is_still_over(g->support->host, tip->triangle, ahead, 2.0f * height, &hit)) &&
         !surface_nearest(g->support->host, ahead, 2.0f * height, &hit) &&
         !surface_nearest(g->support->host, ahead, length + 3.0f * height, &hit))
         return false;

@@ -128,7 +128,7 @@ static void follow_span(follower *f, const sample *samples, uint32_t count, uint
                  a->on.position, b->on.position,
                  to + 1 < count ? b[1].on.position : v3_lerp(a->on.position, b->on.position, 2.0f)};
     float length = v3_distance(a->on.position, b->on.position);
-    uint32_t steps = (uint32_t)clamp_f(2.0f * length / g->lengths.step, 1.0f, MOST_STEPS_IN_A_SPAN);
+    uint32_t steps = (uint32_t)clamp_f(1.0f + length / g->lengths.step, 1.0f, MOST_STEPS_IN_A_SPAN);
     if (f->shoot == NO_NODE) start_stem(f, a->on.position, side_of(g, a));
     for (uint32_t i = 1; i <= steps && !g->failed; i++) {
         vec3 guide = spline_at(p, (float)i / (float)steps);

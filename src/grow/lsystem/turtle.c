@@ -1,7 +1,7 @@
-/* Walks a word, in either dialect. The script's turtle is the book's, kept to one plane. */
+/* The script's turtle is the book's, kept to one plane. */
+#include "grow/lsystem/turtle.h"
+
 #include "base/error.h"
-#include "grow/lsystem/figure.h"
-#include "grow/lsystem/forks.h"
 #include "grow/plant.h"
 
 #define THINNING 0.7f        /* by a '!' without a parameter */
@@ -14,40 +14,11 @@
 #define LEAF_GAIN 1.65f      /* and are seldom seen face on */
 #define ROLL_STRAY 1.6f      /* radians for each unit of randomness */
 #define LEAST_RISE 0.08f     /* of a stem that would otherwise go underground */
-#define LARGEST_FIGURE 1e9f  /* units, so that squares of lengths stay finite */
 #define BOOK_LEAF 1.5f       /* steps, for a ~L without a parameter */
 #define BOOK_TIP_LEAF 0.035f /* of the figure's size, since a book's units may be anything */
 #define BOOK_PETAL 0.5f
 #define TIP_FAN 2.2f           /* radians over which a tip's own leaves are spread */
 #define NEARLY_PARALLEL 0.004f /* radians */
-
-typedef struct turtle {
-    vec3 position, heading, left, up;
-    vec3 level_left; /* what a script's absolute 'l' means */
-    vec3 shove;      /* how its limbs turn it at its next segment */
-    float radius, step;
-    float azimuth; /* about this axis, of its latest branches */
-    uint32_t segment, color;
-    bool attached; /* it has not moved since that segment */
-    dice dice;
-} turtle;
-
-/* Upper bounds on what a word needs. */
-typedef struct census {
-    uint32_t segments, marks, points, forks, deepest, polygons;
-} census;
-
-typedef struct walk {
-    const turtle_order *order;
-    const lsystem_settings *settings;
-    figure *figure;
-    turtle t, *stack;
-    uint32_t depth;
-    const fork_plan *forks; /* the next; NULL where branches stay as written */
-    vec3 *open_points;      /* of the polygons that are being traced */
-    uint32_t *polygon_starts, open_point_count, open_polygons;
-    const float *parameter; /* the current module's first, or NULL */
-} walk;
 
 /* Near enough to a standard normal, and bounded. */
 static float roll_normal(dice *d)
@@ -186,7 +157,7 @@ static float script_size(const walk *w, const lsystem_blade *b)
 }
 
 /* Where a branch ends on a segment of its own that nothing has grown from. */
-static void add_tip_leaves(walk *w)
+void turtle_add_tip_leaves(walk *w)
 {
     turtle *t = &w->t;
     const lsystem_settings *s = w->settings;
@@ -207,7 +178,7 @@ static void add_tip_leaves(walk *w)
     }
 }
 
-static void push(walk *w)
+void turtle_push(walk *w)
 {
     turtle *parent = &w->stack[w->depth++];
     dice own = {roll_bits(&w->t.dice)};
@@ -220,23 +191,23 @@ static void push(walk *w)
 
 /* ---- The script ---- */
 
-static void head_along(turtle *t, vec3 heading, vec3 left)
+void turtle_head_along(turtle *t, vec3 heading, vec3 left)
 {
     t->heading = heading;
     t->left = left;
     t->up = v3_cross(heading, left);
 }
 
-static void obey_script(walk *w, uint8_t symbol)
+void turtle_obey_script(walk *w, uint8_t symbol)
 {
     turtle *t = &w->t;
     const vec3 down = {0.0f, -1.0f, 0.0f}, right = v3_scale(t->level_left, -1.0f);
     float angle = radians(w->settings->angle.value);
     switch (symbol) {
-    case 'u': head_along(t, VEC3_UP, t->level_left); break;
-    case 'd': head_along(t, down, right); break;
-    case 'l': head_along(t, t->level_left, down); break;
-    case 'r': head_along(t, right, VEC3_UP); break;
+    case 'u': turtle_head_along(t, VEC3_UP, t->level_left); break;
+    case 'd': turtle_head_along(t, down, right); break;
+    case 'l': turtle_head_along(t, t->level_left, down); break;
+    case 'r': turtle_head_along(t, right, VEC3_UP); break;
     case '-': turn_by_angle(w, &t->heading, &t->left, 1.0f); break;
     case '+': turn_by_angle(w, &t->heading, &t->left, -1.0f); break;
     case '~':
@@ -273,7 +244,7 @@ static void move(walk *w, uint8_t symbol)
     if (symbol != 'G') record_point(w);
 }
 
-static bool close_polygon(walk *w)
+bool turtle_close_polygon(walk *w)
 {
     if (!w->open_polygons) return true;
     figure *f = w->figure;
@@ -288,7 +259,7 @@ static bool close_polygon(walk *w)
     return within_ceiling(count, MOST_OUTLINE_POINTS, "corners on one polygon", w->order->error);
 }
 
-static void place_surface(walk *w, uint8_t symbol)
+void turtle_place_surface(walk *w, uint8_t symbol)
 {
     bool flower = symbol == 'K' || symbol == 'F';
     const lsystem_blade *b = flower ? &w->settings->petal : &w->settings->leaf.blade;
@@ -296,7 +267,7 @@ static void place_surface(walk *w, uint8_t symbol)
     add_mark(w, flower ? MARK_FLOWER : MARK_LEAF, size * b->size.value);
 }
 
-static bool obey_book(walk *w, uint8_t symbol)
+bool turtle_obey_book(walk *w, uint8_t symbol)
 {
     turtle *t = &w->t;
     switch (symbol) {
@@ -309,10 +280,10 @@ static bool obey_book(walk *w, uint8_t symbol)
     case '^': turn_by_angle(w, &t->heading, &t->up, 1.0f); break;
     case '\\': turn_by_angle(w, &t->up, &t->left, 1.0f); break;
     case '/': turn_by_angle(w, &t->up, &t->left, -1.0f); break;
-    case '|': head_along(t, v3_scale(t->heading, -1.0f), v3_scale(t->left, -1.0f)); break;
+    case '|': turtle_head_along(t, v3_scale(t->heading, -1.0f), v3_scale(t->left, -1.0f)); break;
     case '$':
         if (fabsf(t->heading.y) < 0.99999f)
-            head_along(t, t->heading, v3_unit(v3_cross(VEC3_UP, t->heading)));
+            turtle_head_along(t, t->heading, v3_unit(v3_cross(VEC3_UP, t->heading)));
         break;
     case '!':
         t->radius = w->parameter ? 0.5f * fabsf(*w->parameter) : THINNING * t->radius;
@@ -324,135 +295,8 @@ static bool obey_book(walk *w, uint8_t symbol)
         break;
     case '{': w->polygon_starts[w->open_polygons++] = w->open_point_count; break;
     case '.': record_point(w); break;
-    case '}': return close_polygon(w);
+    case '}': return turtle_close_polygon(w);
     default: break;
     }
     return true;
-}
-
-/* ---- The whole word ---- */
-
-static census take_census(const word *w, dialect d)
-{
-    uint32_t of[SYMBOL_COUNT] = {0}, depth = 0;
-    census c = {0};
-    for (const uint8_t *s = w->symbols.data; s < w->symbols.data + w->symbols.size; s++) {
-        of[*s]++;
-        depth += (*s == '[') - (*s == ']');
-        c.deepest = max_u(c.deepest, depth);
-    }
-    for (uint32_t symbol = 0; symbol < SYMBOL_COUNT; symbol++) {
-        c.segments += symbol_draws_segment((uint8_t)symbol, d) ? of[symbol] : 0;
-        c.marks += symbol_draws_mark((uint8_t)symbol, d) ? of[symbol] : 0;
-    }
-    c.forks = of['['];
-    c.polygons = d == DIALECT_BOOK ? of['{'] : 0;
-    c.points = c.polygons ? 2 * (of['F'] + of['f']) + of['.'] : 0;
-    return c;
-}
-
-static bool prepare(walk *w, const word *text)
-{
-    const turtle_order *o = w->order;
-    census c = take_census(text, o->grammar->dialect);
-    uint64_t marks = c.marks + (uint64_t)w->settings->leaf.at_tips * min_u(c.forks + 1, c.segments);
-    if (!within_budget(c.marks, o->budgets.max_leaves, "leaves", o->error) ||
-        !within_ceiling(marks, MOST_ORGANS, "leaves", o->error) ||
-        !within_ceiling(c.segments, MOST_SEGMENTS_DRAWN, "stem segments", o->error) ||
-        !within_ceiling(c.deepest, DEEPEST_NESTING, "nested brackets", o->error))
-        return false;
-    w->figure->segments = ARENA_NEW(o->memory, segment, c.segments);
-    w->figure->marks = ARENA_NEW(o->memory, mark, marks + 1);
-    w->figure->points = ARENA_NEW(o->memory, vec3, c.points);
-    w->stack = ARENA_NEW(o->memory, turtle, c.deepest);
-    w->open_points = ARENA_NEW(o->memory, vec3, c.points);
-    w->polygon_starts = ARENA_NEW(o->memory, uint32_t, c.polygons);
-    if (turtle_adds_depth(w->settings))
-        w->forks = forks_survey(text, o->grammar->dialect, c.forks, c.deepest, o->memory);
-    return !o->memory->failed || fail_out_of_memory(o->error);
-}
-
-static bool follow(walk *w, const word *text)
-{
-    bool book = w->order->grammar->dialect == DIALECT_BOOK, after_tilde = false;
-    uint32_t cut = 0; /* brackets to close before a branch that '%' cut off ends */
-    uint32_t cut_polygons = 0;
-    const float *parameters = word_parameters(text);
-    for (size_t i = 0; i < text->symbols.size; parameters += word_arity(text, i++)) {
-        uint8_t symbol = text->symbols.data[i];
-        w->parameter = word_arity(text, i) ? parameters : NULL;
-        if (cut) {
-            cut += (symbol == '[') - (symbol == ']');
-            if (w->forks && symbol == '[') w->forks++;
-            /* A polygon that was open before the cut still ends. */
-            cut_polygons += symbol == '{';
-            if (symbol == '}' && !(cut_polygons && cut_polygons--) && !close_polygon(w))
-                return false;
-            if (cut) continue;
-        }
-        if (symbol == '[') {
-            push(w);
-        } else if (symbol == ']' && w->depth) {
-            add_tip_leaves(w);
-            w->t = w->stack[--w->depth];
-        } else if (!book) {
-            obey_script(w, symbol);
-        } else if (after_tilde && symbol != '~') {
-            place_surface(w, symbol);
-        } else if (!obey_book(w, symbol)) {
-            return false;
-        }
-        cut = book && symbol == '%' && !after_tilde;
-        after_tilde = symbol == '~';
-    }
-    add_tip_leaves(w);
-    return true;
-}
-
-static bool include(figure *f, vec3 point, float reach)
-{
-    f->bounds = box3_add(f->bounds, point);
-    return fabsf(point.x) + fabsf(point.y) + fabsf(point.z) + reach < LARGEST_FIGURE;
-}
-
-static bool measure(figure *f, const turtle_order *o)
-{
-    bool fits = true;
-    for (const segment *s = f->segments; s < f->segments + f->segment_count; s++)
-        fits = fits && include(f, s->from, s->radius) && include(f, s->to, 0.0f);
-    for (const mark *m = f->marks; m < f->marks + f->mark_count; m++) {
-        float reach = m->kind == MARK_LEAF ? m->size : m->kind == MARK_FLOWER ? 0.5f * m->size : 0;
-        if (m->size_is_share) reach = 0.0f;
-        fits = fits && include(f, v3_step(m->position, m->heading, reach), 0.0f);
-    }
-    for (uint32_t i = 0; i < f->point_count; i++) fits = fits && include(f, f->points[i], 0.0f);
-    if (!fits) {
-        return FAIL(o->error, MIDORI_ERROR_INVALID, "",
-                    "the turtle goes over 1e9 units from its start; make its parameters smaller");
-    }
-    f->bounds = box3_add(f->bounds, f->segment_count ? f->segments->from : v3(0.0f, 0.0f, 0.0f));
-    f->size = v3_length(box3_size(f->bounds));
-    for (mark *m = f->marks; m < f->marks + f->mark_count; m++)
-        m->size *= m->size_is_share ? f->size : 1.0f;
-    if (f->segment_count + f->mark_count && f->size > 1.0f / LARGEST_FIGURE) return true;
-    return FAIL(o->error, MIDORI_ERROR_INVALID, "",
-                "after %u step(s) the grammar draws nothing; %s", o->settings->steps.value,
-                o->grammar->dialect == DIALECT_BOOK ? "F draws a stem, and ~L a leaf"
-                                                    : "T and t draw stems, L leaves and F flowers");
-}
-
-bool turtle_draw(figure *f, const word *text, const turtle_order *order)
-{
-    const lsystem_settings *s = order->settings;
-    const vec3 left = {-1.0f, 0.0f, 0.0f};
-    *f = (figure){.bounds = BOX3_EMPTY, .sets_widths = order->grammar->dialect == DIALECT_SCRIPT};
-    walk w = {.order = order, .settings = s, .figure = f};
-    w.t = (turtle){.level_left = left,
-                   .radius = s->thickness.present ? s->thickness.value : 0.5f,
-                   .step = s->length.value,
-                   .azimuth = TAU * key_unit(order->key),
-                   .segment = NO_SEGMENT,
-                   .dice = {order->key}};
-    head_along(&w.t, VEC3_UP, left);
-    return prepare(&w, text) && follow(&w, text) && measure(f, order);
 }
