@@ -165,7 +165,7 @@ printTable([
 ]);
 
 /** Strokes that wind up the sphere, as they might be painted. */
-const strokes = Array.from({ length: 13 }, (_, stroke) => {
+const strokes = Array.from({ length: 13 }, (unused, stroke) => {
   const points = Array.from({ length: 40 }, (_, i) => {
     const [up, around] = [0.6 + i * 0.052, stroke * 0.483 + i * 0.07];
     return [Math.sin(up) * Math.cos(around), 1 - Math.cos(up), Math.sin(up) * Math.sin(around)];

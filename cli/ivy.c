@@ -115,8 +115,7 @@ const command ivy_command = {
     .name = "ivy",
     .summary = "Grow ivy over a mesh, from its foot or along strokes",
     .usage = "[--host FILE|NAME] [-s FILE|NAME] [OPTIONS]",
-    .examples =
-        "  midori ivy --host torus-knot --with-host --preview ivy.png\n"
-        "  midori ivy --host box -s virginia_creeper --state autumn --coverage 0.8\n"
-        "  midori ivy --host cylinder --set \"strokes[0].points=[[0,0,0.7],[0.5,1.7,0.5]]\"\n",
+    .examples = "  midori ivy --host torus-knot --with-host --preview ivy.png\n"
+                "  midori ivy --host box -s virginia_creeper --state autumn --coverage 0.8\n"
+                "  midori ivy --host cylinder --quality low --set moss.amount=0.6 -o mossy.glb\n",
     .run = run};

@@ -147,12 +147,13 @@ static float measure_coverage(const specimen *s, float *mean_height)
     }
     float count = 0.0f, heights = 0.0f;
     for (int i = 0; i < 2 * ROWS * COLUMNS; i++) {
-        int row = i / COLUMNS % ROWS;
-        count += covered[i / (ROWS * COLUMNS)][row][i % COLUMNS];
-        heights += covered[i / (ROWS * COLUMNS)][row][i % COLUMNS] ? (float)row / ROWS : 0.0f;
+        int row = i / COLUMNS % ROWS, side = i / (ROWS * COLUMNS);
+        if (!covered[side][row][i % COLUMNS]) continue;
+        count += 1.0f;
+        heights += (float)row / ROWS;
     }
     *mean_height = heights / count;
-    return count / (2 * ROWS * COLUMNS);
+    return count / (2.0f * ROWS * COLUMNS);
 }
 
 static void it_climbs_from_the_foot_to_its_coverage(void **state)

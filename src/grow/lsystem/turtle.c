@@ -164,8 +164,11 @@ void turtle_add_tip_leaves(walk *w)
     uint32_t count = s->leaf.at_tips, own = t->segment;
     bool is_tip = own != NO_SEGMENT && own + 1 == w->figure->segment_count &&
                   (!w->depth || own != w->stack[w->depth - 1].segment);
-    const mark *last = w->figure->mark_count ? &w->figure->marks[w->figure->mark_count - 1] : NULL;
-    if (!count || !is_tip || (last && last->kind == MARK_FLOWER && last->segment == own)) return;
+    const figure *f = w->figure;
+    if (!count || !is_tip) return;
+    if (f->mark_count && f->marks[f->mark_count - 1].kind == MARK_FLOWER &&
+        f->marks[f->mark_count - 1].segment == own)
+        return;
     bool book = w->order->grammar->dialect == DIALECT_BOOK;
     float size = book ? BOOK_TIP_LEAF * s->leaf.blade.size.value : script_size(w, &s->leaf.blade);
     turtle tip = *t;

@@ -44,7 +44,7 @@ typedef struct rule_line {
 const char *line_end(const char *at);
 const char *trim_end(const char *from, const char *to);
 
-/* In the line from `at`; or NULL. */
-const char *find_arrow(const char *at);
+/* In the line from `start`; or NULL. */
+const char *find_arrow(const char *start);
 const char *skip_label(const char *at, const char *arrow);
 rule_line part_rule(const char *start, const char *arrow);

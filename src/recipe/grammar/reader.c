@@ -25,8 +25,8 @@ static bool check_pair(grammar_reader *r, const modules *m, char symbol, char op
     const char *unclosed = NULL;
     int64_t depth = symbol == close, wanted = symbol == open;
     for (uint32_t i = 0; i < m->count; i++) {
-        if (m->symbols[i] == open && depth++ == wanted) unclosed = r->places[i];
-        if (m->symbols[i] == close && --depth < 0) {
+        if (m->symbols[i] == (uint8_t)open && depth++ == wanted) unclosed = r->places[i];
+        if (m->symbols[i] == (uint8_t)close && --depth < 0) {
             return REFUSE(r->scanner, r->places[i], "unbalanced bracket: this '%c' closes no '%c'",
                           close, open);
         }
