@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { MESH_BUDGET = 2000000 }; /* a wall is many cells, each as costly as a tree */
+
 typedef struct ivy_flags {
     const char *host, *coverage, *cell, *quality;
     bool with_host;
@@ -86,6 +88,7 @@ static void run(console *c, char **arguments)
     batch_flags shared = batch_default_flags("ivy.glb");
     ivy_flags own = {0};
     batch_settings settings;
+    shared.budgets.max_vertices = shared.budgets.max_triangles = MESH_BUDGET;
     const option_group groups[] = {{ivy_options, &own},
                                    {recipe_options, &from},
                                    {overlay_options, &from},

@@ -180,9 +180,36 @@ static void it_climbs_from_the_foot_to_its_coverage(void **state)
     midori_host_destroy(host);
 }
 
+static void every_part_of_a_scattered_host_gets_a_root(void **state)
+{
+    (void)state;
+    static scenery stones;
+    for (int i = 0; i < 81; i++) {
+        int row = i / 9;
+        vec3 corner = v3((float)(i % 9), 0.0f, (float)row);
+        scenery_add_box(&stones, corner, v3_add(corner, v3(0.4f, 0.6f, 0.1f)));
+    }
+    midori_host *host = scenery_host(&stones);
+    specimen s = grow((order){.ivy = "coverage = 0.8\nlod.count = 1", .host = host});
+    assert_true(s.info->ivy->coverage >= 0.8f);
+    discard(&s);
+    midori_host_destroy(host);
+}
+
+static void default_cells_shrink_rather_than_lose_their_stalks(void **state)
+{
+    (void)state;
+    specimen left = grow((order){.ivy = "coverage = 1"}),
+             set = grow((order){.ivy = "coverage = 1\ncell = 4"});
+    assert_true(left.info->cell_count > 1 && !has_note(left.asset, "a smaller cell"));
+    assert_true(set.info->cell_count == 1 && has_note(set.asset, "a smaller cell"));
+    discard(&left);
+    discard(&set);
+}
+
 static void each_cell_has_its_own_chain(void **state)
 {
-    specimen s = grow((order){.ivy = "scale = 1\ncoverage = 0.7", .host = *state});
+    specimen s = grow((order){.ivy = "scale = 1\ncoverage = 0.7\ncell = 4", .host = *state});
     assert_int_equal(s.info->cell_count, 4);
     assert_int_equal(s.info->level_count, 16);
     uint32_t cards = 0, triangles = 0;
@@ -338,6 +365,7 @@ static void faults_name_their_cause(void **state)
          "9]]",
          "strokes[1]", "misses the host"},
         {"[[strokes]]\npoints = [[0, 1, 0], [0, 1.001, 0]]", "strokes[0]", "too short"},
+        {"overgrow = 0\n[[strokes]]\npoints = [[0, 1, 0], [0, 1.1, 0]]", "strokes[0]", "too short"},
         {"[[strokes]]\npoints = [[0, 1, 0]]", "strokes[0].points", "two points"},
         {"[[strokes]]\npoints = [[0, 1], [0, 2]]", "strokes[0].points[0]", "3 numbers"},
         {"[[strokes]]\npoints = [[0, 1, 0], [0, 2, 0]]\nnormals = [[0, 0, 1]]",
@@ -365,6 +393,8 @@ int main(void)
         cmocka_unit_test(one_edit_leaves_the_rest_alone),
         cmocka_unit_test(lengths_suit_the_host_unless_they_are_given),
         SURVEY(it_climbs_from_the_foot_to_its_coverage),
+        cmocka_unit_test(every_part_of_a_scattered_host_gets_a_root),
+        cmocka_unit_test(default_cells_shrink_rather_than_lose_their_stalks),
         cmocka_unit_test(each_cell_has_its_own_chain),
         SURVEY(far_levels_lie_on_the_host_and_cover_as_much),
         cmocka_unit_test(the_creeper_is_red_in_autumn_and_the_ivy_stays_green),

@@ -15,3 +15,10 @@ bool support_is_clear(const support *s, const oriented_box *box)
     }
     return !surface_touches_box(s->host, box);
 }
+
+float support_keep_out_distance(const support *s, vec3 point, float most)
+{
+    for (const box3 *out = s->keep_out; out < s->keep_out + s->keep_out_count; out++)
+        most = min_f(most, v3_distance(point, v3_min(v3_max(point, out->min), out->max)));
+    return most;
+}

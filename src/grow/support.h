@@ -34,6 +34,7 @@ typedef struct organ_hold {
 typedef struct support {
     const surface *host;
     float ground, scale, cell;
+    bool cell_is_free; /* the builder may make it smaller */
     const box3 *keep_out;
     uint32_t keep_out_count;
     bool faceted; /* it is to be drawn with flat faces, and opaque leaves */
@@ -43,6 +44,9 @@ typedef struct support {
 
 /* Of the host, the ground and every keep-out box. */
 bool support_is_clear(const support *s, const oriented_box *box);
+
+/* Metres to the nearest keep-out box, or `most`. */
+float support_keep_out_distance(const support *s, vec3 point, float most);
 
 /* A point of the blade of an organ whose stalk rises by `arch` and whose tip is on its axis: `x`
  * across, and `t` from its base (0) to its tip (1). In the organ's frame: across, along, out. */

@@ -37,10 +37,10 @@ typedef struct ivy {
     bool has_seed;
     uint64_t seed;
     ivy_quality quality;
-    free_number scale, ground;
+    free_number scale, ground, cell;
     free_number stem_radius, branch_density, branch_length, overgrow, leaf_density, leaf_size;
     free_number growth_speed;
-    float wildness, climb, droop, bushiness, coverage, cell;
+    float wildness, climb, droop, bushiness, coverage;
     ivy_leaves leaves;
     ivy_blooms flowers, berries;
     ivy_moss moss;

@@ -53,7 +53,7 @@ static const field leaf_rows[] = {
 #define OWNER ivy_blooms
 static const field bloom_rows[] = {
     NUMBER(density, 0, NON_NEGATIVE(MOST_FACTOR), "Umbels on a metre of grown stem, at a `scale` of 1."),
-    NUMBER(size, 0.09, BETWEEN(0.01, 1), "Width of an umbel, at a `scale` of 1.", .unit = "m"),
+    NUMBER(size, 0.11, BETWEEN(0.01, 1), "Width of an umbel, at a `scale` of 1.", .unit = "m"),
     COLOR(color, 0.62f, 0.68f, 0.36f, "Their colour.", .derived = "pale green; berries blue-black"),
     END,
 };
@@ -120,8 +120,9 @@ static const field ivy_rows[] = {
            "Without strokes: the share of the host's exposed tops and sides that is overgrown."),
     FREE("ground", ground, FIELD_NUMBER, FINITE(FARTHEST), "The height below which nothing grows.",
          .unit = "m", .derived = "the host's lowest point"),
-    NUMBER(cell, 4, LENGTH_OR_ZERO,
-           "Side of the cells that each have their own levels of detail; 0 is one cell."),
+    FREE("cell", cell, FIELD_NUMBER, LENGTH_OR_ZERO,
+           "Side of the cells that each have their own levels of detail; 0 is one cell.",
+         .derived = "4, [adjusted](ivy.md#cells-and-levels)"),
     FREE("growth_speed", growth_speed, FIELD_NUMBER, LENGTH,
          "Of stem each second. Like `[wind]`, it is passed on to shaders.", .derived = "0.8 x scale"),
     TABLE("leaves", leaves, leaf_rows, "How the leaves look."),

@@ -35,6 +35,7 @@ typedef enum leaf_shape {
     LEAF_BIRCH,   /* a toothed triangle with a drawn-out tip */
     LEAF_DELTOID, /* a poplar's broad triangle */
     LEAF_DAGGER,  /* a yucca's or a palm leaflet's: stalkless, widest near the base */
+    LEAF_CREEPER, /* five toothed leaflets on one stalk */
     LEAF_SHAPE_COUNT
 } leaf_shape;
 

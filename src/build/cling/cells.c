@@ -33,7 +33,7 @@ static float last_index(float length)
 static bool lay_grid(grid *g, const cling_builder *b, midori_error *error)
 {
     box3 bounds = b->support->host->bounds;
-    float side = b->support->cell;
+    float side = b->cell_side;
     g->per_metre = side > 0.0f ? 1.0f / side : 0.0f;
     vec3 size = v3_scale(box3_size(bounds), g->per_metre);
     g->last = v3(last_index(size.x), last_index(size.y), last_index(size.z));

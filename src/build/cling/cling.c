@@ -9,6 +9,9 @@
 #define FOLIAGE_SHARE 0.85f /* of a level that cannot draw everything */
 #define LEAVES_IN_A_SHEET 2.5f /* at the least */
 
+#define CELL_SHRINKING 0.75f
+
+enum { CLOSE_UP_TRIANGLES = 25000, MOST_SHRINKINGS = 4 };
 enum { BYTES_IN_A_VERTEX = 104, BYTES_IN_A_LEVEL = 2048 };
 
 /* Detail beyond the plainest is shared out so that the whole finest level stays near this. */
@@ -164,15 +167,34 @@ static bool mesh_levels(midori_asset *asset, const cling_builder *b, const cell 
     return true;
 }
 
+/* A level that is meant to be seen close up gets smaller cells rather than lose its stalks, unless
+ * the recipe chose their size. */
+static bool choose_cells(cell **cells, uint32_t *count, cling_builder *b, const lod_level *finest,
+                         midori_error *error)
+{
+    vec3 size = box3_size(b->support->host->bounds);
+    bool may_shrink = b->support->cell_is_free && finest->max_triangles >= CLOSE_UP_TRIANGLES;
+    for (int tries = may_shrink ? MOST_SHRINKINGS : 0;; tries--) {
+        if (!cut_into_cells(cells, count, b, error)) return false;
+        cell_plan plan;
+        uint32_t whole = 0;
+        while (tries && whole < *count &&
+               plan_whole(&plan, b, *cells + whole, finest->max_triangles, 0))
+            whole++;
+        if (!tries || whole == *count) return true;
+        b->cell_side = CELL_SHRINKING * min_f(b->cell_side, max_f(size.x, max_f(size.y, size.z)));
+    }
+}
+
 bool build_clinging_asset(midori_asset *asset, const plant *p, const kit *k, const lod_chain *chain,
                           arena *scratch, midori_error *error)
 {
-    cling_builder b = {p, p->support, k, 0.0f, scratch};
+    cling_builder b = {p, p->support, k, p->support->cell, 0.0f, scratch};
     for (uint32_t i = 0; i < p->stem_count; i++)
         b.thickest = max_f(b.thickest, plant_foot(p, i)->radius);
     cell *cells = NULL;
     uint32_t count = 0, crowded = 0;
-    if (!cut_into_cells(&cells, &count, &b, error)) return false;
+    if (!choose_cells(&cells, &count, &b, chain->levels, error)) return false;
     cell_plan *plans = ARENA_NEW(scratch, cell_plan, (size_t)count * chain->count);
     if (!plans) return fail_out_of_memory(error);
 

@@ -24,6 +24,7 @@ typedef struct cling_builder {
     const plant *plant;
     const support *support;
     const kit *kit;
+    float cell_side;
     float thickest; /* radius of any stem */
     arena *scratch;
 } cling_builder;

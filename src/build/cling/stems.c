@@ -17,12 +17,18 @@ static uint32_t sides_of(const cling_builder *b, const run *r, const stem_plan *
     return radius < plan->least_radius ? 0 : sides >= 3 ? sides : r->hangs ? 3 : RIBBON;
 }
 
-/* A tube ends in a point where its stem does, and starts in one unless it is inside its parent. */
-static bool is_capped(const cling_builder *b, const run *r, uint32_t node)
+/* A tube ends in a point where its stem does. */
+static bool is_tip(const cling_builder *b, const run *r, uint32_t node)
 {
     const plant_stem *stem = &b->plant->stems[r->stem];
-    return node == stem->first_node + stem->node_count - 1 ||
-           (node == stem->first_node && stem->parent == NO_STEM && r->node_count > 2);
+    return node == stem->first_node + stem->node_count - 1;
+}
+
+/* Any other foot is inside its parent, and needs no lid. */
+static bool starts_at_root(const cling_builder *b, const run *r)
+{
+    const plant_stem *stem = &b->plant->stems[r->stem];
+    return stem->parent == NO_STEM && r->first_node == stem->first_node;
 }
 
 static uint32_t ring_size(const cling_builder *b, uint32_t sides)
@@ -40,11 +46,14 @@ mesh_size stems_size(const cling_builder *b, const cell *c, const stem_plan *pla
         if (!sides || rings < 2) continue;
         size.vertices += rings * ring_size(b, (uint32_t)sides);
         size.triangles += (rings - 1) * 2 * sides;
+        if (sides == RIBBON || !starts_at_root(b, r)) continue;
+        size.vertices += 1;
+        size.triangles += sides;
     }
     return size;
 }
 
-static bool may_join(const cling_builder *b, const run *r, uint32_t from, uint32_t to)
+static bool may_join(const cling_builder *b, uint32_t from, uint32_t to)
 {
     const plant_node *nodes = b->plant->nodes;
     vec3 way = v3_sub(nodes[to].position, nodes[from].position), along = v3_unit(way);
@@ -54,9 +63,11 @@ static bool may_join(const cling_builder *b, const run *r, uint32_t from, uint32
     oriented_box box = {v3_step(nodes[from].position, way, 0.5f),
                         {along, v3_cross(out, along), out},
                         {0.5f * length, radius, radius}};
-    /* Two points would leave no triangle between them. */
-    bool is_whole_stem = is_capped(b, r, from) && is_capped(b, r, to);
-    return !is_whole_stem && length > 0.85f * (nodes[to].birth - nodes[from].birth) &&
+    /* The room that a stem has to sway in was measured along it as it is. */
+    for (uint32_t i = from; i <= to; i++) {
+        if (b->support->nodes[i].give > 0.0f) return false;
+    }
+    return length > 0.85f * (nodes[to].birth - nodes[from].birth) &&
            v3_dot(b->support->nodes[from].normal, b->support->nodes[to].normal) > 0.8f &&
            support_is_clear(b->support, &box);
 }
@@ -69,7 +80,7 @@ static bool skip_rings(stem_plan *plan, const cling_builder *b, const cell *c, u
     for (const run *r = c->runs; skips && r < c->runs + c->run_count; skips += r++->node_count) {
         for (uint32_t at = 0, step; at + 1 < r->node_count; at += step) {
             step = min_u(stride, r->node_count - 1 - at);
-            while (step > 1 && !may_join(b, r, r->first_node + at, r->first_node + at + step))
+            while (step > 1 && !may_join(b, r->first_node + at, r->first_node + at + step))
                 step /= 2;
             memset(skips + at + 1, 1, step - 1);
         }
@@ -87,9 +98,11 @@ static void add_thinner_runs(stem_plan *plan, const cling_builder *b, const cell
     for (const run *r = c->runs; r < c->runs + c->run_count; skips += r++->node_count) {
         uint64_t cost = 2 * (uint64_t)sides_of(b, r, plan);
         if (!cost || sides_of(b, r, &thicker)) continue;
-        skips[0] = left < cost;
+        uint64_t lid = cost > 2 && starts_at_root(b, r) ? cost / 2 : 0;
+        skips[0] = left < cost + lid;
+        left -= skips[0] ? 0 : lid;
         for (uint32_t i = 1; i < r->node_count; i++) {
-            skips[i] |= left < cost;
+            skips[i] |= skips[0] || left < cost;
             left -= skips[i] ? 0 : cost;
         }
     }
@@ -123,15 +136,17 @@ typedef struct tube {
     float v;
 } tube;
 
-static void add_ring(const tube *t, uint32_t node, vec3 heading)
+/* `point` is the normal of a tip or a lid, or NULL for a whole ring. */
+static void add_ring(const tube *t, uint32_t node, vec3 heading, const vec3 *point)
 {
     const cling_builder *b = t->builder;
     const plant_stem *stem = &b->plant->stems[t->run->stem];
     const plant_node *n = &b->plant->nodes[node];
     const hold *held = &b->support->nodes[node];
     vec3 away = v3_across(held->normal, heading);
+    /* Its rest normal is along it, so that no tangent is parallel to that. */
     hinge h = {
-        n->position, away, 0.25f * (float)stem->level, key_unit(stem->key), 1.0f - held->give,
+        n->position, heading, 0.25f * (float)stem->level, key_unit(stem->key), 1.0f - held->give,
         n->birth,    0.0f};
     const f32x4 center = lanes(n->position, 0.0f), out = lanes(away, 0.0f),
                 side = lanes(v3_cross(heading, away), 0.0f);
@@ -145,9 +160,9 @@ static void add_ring(const tube *t, uint32_t node, vec3 heading)
                       side * RIBBON_UPRIGHT - out * lean + ONLY_W, (vec2){0.5f + (float)i / TAU, v},
                       shaded(white, RIBBON_SHADE));
         }
-    } else if (is_capped(b, t->run, node)) {
+    } else if (point) {
         pen p = add_hinged(t->mesh, &h, 1);
-        pen_write(&p, center, out, side + ONLY_W, (vec2){0.5f, v}, white + ONLY_W);
+        pen_write(&p, center, lanes(*point, 0.0f), side + ONLY_W, (vec2){0.5f, v}, white + ONLY_W);
     } else {
         uint32_t count = ring_size(b, t->sides);
         bool faceted = b->support->faceted;
@@ -202,11 +217,12 @@ static void add_tube(tube *t, const uint8_t *skips)
         vec3 in = v3_unit_or(v3_sub(n->position, behind->position), v3(0.0f, 0.0f, 0.0f));
         vec3 on = v3_unit_or(v3_sub(ahead->position, n->position), in);
         if (before) t->v -= (n->birth - before->birth) / (PI * (n->radius + before->radius));
-        add_ring(t, r->first_node + i, v3_unit_or(v3_add(in, on), on));
-        if (before) {
-            stitch(t, is_capped(t->builder, r, (uint32_t)(before - p->nodes)),
-                   is_capped(t->builder, r, r->first_node + i));
-        }
+        vec3 heading = v3_unit_or(v3_add(in, on), on), back = v3_scale(heading, -1.0f);
+        bool has_lid = !i && t->sides != RIBBON && starts_at_root(t->builder, r);
+        bool ends = is_tip(t->builder, r, r->first_node + i);
+        if (has_lid) add_ring(t, r->first_node, heading, &back);
+        add_ring(t, r->first_node + i, heading, ends ? &heading : NULL);
+        if (before || has_lid) stitch(t, has_lid, ends);
         before = n;
     }
 }

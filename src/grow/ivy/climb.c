@@ -10,7 +10,13 @@
 #define FULL_COVERAGE 0.97f /* the last gaps are closed by leaves from either side */
 #define WEAKEST_ROOT 0.5f
 
-enum { SPOTS = 512, ROUNDS_BETWEEN_COUNTS = 3, MOST_ROOTS = 256, MOST_STEPS_DOWN = 96 };
+enum {
+    SPOTS = 512,
+    ROUNDS_BETWEEN_COUNTS = 3,
+    MOST_ROOTS = 512,
+    MOST_IDLE_ROOTS = 24,
+    MOST_STEPS_DOWN = 96
+};
 
 typedef struct spot {
     vec3 position, normal;
@@ -168,10 +174,12 @@ bool grow_from_the_foot(garden *g)
         for (int i = 0; i < ROUNDS_BETWEEN_COUNTS; i++) shoots_advance(g, false);
         covered = count_coverage(s, g);
         if (g->growing_count || covered >= wanted) continue;
-        idle = covered - before < worth_going_on ? idle + 1 : 0;
+        /* A host of many parts gains only a little from each new root. */
+        idle = covered > before ? 0 : idle + 1;
+        if (covered - before >= worth_going_on && g->lengths.branch_gap < 3e38f)
+            revive(g, generation++);
         before = covered;
-        if (!idle && g->lengths.branch_gap < 3e38f) revive(g, generation++);
-        if (!g->growing_count && (idle > 6 || !root_at_lowest_bare_spot(s, g))) break;
+        if (!g->growing_count && (idle > MOST_IDLE_ROOTS || !root_at_lowest_bare_spot(s, g))) break;
     }
     while (g->growing_count && !g->failed) shoots_advance(g, true);
     g->outcome->coverage = covered;

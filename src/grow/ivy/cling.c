@@ -24,6 +24,8 @@ static bool is_clear(const garden *g, vec3 from, vec3 to, vec3 normal, float rad
     float length = v3_distance(from, to), past = MITRE_REACH * radius;
     if (length < LEAST_MOVE * cling_height(g, radius) || to.y - HOVER * radius < g->support->ground)
         return false;
+    /* A stem doubles back at a keep-out box, and its ring then reaches a whole radius ahead. */
+    if (support_keep_out_distance(g->support, to, HOVER * radius) < HOVER * radius) return false;
     vec3 along = v3_scale(v3_sub(to, from), 1.0f / length), out = v3_across(normal, along);
     oriented_box box = {v3_step(from, along, 0.5f * (length + past)),
                         {along, v3_cross(out, along), out},

@@ -29,7 +29,7 @@ static void thin_node(const garden *g, vine_node *n, float load)
     const ivy_lengths *l = &g->lengths;
     float share = g->spreads ? pow_f(load / (FULL_LOAD * l->scale), LOAD_POWER)
                              : load / (TIP_LENGTH * l->step) + TIP_RADIUS;
-    float radius = min_f(n->radius, l->stem_radius * max_f(share, TIP_RADIUS));
+    float radius = clamp_f(l->stem_radius * max_f(share, TIP_RADIUS), THINNEST_RADIUS, n->radius);
     if (!n->hangs) n->position = v3_step(n->position, n->normal, radius - n->radius);
     n->radius = radius;
 }
@@ -42,6 +42,7 @@ static float give_of(const garden *g, vec3 position, float before, float length,
     float margin = LEAF_SWEEP * max_f(l->leaf_size, bloom) + l->step, reach = SWAY_REACH * l->scale;
     if (free_length <= margin) return 0.0f; /* it cannot be clear yet */
     float room = min_f(margin + reach, position.y - g->support->ground);
+    room = support_keep_out_distance(g->support, position, room);
     surface_hit hit;
     if (surface_nearest(g->support->host, position, room, &hit)) room = hit.distance;
     return saturate(min_f(before + length / (LIMP_LENGTH * l->scale), (room - margin) / reach));

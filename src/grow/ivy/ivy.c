@@ -9,6 +9,9 @@
 #define OVERGROW 0.9f
 #define LEAF_SIZE 0.11f
 
+#define CELL 4.0f       /* metres */
+#define CELL_SCALE 4.0f /* beyond this scale, the default cell grows with the plant */
+#define MOST_BRANCHES_IN_A_STEP 8.0f
 #define LEAVES_IN_A_LEAF_SIZE 2.2f
 
 /* Of the root of the host's area. Ivy is life size on hosts between these. A smaller host is
@@ -36,7 +39,8 @@ static float given_or(free_number n, float otherwise)
 static ivy_lengths lengths_for(const ivy *v, float scale)
 {
     ivy_lengths l = {.scale = scale,
-                     .stem_radius = given_or(v->stem_radius, STEM_RADIUS * scale),
+                     .stem_radius =
+                         max_f(given_or(v->stem_radius, STEM_RADIUS * scale), THINNEST_RADIUS),
                      .branch_gap = 1.0f / given_or(v->branch_density, BRANCH_DENSITY / scale),
                      .branch_length = given_or(v->branch_length, BRANCH_LENGTH * scale),
                      .overgrow = given_or(v->overgrow, OVERGROW * scale),
@@ -44,6 +48,7 @@ static ivy_lengths lengths_for(const ivy *v, float scale)
     l.leaf_gap = 1.0f / given_or(v->leaf_density, LEAVES_IN_A_LEAF_SIZE / l.leaf_size);
     /* A branch needs a few steps, and a step must be longer than the stem is thick. */
     l.step = max_f(min_f(STEP * scale, 0.2f * l.branch_length), 1.5f * l.stem_radius);
+    l.branch_gap = max_f(l.branch_gap, l.step / MOST_BRANCHES_IN_A_STEP);
     return l;
 }
 
@@ -77,10 +82,11 @@ bool ivy_grow(plant *p, ivy_outcome *outcome, const ivy *v, const surface *host,
     *s = (support){.host = host,
                    .ground = given_or(v->ground, host->bounds.min.y),
                    .scale = scale_for(v, host),
-                   .cell = v->cell,
+                   .cell_is_free = !v->cell.present,
                    .keep_out = v->keep_out,
                    .keep_out_count = v->keep_out_count,
                    .faceted = v->quality == QUALITY_LOW};
+    s->cell = given_or(v->cell, CELL * max_f(s->scale / CELL_SCALE, 1.0f));
     p->support = s;
     *outcome = (ivy_outcome){0};
     garden g = {.recipe = v,

@@ -82,8 +82,7 @@ static bool place(placer *pl, const site *at, plant_organ *o, organ_hold *held, 
     bool is_leaf = o->sort == SORT_LEAF;
     float per_cell = 1.0f / (LEAF_CELL * g->lengths.leaf_size), hand = at->hand;
     uint32_t tier = is_leaf ? (uint32_t)(roll_unit(d) * 2.3f * (1.0f - at->youth)) : POSE_TIERS - 1;
-    for (uint32_t i = 0; i < TRIES;
-         i++, hand = -hand, tier = min_u(tier + (i & 1), POSE_TIERS - 1)) {
+    for (uint32_t i = 0; i < TRIES; i++, hand = -hand, tier += tier + 1 < LEAF_TIERS && i % 2) {
         vec3 frame[3], chance = roll_cube(d);
         choose_frame(frame, at, is_leaf && i < TRIES_FOR_ROOM ? g->recipe->leaves.hang : 0.0f, hand,
                      chance);
@@ -100,7 +99,8 @@ static bool place(placer *pl, const site *at, plant_organ *o, organ_hold *held, 
         o->normal = in_frame(p->normal, frame);
         o->arch = p->arch;
         held->hold.normal = frame[2];
-        held->shade = at->hold.hangs ? 0.92f : lerp(0.72f, 1.0f, (float)tier / (POSE_TIERS - 1));
+        held->shade =
+            at->hold.hangs ? 0.92f : lerp(0.72f, 1.0f, saturate((float)tier / (LEAF_TIERS - 1)));
         return true;
     }
     return false;

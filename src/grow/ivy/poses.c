@@ -48,11 +48,11 @@ static sweep measure_sweep(const pose *p, float flutter)
 void poses_make(poses *all)
 {
     static const float flutters[SWEEP_COUNT] = {1.0f, 0.4f, 0.0f};
-    static const float arches[POSE_TIERS] = {0.13f, 0.26f, 0.4f},
-                       rises[POSE_TIERS] = {0.36f, 0.54f, 0.7f};
+    static const float arches[POSE_TIERS] = {0.13f, 0.26f, 0.4f, 0.62f},
+                       rises[POSE_TIERS] = {0.36f, 0.54f, 0.7f, 0.95f};
     static const float rolls[POSES_IN_A_TIER] = {0.0f, -0.2f, 0.22f, -0.4f, 0.38f};
     /* A low leaf that rolled as far would have no room left to twist. */
-    static const float leeways[POSE_TIERS] = {0.3f, 0.62f, 1.0f};
+    static const float leeways[POSE_TIERS] = {0.3f, 0.62f, 1.0f, 0.6f};
     static const float lifts[POSES_IN_A_TIER] = {-0.04f, 0.0f, 0.14f, 0.1f, 0.06f};
     for (int tier = 0; tier < POSE_TIERS; tier++) {
         for (int i = 0; i < POSES_IN_A_TIER; i++) {

@@ -4,7 +4,7 @@
 
 #include "grow/support.h"
 
-enum { POSE_TIERS = 3, POSES_IN_A_TIER = 5 };
+enum { LEAF_TIERS = 3, POSE_TIERS = 4, POSES_IN_A_TIER = 5 };
 enum { SWEEP_FULL, SWEEP_SLIGHT, SWEEP_STILL, SWEEP_COUNT };
 
 /* Holds every point of a leaf of size 1, however the wind turns it. */
@@ -20,7 +20,7 @@ typedef struct pose {
     sweep sweeps[SWEEP_COUNT];
 } pose;
 
-/* Each tier stands farther from the host than the one before. */
+/* Each tier stands farther from the host than the one before. The last is for umbels. */
 typedef struct poses {
     pose tiers[POSE_TIERS][POSES_IN_A_TIER];
 } poses;

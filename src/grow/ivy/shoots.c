@@ -72,7 +72,8 @@ bool garden_has_room(const garden *g, const vine_node *from, vec3 direction)
 float shoot_radius(const garden *g, const shoot *s)
 {
     float radius = s->base_radius * (1.0f - TAPER * saturate(s->length / s->planned_length));
-    return max_f(radius, min_f(THINNEST_SHOOT * g->lengths.stem_radius, s->base_radius));
+    float least = min_f(THINNEST_SHOOT * g->lengths.stem_radius, s->base_radius);
+    return max_f(radius, max_f(least, THINNEST_RADIUS));
 }
 
 static bool add_node(garden *g, uint32_t index, float birth)

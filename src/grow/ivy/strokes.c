@@ -12,7 +12,6 @@ enum { MOST_STEPS_IN_A_SPAN = 100000, SPARE_STEPS = 10 };
 typedef struct sample {
     surface_hit on;
     const vec3 *point, *normal; /* the latter may be NULL */
-    bool follows_a_miss;
 } sample;
 
 typedef struct follower {
@@ -41,20 +40,31 @@ static float tolerance_of(const garden *g)
     return TOLERANCE * v3_length(box3_size(g->support->host->bounds));
 }
 
+/* A stem needs room above the ground, and a point at a wall's foot means the wall, not its sole. */
+static vec3 above_ground(const garden *g, vec3 point)
+{
+    float floor = g->support->ground + 2.0f * cling_height(g, g->lengths.stem_radius);
+    return v3(point.x, max_f(point.y, floor), point.z);
+}
+
 static uint32_t take_samples(const garden *g, const ivy_stroke *stroke, sample *samples)
 {
     uint32_t count = 0;
-    bool missed = false;
     for (uint32_t i = 0; i < stroke->point_count; i++) {
         surface_hit hit;
         if (!surface_nearest(g->support->host, stroke->points[i], tolerance_of(g), &hit)) {
-            missed = true;
             g->outcome->missed_points++;
-        } else if (!count || v3_distance(hit.position, samples[count - 1].on.position) >
-                                 0.5f * g->lengths.step) {
+            continue;
+        }
+        vec3 lifted = above_ground(g, hit.position);
+        surface_hit higher;
+        if (lifted.y > hit.position.y &&
+            surface_nearest(g->support->host, lifted, tolerance_of(g), &higher))
+            hit = higher;
+        if (!count ||
+            v3_distance(hit.position, samples[count - 1].on.position) > 0.5f * g->lengths.step) {
             const vec3 *given = stroke->normal_count ? &stroke->normals[i] : NULL;
-            samples[count++] = (sample){hit, &stroke->points[i], given, missed};
-            missed = false;
+            samples[count++] = (sample){hit, &stroke->points[i], given};
         }
     }
     return count;
@@ -86,17 +96,22 @@ static void start_stem(follower *f, vec3 point, vec3 normal)
         f->shoot = g->shoot_count - 1;
 }
 
-/* Creeps to within a step of `target`. If it cannot, the stem ends where it was. */
-static bool reach(follower *f, vec3 target)
+/* Creeps to within a step of `target`, and onto the side that faces `side` unless that is 0. If it
+ * cannot, the stem ends where it was. */
+static bool reach(follower *f, vec3 target, vec3 side)
 {
     garden *g = f->garden;
     shoot *s = &g->shoots[f->shoot], before = *s;
     uint32_t nodes = g->node_count;
     float step = g->lengths.step, near = step + cling_height(g, g->lengths.stem_radius);
     float tries = SPARE_STEPS + DETOUR * v3_distance(s->tip.position, target) / step;
-    for (uint32_t i = 0; v3_distance(s->tip.position, target) > near; i++) {
+    for (uint32_t i = 0;; i++) {
+        /* On the wrong side of a thin wall, it goes straight on to find the edge. */
+        bool is_behind = v3_dot(s->tip.normal, side) < -0.5f;
+        if (!is_behind && v3_distance(s->tip.position, target) <= near) break;
         vec3 way = v3_unit(v3_sub(target, s->tip.position));
-        s->tip.direction = v3_across(v3_step(way, s->tip.direction, 0.15f), s->tip.normal);
+        if (!is_behind)
+            s->tip.direction = v3_across(v3_step(way, s->tip.direction, 0.15f), s->tip.normal);
         if ((float)i > tries || !cling_step(g, &s->tip, step, shoot_radius(g, s)) ||
             !shoot_extend(g, f->shoot)) {
             *s = before;
@@ -120,6 +135,23 @@ static void end_stem(follower *f, float overgrow)
     f->shoot = NO_NODE;
 }
 
+/* If the span crosses to the other face of a thin wall, that face's normal; otherwise 0. */
+static vec3 far_side(const garden *g, const sample *a, const sample *b)
+{
+    const vec3 none = {0.0f, 0.0f, 0.0f};
+    vec3 normal = b->on.normal;
+    float apart = fabsf(v3_dot(v3_sub(*b->point, *a->point), normal));
+    float facing = v3_dot(a->on.normal, normal);
+    bool may_cross =
+        b->normal ? v3_dot(*a->normal, *b->normal) < 0.0f
+                  : facing < -0.5f || v3_dot(v3_sub(*a->point, a->on.position), normal) *
+                                              v3_dot(v3_sub(*b->point, b->on.position), normal) <
+                                          -square(0.1f * cling_height(g, 0.0f));
+    if (!may_cross || fabsf(facing) < 0.5f || apart > 2.0f * g->lengths.step) return none;
+    vec3 side = side_of(g, b);
+    return v3_dot(side, side_of(g, a)) < -0.5f ? side : none;
+}
+
 static void follow_span(follower *f, const sample *samples, uint32_t count, uint32_t to)
 {
     garden *g = f->garden;
@@ -130,12 +162,13 @@ static void follow_span(follower *f, const sample *samples, uint32_t count, uint
     float length = v3_distance(a->on.position, b->on.position);
     uint32_t steps = (uint32_t)clamp_f(1.0f + length / g->lengths.step, 1.0f, MOST_STEPS_IN_A_SPAN);
     if (f->shoot == NO_NODE) start_stem(f, a->on.position, side_of(g, a));
+    vec3 side = far_side(g, a, b);
     for (uint32_t i = 1; i <= steps && !g->failed; i++) {
-        vec3 guide = spline_at(p, (float)i / (float)steps);
+        vec3 guide = above_ground(g, spline_at(p, (float)i / (float)steps));
         surface_hit hit;
         f->length_left -= length / (float)steps;
-        if (!surface_nearest(g->support->host, guide, length, &hit)) continue;
-        if (f->shoot != NO_NODE && !reach(f, hit.position)) end_stem(f, 0.0f);
+        if (!surface_nearest(g->support->host, guide, length + g->lengths.step, &hit)) continue;
+        if (f->shoot != NO_NODE && !reach(f, hit.position, side)) end_stem(f, 0.0f);
         /* A new stem starts only where the guide is back on the face that it is bound for. */
         bool is_back =
             hit.distance < g->lengths.step && fabsf(v3_dot(hit.normal, b->on.normal)) > 0.5f;
@@ -146,7 +179,7 @@ static void follow_span(follower *f, const sample *samples, uint32_t count, uint
     }
 }
 
-static bool refuse_stroke(const garden *g, uint32_t index, uint32_t hits)
+static bool refuse_stroke(const garden *g, uint32_t index)
 {
     phrase path = {0};
     phrase_add(&path, "strokes[%u]", index);
@@ -156,10 +189,11 @@ static bool refuse_stroke(const garden *g, uint32_t index, uint32_t hits)
     uint32_t near = 0;
     for (uint32_t i = 0; i < stroke->point_count; i++)
         near += surface_nearest(g->support->host, stroke->points[i], tolerance_of(g), &hit);
-    if (near > 1 && hits) {
+    if (near > 1) {
         return FAIL(g->plant->error, MIDORI_ERROR_INVALID, path.text,
-                    "is too short: its points are within %s m of one another on the host",
-                    phrase_of_number(0.5f * g->lengths.step).text);
+                    "is too short: it needs a stretch of %s m on one face of the host, above the "
+                    "ground and outside the keep-out boxes",
+                    phrase_of_number(3.0f * g->lengths.step).text);
     }
     return FAIL(
         g->plant->error, MIDORI_ERROR_INVALID, path.text,
@@ -177,22 +211,18 @@ static bool follow_stroke(garden *g, uint32_t index)
     sample *samples = ARENA_NEW(g->plant->memory, sample, stroke->point_count);
     if (!samples) return fail_out_of_memory(g->plant->error);
     uint32_t count = take_samples(g, stroke, samples), first_shoot = g->shoot_count, stems = 0;
-    if (count < 2) return refuse_stroke(g, index, count);
+    if (count < 2) return refuse_stroke(g, index);
 
     follower f = {g, key_for(g->key, index), NO_NODE, 0, 0.0f, 0.0f};
     for (uint32_t i = 1; i < count; i++)
         f.length_left += v3_distance(samples[i - 1].on.position, samples[i].on.position);
     uint32_t first_node = g->node_count;
-    for (uint32_t i = 1; i < count && !g->failed; i++) {
-        if (samples[i].follows_a_miss) {
-            end_stem(&f, 0.0f);
-        } else {
-            follow_span(&f, samples, count, i);
-        }
-    }
+    for (uint32_t i = 1; i < count && !g->failed; i++) follow_span(&f, samples, count, i);
     end_stem(&f, g->lengths.overgrow);
     for (uint32_t i = first_shoot; i < g->shoot_count; i++) stems += g->shoots[i].node_count > 2;
-    g->outcome->broken_strokes += stems != 1;
+    g->outcome->broken_strokes += stems > 1;
+    bool creeps_on = g->shoot_count > first_shoot && g->shoots[g->shoot_count - 1].alive;
+    if (!stems && !creeps_on && !g->failed) return refuse_stroke(g, index);
     for (uint32_t i = first_node, end = g->node_count; i < end && !g->failed; i++)
         shoot_bud(g, g->nodes[i].shoot, i);
     return !g->failed;
