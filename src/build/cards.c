@@ -9,6 +9,12 @@
 #define DOME_FLATNESS 0.14f /* gained halfway up the crown, and twice that at its top */
 #define EVENING_OUT 0.8f
 
+#define RIM_FROM 0.35f /* of the crown's radius */
+#define RIM_TO 0.7f
+#define FIN_TURN 0.8f
+#define FIN_PITCH 0.7f /* upright fins would be a star of spikes from above */
+#define FIN_REACH 0.8f /* how far a card that runs around the crown is turned out of it */
+
 #define TIERING 4.0f /* how much more height counts than breadth, between thin, level cards */
 
 #define FARTHEST_PULL 1.25f /* of its length: a card farther from wood stays where it is */
@@ -155,6 +161,23 @@ static void tip_toward_sky(card *c, vec3 outward, float flatness, uint32_t membe
     c->normal = v3_across(v3_step(c->normal, v3_cross(hinge, c->normal), rise), c->axis);
 }
 
+/* A card that faces out of the crown is edge-on just when it is on the outline, a shard against
+ * the sky. One that stands out like a fin is edge-on only in front of other foliage. `outward` is
+ * 1 long on the crown's surface. */
+static void turn_to_fin(card *c, vec3 outward, uint32_t members)
+{
+    float out = sqrtf(square(outward.x) + square(outward.z));
+    if (out <= RIM_FROM) return;
+    float turn = smoothstep(RIM_FROM, RIM_TO, out) * (1.0f - 1.0f / (float)members) / out;
+    vec3 radial = {turn * outward.x, 0.0f, turn * outward.z}, around = {-radial.z, 0.0f, radial.x};
+    float astray = FIN_REACH * v3_dot(c->axis, around);
+    c->axis = v3_unit_or(v3_step(c->axis, radial, fabsf(astray)), c->axis);
+    vec3 upper = v3_scale(c->normal, c->normal.y < 0.0f ? -1.0f : 1.0f);
+    upper = v3_step(upper, around, v3_dot(upper, around) < 0.0f ? -FIN_TURN : FIN_TURN);
+    upper.y += FIN_PITCH * turn * out;
+    c->normal = v3_across(upper, c->axis);
+}
+
 /* Sums over the cards of a cluster. */
 typedef struct tally {
     f32x4 place;  /* by area: the centre's offset, and its square */
@@ -209,8 +232,10 @@ static void merge(card *out, const tally *t, uint32_t count, vec3 origin, const 
     out->normal = v3_across(out->normal, out->axis);
     if (crown) {
         vec3 outward = v3_sub(center, box3_center(*crown));
-        outward.y /= 0.5f * box3_size(*crown).y + 1e-6f;
+        vec3 half = v3_step(v3(1e-6f, 1e-6f, 1e-6f), box3_size(*crown), 0.5f);
+        outward = v3(outward.x / half.x, outward.y / half.y, outward.z / half.z);
         tip_toward_sky(out, outward, axis[3], count);
+        turn_to_fin(out, outward, count);
     }
     out->root = v3_step(center, out->axis, -out->length * s->center);
 }

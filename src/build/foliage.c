@@ -12,6 +12,8 @@
 #define LONGEST_BLADE 1.1f
 #define NARROW_LEAF 0.25f
 #define BLADE_OVERLAP 0.87f /* blades overlap, so survivors need not make up all of the area */
+/* Light that has passed through petals is warm, which offsets the blue of the sky. */
+#define PETAL_SHADE v3(1.0f, 0.66f, 0.6f)
 
 enum { MASSED_FLOWERS = 200 };
 
@@ -333,8 +335,7 @@ void foliage_shade(foliage *f, const plant *p, const kit *k, const light *l)
         for (card *c = list->cards; c < list->cards + list->count; c++) {
             const clump *own = &l->clumps[p->stems[c->stem].clump];
             float shade = light_shade_in_clump(l, own, card_center(c, k));
-            c->color = d->is_bloom ? v3(lerp(shade, 1.0f, 0.8f), lerp(shade, 1.0f, 0.58f),
-                                        lerp(shade, 1.0f, 0.55f))
+            c->color = d->is_bloom ? v3_lerp(v3(1.0f, 1.0f, 1.0f), PETAL_SHADE, 1.0f - shade)
                                    : v3_scale(own->tint, shade);
             if (sort == SORT_TRACED) {
                 c->color = v3_scale(color_over(list->outlines[c->outline].color, d->color), shade);

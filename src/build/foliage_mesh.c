@@ -8,6 +8,7 @@
 #define CARD_TWIST 0.8f  /* for each radian of arch, so that no card is ever wholly edge-on */
 #define KEEL_ANGLE 1.1f  /* radians at keel = 1 */
 #define DOME_KEEL (-0.36f)
+#define ROLL_TWIST 1.3f /* of its mean roll, either way */
 #define FOLD_OVERLAP 0.25f
 #define POINT_WIDENING 0.14f /* makes up for the corners that a pointed end cuts off a frond */
 #define LEAF_FOLD 0.3f
@@ -26,7 +27,7 @@ typedef struct card_mesher {
     card card;
     vec3 side;
     normal_field normals;
-    float blend;
+    float blend, root_shade;
     sway sway;
 } card_mesher;
 
@@ -43,7 +44,7 @@ ALWAYS_INLINE void add_point(const card_mesher *c, vec3 position, vec3 face, vec
         .tangent = tangent,
         .handedness = v3_dot(v3_cross(normal, tangent), along) < 0.0f ? -1.0f : 1.0f,
         .uv = kit_card_uv(c->cell, x, y),
-        .color = v3_scale(c->card.color, lerp(ROOT_SHADE, 1.0f, saturate(y / c->cell->top))),
+        .color = v3_scale(c->card.color, lerp(c->root_shade, 1.0f, saturate(y / c->cell->top))),
         .birth = c->card.birth + y * c->card.length,
     };
     mesh_add_vertex(c->mesh, &v, &c->sway);
@@ -75,7 +76,7 @@ static void add_flat_card(const card_mesher *c)
     vec2 foot = kit_card_uv(cell, 0.0f, 0.0f);
     f32x4 u = foot.x + x * (cell->cell.width / cell->sprig.aspect),
           v = foot.y - y * cell->cell.height;
-    f32x4 shade = {ROOT_SHADE, ROOT_SHADE, 1.0f, 1.0f};
+    f32x4 shade = {c->root_shade, c->root_shade, 1.0f, 1.0f};
     uint32_t first = c->mesh->vertex_count;
     quad corners = {position,
                     normal,
@@ -98,7 +99,7 @@ static bool keeps_its_face(const card_mesher *c)
 }
 
 /* An arc of a circle, folded along its midrib. With one column it is rolled instead, to lie as
- * one half of the fold would. */
+ * one half of the fold would, and more so toward its tip, so that it is never wholly edge-on. */
 static void add_blade(const card_mesher *c, bool roll_left)
 {
     const kit_card *cell = c->cell;
@@ -112,6 +113,7 @@ static void add_blade(const card_mesher *c, bool roll_left)
     uint32_t points = c->batch->points;
     if (rows > 1 && columns == 1) width *= 1.0f + POINT_WIDENING * (float)points;
     float arch = max_f(own->arch, 0.02f), radius = own->length / arch;
+    float sag = 0.25f * raised * cell->sprig.extent.x * width;
 
     for (uint32_t row = 0; row <= rows; row++) {
         float t = (float)row / (float)rows, y = t * cell->top;
@@ -120,7 +122,12 @@ static void add_blade(const card_mesher *c, bool roll_left)
         vec3 upper = v3_step(v3_scale(own->normal, cosine), own->axis, sine);
         vec3 rib = v3_step(v3_step(own->root, own->axis, radius * sine), own->normal,
                            radius * (cosine - 1.0f));
-        if (columns == 1) rib = v3_step(rib, upper, 0.25f * raised * cell->sprig.extent.x * width);
+        if (columns == 1) rib = v3_step(rib, upper, sag);
+        if (columns == 1 && rows > 1) {
+            float roll = keel * (1.0f + ROLL_TWIST * (2.0f * t - 1.0f));
+            flat = cos_f(roll);
+            raised = sin_f(roll);
+        }
         if ((row == 0 && points) || (row == rows && points > 1)) {
             add_point(c, rib, upper, along, 0.0f, y);
             continue;
@@ -273,6 +280,8 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const plant *p, const kit *k,
     organ_sort sort = k->cards[b->list.cards->cell].sort;
     card_mesher c = {
         .mesh = m, .batch = b, .design = &k->design.organs[sort], .blend = normal_blend(b, k)};
+    /* Darkened petals look dirty. */
+    c.root_shade = c.design->layout == LAYOUT_BLOSSOMS ? 1.0f : ROOT_SHADE;
     leaf_polygon outline = {0};
     if (b->form == FORM_POLYGON) outline = leaf_outline(c.design->polygon_shape, b->leaf_triangles);
 

@@ -7,6 +7,8 @@
 #define TWIG_RADIUS 0.045f /* of the trunk's: wood this thin has all of the twig's colour */
 #define BOUGH_RADIUS 0.16f /* and this thick, none of it */
 #define WELD_GAP 0.01f     /* of the radius */
+#define SHORTEST_TONGUE 0.3f /* of char_height */
+#define LONGEST_TONGUE 1.6f
 #define MOST_WRAPS 12.0f
 #define THINNEST_FOR_V 0.06f /* of the foot's radius; keeps V small enough for half floats */
 
@@ -20,7 +22,7 @@ typedef struct tube {
     bool welded; /* its first ring lies on the last ring of the tube before */
 } tube;
 
-vec3 wood_color(const plant *p, const wood_design *design, const light *l, vec3 position,
+static vec3 unburnt_color(const plant *p, const wood_design *design, const light *l, vec3 position,
                 float radius)
 {
     float trunk = p->nodes[0].radius;
@@ -28,11 +30,27 @@ vec3 wood_color(const plant *p, const wood_design *design, const light *l, vec3 
     shade *= 1.0f - GROUND_SHADE * saturate(1.0f - position.y / trunk);
 
     float thick = smoothstep(TWIG_RADIUS, BOUGH_RADIUS, radius / trunk);
-    vec3 white = {1.0f, 1.0f, 1.0f},
-         color = v3_scale(v3_lerp(design->twig_tint, white, thick), shade);
+    return v3_scale(v3_lerp(design->twig_tint, v3(1.0f, 1.0f, 1.0f), thick), shade);
+}
+
+static vec3 charred(vec3 color, const wood_design *design, float height)
+{
     if (design->char_height <= 0.0f) return color;
-    return v3_mul(color, v3_lerp(design->char_tint, white,
-                                 smoothstep(0.3f, 1.3f, position.y / design->char_height)));
+    return v3_mul(color, v3_lerp(design->char_tint, v3(1.0f, 1.0f, 1.0f),
+                                 smoothstep(0.5f, 1.1f, height / design->char_height)));
+}
+
+vec3 wood_color(const plant *p, const wood_design *design, const light *l, vec3 position,
+                float radius)
+{
+    return charred(unburnt_color(p, design, l, position, radius), design, position.y);
+}
+
+/* A dark foot climbs the trunk in tongues, long and short by turns; a level edge looks sprayed on. */
+static float tongue_length(const tube *t, uint32_t corner)
+{
+    float chance = key_unit(key_for(t->stem->key, corner));
+    return lerp(1.0f, corner % 2 ? SHORTEST_TONGUE : LONGEST_TONGUE, sqrtf(chance));
 }
 
 /* Ridges of uneven height. Returns the share of the radius added (x), and its slope (y). */
@@ -57,8 +75,9 @@ static float lobe_depth(const tube *t, const ring *r)
 }
 
 /* `slope` is the radius gained in each metre along the stem. */
-static void add_ring(const tube *t, const ring *r, float slope, vec3 color)
+static void add_ring(const tube *t, const ring *r, float slope, vec3 color, const wood_design *design)
 {
+    bool is_charred = r->position.y < 2.0f * design->char_height;
     float step = TAU / (float)r->sides, half = 0.5f * step;
     /* A polygon is narrower than its circle; this gives it the same mean width. */
     float radius = r->radius * (1.0f + half * half * (1.0f / 6.0f));
@@ -91,6 +110,7 @@ static void add_ring(const tube *t, const ring *r, float slope, vec3 color)
             v.tangent = v3_across(around, v.normal);
             v.color = v3_scale(color, saturate(1.0f + min_f(lobe.x, 0.0f)));
         }
+        if (is_charred) v.color = charred(v.color, design, r->position.y / tongue_length(t, i % r->sides));
         mesh_add_vertex(t->mesh, &v, t->sway);
         vec3 turned = v3_step(v3_scale(out, cosine), around, sine);
         around = v3_step(v3_scale(around, cosine), out, -sine);
@@ -123,13 +143,14 @@ static tube add_tube(tube t, const ring *rings, const plant *p, const wood_desig
                     ? color_over(t.stem->color, color_for_design(design->bark.color))
                     : v3(1.0f, 1.0f, 1.0f);
     for (const ring *r = rings;; r++) {
-        vec3 color = v3_mul(tint, wood_color(p, design, l, r->position, r->radius));
+        vec3 color = v3_mul(tint, unburnt_color(p, design, l, r->position, r->radius));
         uint32_t first = t.mesh->vertex_count;
         if (r > rings) stitch(t.mesh, first - r[-1].sides - 1, r[-1].sides, first, r->sides);
         if (!r->sides) {
             vertex tip = {
                 r->position, before,  v3_across(t.side, before), 1.0f, {0.5f * t.wraps, t.v},
                 color,       r->birth};
+            tip.color = charred(color, design, r->position.y);
             mesh_add_vertex(t.mesh, &tip, t.sway);
             t.v = last_v;
             return t;
@@ -140,7 +161,7 @@ static tube add_tube(tube t, const ring *rings, const plant *p, const wood_desig
         if (r > rings || !t.welded) t.heading = v3_unit_or(v3_add(before, after), after);
         if (r == rings && t.stem->parent == NO_STEM && t.heading.y > 0.7f) t.heading = VEC3_UP;
         t.side = v3_across(t.side, t.heading);
-        add_ring(&t, r, r > rings ? 0.5f * (slope_before + slope_after) : slope_after, color);
+        add_ring(&t, r, r > rings ? 0.5f * (slope_before + slope_after) : slope_after, color, design);
 
         /* V runs down the image, and by length over circumference, so texels stay square. */
         float radius = r[1].sides ? sqrtf(r->radius * r[1].radius) : r->radius;

@@ -2,7 +2,7 @@
 #include "grow/share.h"
 
 #define STRAY 0.3f        /* how far an organ leans from the way it is meant to point */
-#define SHINGLE 0.72f     /* as leaves.shingle, for those that follow their branch */
+#define SHINGLE 0.6f     /* as leaves.shingle, for those that follow their branch */
 #define BRANCH_STRAY 0.9f /* likewise for one that follows its branch */
 
 static float weight_of(const species_inflorescence *f, const bearing *b, uint32_t min_level)
@@ -31,8 +31,9 @@ static plant_organ place_flower(const plant *p, const species_inflorescence *f, 
         .axis = axis,
         .birth = birth,
         .stem = b->stem};
-    flower.normal =
-        v3_across(v3_step(roll_cube(d), outward, OUTWARD_FACING * (1.0f + SHINGLE)), axis);
+    vec3 facing = v3_step(roll_cube(d), outward, OUTWARD_FACING * (1.0f + SHINGLE));
+    facing.y *= SKYWARD_FACING;
+    flower.normal = v3_across(facing, axis);
     flower.size = max_f(f->length * (1.0f + roll_signed(d, f->size_variance)), SMALLEST_LENGTH);
     flower.sort = roll_unit(d) < f->aged_fraction ? fresh + 1 : fresh;
     return flower;

@@ -7,7 +7,7 @@
 
 #define ROSETTE_TIPPING 0.25f
 #define PULL_VARIANCE 0.3f
-#define SKYWARD_FACING 0.55f /* a level card is a streak to someone standing on the ground */
+#define SKYWARD_SHINGLE 0.3f
 #define FILL_SIZE 1.25f
 #define SPRIG_ARCH 0.55f /* radians */
 #define LEADER_SPREAD 0.3f
@@ -119,7 +119,10 @@ static vec3x4 leaf_axes(const foliage *f, vec3x4 axis, vec3x4 outward, f32x4 cha
     /* A rosette is tipped toward the sky as a whole, and stays open. */
     float up = f->leaves->up_influence * (f->rosettes ? ROSETTE_TIPPING : 1.0f);
     float shingle = f->pinnate || f->rosettes ? 0.0f : f->leaves->shingle;
-    vec3x4 along = v3x4_unit_or(v3x4_step(axis, outward, -shingle * v3x4_dot(axis, outward)), axis);
+    /* Shingles on top of the crown would lie level, and be streaks from the ground. */
+    vec3x4 wall = outward;
+    wall.y *= SKYWARD_SHINGLE;
+    vec3x4 along = v3x4_unit_or(v3x4_step(axis, wall, -shingle * v3x4_dot(axis, wall)), axis);
     vec3x4 own = v3x4_step(along, outward, f4_splat(f->shell * (1.0f - shingle)));
     own.y -= 0.6f * f->leaves->flatten * axis.y;
     /* Some give way more than others, so that a weeping crown is not combed flat. */

@@ -24,6 +24,7 @@ typedef struct plant_stem {
     uint32_t first_node, node_count;
     uint8_t level;     /* 0 is a trunk. A fork may share its parent's level */
     uint8_t lobes;     /* ridges around it */
+    bool broken;       /* a dead stub, with a blunt end */
     float lobe_depth;  /* their height over the radius, all the way up */
     float flute_depth; /* and as much again at the foot, fading out over flute_length */
     float flute_length;

@@ -24,9 +24,10 @@
 #define LOWEST_LIFTING_ARM 0.05f /* the sine of its slope */
 #define ELBOW 0.7f               /* parent radii */
 #define DIEBACK_FALLOFF 3.0f
-#define SHORTEST_STUB 0.08f /* of the branch that it was */
+#define SHORTEST_STUB 0.14f /* of the branch that it was */
 #define LONGEST_STUB 0.45f
-#define STUB_THICKNESS 0.45f
+#define STUB_THICKNESS 0.36f
+#define STUB_TAPER 0.3f /* it broke off; one that came to a point would be a thorn */
 #define GROUND_CLEARANCE 0.03f /* of the trunk's height */
 
 /* How much of a limb's vigour its twigs' lengths follow, so that a conifer comes to a point. */
@@ -263,7 +264,7 @@ static shoot branch_shoot(const brood *b, const bud *from, stem_point at)
         .direction = v3_turn(axis, bud_outward(b, axis, from->azimuth), radians(from->angle)),
         .length = from->length,
         .radius = max_f(at.radius * share, 0.001f),
-        .taper = r->taper,
+        .taper = r->taper * (from->is_dead ? STUB_TAPER : 1.0f),
         .profile = r->taper_profile,
         .curve = r->curve,
         .curve_variance = r->curve_variance * (fork ? 0.55f : 1.0f),
@@ -355,7 +356,7 @@ static bool grow_brood(grower *g, const brood *b, bearing parent) /* NOLINT(misc
         count = carries_on ? carry_parent_on(at, nodes, count)
                            : join_parent(g->plant, parent.stem, &joint, nodes, count);
 
-        plant_stem stem = {.parent = parent.stem, .level = (uint8_t)b->level, .key = child.key};
+        plant_stem stem = {.parent = parent.stem, .level = (uint8_t)b->level, .broken = child.is_dead, .key = child.key};
         uint32_t index = plant_add_stem(g->plant, stem, joint, nodes, count);
         if (index == NO_STEM) return false;
         if (child.is_dead) continue;

@@ -13,9 +13,11 @@
 
 #define HEAVY_CHILD 0.0025f /* radius, over the tree's height */
 #define TIP_THINNING 0.35f
+#define MOST_LOBE_SHIFT 1.4f /* outward, over its distance from the trunk */
 
 enum {
     MOST_LIMBS = 48,
+    MOST_DRAPED_MASSES = 4, /* weeping wood that carries more is a bare limb */
     MOST_RUN_SEGMENTS = 6,
     MOST_RUNS = 240,
     MOST_NODES_IN_STEM = MOST_RUNS * MOST_RUN_SEGMENTS + MAX_SHOOT_NODES
@@ -187,6 +189,12 @@ static bool bear(steering *st, const sprout *s, float from, uint8_t level)
     return grower_add_bearing(st->grower, stretch);
 }
 
+/* Weeping twigs fall away beneath the wood that leads to them, so it needs leaves of its own. */
+static bool weeps(const steering *st)
+{
+    return st->grower->species->branches[2].gravity <= WEEPING_GRAVITY;
+}
+
 static bool enter_mass(steering *st, sprout *s)
 {
     const species *recipe = st->grower->species;
@@ -205,8 +213,7 @@ static bool enter_mass(steering *st, sprout *s)
     if (short_of <= 0.3f * mass->radius) return true;
     float from = st->birth;
     run(st, s, mass->position, short_of, branch_gait(recipe_for(st, 2), 2.0f));
-    /* Weeping twigs fall away beneath that wood, so it needs leaves of its own. */
-    return recipe->branches[2].gravity > WEEPING_GRAVITY || bear(st, s, from, 3);
+    return !weeps(st) || bear(st, s, from, 3);
 }
 
 /* Forks until one target is left, and runs to it. Returns the stretch of that last run. */
@@ -231,7 +238,8 @@ static bool fork_to_the_end(steering *st, sprout *s, bearing *last)
         }
         float share = roll_between(&st->dice, RUN_SHARE_LOW, RUN_SHARE_HIGH);
         run(st, s, goal, max_f(distance * share, 2.0f * s->parent_radius * (st->runs == 0)), pace);
-        if (!bear(st, s, from, level)) return false;
+        bool draped = weeps(st) && s->target_count <= MOST_DRAPED_MASSES;
+        if (!bear(st, s, from, draped ? deepest : level)) return false;
         fork_off(st, s, part_targets(st, s, goal), s->in_mass ? 3 : min_u(2, deepest));
     }
 }
@@ -249,6 +257,24 @@ static void gather_lowest(sprout *s, uint32_t count)
     if (count < s->target_count) sort_targets(s->targets, s->target_count);
 }
 
+/* Makes one lobe of the crown of a limb's masses. They keep most of their distance from the
+ * trunk, so that the crown does not shrink, and plumes keep their height. */
+static void draw_together(const species *recipe, target *masses, uint32_t count)
+{
+    float pull = recipe->crown.clumping;
+    if (pull <= 0.0f) return;
+    vec3 middle = middle_of(masses, count);
+    float reach = 0.0f;
+    for (uint32_t i = 0; i < count; i++)
+        reach += sqrtf(square(masses[i].position.x) + square(masses[i].position.z));
+    float gain = reach / max_f((float)count * sqrtf(square(middle.x) + square(middle.z)), 1e-9f);
+    gain = min_f(gain, MOST_LOBE_SHIFT);
+    middle = v3_mul(middle, v3(gain, 1.0f, gain));
+    vec3 pulls = {pull, pull * (1.0f - saturate(recipe->branches[2].gravity)), pull};
+    for (target *m = masses; m < masses + count; m++)
+        m->position = v3_add(m->position, v3_mul(v3_sub(middle, m->position), pulls));
+}
+
 /* Lays the bare trunk, then sheds each limb at the height from which it rises to its masses at
  * level1.angle. The last limb is the trunk's own top. */
 static bool shed_limbs(steering *st, sprout *s, shoot trunk, uint32_t limbs)
@@ -261,7 +287,6 @@ static bool shed_limbs(steering *st, sprout *s, shoot trunk, uint32_t limbs)
 
     trunk.length *= bare;
     trunk.taper *= 0.6f * bare;
-    trunk.crooked = false;
     trunk.segments = (uint32_t)ceil_i((float)trunk.segments * bare);
     st->node_count = shoot_lay(&trunk, st->nodes);
     const plant_node *top = &st->nodes[st->node_count - 1];
@@ -275,6 +300,7 @@ static bool shed_limbs(steering *st, sprout *s, shoot trunk, uint32_t limbs)
         uint32_t count = clamp_u((uint32_t)round_i(fair * roll_between(&st->dice, 0.75f, 1.35f)), 1,
                                  s->target_count - 1);
         gather_lowest(s, count);
+        draw_together(recipe, s->targets, count);
         vec3 limb = v3_sub(middle_of(s->targets, count), s->position);
         float angle = radians(clamp_f(r->angle, 10.0f, 120.0f));
         float climb = limb.y - sqrtf(square(limb.x) + square(limb.z)) * cos_f(angle) / sin_f(angle);
@@ -287,6 +313,7 @@ static bool shed_limbs(steering *st, sprout *s, shoot trunk, uint32_t limbs)
         if (!bear(st, s, from, 0)) return false;
         fork_off(st, s, count, 1);
     }
+    draw_together(recipe, s->targets, s->target_count);
     return true;
 }
 

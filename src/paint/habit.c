@@ -38,7 +38,7 @@ static const habit habits[LAYOUT_CUSHION + 1] = {
         .leafy = 1.45f, .leaf_gap = 0.032f, .leaf_angle = 0.7f, .leaf_stray = 0.55f, .tip_leaves = 7,
         .bend = 0.4f, .straighten = 0.15f, .paling = 1.3f, .taper = 0.2f, .twig = 0.018f},
     [LAYOUT_HANGING] = {
-        .aspect = 0.42f, .opacity = 0.37f,
+        .aspect = 0.36f, .opacity = 0.35f, .ragged = 0.7f,
         .side_angle = 0.6f, .side_length = 1.0f, .side_gap = 0.7f, .room = 1.0f,
         .leafy = 30.0f, .leaf_gap = 0.3f, .leaf_angle = 0.5f, .leaf_stray = 0.3f, .tip_leaves = 1,
         .bend = 0.12f, .straighten = 0.93f, .twig = 0.004f},
@@ -48,9 +48,9 @@ static const habit habits[LAYOUT_CUSHION + 1] = {
         .leaf_gap = 1.0f, .bend = 0.9f, .straighten = 0.1f, .twig = 0.026f},
     [LAYOUT_BLOSSOMS] = {
         .aspect = 1.0f, .opacity = 0.36f, .ragged = 0.8f,
-        .side_angle = 0.7f, .side_length = 0.62f, .side_gap = 1.3f, .room = 2.1f,
-        .leafy = 5.0f, .leaf_gap = 0.3f, .leaf_angle = 1.4f, .leaf_stray = 1.2f, .tip_leaves = 4,
-        .bend = 0.6f, .straighten = 0.1f, .twig = 0.018f},
+        .side_angle = 0.95f, .side_length = 0.66f, .side_gap = 1.3f, .room = 2.5f,
+        .leafy = 1.3f, .leaf_gap = 0.26f, .leaf_angle = 1.7f, .leaf_stray = 1.0f, .tip_leaves = 5,
+        .bend = 0.9f, .twig = 0.014f},
 };
 // clang-format on
 
@@ -72,7 +72,7 @@ habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect)
         h.aspect = lerp(h.aspect, 0.4f, broad);
         h.opacity = lerp(h.opacity, 0.33f, broad);
         h.room = lerp(h.room, 1.4f, broad);
-        h.ragged = 0.9f * broad;
+        h.ragged = lerp(h.ragged, 0.9f, broad);
     }
     return h;
 }

@@ -99,7 +99,7 @@ typedef struct species_branches {
 typedef struct species_crown {
     crown_shape shape;
     crown_growth growth;
-    float offset, density, width_ratio;
+    float offset, density, width_ratio, clumping;
 } species_crown;
 
 typedef struct species_leaves {

@@ -164,6 +164,8 @@ static const field crown_rows[] = {
     NUMBER(offset, 0.35, SHARE, "Bare share of the trunk."),
     NUMBER(density, 1, FACTOR, "Multiplies the length of level 1."),
     NUMBER(width_ratio, 1, FACTOR, "Multiplies it again, and so the crown's width."),
+    NUMBER(clumping, 0, BETWEEN(0, 0.8),
+           "With steered growth, how far each limb's masses draw together, leaving sky between."),
     END,
 };
 #undef OWNER
