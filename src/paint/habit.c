@@ -28,8 +28,8 @@ static const habit habits[LAYOUT_CUSHION + 1] = {
         .leafy = 60.0f, .leaf_gap = 0.07f, .leaf_angle = 0.9f, .leaf_stray = 0.3f, .tip_leaves = 3,
         .bend = 0.25f, .straighten = 0.22f, .paling = 1.4f, .taper = 0.45f, .twig = 0.008f},
     [LAYOUT_SCALES] = {
-        .aspect = 0.62f, .opacity = 0.38f, .ragged = 0.9f, .point = 0.25f,
-        .side_angle = 0.55f, .side_length = 0.6f, .side_gap = 0.6f, .room = 1.25f,
+        .aspect = 0.58f, .opacity = 0.45f, .ragged = 0.6f, .point = 0.4f,
+        .side_angle = 0.55f, .side_length = 0.6f, .side_gap = 0.6f, .room = 1.15f,
         .leafy = 4.0f, .leaf_gap = 0.11f, .leaf_angle = 0.5f, .leaf_stray = 0.2f, .tip_leaves = 2,
         .bend = 0.4f, .straighten = 0.35f, .paling = 1.0f, .twig = 0.01f},
     [LAYOUT_BRUSH] = {
