@@ -57,6 +57,7 @@ static const order bases[] = {
     {.text = ROSETTE, .textures = true},
     {.text = SAPLING "inflorescence = " ORGANS "secondary_inflorescence = " ORGANS,
      .textures = true},
+    {.text = BRANCHED, .overrides = OVERRIDES("crown.growth=steered")},
 };
 
 /* Labels, hints for editors, and rows of a shared table that have no meaning in one place. */

@@ -203,6 +203,37 @@ static void leaves_are_drawn_at_most_twice_their_size(void **state)
     }
 }
 
+/* Of the foliage on the crown's rim, the share that is edge-on when it is on the outline. */
+static float shards_on_outline(const midori_asset *asset, uint32_t index)
+{
+    const midori_level *level = midori_asset_level(asset, index);
+    const midori_submesh *leaves = submesh_of(asset, index, MIDORI_ROLE_LEAVES);
+    box3 crown = bounds_of(asset, index, MIDORI_ROLE_LEAVES);
+    float rim = 0.0f, shards = 0.0f;
+    for (uint32_t i = 0; i < leaves->index_count; i += 3) {
+        const uint32_t *corners = level->indices + leaves->first_index + i;
+        vec3 out = v3_sub(position_at(level, corners[0]), box3_center(crown));
+        vec3 around = {-out.z, 0.0f, out.x}, face = face_of(level, corners);
+        if (v3_length(around) < 0.2f * box3_size(crown).x) continue;
+        rim += v3_length(face);
+        if (fabsf(v3_dot(v3_unit(face), v3_unit(around))) < 0.25f) shards += v3_length(face);
+    }
+    return shards / rim;
+}
+
+/* Of cards turned at random, a quarter would be. */
+static void far_cards_are_seldom_edge_on_against_the_sky(void **state)
+{
+    (void)state;
+    static const char *const presets[] = {"oak", "maple", "cherry", "pine"};
+    for (size_t p = 0; p < COUNT_OF(presets); p++) {
+        order o = {.preset = presets[p], .seed = 1, .lod_preset = "balanced"};
+        specimen s = grow(o);
+        expect_between(o, 2, "shards", shards_on_outline(s.asset, 2), 0.0f, 0.15f);
+        discard(&s);
+    }
+}
+
 /* Mips are made as an engine would by default, with a box filter. */
 static void check_mips(const char *name, const midori_image *atlas, float cutoff)
 {
@@ -249,6 +280,7 @@ int main(void)
         cmocka_unit_test(rosettes_are_pictured_whole),
         cmocka_unit_test(the_finest_level_ignores_the_others),
         SURVEY(leaves_are_drawn_at_most_twice_their_size),
+        SURVEY(far_cards_are_seldom_edge_on_against_the_sky),
         SURVEY(foliage_survives_every_mip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

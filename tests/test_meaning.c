@@ -219,6 +219,72 @@ static void dieback_leaves_bare_stubs_low_in_the_crown(void **state)
     fell(&twiggy);
 }
 
+static void stubs_end_bluntly(void **state)
+{
+    (void)state;
+    specimen s = grow((order){
+        .text = POLE,
+        .overrides = OVERRIDES(WHORLS, "branches.level1.dieback=0.3", "branches.level1.taper=0.9",
+                               "branches.level1.taper_profile=linear"),
+        .lod_preset = "minimal"});
+    arena memory = {0};
+    tube_list wood = tubes_of(s.asset, 0, &memory);
+    uint32_t stubs = 0;
+    for (const tube *t = wood.tubes + 1; t < wood.tubes + wood.count; t++) {
+        if (v3_distance(t->tip->center, t->foot->center) > 1.0f) continue;
+        stubs++;
+        assert_true(t->tip[-1].radius > 0.4f * t->foot->radius);
+        assert_true(v3_distance(t->tip->center, t->tip[-1].center) < t->foot->radius);
+    }
+    assert_true(stubs >= 3);
+    arena_free(&memory);
+    discard(&s);
+}
+
+/* The mean distance from the end of each stem to the nearest other. */
+static float gap_between_masses(const char *clumping)
+{
+    skeleton s = grow_pole(OVERRIDES("crown.growth=steered", SIX_LIMBS,
+                                     "branches.level2={count=6, length=0.5}", clumping));
+    float sum = 0.0f;
+    for (uint32_t i = 0; i < s.wood.count; i++) {
+        float nearest = 1e9f;
+        for (uint32_t j = 0; j < s.wood.count; j++) {
+            float gap = v3_distance(s.wood.tubes[i].tip->center, s.wood.tubes[j].tip->center);
+            if (j != i) nearest = min_f(nearest, gap);
+        }
+        sum += nearest / (float)s.wood.count;
+    }
+    fell(&s);
+    return sum;
+}
+
+static void clumping_draws_masses_together(void **state)
+{
+    (void)state;
+    assert_true(gap_between_masses("crown.clumping=0.5") <
+                0.65f * gap_between_masses("crown.clumping=0"));
+}
+
+static void a_dark_foot_has_a_ragged_edge(void **state)
+{
+    (void)state;
+    skeleton s = grow_pole(
+        OVERRIDES("trunk.char_height=2.5", "trunk.char_strength=0.8", "trunk.curve_variance=5"));
+    const midori_level *level = midori_asset_level(s.plant.asset, 0);
+    float widest = 0.0f;
+    for (const hoop *h = s.wood.tubes->foot; h < s.wood.tubes->tip; h++) {
+        float darkest = 1e9f, lightest = 0.0f;
+        for (uint32_t i = h->first_vertex; i < h->first_vertex + h->vertex_count; i++) {
+            darkest = min_f(darkest, level->colors[4 * (size_t)i]);
+            lightest = max_f(lightest, level->colors[4 * (size_t)i]);
+        }
+        widest = max_f(widest, lightest / darkest);
+    }
+    assert_true(widest > 2.0f);
+    fell(&s);
+}
+
 static void whorls_stay_level_on_a_leaning_trunk(void **state)
 {
     (void)state;
@@ -435,6 +501,9 @@ int main(void)
         cmocka_unit_test(a_forks_first_arm_is_welded_to_its_parent),
         cmocka_unit_test(arms_that_lift_never_start_downward),
         cmocka_unit_test(dieback_leaves_bare_stubs_low_in_the_crown),
+        cmocka_unit_test(stubs_end_bluntly),
+        cmocka_unit_test(clumping_draws_masses_together),
+        cmocka_unit_test(a_dark_foot_has_a_ragged_edge),
         cmocka_unit_test(whorls_stay_level_on_a_leaning_trunk),
         cmocka_unit_test(a_spire_ends_in_a_leader),
         cmocka_unit_test(the_number_of_leaves_is_exact),

@@ -2,11 +2,11 @@
 #include "base/color.h"
 #include "build/wood.h"
 
-#define WOOD_SHADE 0.8f    /* how much of the crown's occlusion falls on wood */
-#define GROUND_SHADE 0.42f /* darkening where a trunk meets the ground */
-#define TWIG_RADIUS 0.045f /* of the trunk's: wood this thin has all of the twig's colour */
-#define BOUGH_RADIUS 0.16f /* and this thick, none of it */
-#define WELD_GAP 0.01f     /* of the radius */
+#define WOOD_SHADE 0.8f      /* how much of the crown's occlusion falls on wood */
+#define GROUND_SHADE 0.42f   /* darkening where a trunk meets the ground */
+#define TWIG_RADIUS 0.045f   /* of the trunk's: wood this thin has all of the twig's colour */
+#define BOUGH_RADIUS 0.16f   /* and this thick, none of it */
+#define WELD_GAP 0.01f       /* of the radius */
 #define SHORTEST_TONGUE 0.3f /* of char_height */
 #define LONGEST_TONGUE 1.6f
 #define MOST_WRAPS 12.0f
@@ -23,7 +23,7 @@ typedef struct tube {
 } tube;
 
 static vec3 unburnt_color(const plant *p, const wood_design *design, const light *l, vec3 position,
-                float radius)
+                          float radius)
 {
     float trunk = p->nodes[0].radius;
     float shade = lerp(1.0f, light_shade_at(l, position), WOOD_SHADE);
@@ -46,7 +46,8 @@ vec3 wood_color(const plant *p, const wood_design *design, const light *l, vec3 
     return charred(unburnt_color(p, design, l, position, radius), design, position.y);
 }
 
-/* A dark foot climbs the trunk in tongues, long and short by turns; a level edge looks sprayed on. */
+/* A dark foot climbs the trunk in tongues, long and short by turns; a level edge looks sprayed on.
+ */
 static float tongue_length(const tube *t, uint32_t corner)
 {
     float chance = key_unit(key_for(t->stem->key, corner));
@@ -75,7 +76,8 @@ static float lobe_depth(const tube *t, const ring *r)
 }
 
 /* `slope` is the radius gained in each metre along the stem. */
-static void add_ring(const tube *t, const ring *r, float slope, vec3 color, const wood_design *design)
+static void add_ring(const tube *t, const ring *r, float slope, vec3 color,
+                     const wood_design *design)
 {
     bool is_charred = r->position.y < 2.0f * design->char_height;
     float step = TAU / (float)r->sides, half = 0.5f * step;
@@ -110,7 +112,8 @@ static void add_ring(const tube *t, const ring *r, float slope, vec3 color, cons
             v.tangent = v3_across(around, v.normal);
             v.color = v3_scale(color, saturate(1.0f + min_f(lobe.x, 0.0f)));
         }
-        if (is_charred) v.color = charred(v.color, design, r->position.y / tongue_length(t, i % r->sides));
+        if (is_charred)
+            v.color = charred(v.color, design, r->position.y / tongue_length(t, i % r->sides));
         mesh_add_vertex(t->mesh, &v, t->sway);
         vec3 turned = v3_step(v3_scale(out, cosine), around, sine);
         around = v3_step(v3_scale(around, cosine), out, -sine);
@@ -161,7 +164,8 @@ static tube add_tube(tube t, const ring *rings, const plant *p, const wood_desig
         if (r > rings || !t.welded) t.heading = v3_unit_or(v3_add(before, after), after);
         if (r == rings && t.stem->parent == NO_STEM && t.heading.y > 0.7f) t.heading = VEC3_UP;
         t.side = v3_across(t.side, t.heading);
-        add_ring(&t, r, r > rings ? 0.5f * (slope_before + slope_after) : slope_after, color, design);
+        add_ring(&t, r, r > rings ? 0.5f * (slope_before + slope_after) : slope_after, color,
+                 design);
 
         /* V runs down the image, and by length over circumference, so texels stay square. */
         float radius = r[1].sides ? sqrtf(r->radius * r[1].radius) : r->radius;

@@ -2,7 +2,7 @@
 #include "grow/share.h"
 
 #define STRAY 0.3f        /* how far an organ leans from the way it is meant to point */
-#define SHINGLE 0.6f     /* as leaves.shingle, for those that follow their branch */
+#define SHINGLE 0.6f      /* as leaves.shingle, for those that follow their branch */
 #define BRANCH_STRAY 0.9f /* likewise for one that follows its branch */
 
 static float weight_of(const species_inflorescence *f, const bearing *b, uint32_t min_level)

@@ -10,7 +10,7 @@
 #define THINNEST_COLLARED 0.012f /* metres of radius; a thinner twig's collar would not show */
 
 #define OUTWARD_FACING 0.75f /* against 1 of chance: strictly outward cards spike the outline */
-#define SKYWARD_FACING 0.3f /* a level card is a streak to someone standing on the ground */
+#define SKYWARD_FACING 0.3f  /* a level card is a streak to someone standing on the ground */
 #define WEEPING_GRAVITY (-0.6f)
 
 /* A crown with this much bare trunk under it is a palm's head. */

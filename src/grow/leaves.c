@@ -17,8 +17,9 @@
     0.35f /* of a sprig: a shorter twig bears as many, so that none is bare                        \
            */
 #define TOP_CROWDING 1.2f
-#define YOUNG_LIFT 0.65f
-#define YOUNG_SIZE 0.6f
+#define YOUNG_LIFT 0.62f
+#define YOUNG_SIZE 0.65f
+#define STRADDLE 0.33f /* of a sprig */
 #define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */
 
 /* Leaves that have their place on a stem, one to a lane, and are yet to be turned. */
@@ -103,15 +104,16 @@ static void face_out(const foliage *f, plant_organ *leaf, vec3 outward, vec3 cha
 }
 
 /* Strands that all hung from the top of a dome would leave its wood standing out above them, so
- * some there are young: short, and yet to fall. */
+ * some there are young: short, and yet to fall. They lie across the wood, to hide it. */
 static void arch_over(const foliage *f, plant_organ *leaf, vec3 outward, vec3 chance)
 {
-    float young = summit(f, leaf->position) * saturate(0.5f + chance.z);
+    float young = summit(f, leaf->position) * saturate(0.65f + chance.z);
     vec3 level = v3(outward.x + chance.x, 0.0f, outward.z + chance.y);
     leaf->axis = v3_unit_or(v3_lerp(leaf->axis, v3_unit_or(level, leaf->axis), YOUNG_LIFT * young),
                             leaf->axis);
     leaf->normal = v3_across(leaf->normal, leaf->axis);
     leaf->size *= lerp(1.0f, YOUNG_SIZE, young);
+    leaf->position = v3_step(leaf->position, leaf->axis, -STRADDLE * young * leaf->size);
 }
 
 static vec3x4 leaf_axes(const foliage *f, vec3x4 axis, vec3x4 outward, f32x4 chance)

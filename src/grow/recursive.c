@@ -27,7 +27,7 @@
 #define SHORTEST_STUB 0.14f /* of the branch that it was */
 #define LONGEST_STUB 0.45f
 #define STUB_THICKNESS 0.36f
-#define STUB_TAPER 0.3f /* it broke off; one that came to a point would be a thorn */
+#define STUB_TAPER 0.3f        /* it broke off; one that came to a point would be a thorn */
 #define GROUND_CLEARANCE 0.03f /* of the trunk's height */
 
 /* How much of a limb's vigour its twigs' lengths follow, so that a conifer comes to a point. */
@@ -356,7 +356,10 @@ static bool grow_brood(grower *g, const brood *b, bearing parent) /* NOLINT(misc
         count = carries_on ? carry_parent_on(at, nodes, count)
                            : join_parent(g->plant, parent.stem, &joint, nodes, count);
 
-        plant_stem stem = {.parent = parent.stem, .level = (uint8_t)b->level, .broken = child.is_dead, .key = child.key};
+        plant_stem stem = {.parent = parent.stem,
+                           .level = (uint8_t)b->level,
+                           .broken = child.is_dead,
+                           .key = child.key};
         uint32_t index = plant_add_stem(g->plant, stem, joint, nodes, count);
         if (index == NO_STEM) return false;
         if (child.is_dead) continue;

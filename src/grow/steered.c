@@ -17,7 +17,7 @@
 
 enum {
     MOST_LIMBS = 48,
-    MOST_DRAPED_MASSES = 4, /* weeping wood that carries more is a bare limb */
+    MOST_DRAPED_MASSES = 6, /* weeping wood that carries more is a bare limb */
     MOST_RUN_SEGMENTS = 6,
     MOST_RUNS = 240,
     MOST_NODES_IN_STEM = MOST_RUNS * MOST_RUN_SEGMENTS + MAX_SHOOT_NODES

@@ -38,7 +38,7 @@ static const habit habits[LAYOUT_CUSHION + 1] = {
         .leafy = 1.45f, .leaf_gap = 0.032f, .leaf_angle = 0.7f, .leaf_stray = 0.55f, .tip_leaves = 7,
         .bend = 0.4f, .straighten = 0.15f, .paling = 1.3f, .taper = 0.2f, .twig = 0.018f},
     [LAYOUT_HANGING] = {
-        .aspect = 0.36f, .opacity = 0.35f, .ragged = 0.7f,
+        .aspect = 0.38f, .opacity = 0.37f, .ragged = 0.7f,
         .side_angle = 0.6f, .side_length = 1.0f, .side_gap = 0.7f, .room = 1.0f,
         .leafy = 30.0f, .leaf_gap = 0.3f, .leaf_angle = 0.5f, .leaf_stray = 0.3f, .tip_leaves = 1,
         .bend = 0.12f, .straighten = 0.93f, .twig = 0.004f},

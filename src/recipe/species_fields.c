@@ -189,7 +189,7 @@ static const field leaf_rows[] = {
     NUMBER(up_influence, 0, BETWEEN(-1, 1), "How far leaves point up, or down if negative."),
     NUMBER(spread, 50, DEGREES(0, 180), "Angle between a leaf and its stem."),
     NUMBER(shingle, 0.5, SHARE,
-           "How far leaves turn to lie along the crown's surface. One that points straight out is "
+           "How far leaves turn to lie along the crown's sides. One that points straight out is "
            "edge-on to whoever faces it."),
     NUMBER(flatten, 0.3, SHARE, "How far leaves turn flat to the sky."),
     BOOL(enlarge_sparse, true, "Enlarge sprig cards that are too small to clothe the crown, "
