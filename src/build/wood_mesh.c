@@ -7,8 +7,8 @@
 #define TWIG_RADIUS 0.045f   /* of the trunk's: wood this thin has all of the twig's colour */
 #define BOUGH_RADIUS 0.16f   /* and this thick, none of it */
 #define WELD_GAP 0.01f       /* of the radius */
-#define SHORTEST_TONGUE 0.3f /* of char_height */
-#define LONGEST_TONGUE 1.6f
+#define TONGUE_SHARE 0.55f /* of char_height */
+#define LONGEST_TONGUE 3.0f /* radii */
 #define MOST_WRAPS 12.0f
 #define THINNEST_FOR_V 0.06f /* of the foot's radius; keeps V small enough for half floats */
 
@@ -46,12 +46,12 @@ vec3 wood_color(const plant *p, const wood_design *design, const light *l, vec3 
     return charred(unburnt_color(p, design, l, position, radius), design, position.y);
 }
 
-/* A dark foot climbs the trunk in tongues, long and short by turns; a level edge looks sprayed on.
- */
-static float tongue_length(const tube *t, uint32_t corner)
+/* Metres. A dark foot climbs in tongues, long and short by turns: a level edge looks sprayed on. */
+static float tongue_rise(const tube *t, const ring *r, uint32_t corner, float char_height)
 {
-    float chance = key_unit(key_for(t->stem->key, corner));
-    return lerp(1.0f, corner % 2 ? SHORTEST_TONGUE : LONGEST_TONGUE, sqrtf(chance));
+    float rise = min_f(TONGUE_SHARE * char_height, LONGEST_TONGUE * r->radius) *
+                 sqrtf(key_unit(key_for(t->stem->key, corner)));
+    return corner % 2 ? -rise : rise;
 }
 
 /* Ridges of uneven height. Returns the share of the radius added (x), and its slope (y). */
@@ -113,7 +113,7 @@ static void add_ring(const tube *t, const ring *r, float slope, vec3 color,
             v.color = v3_scale(color, saturate(1.0f + min_f(lobe.x, 0.0f)));
         }
         if (is_charred)
-            v.color = charred(v.color, design, r->position.y / tongue_length(t, i % r->sides));
+            v.color = charred(v.color, design, r->position.y - tongue_rise(t, r, i % r->sides, design->char_height));
         mesh_add_vertex(t->mesh, &v, t->sway);
         vec3 turned = v3_step(v3_scale(out, cosine), around, sine);
         around = v3_step(v3_scale(around, cosine), out, -sine);
