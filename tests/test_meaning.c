@@ -222,11 +222,11 @@ static void dieback_leaves_bare_stubs_low_in_the_crown(void **state)
 static void stubs_end_bluntly(void **state)
 {
     (void)state;
-    specimen s = grow((order){
-        .text = POLE,
-        .overrides = OVERRIDES(WHORLS, "branches.level1.dieback=0.3", "branches.level1.taper=0.9",
-                               "branches.level1.taper_profile=linear"),
-        .lod_preset = "minimal"});
+    specimen s = grow((order){.text = POLE,
+                              .overrides = OVERRIDES(WHORLS, "branches.level1.dieback=0.3",
+                                                     "branches.level1.taper=0.9",
+                                                     "branches.level1.taper_profile=linear"),
+                              .lod_preset = "minimal"});
     arena memory = {0};
     tube_list wood = tubes_of(s.asset, 0, &memory);
     uint32_t stubs = 0;

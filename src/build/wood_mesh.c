@@ -2,12 +2,12 @@
 #include "base/color.h"
 #include "build/wood.h"
 
-#define WOOD_SHADE 0.8f      /* how much of the crown's occlusion falls on wood */
-#define GROUND_SHADE 0.42f   /* darkening where a trunk meets the ground */
-#define TWIG_RADIUS 0.045f   /* of the trunk's: wood this thin has all of the twig's colour */
-#define BOUGH_RADIUS 0.16f   /* and this thick, none of it */
-#define WELD_GAP 0.01f       /* of the radius */
-#define TONGUE_SHARE 0.55f /* of char_height */
+#define WOOD_SHADE 0.8f     /* how much of the crown's occlusion falls on wood */
+#define GROUND_SHADE 0.42f  /* darkening where a trunk meets the ground */
+#define TWIG_RADIUS 0.045f  /* of the trunk's: wood this thin has all of the twig's colour */
+#define BOUGH_RADIUS 0.16f  /* and this thick, none of it */
+#define WELD_GAP 0.01f      /* of the radius */
+#define TONGUE_SHARE 0.55f  /* of char_height */
 #define LONGEST_TONGUE 3.0f /* radii */
 #define MOST_WRAPS 12.0f
 #define THINNEST_FOR_V 0.06f /* of the foot's radius; keeps V small enough for half floats */
@@ -113,7 +113,8 @@ static void add_ring(const tube *t, const ring *r, float slope, vec3 color,
             v.color = v3_scale(color, saturate(1.0f + min_f(lobe.x, 0.0f)));
         }
         if (is_charred)
-            v.color = charred(v.color, design, r->position.y - tongue_rise(t, r, i % r->sides, design->char_height));
+            v.color = charred(v.color, design,
+                              r->position.y - tongue_rise(t, r, i % r->sides, design->char_height));
         mesh_add_vertex(t->mesh, &v, t->sway);
         vec3 turned = v3_step(v3_scale(out, cosine), around, sine);
         around = v3_step(v3_scale(around, cosine), out, -sine);

@@ -19,7 +19,7 @@
 #define TOP_CROWDING 1.2f
 #define YOUNG_LIFT 0.62f
 #define YOUNG_SIZE 0.65f
-#define STRADDLE 0.33f /* of a sprig */
+#define STRADDLE 0.33f     /* of a sprig */
 #define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */
 
 /* Leaves that have their place on a stem, one to a lane, and are yet to be turned. */
