@@ -104,7 +104,7 @@ static void face_out(const foliage *f, plant_organ *leaf, vec3 outward, vec3 cha
 }
 
 /* Strands that all hung from the top of a dome would leave its wood standing out above them, so
- * some there are young: short, and yet to fall. They lie across the wood, to hide it. */
+ * some there are young: short, and yet to fall. */
 static void arch_over(const foliage *f, plant_organ *leaf, vec3 outward, vec3 chance)
 {
     float young = summit(f, leaf->position) * saturate(0.65f + chance.z);
@@ -113,7 +113,9 @@ static void arch_over(const foliage *f, plant_organ *leaf, vec3 outward, vec3 ch
                             leaf->axis);
     leaf->normal = v3_across(leaf->normal, leaf->axis);
     leaf->size *= lerp(1.0f, YOUNG_SIZE, young);
-    leaf->position = v3_step(leaf->position, leaf->axis, -STRADDLE * young * leaf->size);
+    /* Where the twigs weep too, their wood is the top of the crown: lie across it, to hide it. */
+    if (f->grower->species->branches[2].gravity <= WEEPING_GRAVITY)
+        leaf->position = v3_step(leaf->position, leaf->axis, -STRADDLE * young * leaf->size);
 }
 
 static vec3x4 leaf_axes(const foliage *f, vec3x4 axis, vec3x4 outward, f32x4 chance)
