@@ -7,7 +7,7 @@
 
 #define ROSETTE_TIPPING 0.25f
 #define PULL_VARIANCE 0.3f
-#define SKYWARD_FACING 0.55f /* a level card is a streak to someone standing on the ground */
+#define SKYWARD_SHINGLE 0.3f
 #define FILL_SIZE 1.25f
 #define SPRIG_ARCH 0.55f /* radians */
 #define LEADER_SPREAD 0.3f
@@ -17,8 +17,9 @@
     0.35f /* of a sprig: a shorter twig bears as many, so that none is bare                        \
            */
 #define TOP_CROWDING 1.2f
-#define YOUNG_LIFT 0.65f
-#define YOUNG_SIZE 0.6f
+#define YOUNG_LIFT 0.62f
+#define YOUNG_SIZE 0.65f
+#define STRADDLE 0.33f     /* of a sprig */
 #define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */
 
 /* Leaves that have their place on a stem, one to a lane, and are yet to be turned. */
@@ -106,12 +107,15 @@ static void face_out(const foliage *f, plant_organ *leaf, vec3 outward, vec3 cha
  * some there are young: short, and yet to fall. */
 static void arch_over(const foliage *f, plant_organ *leaf, vec3 outward, vec3 chance)
 {
-    float young = summit(f, leaf->position) * saturate(0.5f + chance.z);
+    float young = summit(f, leaf->position) * saturate(0.65f + chance.z);
     vec3 level = v3(outward.x + chance.x, 0.0f, outward.z + chance.y);
     leaf->axis = v3_unit_or(v3_lerp(leaf->axis, v3_unit_or(level, leaf->axis), YOUNG_LIFT * young),
                             leaf->axis);
     leaf->normal = v3_across(leaf->normal, leaf->axis);
     leaf->size *= lerp(1.0f, YOUNG_SIZE, young);
+    /* Where the twigs weep too, their wood is the top of the crown: lie across it, to hide it. */
+    if (f->grower->species->branches[2].gravity <= WEEPING_GRAVITY)
+        leaf->position = v3_step(leaf->position, leaf->axis, -STRADDLE * young * leaf->size);
 }
 
 static vec3x4 leaf_axes(const foliage *f, vec3x4 axis, vec3x4 outward, f32x4 chance)
@@ -119,7 +123,10 @@ static vec3x4 leaf_axes(const foliage *f, vec3x4 axis, vec3x4 outward, f32x4 cha
     /* A rosette is tipped toward the sky as a whole, and stays open. */
     float up = f->leaves->up_influence * (f->rosettes ? ROSETTE_TIPPING : 1.0f);
     float shingle = f->pinnate || f->rosettes ? 0.0f : f->leaves->shingle;
-    vec3x4 along = v3x4_unit_or(v3x4_step(axis, outward, -shingle * v3x4_dot(axis, outward)), axis);
+    /* Shingles on top of the crown would lie level, and be streaks from the ground. */
+    vec3x4 wall = outward;
+    wall.y *= SKYWARD_SHINGLE;
+    vec3x4 along = v3x4_unit_or(v3x4_step(axis, wall, -shingle * v3x4_dot(axis, wall)), axis);
     vec3x4 own = v3x4_step(along, outward, f4_splat(f->shell * (1.0f - shingle)));
     own.y -= 0.6f * f->leaves->flatten * axis.y;
     /* Some give way more than others, so that a weeping crown is not combed flat. */

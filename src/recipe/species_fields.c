@@ -164,6 +164,8 @@ static const field crown_rows[] = {
     NUMBER(offset, 0.35, SHARE, "Bare share of the trunk."),
     NUMBER(density, 1, FACTOR, "Multiplies the length of level 1."),
     NUMBER(width_ratio, 1, FACTOR, "Multiplies it again, and so the crown's width."),
+    NUMBER(clumping, 0, BETWEEN(0, 0.8),
+           "With steered growth, how far each limb's masses draw together, leaving sky between."),
     END,
 };
 #undef OWNER
@@ -187,7 +189,7 @@ static const field leaf_rows[] = {
     NUMBER(up_influence, 0, BETWEEN(-1, 1), "How far leaves point up, or down if negative."),
     NUMBER(spread, 50, DEGREES(0, 180), "Angle between a leaf and its stem."),
     NUMBER(shingle, 0.5, SHARE,
-           "How far leaves turn to lie along the crown's surface. One that points straight out is "
+           "How far leaves turn to lie along the crown's sides. One that points straight out is "
            "edge-on to whoever faces it."),
     NUMBER(flatten, 0.3, SHARE, "How far leaves turn flat to the sky."),
     BOOL(enlarge_sparse, true, "Enlarge sprig cards that are too small to clothe the crown, "
