@@ -191,9 +191,9 @@ static bool refuse_stroke(const garden *g, uint32_t index)
         near += surface_nearest(g->support->host, stroke->points[i], tolerance_of(g), &hit);
     if (near > 1) {
         return FAIL(g->plant->error, MIDORI_ERROR_INVALID, path.text,
-                    "is too short: it needs a stretch of %s m on one face of the host, above the "
+                    "is too short: it needs a stretch of %.3g m on one face of the host, above the "
                     "ground and outside the keep-out boxes",
-                    phrase_of_number(3.0f * g->lengths.step).text);
+                    3.0 * g->lengths.step);
     }
     return FAIL(
         g->plant->error, MIDORI_ERROR_INVALID, path.text,
