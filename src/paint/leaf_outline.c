@@ -3,6 +3,7 @@
 #include "paint/leaf_shapes.h"
 
 #define LEAST_TRIANGLE 1e-5f /* of the unit square */
+#define LEAST_KEPT_AREA 0.7f
 
 /* Positive if counter-clockwise as the picture is seen. */
 static float triangle_area(vec2 a, vec2 b, vec2 c)
@@ -21,7 +22,7 @@ static float half_area(const leaf_margin *margin)
 
 /* Drops the point that changes the area least until `kept` are left between foot and tip
  * (Visvalingam and Whyatt, 1993), and then any that changes next to nothing. */
-static void simplify(leaf_margin *margin, uint32_t kept)
+static void simplify(leaf_margin *margin, uint32_t kept, bool fills_hollows)
 {
     vec2 *p = margin->points;
     float negligible = half_area(margin) * 5e-4f;
@@ -30,8 +31,7 @@ static void simplify(leaf_margin *margin, uint32_t kept)
         float least_change = 3e38f;
         for (uint32_t i = 1; i + 1 < margin->count; i++) {
             float change = -triangle_area(p[i - 1], p[i], p[i + 1]);
-            /* With so few points, hollows are filled before any corner is cut. */
-            if (kept > 2) change = fabsf(change);
+            if (!fills_hollows) change = fabsf(change);
             if (change < least_change) least_change = change, least = i;
         }
         if (margin->count <= kept + 2 && least_change > negligible) break;
@@ -88,7 +88,15 @@ leaf_polygon leaf_outline(leaf_shape shape, uint32_t max_triangles)
     leaf_margin margin;
     leaf_margin_trace(&margin, leaf_form_of(shape));
     float full_area = half_area(&margin);
-    simplify(&margin, clamp_u(max_triangles, 2, LEAF_MAX_TRIANGLES) / 2);
+    uint32_t kept = clamp_u(max_triangles, 2, LEAF_MAX_TRIANGLES) / 2;
+    /* With very few points, or deep lobes, hollows are filled before any corner is cut. */
+    leaf_margin cut = margin;
+    simplify(&cut, kept, kept <= 2);
+    if (kept > 2 && half_area(&cut) < LEAST_KEPT_AREA * full_area) {
+        simplify(&margin, kept, true);
+    } else {
+        margin = cut;
+    }
     /* Cutting corners changes the area; width gives it back, as far as the square allows. */
     float widen = full_area / half_area(&margin);
 
