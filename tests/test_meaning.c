@@ -303,6 +303,30 @@ static void a_spire_ends_in_a_leader(void **state)
     fell(&s);
 }
 
+static void strands_on_a_long_hanging_shoot_leave_no_gap(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 5; seed++) {
+        specimen s = grow((order){
+            .text = POLE,
+            .seed = seed,
+            .overrides =
+                OVERRIDES("crown={shape='columnar', offset=0.8}",
+                          "branches.level1={count=1, length=7, length_variance=0, angle=170, "
+                          "angle_variance=0}",
+                          "leaves={count=3, size=1, size_variance=0, min_level=1, up_influence=-1, "
+                          "geometry='billboard', distribution='along_branch'}")});
+        const midori_level *level = midori_asset_level(s.asset, 0);
+        const midori_submesh *leaves = &level->submeshes[level->submesh_count - 1];
+        box3 bounds = BOX3_EMPTY;
+        for (uint32_t i = 0; i < leaves->index_count; i++)
+            bounds = box3_add(bounds, position_at(level, level->indices[leaves->first_index + i]));
+        /* The shoot starts above 8 m, and three strands in a chain cannot hang 3 m. */
+        assert_true(bounds.min.y > 5.0f && bounds.min.y < 9.0f);
+        discard(&s);
+    }
+}
+
 static void the_number_of_leaves_is_exact(void **state)
 {
     (void)state;
@@ -506,6 +530,7 @@ int main(void)
         cmocka_unit_test(a_dark_foot_has_a_ragged_edge),
         cmocka_unit_test(whorls_stay_level_on_a_leaning_trunk),
         cmocka_unit_test(a_spire_ends_in_a_leader),
+        cmocka_unit_test(strands_on_a_long_hanging_shoot_leave_no_gap),
         cmocka_unit_test(the_number_of_leaves_is_exact),
         cmocka_unit_test(leaf_geometry_decides_the_finest_level),
         cmocka_unit_test(polygons_simplify_before_they_thin),

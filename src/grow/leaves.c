@@ -13,9 +13,9 @@
 #define LEADER_SPREAD 0.3f
 #define HANGING_SHARE 0.75f
 #define HANGING_SLOPE (-0.6f) /* a sine */
-#define SHORTEST_WEEPING                                                                           \
-    0.35f /* of a sprig: a shorter twig bears as many, so that none is bare                        \
-           */
+#define STRAND_GAP 0.42f      /* of a sprig, at most */
+/* Of a sprig: a shorter twig bears as many, so that none is bare. */
+#define SHORTEST_WEEPING 0.35f
 #define TOP_CROWDING 1.2f
 #define YOUNG_LIFT 0.62f
 #define YOUNG_SIZE 0.65f
@@ -220,13 +220,16 @@ static bool clothe(foliage *f, const bearing *b, uint32_t count, uint32_t number
     /* One sprig caps the end that would stand out bare: the tip, or a weeping twig's highest. */
     bool capped = (b->is_tip || f->weeps) && !at_tip && !f->pinnate;
     bool hangs = f->weeps && middle_of(f, b).direction.y < HANGING_SLOPE;
+    /* A hanging shoot is too thin to see, so each strand starts within the one above it. */
+    float last = b->to - (at_tip ? tip_length : 0.0f);
+    if (hangs) last = min_f(last, b->from + STRAND_GAP * f->size * (float)count);
 
     for (uint32_t i = 0; i < count; i++, turn += GOLDEN_ANGLE) {
         float birth, angle, around = turn;
         if (i >= at_tip) {
             float t = ((float)(i - at_tip) + roll_unit(&d)) / (float)(count - at_tip);
-            if (!i && capped) t = hangs ? 1.0f : 0.0f;
-            birth = lerp(b->to - (at_tip ? tip_length : 0.0f), b->from, t);
+            if (capped && i == (hangs ? count - 1 : 0)) t = hangs ? 1.0f : 0.0f;
+            birth = lerp(last, b->from, t);
             angle = spread * roll_between(&d, 0.7f, 1.25f);
             if (f->pinnate) {
                 angle *= LEAFLET_ANGLE + 0.4f * t;
