@@ -162,7 +162,8 @@ static void bark_faces_out_and_tangents_follow_uvs(void **state)
     discard(&s);
 }
 
-/* The middle of a card's foot lies between its first two corners; a blade's is among them. */
+/* The middle of a card's foot lies between its first two corners; a blade's is among them. A
+ * weeping crown's top strands lie across their twig, which then meets their midrib. */
 static bool touches_wood(const subject *s, mesh_piece piece)
 {
     const midori_level *l = s->level;
@@ -178,7 +179,10 @@ static bool touches_wood(const subject *s, mesh_piece piece)
             if (near.distance <= near.radius + slack) return true;
         }
     }
-    return false;
+    vec3 foot =
+        v3_lerp(position_at(l, piece.first_vertex), position_at(l, piece.first_vertex + 1), 0.5f);
+    wood_spot across = nearest_wood(s->wood, v3_lerp(foot, box3_center(box), 0.5f));
+    return across.distance <= across.radius + slack;
 }
 
 static void check_rooting(subject *s)
