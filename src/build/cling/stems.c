@@ -17,14 +17,7 @@ static uint32_t sides_of(const cling_builder *b, const run *r, const stem_plan *
     return radius < plan->least_radius ? 0 : sides >= 3 ? sides : r->hangs ? 3 : RIBBON;
 }
 
-/* A tube ends in a point where its stem does. */
-static bool is_tip(const cling_builder *b, const run *r, uint32_t node)
-{
-    const plant_stem *stem = &b->plant->stems[r->stem];
-    return node == stem->first_node + stem->node_count - 1;
-}
-
-/* Any other foot is inside its parent, and needs no lid. */
+/* A root gets a lid. Any other foot is inside its parent. */
 static bool starts_at_root(const cling_builder *b, const run *r)
 {
     const plant_stem *stem = &b->plant->stems[r->stem];
@@ -219,10 +212,9 @@ static void add_tube(tube *t, const uint8_t *skips)
         if (before) t->v -= (n->birth - before->birth) / (PI * (n->radius + before->radius));
         vec3 heading = v3_unit_or(v3_add(in, on), on), back = v3_scale(heading, -1.0f);
         bool has_lid = !i && t->sides != RIBBON && starts_at_root(t->builder, r);
-        bool ends = is_tip(t->builder, r, r->first_node + i);
         if (has_lid) add_ring(t, r->first_node, heading, &back);
-        add_ring(t, r->first_node + i, heading, ends ? &heading : NULL);
-        if (before || has_lid) stitch(t, has_lid, ends);
+        add_ring(t, r->first_node + i, heading, n == tip ? &heading : NULL);
+        if (before || has_lid) stitch(t, has_lid, n == tip);
         before = n;
     }
 }
