@@ -50,6 +50,8 @@ docs: all
 	build/midori schema --kind lsystem --format markdown -o docs/lsystem-settings.md
 	build/midori schema --kind ivy -o schemas/ivy.schema.json
 	build/midori schema --kind ivy --format markdown -o docs/ivy-schema.md
+	build/midori schema --kind nature -o schemas/patch.schema.json
+	build/midori schema --kind nature --format markdown -o docs/patch-schema.md
 
 gallery:
 	$(call cmake_build,build,,gallery)

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { MAX_PREVIEW_TILES = 64, PROGRESS_AFTER_MS = 300, PROGRESS_EVERY_MS = 100 };
@@ -30,13 +29,6 @@ typedef struct batch {
     atomic_uint_least32_t first_failed; /* the lowest, so that threads do not change the error */
     midori_error error;
 } batch;
-
-static double now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
 
 /* Takes the bytes. */
 static bool save(batch *b, const char *path, midori_buffer *bytes, file_digest *digest,

@@ -85,14 +85,6 @@ static bool settle_levels(batch_settings *s, const batch_flags *flags, console *
     return options_one_of(c, "lod-preset", flags->lod_preset, names);
 }
 
-static bool settle_wind(batch_settings *s, const char *wind, console *c)
-{
-    if (!wind) return true;
-    if (is(wind, "pivot-painter")) return options_lacking(c, "--wind ", wind);
-    s->asset.wind = is(wind, "color") ? MIDORI_WIND_COLOR : MIDORI_WIND_UV;
-    return options_one_of(c, "wind", wind, (const char *[]){"uv", "color", NULL});
-}
-
 static bool check_foliage(const char *foliage, console *c)
 {
     if (is(foliage, "opaque") || is(foliage, "geo3d")) {
@@ -195,7 +187,7 @@ bool batch_settle(batch_settings *s, const batch_flags *flags, console *c)
         return console_usage(c, "--json needs stdout, so the model cannot go there too");
     }
     return settle_seed(s, flags->seed, c) && settle_levels(s, flags, c) &&
-           settle_wind(s, flags->wind, c) && check_foliage(flags->foliage, c) &&
+           settle_wind(&s->asset.wind, flags->wind, c) && check_foliage(flags->foliage, c) &&
            settle_output(s, flags, c) && check_preview(s, c);
 }
 

@@ -53,5 +53,8 @@ json console_begin_result(console *c);
 void console_flush_result(console *c);
 bool console_end_result(console *c, json *j);
 
+/* A steady clock, for the timings that are reported. */
+double now_ms(void);
+
 /* Frees the console and returns the exit code. */
 int console_close(console *c);

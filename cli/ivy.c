@@ -27,7 +27,8 @@ static const option ivy_options[] = {
     {"coverage", 0, OPTION_TEXT, AT(coverage), "X",
      .help = "Without strokes, how much of the host is overgrown, up to 1"},
     {"cell", 0, OPTION_TEXT, AT(cell), "METRES",
-     .help = "Each cell has its own levels; 0 is one cell [4]"},
+     .help =
+         "Each cell has its own levels; 0 is one cell\n[4, adjusted to the leaves and the host]"},
     {"quality", 0, OPTION_TEXT, AT(quality), "NAME",
      .help = "high, or low for flat, opaque leaves [high]"},
     {0}};

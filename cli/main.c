@@ -9,13 +9,12 @@
 #include <malloc.h>
 #endif
 
-static const command *const commands[] = {
-    &generate_command, &lsystem_command, &ivy_command,    &info_command,
-    &maps_command,     &presets_command, &schema_command, NULL};
+static const command *const commands[] = {&generate_command, &lsystem_command, &ivy_command,
+                                          &nature_command,   &info_command,    &maps_command,
+                                          &presets_command,  &schema_command,  NULL};
 
 /* Known from other tools, so refused by name. */
-static const char *const lacking_commands[] = {"nature", "validate-nature", "stand",
-                                               "validate-stand", NULL};
+static const char *const lacking_commands[] = {"validate-nature", "stand", "validate-stand", NULL};
 
 /* glibc would give each variant's memory back to the kernel, and fault it in again for the next. */
 static void keep_freed_memory(void)
@@ -34,7 +33,7 @@ static void print_help(void)
            "Usage: midori <COMMAND> [OPTIONS]\n\nCommands:\n",
            midori_version());
     for (const command *const *cmd = commands; *cmd; cmd++) {
-        printf("  %-10s%s\n", (*cmd)->name, (*cmd)->summary);
+        printf("  %-17s%s\n", (*cmd)->name, (*cmd)->summary);
     }
     printf("\nOptions:\n");
     options_print(global_options);
@@ -44,6 +43,7 @@ static void print_help(void)
            "  midori generate -s oak -o oak.glb --preview oak.png\n"
            "  midori lsystem -g fern -o fern.glb\n"
            "  midori ivy --host box --with-host -o ivy.glb\n"
+           "  midori nature -p meadow -o meadow --preview meadow.png\n"
            "  midori presets oak -o my_oak.toml\n"
            "  midori generate -s my_oak.toml -n 10 --seed 1 -o forest/oak.glb\n");
 }

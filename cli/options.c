@@ -190,3 +190,11 @@ bool options_parse(console *c, const command *cmd, char **arguments, const optio
     }
     return false;
 }
+
+bool settle_wind(midori_wind *wind, const char *text, console *c)
+{
+    if (!text) return true;
+    if (strcmp(text, "pivot-painter") == 0) return options_lacking(c, "--wind ", text);
+    *wind = strcmp(text, "color") == 0 ? MIDORI_WIND_COLOR : MIDORI_WIND_UV;
+    return options_one_of(c, "wind", text, (const char *[]){"uv", "color", NULL});
+}

@@ -63,3 +63,6 @@ bool options_number(console *c, const char *name, const char *text, uint64_t lea
                     uint64_t *number);
 bool options_one_of(console *c, const char *name, const char *text, const char *const *words);
 bool options_lacking(console *c, const char *what, const char *name);
+
+/* The value of --wind, which may be NULL. */
+bool settle_wind(midori_wind *wind, const char *text, console *c);

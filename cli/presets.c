@@ -10,7 +10,7 @@ static void list_preset(console *c, json *j, const midori_preset *preset,
                         const midori_recipe *recipe)
 {
     if (!c->json) {
-        print_line(stdout, "%-17s %-8s %s", preset->name, preset->kind, recipe_title(recipe, c));
+        print_line(stdout, "%-23s %-8s %s", preset->name, preset->kind, recipe_title(recipe, c));
         return;
     }
     json_begin_object(j, NULL);

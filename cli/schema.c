@@ -14,7 +14,7 @@ static const option schema_options[] = {
     {"format", 0, OPTION_TEXT, offsetof(schema_flags, format), "FORMAT",
      .help = "json for editors and validators, or markdown to read [json]"},
     {"kind", 0, OPTION_TEXT, offsetof(schema_flags, kind), "KIND",
-     .help = "species, lsystem for its settings, or ivy [species]"},
+     .help = "species, lsystem for its settings, ivy, or nature for a patch [species]"},
     {0}};
 
 static void run(console *c, char **arguments)
@@ -24,7 +24,7 @@ static void run(console *c, char **arguments)
     if (!options_parse(c, &schema_command, arguments, groups, NULL) ||
         !options_one_of(c, "format", flags.format, (const char *[]){"json", "markdown", NULL}) ||
         !options_one_of(c, "kind", flags.kind,
-                        (const char *[]){"species", "lsystem", "ivy", NULL})) {
+                        (const char *[]){"species", "lsystem", "ivy", "nature", NULL})) {
         return;
     }
     bool is_json = strcmp(flags.format, "json") == 0;

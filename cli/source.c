@@ -34,9 +34,14 @@ const recipe_kind ivy_kind = {"ivy",
                               midori_ivy_parse,
                               midori_ivy_schema};
 
+const recipe_kind patch_kind = {
+    "nature",           "patch", "Patch", "package", "nature -p", "meadow", midori_patch_parse,
+    midori_patch_schema};
+
 const recipe_kind *recipe_kind_named(const char *name)
 {
-    static const recipe_kind *const kinds[] = {&species_kind, &lsystem_kind, &ivy_kind, NULL};
+    static const recipe_kind *const kinds[] = {&species_kind, &lsystem_kind, &ivy_kind, &patch_kind,
+                                               NULL};
     const recipe_kind *const *kind = kinds;
     while (*kind && strcmp((*kind)->name, name) != 0) kind++;
     return *kind;
@@ -211,6 +216,7 @@ const char *recipe_text(const midori_recipe *recipe, const char *path)
 const char *recipe_name(const midori_recipe *recipe)
 {
     const char *name = recipe_text(recipe, "species.name");
+    if (!*name) name = recipe_text(recipe, "asset.name");
     return *name ? name : recipe_text(recipe, "name");
 }
 

@@ -19,7 +19,7 @@ typedef struct recipe_kind {
     bool (*schema)(midori_schema_format, midori_buffer *, midori_error *);
 } recipe_kind;
 
-extern const recipe_kind species_kind, lsystem_kind, ivy_kind;
+extern const recipe_kind species_kind, lsystem_kind, ivy_kind, patch_kind;
 
 /* NULL if there is none. */
 const recipe_kind *recipe_kind_named(const char *name);

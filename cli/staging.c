@@ -18,10 +18,12 @@ enum { WAKE_SIGNAL = SIGURG };
 
 typedef enum path_state {
     FOLDER_MADE,
-    FILE_HIDDEN,  /* the new file is at `hidden` */
-    FILE_ADDED,   /* it is in place, and replaced nothing */
-    FILE_SWAPPED, /* it is in place, and the earlier file is at `hidden` */
-    FILE_REPLACED /* it is in place, and the earlier file is gone */
+    FILE_HIDDEN,   /* the new file is at `hidden` */
+    FILE_ADDED,    /* it is in place, and replaced nothing */
+    FILE_SWAPPED,  /* it is in place, and the earlier file is at `hidden` */
+    FILE_REPLACED, /* it is in place, and the earlier file is gone */
+    FILE_UNWANTED, /* the earlier file is still in place */
+    FILE_SET_ASIDE /* it is at `hidden` */
 } path_state;
 
 struct staged_path {
@@ -43,8 +45,10 @@ static void undo(const staging *s)
         case FOLDER_MADE: (void)rmdir(p->target); break;
         case FILE_HIDDEN: (void)unlink(p->hidden); break;
         case FILE_ADDED: (void)unlink(p->target); break;
-        case FILE_SWAPPED: (void)rename(p->hidden, p->target); break;
-        case FILE_REPLACED: break;
+        case FILE_SWAPPED:
+        case FILE_SET_ASIDE: (void)rename(p->hidden, p->target); break;
+        case FILE_REPLACED:
+        case FILE_UNWANTED: break;
         }
     }
 }
@@ -120,15 +124,19 @@ static int make_folders(staging *s, const char *path)
     return 0;
 }
 
+static const char *hidden_beside(staging *s, const char *target)
+{
+    const char *slash = strrchr(target, '/');
+    return arena_format(&s->memory, "%.*s.midori-%ld-%" PRIu64,
+                        slash ? (int)(slash + 1 - target) : 0, target, (long)getpid(), s->serial++);
+}
+
 /* Opens a new hidden file beside `target`. Returns it, or minus an errno. */
 static int create_hidden(staging *s, const char *target)
 {
-    const char *slash = strrchr(target, '/');
     staged_path *file = new_entry(s, target, strlen(target), FILE_HIDDEN);
     for (bool made_folders = false; file;) {
-        file->hidden = arena_format(&s->memory, "%.*s.midori-%ld-%" PRIu64,
-                                    slash ? (int)(slash + 1 - target) : 0, target, (long)getpid(),
-                                    s->serial++);
+        file->hidden = hidden_beside(s, target);
         if (!file->hidden) break;
         int descriptor = open(file->hidden, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor >= 0) {
@@ -203,6 +211,33 @@ bool staging_write(staging *s, const char *path, const void *data, size_t size, 
     return !cause || fail_to_write(path, cause, error);
 }
 
+bool staging_remove(staging *s, const char *path, midori_error *error)
+{
+    pthread_mutex_lock(&s->lock);
+    staged_path *file = new_entry(s, path, strlen(path), FILE_UNWANTED);
+    bool ok = file && (file->hidden = hidden_beside(s, path));
+    if (ok) remember(s, file);
+    pthread_mutex_unlock(&s->lock);
+    return ok || fail_out_of_memory(error);
+}
+
+static bool set_aside(staged_path *file, midori_error *error)
+{
+    if (rename(file->target, file->hidden))
+        return FAIL(error, MIDORI_ERROR_IO, "", "cannot remove \"%s\": %s", file->target,
+                    strerror(errno));
+    file->state = FILE_SET_ASIDE;
+    return true;
+}
+
+/* It stops at the first that still holds something. */
+static void remove_empty_folders(const char *file)
+{
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s", file);
+    for (char *slash; (slash = strrchr(path, '/')) && (*slash = '\0', rmdir(path) == 0);) continue;
+}
+
 /* Where the system can swap two files, the earlier one is kept until all are in place. */
 static bool put_in_place(staged_path *file, midori_error *error)
 {
@@ -226,9 +261,11 @@ bool staging_end(staging *s, bool keep, midori_error *error)
     pthread_mutex_lock(&s->lock);
     for (staged_path *p = s->newest; p && keep; p = p->older) {
         if (p->state == FILE_HIDDEN) keep = put_in_place(p, error);
+        if (p->state == FILE_UNWANTED) keep = set_aside(p, error);
     }
     for (const staged_path *p = s->newest; p && keep; p = p->older) {
-        if (p->state == FILE_SWAPPED) (void)unlink(p->hidden);
+        if (p->state == FILE_SWAPPED || p->state == FILE_SET_ASIDE) (void)unlink(p->hidden);
+        if (p->state == FILE_SET_ASIDE) remove_empty_folders(p->target);
     }
     if (!keep) undo(s);
     s->newest = NULL;

@@ -32,5 +32,8 @@ bool staging_check(staging *s, const char *path, midori_error *error);
 bool staging_write(staging *s, const char *path, const void *data, size_t size,
                    midori_error *error);
 
+/* Has a regular file removed along with the rest, and its folder if that leaves it empty. */
+bool staging_remove(staging *s, const char *path, midori_error *error);
+
 /* Puts every file in place if `keep`, and otherwise removes them. True if they are in place. */
 bool staging_end(staging *s, bool keep, midori_error *error);

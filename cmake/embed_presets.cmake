@@ -1,6 +1,6 @@
 # Writes the files under ROOT (KIND/NAME.toml or .txt) into OUTPUT, as rows of midori_preset.
 set(presets "")
-foreach(kind species lsystem ivy)
+foreach(kind species lsystem ivy nature)
   file(GLOB of_kind RELATIVE "${ROOT}" "${ROOT}/${kind}/*.toml" "${ROOT}/${kind}/*.txt")
   list(SORT of_kind)
   list(APPEND presets ${of_kind})

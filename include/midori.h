@@ -95,6 +95,11 @@ MIDORI_API midori_recipe *midori_lsystem_parse(const char *text, size_t size,
 MIDORI_API midori_recipe *midori_ivy_parse(const char *text, size_t size,
                                            const midori_parse_options *options,
                                            midori_error *error);
+
+/* Reads a nature patch's TOML. It makes a midori_nature, not a kit. */
+MIDORI_API midori_recipe *midori_patch_parse(const char *text, size_t size,
+                                             const midori_parse_options *options,
+                                             midori_error *error);
 MIDORI_API void midori_recipe_destroy(midori_recipe *recipe);
 
 typedef enum midori_value_type {
@@ -133,11 +138,13 @@ MIDORI_API bool midori_lsystem_schema(midori_schema_format format, midori_buffer
                                       midori_error *error);
 MIDORI_API bool midori_ivy_schema(midori_schema_format format, midori_buffer *text,
                                   midori_error *error);
+MIDORI_API bool midori_patch_schema(midori_schema_format format, midori_buffer *text,
+                                    midori_error *error);
 
 /* A built-in recipe. All of it is static. */
 typedef struct midori_preset {
     const char *name; /* "oak" */
-    const char *kind; /* "species", "lsystem" or "ivy" */
+    const char *kind; /* "species", "lsystem", "ivy" or "nature" */
     const char *source;
     size_t source_size;
 } midori_preset;
@@ -462,10 +469,107 @@ MIDORI_API bool midori_sheet_draw(midori_sheet *sheet, uint32_t tile, const mido
 MIDORI_API const midori_image *midori_sheet_image(const midori_sheet *sheet);
 MIDORI_API void midori_sheet_destroy(midori_sheet *sheet);
 
+/* ---- Nature packages ----
+ * A patch becomes a set of files: maps of the ground, prototypes, and where each is scattered.
+ * docs/nature-package.md describes them. */
+
+typedef struct midori_nature midori_nature;
+
+/* Whose limits a package must meet. */
+typedef enum midori_profile {
+    MIDORI_PROFILE_BOTH,
+    MIDORI_PROFILE_MOBILE,
+    MIDORI_PROFILE_CONSOLE
+} midori_profile;
+
+typedef struct midori_nature_options {
+    uint32_t map_resolution;     /* 0: 64, or as fine as the heightmap */
+    uint32_t preview_resolution; /* of preview_tile.glb; 0: 32, or the maps' with a heightmap */
+    float chunk_size;            /* 8 metres */
+    bool preview_tile, prototypes, scatter_json, scatter_binary; /* which to write: all */
+    midori_profile profile;
+    midori_wind wind; /* COLOR packs wind data into the prototypes' colours */
+
+    bool tiled; /* one tile of a world, whose centre is at its number times the patch's size */
+    int32_t tile_x, tile_z;
+
+    /* The user's own ground: a grey PNG whose top row lies at the least z. */
+    const uint8_t *heightmap;
+    size_t heightmap_size;
+    float height_range[2];     /* of black and of white */
+    float heightmap_extent[4]; /* x_min, z_min, x_max, z_max in the world; all 0 is this tile */
+
+    uint32_t threads; /* 1; 0 is one for each core */
+    /* As in midori_kit_options, for the mask, the trees' species and their images. Paths are
+     * relative to the patch. */
+    bool (*read_file)(void *user, const char *path, const uint8_t **data, size_t *size,
+                      const char **reason);
+    void *user;
+    uint64_t reserved[8];
+} midori_nature_options;
+
+MIDORI_API midori_nature_options midori_default_nature_options(void);
+
+/* Makes every file of the package, in memory. It borrows the recipe. */
+MIDORI_API midori_nature *midori_nature_create(const midori_recipe *patch,
+                                               const midori_nature_options *options,
+                                               midori_error *error);
+MIDORI_API void midori_nature_destroy(midori_nature *nature);
+
+typedef struct midori_file {
+    const char *path; /* in the package, with / between folders */
+    const uint8_t *data;
+    size_t size;
+} midori_file;
+
+/* A layer, or one variant of a tree. */
+typedef struct midori_scatter_info {
+    const char *name, *kind;    /* "grass", ..., "tree" */
+    uint64_t instances, wanted; /* after and before thinning */
+} midori_scatter_info;
+
+typedef struct midori_nature_info {
+    const char *name;
+    uint64_t seed;
+    uint32_t map_resolution;
+    float height_min, height_max;
+    const midori_file *files; /* the manifest is first */
+    const midori_scatter_info *scatters;
+    const char *const *notes; /* where the result departs from the patch, and why */
+    uint32_t file_count, scatter_count, note_count;
+} midori_nature_info;
+
+/* Borrowed from the nature. */
+MIDORI_API const midori_nature_info *midori_nature_get_info(const midori_nature *nature);
+
+/* The whole patch, textured and assembled, with EXT_mesh_gpu_instancing. */
+MIDORI_API bool midori_nature_export_scene(const midori_nature *nature, midori_buffer *glb,
+                                           midori_error *error);
+
+/* A square picture of it from standing height. `side` is in pixels; 0 is 1024. */
+MIDORI_API bool midori_nature_draw(const midori_nature *nature, uint32_t side, midori_buffer *png,
+                                   midori_error *error);
+
+/* For replacing a package. `take` hears each file that its manifest says Midori wrote; paths stay
+ * inside the package. False if the text is no such manifest. */
+typedef struct midori_listed_file {
+    const char *path;
+    bool has_digest; /* other programs' manifests give none */
+    uint64_t size;
+    uint32_t crc32;
+} midori_listed_file;
+
+MIDORI_API bool midori_manifest_list(const char *text, size_t size,
+                                     void (*take)(void *user, const midori_listed_file *file),
+                                     void *user, midori_error *error);
+
 /* ---- For pipelines ---- */
 
 /* Lower-case hex, with a terminator. */
 MIDORI_API void midori_sha256(const uint8_t *data, size_t size, char hex[65]);
+
+/* As in PNG and zip. */
+MIDORI_API uint32_t midori_crc32(const uint8_t *data, size_t size);
 
 MIDORI_API uint32_t midori_core_count(void);
 

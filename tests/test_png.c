@@ -105,7 +105,7 @@ static void bad_images_are_refused_with_their_cause(void **state)
     midori_image small = noise(40, 40, true, &memory);
     midori_buffer png;
     assert_true(midori_export_png(&wide, &png, NULL));
-    assert_refused(png.data, png.size, "8193x1");
+    assert_refused(png.data, png.size, "8194x1");
     midori_buffer_free(&png);
     assert_true(midori_export_png(&small, &png, NULL));
     assert_refused(png.data, png.size / 2, "cannot be decoded");

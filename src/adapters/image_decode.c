@@ -1,6 +1,7 @@
 #include "adapters/image_decode.h"
 
 #include "base/error.h"
+#include "base/words.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -29,11 +30,6 @@ static void *bounded_realloc(void *memory, size_t size)
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb/stb_image.h>
 
-static bool starts_with(const uint8_t *data, size_t size, const char *signature)
-{
-    return size >= strlen(signature) && memcmp(data, signature, strlen(signature)) == 0;
-}
-
 static bool any_transparent(const uint8_t *pixels, size_t count)
 {
     uint8_t all = 255;
@@ -41,10 +37,9 @@ static bool any_transparent(const uint8_t *pixels, size_t count)
     return all != 255;
 }
 
-bool image_decode(const uint8_t *data, size_t size, midori_image *image, arena *memory,
-                  midori_error *error)
+static bool check_header(const uint8_t *data, size_t size, midori_error *error)
 {
-    if (!starts_with(data, size, "\x89PNG") && !starts_with(data, size, "\xFF\xD8")) {
+    if (!bytes_start_with(data, size, "\x89PNG") && !bytes_start_with(data, size, "\xFF\xD8")) {
         return FAIL(error, MIDORI_ERROR_INVALID, "", "not a PNG or JPEG image");
     }
     int width = 0, height = 0, channels = 0;
@@ -55,23 +50,50 @@ bool image_decode(const uint8_t *data, size_t size, midori_image *image, arena *
         return FAIL(error, MIDORI_ERROR_INVALID, "", "the image is %dx%d; a side must be in 1..=%d",
                     width, height, MAX_IMAGE_SIDE);
     }
+    return true;
+}
 
-    uint8_t *decoded = stbi_load_from_memory(data, (int)size, &width, &height, &channels, 4);
-    if (!decoded) {
-        const char *reason = stbi_failure_reason();
-        if (reason && !strcmp(reason, "Out of memory")) return fail_out_of_memory(error);
-        return FAIL(error, MIDORI_ERROR_INVALID, "", "the image cannot be decoded (%s)",
-                    reason ? reason : "damaged");
+/* Moves what stb decoded, which may be NULL, into the arena. */
+static void *keep(void *decoded, size_t size, arena *memory, midori_error *error)
+{
+    const char *reason = decoded ? NULL : stbi_failure_reason();
+    void *kept = decoded ? arena_push(memory, size, 1) : NULL;
+    if (kept) {
+        memcpy(kept, decoded, size);
+    } else if (decoded || (reason && !strcmp(reason, "Out of memory"))) {
+        fail_out_of_memory(error);
+    } else {
+        error_set(error, MIDORI_ERROR_INVALID, "", "the image cannot be decoded (%s)",
+                  reason ? reason : "damaged");
     }
-    size_t count = (size_t)width * (size_t)height;
-    uint8_t *pixels = arena_push(memory, count, 4);
-    if (pixels) memcpy(pixels, decoded, 4 * count);
     stbi_image_free(decoded);
-    if (!pixels) return fail_out_of_memory(error);
+    return kept;
+}
 
+bool image_decode(const uint8_t *data, size_t size, midori_image *image, arena *memory,
+                  midori_error *error)
+{
+    if (!check_header(data, size, error)) return false;
+    int width = 0, height = 0, channels = 0;
+    uint8_t *decoded = stbi_load_from_memory(data, (int)size, &width, &height, &channels, 4);
+    size_t count = (size_t)width * (size_t)height;
+    const uint8_t *pixels = keep(decoded, 4 * count, memory, error);
+    if (!pixels) return false;
     image->width = (uint32_t)width;
     image->height = (uint32_t)height;
     image->pixels = pixels;
     image->has_alpha = any_transparent(pixels, count);
     return true;
+}
+
+bool image_decode_grey(const uint8_t *data, size_t size, grey_image *image, arena *memory,
+                       midori_error *error)
+{
+    if (!check_header(data, size, error)) return false;
+    int width = 0, height = 0, channels = 0;
+    uint16_t *decoded = stbi_load_16_from_memory(data, (int)size, &width, &height, &channels, 1);
+    *image = (grey_image){
+        (uint32_t)width, (uint32_t)height,
+        keep(decoded, sizeof *decoded * (size_t)width * (size_t)height, memory, error)};
+    return image->values != NULL;
 }

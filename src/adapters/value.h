@@ -12,7 +12,8 @@ typedef enum value_type {
     VALUE_INTEGER,
     VALUE_NUMBER,
     VALUE_BOOL,
-    VALUE_DATE
+    VALUE_DATE,
+    VALUE_NULL
 } value_type;
 
 typedef struct value value;

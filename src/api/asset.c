@@ -40,30 +40,13 @@ bool midori_recipe_check_budgets(const midori_recipe *recipe, const midori_budge
            within_ceiling(most.max_leaves, MOST_ORGANS, "leaves", error);
 }
 
-/* Each run of anything but ASCII letters and digits becomes one underscore. */
-static const char *node_name(const char *name, const char *otherwise, arena *memory)
-{
-    char *out = arena_push(memory, strlen(name) + 1, 1);
-    if (!out) return "";
-    size_t length = 0;
-    for (bool gap = false; *name; name++) {
-        char c = *name;
-        bool plain = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9');
-        if (plain && gap && length) out[length++] = '_';
-        if (plain) out[length++] = c;
-        gap = !plain;
-    }
-    out[length] = '\0';
-    return length ? out : otherwise;
-}
-
 static void describe(midori_asset *asset, const midori_recipe *r,
                      const midori_asset_options *options)
 {
     midori_asset_info *info = &asset->info;
     info->name = r->name;
     info->node_name =
-        node_name(r->name, r->kind == RECIPE_SPECIES ? "Tree" : "Plant", &asset->memory);
+        plain_name(r->name, r->kind == RECIPE_SPECIES ? "Tree" : "Plant", &asset->memory);
     info->scientific_name = r->scientific_name;
     info->seed = options->seed;
     info->wind = options->wind;

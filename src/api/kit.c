@@ -146,8 +146,9 @@ static bool encode(midori_kit *k, uint32_t threads, midori_error *error)
 static midori_kit *create(const midori_recipe *recipe, const midori_kit_options *options,
                           bool must_share, kit_files *files, midori_error *error)
 {
-    if (!recipe) {
-        error_set(error, MIDORI_ERROR_ARGUMENT, "recipe", "must not be NULL");
+    if (!recipe || recipe->kind == RECIPE_PATCH) {
+        error_set(error, MIDORI_ERROR_ARGUMENT, "recipe",
+                  recipe ? "is a patch, not a plant" : "must not be NULL");
         return NULL;
     }
     arena memory = {0};

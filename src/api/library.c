@@ -1,4 +1,5 @@
 /* The calls that belong to no one object. */
+#include "adapters/checksums.h"
 #include "base/jobs.h"
 #include "midori.h"
 
@@ -25,4 +26,9 @@ void midori_run_jobs(uint32_t threads, uint32_t count,
                      void (*job)(void *user, uint32_t index, uint32_t worker), void *user)
 {
     jobs_run(threads, count, job, user);
+}
+
+uint32_t midori_crc32(const uint8_t *data, size_t size)
+{
+    return checksum_crc32(data, size);
 }

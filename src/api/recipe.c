@@ -51,6 +51,15 @@ static void read_ivy(midori_recipe *r, const char *text, size_t size, arena *mem
     r->lod = &r->ivy.lod;
 }
 
+static void read_patch(midori_recipe *r, const char *text, size_t size, arena *memory, problems *p)
+{
+    patch_read(&r->patch, text, size, memory, p);
+    r->table = &patch_table;
+    r->fields = &r->patch;
+    r->name = r->patch.name;
+    r->scientific_name = "";
+}
+
 static midori_recipe *parse(recipe_kind kind, const char *text, size_t size,
                             const midori_parse_options *options, midori_error *error)
 {
@@ -71,6 +80,7 @@ static midori_recipe *parse(recipe_kind kind, const char *text, size_t size,
     case RECIPE_SPECIES: read_species(recipe, text, size, &memory, &p); break;
     case RECIPE_LSYSTEM: read_lsystem(recipe, text, size, &memory, &p); break;
     case RECIPE_IVY: read_ivy(recipe, text, size, &memory, &p); break;
+    case RECIPE_PATCH: read_patch(recipe, text, size, &memory, &p); break;
     }
     if (p.fault_count) {
         if (error) *error = p.first_fault;
@@ -97,6 +107,12 @@ midori_recipe *midori_ivy_parse(const char *text, size_t size, const midori_pars
                                 midori_error *error)
 {
     return parse(RECIPE_IVY, text, size, options, error);
+}
+
+midori_recipe *midori_patch_parse(const char *text, size_t size,
+                                  const midori_parse_options *options, midori_error *error)
+{
+    return parse(RECIPE_PATCH, text, size, options, error);
 }
 
 void midori_recipe_destroy(midori_recipe *recipe)
@@ -146,4 +162,9 @@ bool midori_lsystem_schema(midori_schema_format format, midori_buffer *text, mid
 bool midori_ivy_schema(midori_schema_format format, midori_buffer *text, midori_error *error)
 {
     return write_schema(&ivy_table, format, text, error);
+}
+
+bool midori_patch_schema(midori_schema_format format, midori_buffer *text, midori_error *error)
+{
+    return write_schema(&patch_table, format, text, error);
 }

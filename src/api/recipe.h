@@ -4,9 +4,10 @@
 #include "recipe/field.h"
 #include "recipe/ivy.h"
 #include "recipe/lsystem.h"
+#include "recipe/patch.h"
 #include "recipe/species.h"
 
-typedef enum recipe_kind { RECIPE_SPECIES, RECIPE_LSYSTEM, RECIPE_IVY } recipe_kind;
+typedef enum recipe_kind { RECIPE_SPECIES, RECIPE_LSYSTEM, RECIPE_IVY, RECIPE_PATCH } recipe_kind;
 
 struct midori_recipe {
     arena memory; /* holds this struct too */
@@ -15,10 +16,11 @@ struct midori_recipe {
         species species;
         lsystem lsystem;
         ivy ivy;
+        nature_patch patch;
     };
     /* What every kind has. */
     const field *table;
     const void *fields;
     const char *name, *scientific_name;
-    const lod_recipe *lod;
+    const lod_recipe *lod; /* NULL for a patch */
 };

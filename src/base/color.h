@@ -34,6 +34,11 @@ static inline vec3 color_to_linear(vec3 srgb)
     return v3(srgb_decode(srgb.x), srgb_decode(srgb.y), srgb_decode(srgb.z));
 }
 
+static inline float luminance(vec3 color)
+{
+    return v3_dot(color, v3(0.3f, 0.59f, 0.11f));
+}
+
 /* The vertex colour that comes nearest to turning `base` into `wanted`. It can only darken. */
 static inline vec3 color_over(vec3 wanted, vec3 base)
 {

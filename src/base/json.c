@@ -1,8 +1,13 @@
 #include "base/json.h"
 
+#include <string.h>
+
 static void new_line(json *j)
 {
-    if (j->indented) writer_format(j->out, "\n%*s", (int)(2 * j->depth), "");
+    uint8_t *room = j->indented ? writer_extend(j->out, 1 + 2 * (size_t)j->depth) : NULL;
+    if (!room) return;
+    *room = '\n';
+    memset(room + 1, ' ', 2 * (size_t)j->depth);
 }
 
 static void quote(writer *out, const char *text)
@@ -81,6 +86,25 @@ void json_uint(json *j, const char *key, uint64_t value)
     } while (value);
     begin_value(j, key);
     writer_bytes(j->out, first, (size_t)(end - first));
+}
+
+void json_int(json *j, const char *key, int32_t value)
+{
+    begin_value(j, key);
+    writer_format(j->out, "%ld", (long)value);
+}
+
+void json_null(json *j, const char *key)
+{
+    begin_value(j, key);
+    writer_text(j->out, "null");
+}
+
+void json_strings(json *j, const char *key, const char *const *texts)
+{
+    json_begin_array(j, key);
+    for (; *texts; texts++) json_string(j, NULL, *texts);
+    json_end_array(j);
 }
 
 void json_bool(json *j, const char *key, bool value)

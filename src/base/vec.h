@@ -17,6 +17,10 @@ static inline vec3 v3(float x, float y, float z)
 {
     return (vec3){x, y, z};
 }
+static inline vec3 v3_load(const float *from)
+{
+    return (vec3){from[0], from[1], from[2]};
+}
 static inline vec3 v3_add(vec3 a, vec3 b)
 {
     return v3(a.x + b.x, a.y + b.y, a.z + b.z);

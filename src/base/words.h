@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* The length of the UTF-8 character at `at`, or 0 if it is malformed (RFC 3629). */
 size_t utf8_read(const char *at, uint32_t *code);
@@ -18,6 +19,11 @@ bool text_same_word(const char *a, const char *b);
 uint32_t text_typos(const char *typed, const char *known);
 
 #define NOT_ALIKE UINT32_MAX
+
+static inline bool bytes_start_with(const void *data, size_t size, const char *start)
+{
+    return size >= strlen(start) && memcmp(data, start, strlen(start)) == 0;
+}
 
 static inline bool is_digit(char c)
 {

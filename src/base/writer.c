@@ -58,8 +58,31 @@ void writer_format(writer *w, const char *format, ...)
     va_end(arguments);
 }
 
+/* Most values have a few decimal places, which are found far sooner than printf finds them. */
+static bool write_plain_decimal(writer *w, float value)
+{
+    double size = value < 0.0f ? -(double)value : (double)value, scale = 1.0;
+    if (!(size >= 1e-4 && size < 1e6)) return false;
+    int places = 0;
+    int64_t digits = (int64_t)(size + 0.5);
+    while ((float)((double)digits / scale) != (float)size) {
+        places++;
+        scale *= 10.0;
+        digits = (int64_t)(size * scale + 0.5);
+    }
+    char text[24], *end = text + sizeof text, *first = end;
+    for (int place = 0; digits || place <= places; place++, digits /= 10) {
+        if (place && place == places) *--first = '.';
+        *--first = (char)('0' + digits % 10);
+    }
+    if (value < 0.0f) *--first = '-';
+    writer_bytes(w, first, (size_t)(end - first));
+    return true;
+}
+
 void writer_float(writer *w, float value)
 {
+    if (write_plain_decimal(w, value)) return;
     char text[40];
     for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++) {
         (void)snprintf(text, sizeof text, "%.*g", digits, (double)value);

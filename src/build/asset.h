@@ -5,6 +5,18 @@
 #include "base/vec.h"
 #include "midori.h"
 
+typedef enum asset_use {
+    ASSET_PLANT,
+    ASSET_PROP, /* a part of a nature package: a file has only the materials that it draws */
+    ASSET_SCENE /* its levels are separate meshes, which are all drawn */
+} asset_use;
+
+/* Copies of one mesh: xyz, a quaternion, xyz and linear rgb for each. */
+typedef struct mesh_copies {
+    uint32_t count; /* 0 leaves the mesh where it is */
+    float *translations, *rotations, *scales, *colors;
+} mesh_copies;
+
 struct midori_asset {
     arena memory; /* holds this struct too; the kit holds the images that variants share */
     midori_asset_info info;
@@ -14,6 +26,10 @@ struct midori_asset {
     const char **notes;
     const midori_level *host; /* or NULL */
     midori_ivy_info ivy;
+    asset_use use;
+    const mesh_copies *instances; /* of a scene: for each level, or NULL */
+    vec3 eye, gaze; /* of a scene: where it is drawn from, and the way. Its y is the horizon's
+                       height in the picture, as a share */
 };
 
 /* Adds a line to the asset's notes. */
@@ -21,3 +37,7 @@ void asset_add_note(midori_asset *asset, const char *note);
 
 /* Sets the bounds in its info to hold every level, and `least`. */
 void asset_measure(midori_asset *asset, box3 least);
+
+/* Each run of anything but ASCII letters and digits becomes one underscore, or at an end nothing.
+ */
+const char *plain_name(const char *name, const char *otherwise, arena *memory);

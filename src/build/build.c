@@ -71,7 +71,8 @@ static bool add_impostor(builder *b, mesh *m, const level_plan *plan, uint32_t s
 {
     const planner *pl = &b->planner;
     impostor *imp = &b->impostor;
-    if (!impostor_plan(imp, &b->source, &plan->wood, pl->chain->custom, plan->impostor_triangles,
+    bool crossed = pl->chain->custom || pl->kit->design.herb_count;
+    if (!impostor_plan(imp, &b->source, &plan->wood, crossed, plan->impostor_triangles,
                        pl->scratch))
         return false;
     impostor_mesh(m, imp, &pl->light, pl->height);

@@ -21,6 +21,11 @@
 #define NEAR_ENOUGH 0.15f   /* and this near, it is moved without being turned */
 #define MOST_STRETCH 1.12f  /* by which it may lengthen to keep its tip in place */
 
+#define HERB_OVERLAP                                                                               \
+    0.55f /* a clump's cards hide one another, so the rest need not make up all                    \
+           */
+#define WIDEST_HERB 1.5f
+
 bool cards_from_organs(card_list lists[SORT_COUNT], const plant *p, const kit *k, arena *memory)
 {
     uint32_t counts[SORT_COUNT] = {0};
@@ -32,9 +37,12 @@ bool cards_from_organs(card_list lists[SORT_COUNT], const plant *p, const kit *k
     for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
         if (!k->ladders[o->sort].rung_count) continue;
         card_list *list = &lists[o->sort];
-        uint32_t cell = kit_rung_card(&k->ladders[o->sort].rungs[0], list->count);
+        uint32_t cell = k->design.herb_count
+                            ? o->outline
+                            : kit_rung_card(&k->ladders[o->sort].rungs[0], list->count);
+        float widen = o->widen > 0.0f ? o->widen : 1.0f;
         list->cards[list->count++] =
-            (card){o->position,        o->axis, o->normal, o->size,   1.0f, o->arch, o->birth,
+            (card){o->position,        o->axis, o->normal, o->size,   widen, o->arch, o->birth,
                    {1.0f, 1.0f, 1.0f}, o->stem, cell,      o->outline};
         list->area += k->cards[cell].sprig.area * square(o->size);
     }
@@ -52,6 +60,25 @@ bool cards_thin(card_list *list, uint32_t count, float lengthen, float widen, ar
         kept[i] = list->cards[from + hash_mix(i) % (to - from)];
         kept[i].length *= lengthen;
         kept[i].widen *= widen;
+    }
+    list->cards = kept;
+    list->count = count;
+    return true;
+}
+
+bool cards_keep_first(card_list *list, uint32_t count, const kit *k, arena *memory)
+{
+    card *kept = ARENA_NEW(memory, card, count);
+    if (!kept) return false;
+    float all = 1e-20f, left = 1e-20f;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const card *c = &list->cards[i];
+        all += k->cards[c->cell].sprig.area * square(c->length) * c->widen;
+        if (i < count) left = all;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        kept[i] = list->cards[i];
+        kept[i].widen *= min_f(pow_f(all / left, HERB_OVERLAP), WIDEST_HERB);
     }
     list->cards = kept;
     list->count = count;

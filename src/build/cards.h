@@ -30,6 +30,10 @@ bool cards_from_organs(card_list lists[SORT_COUNT], const plant *p, const kit *k
 /* Keeps `count` >= 1 cards, picked evenly, and scales their length and their width. */
 bool cards_thin(card_list *list, uint32_t count, float lengthen, float widen, arena *memory);
 
+/* Keeps the first `count` >= 1, which a herb's grower makes the ones that matter, and widens them.
+ */
+bool cards_keep_first(card_list *list, uint32_t count, const kit *k, arena *memory);
+
 /* Gathers the cards into `count` >= 1 larger ones that cover as much. With `wood`, each is rooted
  * on it. */
 bool cards_merge(card_list *list, uint32_t count, const kit *k, const wood_level *wood,

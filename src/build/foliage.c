@@ -29,6 +29,7 @@ static const grid stiff_tufts[] = {{1, 1, 1}, {1, 1, 0}, {1, 2, 0}, {2, 2, 0}};
 static const grid solids[] = {{1, 3, 0}, {2, 4, 0}, {3, 5, 0}, {4, 6, 0}, {6, 8, 0}};
 static const grid supple_leaves[] = {{1, 1, 0}, {2, 1, 0}, {2, 2, 0},
                                      {3, 2, 0}, {5, 2, 0}, {8, 2, 0}};
+static const grid herbs[] = {{1, 1, 0}, {2, 1, 0}, {3, 1, 0}, {2, 2, 0}, {3, 2, 0}, {4, 2, 0}};
 static const grid cups[] = {{1, 4, 0}, {1, 8, 0}, {2, 8, 0}};
 
 static const organ_design *design_of(const foliage_batch *b, const kit *k)
@@ -39,6 +40,7 @@ static const organ_design *design_of(const foliage_batch *b, const kit *k)
 /* The ways to draw a batch, cheapest first. Returns how many there are. */
 static size_t grids_for(const foliage_batch *b, const kit *k, const grid **grids)
 {
+    if (k->design.herb_count) return *grids = herbs, COUNT_OF(herbs);
     if (b->form == FORM_CUP) return *grids = cups, COUNT_OF(cups);
     if (b->form == FORM_CARD && b->list.count && design_of(b, k)->supple)
         return *grids = supple_leaves, COUNT_OF(supple_leaves);
@@ -234,6 +236,7 @@ static bool are_scattered_flowers(const foliage_batch *b, const kit *k)
 static bool thin(foliage_batch *b, uint32_t count, const kit *k, arena *memory)
 {
     float loss = (float)b->list.count / (float)count;
+    if (k->design.herb_count) return cards_keep_first(&b->list, count, k, memory);
     if (b->form == FORM_BLADE) return thin_blades(b, count, k, memory);
     if (b->form == FORM_SOLID || are_scattered_flowers(b, k))
         return cards_thin(&b->list, count, min_f(pow_f(loss, 0.25f), 1.3f), 1.0f, memory);

@@ -136,7 +136,7 @@ bool impostor_bake(const impostor *imp, const mesh *m, const kit *k, const light
     const midori_image *atlas = &k->images[IMAGE_ATLAS];
     if (!b.canvas.colors ||
         (k->card_count && !texture_from_pixels(&b.atlas, atlas->pixels, atlas->width, atlas->height,
-                                               true, SOURCE_SIDE, scratch)))
+                                               true, min_u(SOURCE_SIDE, 2 * side), scratch)))
         return false;
     *image = (midori_image){
         .width = b.canvas.width, .height = side, .pixels = b.canvas.colors, .has_alpha = true};

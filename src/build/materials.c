@@ -43,7 +43,8 @@ static midori_material foliage_material(const kit *k, const char *name, const or
               : plain(name, MIDORI_ROLE_LEAVES, foliage_color(k), k->design.canopy.roughness);
     m.double_sided = cards_are_double_sided(k);
     if (k->painted && k->card_count)
-        add_images(&m, IMAGE_ATLAS, IMAGE_ATLAS_NORMAL, k->alpha_cutoff);
+        add_images(&m, IMAGE_ATLAS, k->design.herb_count ? MIDORI_NO_IMAGE : IMAGE_ATLAS_NORMAL,
+                   k->alpha_cutoff);
     return m;
 }
 
@@ -58,7 +59,8 @@ bool materials_begin(midori_asset *asset, material_slots *slots, const kit *k, b
 
     m[MATERIAL_BARK] =
         plain("bark", MIDORI_ROLE_BARK, color_to_linear(k->design.wood.bark.color), BARK_ROUGHNESS);
-    if (k->painted) add_images(&m[MATERIAL_BARK], IMAGE_BARK_ALBEDO, IMAGE_BARK_NORMAL, 0.0f);
+    if (k->painted && !k->design.herb_count)
+        add_images(&m[MATERIAL_BARK], IMAGE_BARK_ALBEDO, IMAGE_BARK_NORMAL, 0.0f);
     m[MATERIAL_LEAVES] = foliage_material(k, "leaves", NULL);
     uint32_t cards = MATERIAL_LEAVES, first_organ = count + polygons;
     if (polygons) {

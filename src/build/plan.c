@@ -138,11 +138,30 @@ static bool plan_coarser(planner *pl, level_plan *plan, const level_plan *before
            cover_match(&pl->cover, &plan->foliage, &plan->wood, pl->kit, pl->scratch);
 }
 
+/* Cards take every triangle, and each level starts from them all. */
+static bool plan_herb(planner *pl, level_plan *plan, const lod_level *level)
+{
+    plan->wood =
+        (wood_level){.plant = pl->plant,
+                     .first_rings = ARENA_ZERO(pl->scratch, uint32_t, pl->plant->stem_count + 1)};
+    if (!plan->wood.first_rings) return false;
+    if (level->crown_impostor) {
+        plan->impostor_triangles = impostor_triangles(true, level->max_triangles);
+        return true;
+    }
+    plan->foliage = foliage_of_organs(pl->organs, pl->kit);
+    if (!foliage_fit(&plan->foliage, level->max_triangles, pl->kit, NULL, pl->scratch))
+        return false;
+    foliage_shade(&plan->foliage, pl->plant, pl->kit, &pl->light);
+    return true;
+}
+
 static bool plan_level(planner *pl, uint32_t i)
 {
     const lod_level *level = &pl->chain->levels[i];
     level_plan *plan = &pl->plans[i];
     *plan = (level_plan){0};
+    if (pl->kit->design.herb_count) return plan_herb(pl, plan, level);
     if (pl->chain->custom) return plan_custom(pl, plan, level);
     if (i) return plan_coarser(pl, plan, plan - 1, level);
     plan->foliage = foliage_of_organs(pl->organs, pl->kit);

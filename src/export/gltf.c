@@ -35,6 +35,11 @@ static void append_buffer(writer *out, const gltf_plan *plan)
         }
         copy_indices(buffer + array->offset, array->data, array->count, primitive->first_vertex);
     }
+    for (const gltf_array *array = plan->arrays; array < plan->arrays + plan->array_count;
+         array++) {
+        if (array->per_instance)
+            memcpy(buffer + array->offset, array->data, gltf_array_size(array));
+    }
     for (uint32_t i = 0; i < plan->image_count; i++) {
         const gltf_image *image = &plan->images[i];
         memcpy(buffer + image->offset, image->png, image->size);

@@ -22,7 +22,7 @@ static bool needs_specular(const midori_material *material)
 static uint32_t chain_end(const gltf_plan *plan, uint32_t first)
 {
     uint32_t end = first + 1;
-    while (end < plan->level_count &&
+    while (plan->asset->use != ASSET_SCENE && end < plan->level_count &&
            plan->meshes[end].level->cell == plan->meshes[first].level->cell)
         end++;
     return end;
@@ -35,9 +35,11 @@ static void write_extensions_used(json *j, const gltf_plan *plan)
         if (plan->material_slot[i] == GLTF_LEFT_OUT) continue;
         specular |= needs_specular(&plan->asset->materials[i]);
     }
-    if (!chain && !specular) return;
+    bool instanced = plan->arrays[plan->array_count - 1].per_instance;
+    if (!chain && !specular && !instanced) return;
     json_begin_array(j, "extensionsUsed");
     if (chain) json_string(j, NULL, "MSFT_lod");
+    if (instanced) json_string(j, NULL, "EXT_mesh_gpu_instancing");
     if (specular) json_string(j, NULL, "KHR_materials_specular");
     json_end_array(j);
 }
@@ -115,6 +117,19 @@ static void write_chain(json *j, const gltf_plan *plan, uint32_t first)
     json_end_object(j);
 }
 
+static void write_instances(json *j, const gltf_plan *plan, const gltf_mesh *mesh)
+{
+    json_begin_object(j, "extensions");
+    json_begin_object(j, "EXT_mesh_gpu_instancing");
+    json_begin_object(j, "attributes");
+    for (uint32_t i = 0, array = mesh->first_instance_array; i < mesh->instance_array_count;
+         i++, array++)
+        json_uint(j, plan->arrays[array].attribute, array);
+    json_end_object(j);
+    json_end_object(j);
+    json_end_object(j);
+}
+
 static void write_nodes(json *j, const gltf_plan *plan)
 {
     json_begin_array(j, "nodes");
@@ -123,6 +138,7 @@ static void write_nodes(json *j, const gltf_plan *plan)
         json_string(j, "name", plan->meshes[i].name);
         json_uint(j, "mesh", i);
         if (i == next_chain && (next_chain = chain_end(plan, i)) > i + 1) write_chain(j, plan, i);
+        if (plan->meshes[i].instance_array_count) write_instances(j, plan, &plan->meshes[i]);
         json_end_object(j);
     }
     json_end_array(j);
@@ -247,25 +263,30 @@ static void write_images(json *j, const gltf_plan *plan)
     json_end_array(j);
 }
 
-static void write_accessors(json *j, const gltf_plan *plan)
+/* `bounded` is the primitive whose positions these are, or NULL. */
+static void write_accessor(json *j, const gltf_plan *plan, uint32_t index,
+                           const gltf_primitive *bounded)
 {
     static const char *const types[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
+    const gltf_array *array = &plan->arrays[index];
+    json_begin_object(j, NULL);
+    json_uint(j, "bufferView", index);
+    json_uint(j, "componentType", array->attribute ? GL_FLOAT : GL_UNSIGNED_INT);
+    json_uint(j, "count", array->count);
+    json_string(j, "type", types[array->components - 1]);
+    if (bounded) {
+        json_floats(j, "min", bounded->min, 3);
+        json_floats(j, "max", bounded->max, 3);
+    }
+    json_end_object(j);
+}
+
+static void write_accessors(json *j, const gltf_plan *plan)
+{
     json_begin_array(j, "accessors");
-    for (uint32_t p = 0; p < plan->primitive_count; p++) {
-        const gltf_primitive *primitive = &plan->primitives[p];
-        for (uint32_t i = 0; i < primitive->array_count; i++) {
-            const gltf_array *array = &plan->arrays[primitive->first_array + i];
-            json_begin_object(j, NULL);
-            json_uint(j, "bufferView", primitive->first_array + i);
-            json_uint(j, "componentType", array->attribute ? GL_FLOAT : GL_UNSIGNED_INT);
-            json_uint(j, "count", array->count);
-            json_string(j, "type", types[array->components - 1]);
-            if (i == 0) {
-                json_floats(j, "min", primitive->min, 3);
-                json_floats(j, "max", primitive->max, 3);
-            }
-            json_end_object(j);
-        }
+    for (uint32_t i = 0, next = 0; i < plan->array_count; i++) {
+        bool starts = next < plan->primitive_count && plan->primitives[next].first_array == i;
+        write_accessor(j, plan, i, starts ? &plan->primitives[next++] : NULL);
     }
     json_end_array(j);
 }
@@ -286,7 +307,9 @@ static void write_buffer(json *j, const gltf_plan *plan, const char *uri)
     for (uint32_t i = 0; i < plan->array_count; i++) {
         const gltf_array *array = &plan->arrays[i];
         write_view(j, array->offset, gltf_array_size(array),
-                   array->attribute ? GL_ARRAY_BUFFER : GL_ELEMENT_ARRAY_BUFFER);
+                   array->per_instance ? 0
+                   : array->attribute  ? GL_ARRAY_BUFFER
+                                       : GL_ELEMENT_ARRAY_BUFFER);
     }
     for (uint32_t i = 0; i < plan->image_count; i++) {
         write_view(j, plan->images[i].offset, plan->images[i].size, 0);
@@ -310,7 +333,7 @@ void gltf_write_document(writer *out, const gltf_plan *plan, const char *uri)
     json_string(&j, "generator", "midori");
     json_end_object(&j);
     write_extensions_used(&j, plan);
-    write_extras(&j, plan);
+    if (plan->asset->use == ASSET_PLANT) write_extras(&j, plan);
     write_scene(&j, plan);
     write_nodes(&j, plan);
     write_meshes(&j, plan);

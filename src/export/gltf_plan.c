@@ -7,8 +7,9 @@
 #include <inttypes.h>
 
 enum {
-    FIXED_MATERIALS = 2,                /* importers count on bark in slot 0 and leaves in 1 */
-    MAX_ARRAYS = MIDORI_MAX_UV_SETS + 5 /* of one primitive */
+    FIXED_MATERIALS = 2, /* importers count on bark in slot 0 and leaves in 1 */
+    MAX_ARRAYS = MIDORI_MAX_UV_SETS + 5 /* of one primitive */,
+    INSTANCE_ARRAYS = 4
 };
 
 static bool choose_levels(gltf_plan *plan, uint32_t wanted, midori_error *error)
@@ -22,7 +23,8 @@ static bool choose_levels(gltf_plan *plan, uint32_t wanted, midori_error *error)
         const midori_level *level = &asset->levels[i];
         if (!level->submesh_count) continue;
         if (wanted != MIDORI_ALL_LEVELS && wanted != level->level) continue;
-        const char *name = asset->info.cell_count > 1
+        const char *name = asset->use == ASSET_SCENE ? level->name
+                           : asset->info.cell_count > 1
                                ? arena_format(&plan->memory, "%s_Cell%" PRIu32 "_LOD%" PRIu32,
                                               asset->info.node_name, level->cell, level->level)
                                : arena_format(&plan->memory, "%s_LOD%" PRIu32,
@@ -44,7 +46,7 @@ static bool choose_levels(gltf_plan *plan, uint32_t wanted, midori_error *error)
     }
 
     plan->primitives = ARENA_NEW(&plan->memory, gltf_primitive, submeshes);
-    plan->arrays = ARENA_NEW(&plan->memory, gltf_array, submeshes * MAX_ARRAYS);
+    plan->arrays = ARENA_NEW(&plan->memory, gltf_array, submeshes * (MAX_ARRAYS + INSTANCE_ARRAYS));
     plan->images = ARENA_NEW(&plan->memory, gltf_image, asset->info.image_count);
     plan->material_slot = ARENA_NEW(&plan->memory, uint32_t, asset->info.material_count);
     plan->image_slot = ARENA_NEW(&plan->memory, uint32_t, asset->info.image_count);
@@ -77,7 +79,8 @@ static void choose_materials(gltf_plan *plan)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < asset->info.material_count; i++) {
         bool drawn = material_is_drawn(plan, i);
-        plan->material_slot[i] = drawn || i < FIXED_MATERIALS ? kept++ : GLTF_LEFT_OUT;
+        bool fixed = asset->use == ASSET_PLANT && i < FIXED_MATERIALS;
+        plan->material_slot[i] = drawn || fixed ? kept++ : GLTF_LEFT_OUT;
         if (!drawn) continue;
         keep_image(plan, asset->materials[i].color_image);
         keep_image(plan, asset->materials[i].normal_image);
@@ -140,6 +143,18 @@ static void add_primitive(gltf_plan *plan, const midori_level *level, const mido
     primitive->array_count = plan->array_count - primitive->first_array;
 }
 
+static void add_instances(gltf_plan *plan, gltf_mesh *mesh)
+{
+    const mesh_copies *copies = &plan->asset->instances[mesh->level - plan->asset->levels];
+    if (!copies->count) return;
+    mesh->first_instance_array = plan->array_count;
+    mesh->instance_array_count = INSTANCE_ARRAYS;
+    add_array(plan, (gltf_array){"TRANSLATION", true, copies->translations, copies->count, 3, 0});
+    add_array(plan, (gltf_array){"ROTATION", true, copies->rotations, copies->count, 4, 0});
+    add_array(plan, (gltf_array){"SCALE", true, copies->scales, copies->count, 3, 0});
+    add_array(plan, (gltf_array){"_COLOR_0", true, copies->colors, copies->count, 3, 0});
+}
+
 static bool place_image(gltf_plan *plan, gltf_image *image, midori_error *error)
 {
     const midori_image *source = image->source;
@@ -164,6 +179,8 @@ bool gltf_plan_make(gltf_plan *plan, const midori_asset *asset, uint32_t level, 
             add_primitive(plan, mesh->level, &mesh->level->submeshes[s]);
         }
     }
+    for (uint32_t m = 0; asset->instances && m < plan->mesh_count; m++)
+        add_instances(plan, &plan->meshes[m]);
     for (uint32_t i = 0; i < plan->image_count; i++) {
         if (!place_image(plan, &plan->images[i], error)) return false;
     }

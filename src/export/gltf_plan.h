@@ -9,6 +9,7 @@
 /* One buffer view, and the accessor with the same index. */
 typedef struct gltf_array {
     const char *attribute; /* "POSITION"; NULL for indices */
+    bool per_instance;
     const void *data;
     uint32_t count, components; /* each component has 4 bytes */
     size_t offset;
@@ -27,6 +28,7 @@ typedef struct gltf_mesh {
     const midori_level *level;
     const char *name;
     const gltf_primitive *primitives; /* one for each submesh */
+    uint32_t first_instance_array, instance_array_count;
 } gltf_mesh;
 
 /* One image, and the texture with the same index. Its buffer view follows the arrays'. */

@@ -1,4 +1,4 @@
-/* PNG (ISO/IEC 15948): 8 bits a channel, the Up filter on every row, one IDAT chunk. */
+/* PNG (ISO/IEC 15948): the Up filter on every row, one IDAT chunk. */
 #include "export/png.h"
 
 #include "adapters/checksums.h"
@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 enum {
+    COLOR_TYPE_GREY = 0,
     COLOR_TYPE_RGB = 2,
     COLOR_TYPE_RGBA = 6,
     FILTER_UP = 2,
@@ -16,10 +17,17 @@ enum {
     MAX_PIXELS = 1 << 28 /* keeps the one chunk under its limit of 2 GiB */
 };
 
-WIDE_KERNEL static void subtract_rgba(uint8_t *restrict out, const uint8_t *row,
-                                      const uint8_t *above, size_t width)
+/* Bytes for each pixel: `stride` in memory, of which the first `size` are written. */
+typedef struct png_source {
+    const uint8_t *pixels;
+    uint32_t width, height, stride, size;
+    uint8_t bits, color_type;
+} png_source;
+
+WIDE_KERNEL static void subtract_all(uint8_t *restrict out, const uint8_t *row,
+                                     const uint8_t *above, size_t size)
 {
-    for (size_t i = 0; i < 4 * width; i++) out[i] = (uint8_t)(row[i] - above[i]);
+    for (size_t i = 0; i < size; i++) out[i] = (uint8_t)(row[i] - above[i]);
 }
 
 WIDE_KERNEL static void subtract_rgb(uint8_t *restrict out, const uint8_t *row,
@@ -32,22 +40,17 @@ WIDE_KERNEL static void subtract_rgb(uint8_t *restrict out, const uint8_t *row,
     }
 }
 
-static uint32_t pixel_size(const midori_image *image)
+static void filter_row(uint8_t *out, const png_source *image, size_t y)
 {
-    return image->has_alpha ? 4 : 3;
-}
-
-static void filter_row(uint8_t *out, const midori_image *image, size_t y)
-{
-    size_t width = image->width, size = pixel_size(image);
-    const uint8_t *row = image->pixels + 4 * width * y;
+    size_t width = image->width, size = image->size, stride = image->stride;
+    const uint8_t *row = image->pixels + stride * width * y;
     *out++ = FILTER_UP;
     if (y == 0) {
-        for (size_t x = 0; x < width; x++) memcpy(out + size * x, row + 4 * x, size);
-    } else if (image->has_alpha) {
-        subtract_rgba(out, row, row - 4 * width, width);
+        for (size_t x = 0; x < width; x++) memcpy(out + size * x, row + stride * x, size);
+    } else if (size == stride) {
+        subtract_all(out, row, row - stride * width, stride * width);
     } else {
-        subtract_rgb(out, row, row - 4 * width, width);
+        subtract_rgb(out, row, row - stride * width, width);
     }
 }
 
@@ -58,9 +61,9 @@ static void write_number(writer *out, uint32_t value)
 }
 
 /* A zlib stream (RFC 1950). One row is filtered at a time, so it stays in the cache. */
-static void write_pixels(writer *out, const midori_image *image, uint8_t *row, size_t row_size)
+static void write_pixels(writer *out, const png_source *image, uint8_t *row, size_t row_size)
 {
-    row_deflate deflate = {.out = out, .pixel_size = pixel_size(image)};
+    row_deflate deflate = {.out = out, .pixel_size = image->size == 3 ? 3 : 4};
     for (size_t y = image->height / 2 % SAMPLE_EVERY; y < image->height; y += SAMPLE_EVERY) {
         filter_row(row, image, y);
         row_deflate_sample(&deflate, row, row_size);
@@ -94,14 +97,14 @@ static void end_chunk(writer *out, size_t start)
     write_number(out, checksum_crc32(out->data + start, out->size - start));
 }
 
-bool png_encode(const midori_image *image, midori_buffer *png, midori_error *error)
+static bool encode(const png_source *image, midori_buffer *png, midori_error *error)
 {
     *png = (midori_buffer){0};
     uint64_t pixels = (uint64_t)image->width * image->height;
     if (!image->pixels || !pixels || pixels > MAX_PIXELS) {
         return FAIL(error, MIDORI_ERROR_ARGUMENT, "", "a PNG needs 1 to %d pixels", MAX_PIXELS);
     }
-    size_t row_size = 1 + (size_t)pixel_size(image) * image->width;
+    size_t row_size = 1 + (size_t)image->size * image->width;
     uint8_t *row = malloc(row_size);
     if (!row) return fail_out_of_memory(error);
 
@@ -110,7 +113,7 @@ bool png_encode(const midori_image *image, midori_buffer *png, midori_error *err
     size_t chunk = begin_chunk(&out, "IHDR");
     write_number(&out, image->width);
     write_number(&out, image->height);
-    const uint8_t format[5] = {8, image->has_alpha ? COLOR_TYPE_RGBA : COLOR_TYPE_RGB};
+    const uint8_t format[5] = {image->bits, image->color_type};
     writer_bytes(&out, format, sizeof format);
     end_chunk(&out, chunk);
 
@@ -120,4 +123,19 @@ bool png_encode(const midori_image *image, midori_buffer *png, midori_error *err
     end_chunk(&out, begin_chunk(&out, "IEND"));
     free(row);
     return writer_finish(&out, png, error);
+}
+
+bool png_encode(const midori_image *image, midori_buffer *png, midori_error *error)
+{
+    return encode(&(png_source){image->pixels, image->width, image->height, 4,
+                                image->has_alpha ? 4 : 3, 8,
+                                image->has_alpha ? COLOR_TYPE_RGBA : COLOR_TYPE_RGB},
+                  png, error);
+}
+
+bool png_encode_grey(const uint8_t *samples, uint32_t side, uint8_t bits, midori_buffer *png,
+                     midori_error *error)
+{
+    return encode(&(png_source){samples, side, side, bits / 8u, bits / 8u, bits, COLOR_TYPE_GREY},
+                  png, error);
 }

@@ -213,9 +213,11 @@ static bool draw_tile(preview_job *job, const midori_asset *asset, uint32_t leve
     if (!scene_prepare(&job->scene, asset, level_index, clamp_u(samples, 512, 2048), memory)) {
         return false;
     }
-    job->camera = view_camera(&job->scene, (int32_t)samples);
+    bool standing = asset->use == ASSET_SCENE;
+    job->camera = standing ? view_standing(&job->scene, asset, (int32_t)samples)
+                           : view_camera(&job->scene, (int32_t)samples);
 
-    int32_t sun_side = (int32_t)clamp_u(job->tile.side, 384, 2048);
+    int32_t sun_side = (int32_t)clamp_u(job->tile.side * (standing ? 2 : 1), 384, 2048);
     vec3 to_sun = sun_direction(&job->camera);
     job->halfway = v3_unit(v3_add(to_sun, job->camera.back));
     if (!shadow_cast(&job->sun, &job->scene, to_sun, sun_side, sun_blur, threads, memory) ||

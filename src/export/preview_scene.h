@@ -5,6 +5,8 @@
 #include "midori.h"
 #include "raster/texture.h"
 
+#define NEAREST_SEEN 1e-3f /* a triangle that comes nearer to a camera is left out */
+
 typedef struct scene_vertex {
     f32x4 position_u, normal_v, tangent, color;
 } scene_vertex;
@@ -39,6 +41,9 @@ typedef struct preview_view {
 /* Frames the finest level, so that every level of an asset is seen alike. */
 preview_view view_camera(const preview_scene *scene, int32_t side);
 
+/* From where a scene says, inside it. */
+preview_view view_standing(const preview_scene *scene, const midori_asset *asset, int32_t side);
+
 /* Takes in the whole scene, and a `border` (a share of the side) around it. */
 preview_view view_light(const preview_scene *scene, vec3 to_light, int32_t side, float border);
 
@@ -48,7 +53,7 @@ ALWAYS_INLINE vec3 view_project(const preview_view *view, vec3 point)
     vec3 offset = v3_sub(point, view->eye);
     float nearness = v3_dot(offset, view->back), zoom = view->zoom;
     if (view->perspective) {
-        nearness = 1.0f / max_f(-nearness, 0.01f);
+        nearness = 1.0f / max_f(-nearness, NEAREST_SEEN);
         zoom *= nearness;
     }
     return v3(view->center.x + v3_dot(offset, view->right) * zoom,

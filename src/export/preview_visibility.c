@@ -18,7 +18,9 @@ static void add_triangle(draw_list *list, const uint32_t *corners, const scene_m
         uv[i] = vertex_uv(&list->scene->vertices[corners[i]]);
         box = box3_add(box, point);
     }
-    float area = raster_area(pixels);
+    float area = raster_area(pixels), side = (float)list->view->side;
+    if (list->view->perspective && box.max.z >= 1.0f / NEAREST_SEEN) return;
+    if (box.max.x < 0.0f || box.min.x > side || box.max.y < 0.0f || box.min.y > side) return;
     if (!(area < 0.0f || (material->source->double_sided && area > 0.0f))) return;
     float uv_area = fabsf(raster_area(uv) / area);
     list->triangles[list->count++] = (seen_triangle){

@@ -58,7 +58,8 @@ typedef struct plant_organ {
     float birth;       /* where it joins its stem */
     uint32_t stem;
     organ_sort sort;
-    uint32_t outline; /* if it is traced */
+    uint32_t outline; /* if it is traced; of a herb, which of the kit's pictures it shows */
+    float widen;      /* over that picture's own proportions; 0 leaves them */
 } plant_organ;
 
 /* In the organ's own sizes: x across it, y along its axis, z out of its face. Counter-clockwise. */

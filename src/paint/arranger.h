@@ -63,3 +63,8 @@ void arrange_ranks(arranger *a, uint32_t pairs);
 void arrange_sheet(arranger *a, float leaf_length);
 void arrange_umbel(arranger *a);
 void arrange_cushion(arranger *a);
+
+/* ---- herb/sketch.c ---- */
+
+/* Also sets the sprig's aspect, unless the design gives one. */
+void arrange_herb(arranger *a);

@@ -22,14 +22,14 @@ enum {
     LEAST_KEPT_MIP = 16,
     LARGEST_PICTURE = 1024,
     TWIG_WIDTH = 8,
+    DOT_SIDE = 16,
     SCRATCH_BLOCK = 2 << 20
 };
 
 typedef struct card_painter {
     const kit *kit;
     canvas canvas;
-    texture pictures[SORT_COUNT], twig;
-
+    texture pictures[SORT_COUNT], twig, dot;
     vec3 mean_colors[MOST_KIT_CARDS];
     atomic_bool failed;
 } card_painter;
@@ -53,6 +53,23 @@ static bool paint_twig(texture *t, arena *memory)
     return true;
 }
 
+/* A disc, a little darker at its rim. */
+static bool paint_dot(texture *t, arena *memory)
+{
+    f32x4 *texels = ARENA_NEW(memory, f32x4, (size_t)DOT_SIDE * DOT_SIDE);
+    if (!texels) return false;
+    for (int i = 0; i < DOT_SIDE * DOT_SIDE; i++) {
+        int column = i % DOT_SIDE, row = i / DOT_SIDE;
+        float x = ((float)column + 0.5f) / DOT_SIDE - 0.5f,
+              y = ((float)row + 0.5f) / DOT_SIDE - 0.5f;
+        float out = 2.0f * sqrtf(x * x + y * y), shade = 1.05f - 0.25f * square(out);
+        texels[i] =
+            opaque(v3(shade, shade, shade)) * saturate((1.0f - out) * 0.5f * DOT_SIDE + 0.5f);
+    }
+    t->mips[0] = (texture_mip){DOT_SIDE, DOT_SIDE, texels};
+    return texture_make_mips(t, memory);
+}
+
 /* Each sort's picture is as large as its largest piece will be drawn. */
 static bool paint_picture(card_painter *p, organ_sort sort, const kit_card *cards, uint32_t count,
                           const midori_image *file, arena *memory)
@@ -62,7 +79,7 @@ static bool paint_picture(card_painter *p, organ_sort sort, const kit_card *card
     for (const kit_card *card = cards; card < cards + count; card++) {
         for (uint32_t i = 0; card->sort == sort && i < card->sprig.piece_count; i++) {
             const piece *leaf = &card->sprig.pieces[i];
-            if (leaf->is_twig) continue;
+            if (leaf->is_twig || leaf->mark > INK_LEAF) continue;
             width = max_f(width, leaf->width / card->sprig.aspect * card->cell.width * side);
             height = max_f(height, leaf->length * card->cell.height * side);
         }
@@ -89,7 +106,9 @@ static stamp stamp_for(const card_painter *p, const kit_card *card, const piece 
         v3(d->tip_color.x / d->color.x, d->tip_color.y / d->color.y, d->tip_color.z / d->color.z);
     float side = (float)p->canvas.width;
 
-    stamp s = {.picture = leaf->is_twig ? &p->twig : &p->pictures[card->sort]};
+    stamp s = {.picture = leaf->is_twig || leaf->mark == INK_STROKE ? &p->twig
+                          : leaf->mark == INK_DOT                   ? &p->dot
+                                                                    : &p->pictures[card->sort]};
     vec2 corners[4];
     piece_corners(leaf, leaf->width, corners);
     for (int i = 0; i < 4; i++) {
@@ -102,7 +121,9 @@ static stamp stamp_for(const card_painter *p, const kit_card *card, const piece 
                     leaf->tilt.x + across * leaf->direction.y + along * leaf->direction.x,
                     leaf->tilt.y - across * leaf->direction.x + along * leaf->direction.y};
         vec3 tint = leaf->is_twig ? d->twig_color : leaf->tint;
-        if (!leaf->is_twig && !as_painted) {
+        if (leaf->mark) {
+            tint = i < 2 ? leaf->tint : leaf->tip_tint;
+        } else if (!leaf->is_twig && !as_painted) {
             tint = v3_mul(tint, v3_lerp(v3(1.0f, 1.0f, 1.0f), toward_tip, saturate(corners[i].y)));
             float foot = leaf->width < 0.15f * leaf->length ? NEEDLE_FOOT_SHADE : STALK_SHADE;
             if (!alone) tint = v3_scale(tint, i < 2 ? foot : 2.0f - foot);
@@ -110,7 +131,8 @@ static stamp stamp_for(const card_painter *p, const kit_card *card, const piece 
         s.tints[i] = opaque(tint);
     }
     float shadow = SHADOW_LENGTH * leaf->width * card->cell.height * side;
-    if (leaf->layer > 0 && !leaf->is_twig && shadow >= LEAST_SHADOW && !as_painted)
+    if ((leaf->layer > 0 || leaf->mark == INK_LEAF) && !leaf->is_twig && shadow >= LEAST_SHADOW &&
+        !as_painted)
         s.shadow = shadow;
     return s;
 }
@@ -150,7 +172,7 @@ static void paint_card_job(void *user, uint32_t index, uint32_t worker)
     pixel_rect cell = canvas_cell(&p->canvas, card->cell);
     arena scratch = {.block_size = SCRATCH_BLOCK};
     if (!paint_card(p, card, cell, &scratch)) atomic_store(&p->failed, true);
-    p->mean_colors[index] = cutout_mean_color(&p->canvas, cell);
+    if (!p->kit->design.herb_count) p->mean_colors[index] = cutout_mean_color(&p->canvas, cell);
     arena_free(&scratch);
 }
 
@@ -176,7 +198,8 @@ static void finish_card_job(void *user, uint32_t index, uint32_t worker)
     const kit_card *card = &p->kit->cards[index];
     pixel_rect cell = canvas_cell(&p->canvas, card->cell);
     arena scratch = {.block_size = SCRATCH_BLOCK};
-    if (card->sprig.piece_count > 1) cutout_tint(&p->canvas, cell, tint_to_match(p, index));
+    if (card->sprig.piece_count > 1 && !p->kit->design.herb_count)
+        cutout_tint(&p->canvas, cell, tint_to_match(p, index));
     if (!finish_card(p, card, cell, &scratch)) atomic_store(&p->failed, true);
     arena_free(&scratch);
 }
@@ -185,7 +208,8 @@ static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards
                                    const midori_image *file, uint32_t threads, arena *scratch)
 {
     card_painter *p = ARENA_ZERO(scratch, card_painter, 1);
-    if (!p || !c.colors || !paint_twig(&p->twig, scratch)) return NULL;
+    if (!p || !c.colors || !paint_twig(&p->twig, scratch) || !paint_dot(&p->dot, scratch))
+        return NULL;
     p->kit = k;
     p->canvas = c;
     for (int sort = 0; sort < SORT_COUNT; sort++) {
@@ -198,10 +222,11 @@ static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards
 bool atlas_paint(kit *k, const midori_image *file, uint32_t threads, arena *memory, arena *scratch)
 {
     uint32_t side = k->design.atlas_side, half = side / 2;
-    canvas c = {arena_push(memory, (size_t)side * side, 4),
-                arena_push(memory, (size_t)half * half, 4), side, side};
-    card_painter *p =
-        c.normals ? begin_painter(k, c, k->cards, k->card_count, file, threads, scratch) : NULL;
+    canvas c = {arena_push(memory, (size_t)side * side, 4), NULL, side, side};
+    if (!k->design.herb_count) c.normals = arena_push(memory, (size_t)half * half, 4);
+    card_painter *p = memory->failed
+                          ? NULL
+                          : begin_painter(k, c, k->cards, k->card_count, file, threads, scratch);
     if (!p) return false;
     jobs_run(threads, k->card_count, paint_card_job, p);
     jobs_run(threads, k->card_count, finish_card_job, p);

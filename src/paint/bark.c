@@ -28,11 +28,6 @@ typedef struct bark_painter {
     uint8_t *albedo, *normal;
 } bark_painter;
 
-ALWAYS_INLINE float luma(vec3 color)
-{
-    return v3_dot(color, v3(0.3f, 0.59f, 0.11f));
-}
-
 ALWAYS_INLINE void blend_texel(color_run *run, int i, vec3 color, float share)
 {
     run->red.at[i] = lerp(run->red.at[i], color.x, share);
@@ -44,7 +39,7 @@ WIDE_KERNEL static void color_surface(color_run *restrict out, const bark_design
                                       const bark_surface *s, const bark_place *place)
 {
     vec3 base = design->color;
-    float level = luma(base);
+    float level = luminance(base);
     vec3 weathered = v3_lerp(base, v3_scale(v3(1.04f, 1.02f, 0.97f), level), 0.75f);
     vec3 fresh = v3_mul(base, v3(1.08f, 0.96f, 0.82f));
     vec3 lichen = v3_scale(v3(0.95f, 1.04f, 0.86f), lerp(level, 0.75f, 0.3f));

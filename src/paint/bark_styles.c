@@ -2,14 +2,6 @@
  * eye: grids count cells over a metre, and distances are in metres. */
 #include "paint/bark_styles.h"
 
-/* Enough for any image: field_noise stops at what the image can show. */
-enum { ALL_OCTAVES = 7 };
-
-ALWAYS_INLINE float ramp(float from, float to, float x)
-{
-    return saturate((x - from) * (1.0f / (to - from)));
-}
-
 /* 0 at whole numbers, 1 half way between. */
 ALWAYS_INLINE float zigzag(float x)
 {
@@ -421,6 +413,9 @@ void bark_surface_at(bark_surface *out, bark_style style, const bark_place *plac
     case BARK_BANDED: banded(out, place); break;
     case BARK_SCALY: scaly(out, place); break;
     case BARK_SHAGGY: shaggy(out, place); break;
+    case SURFACE_SOIL:
+    case SURFACE_MOSS:
+    case SURFACE_STONE: ground_surface_at(out, style, place); break;
     default: furrowed(out, place); break;
     }
 }

@@ -14,3 +14,14 @@ typedef struct bark_surface {
 } bark_surface;
 
 void bark_surface_at(bark_surface *out, bark_style style, const bark_place *place);
+
+/* The SURFACE_ styles, in ground_styles.c. */
+void ground_surface_at(bark_surface *out, bark_style style, const bark_place *place);
+
+/* Enough for any image: field_noise stops at what the image can show. */
+enum { ALL_OCTAVES = 7 };
+
+ALWAYS_INLINE float ramp(float from, float to, float x)
+{
+    return saturate((x - from) * (1.0f / (to - from)));
+}

@@ -33,8 +33,21 @@ typedef enum sprig_layout {
     LAYOUT_PINNATE,
     LAYOUT_TUFT,
     LAYOUT_UMBEL, /* of `count` pieces */
-    LAYOUT_CUSHION
+    LAYOUT_CUSHION,
+    LAYOUT_HERB
 } sprig_layout;
+
+/* One card of ground cover. Sizes are shares of the picture's height, and colours are linear. */
+typedef struct herb_picture {
+    herb_kind kind;
+    float detail; /* a blade's width, a leaf's length or a flower's width; 0 is the kind's own */
+    float curl;   /* radians */
+    vec3 root, tips[MOST_TIP_COLORS];
+    uint32_t tip_count;
+    bool has_petals; /* otherwise they are the species' own colour */
+    vec3 petals;
+    vec3 root_tint, tip_tint; /* what vertex colours will multiply it by, and so is divided out */
+} herb_picture;
 
 /* A colour that some share of the leaves take instead. */
 typedef struct leaf_accent {
@@ -54,6 +67,8 @@ typedef struct organ_design {
     bool ranked;    /* single leaves in two ranks: a bough is a length of frond */
     bool shingled;  /* single leaves on a wall: a bough is a sheet of them */
     bool supple;    /* a single leaf: it curves and folds where the budget allows */
+
+    const herb_picture *herb; /* while its card is arranged */
 
     bool is_bloom;
     leaf_shape shape;
@@ -90,6 +105,11 @@ typedef struct plant_design {
     const char *leaf_file;
     uint32_t bark_side, atlas_side; /* pixels */
     random_key key;
+
+    /* A plant with these is a herb: its stems are drawn on its cards, and have no triangles. */
+    herb_picture herbs[HERB_SPECIES_COUNT];
+    uint32_t herb_count;
+    uint32_t grid; /* if not 0, each is a square on a grid of so many columns */
 } plant_design;
 
 plant_design design_for_species(const species *s);

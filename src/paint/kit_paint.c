@@ -47,9 +47,10 @@ static bool paint_bark(kit *k, const kit_files *files, uint32_t threads, arena *
 bool kit_paint(kit *k, const kit_files *files, uint32_t threads, arena *memory)
 {
     arena scratch = {0};
-    k->painted = paint_bark(k, files, threads, memory) &&
+    k->painted = (k->design.herb_count || paint_bark(k, files, threads, memory)) &&
                  (!k->card_count || atlas_paint(k, &files->leaf, threads, memory, &scratch));
     k->image_count = k->card_count ? KIT_IMAGE_COUNT : IMAGE_ATLAS;
+    if (k->design.herb_count) k->image_count = IMAGE_ATLAS_NORMAL; /* the atlas alone is painted */
     arena_free(&scratch);
     return k->painted;
 }

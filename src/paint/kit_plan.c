@@ -133,7 +133,22 @@ static float foliage_area(const organ_design *d)
                                       (d->aspect > 0.0f ? d->aspect : 1.0f);
 }
 
-bool kit_plan(kit *k, arena *memory)
+/* A card for each picture, and no boughs: a herb has few enough cards to thin them instead. */
+static bool plan_herbs(kit *k, arena *memory)
+{
+    k->ladders[SORT_LEAF].rung_count = 1;
+    k->ladders[SORT_LEAF].rungs[0].card_count = (uint8_t)k->design.herb_count;
+    for (uint32_t i = 0; i < k->design.herb_count; i++) {
+        organ_design one = k->design.organs[SORT_LEAF];
+        one.herb = &k->design.herbs[i];
+        if (!add_card(k, &one, SORT_LEAF, 1.0f, 1.0f, memory)) return false;
+        uv_rect *cell = &k->cards[i].cell;
+        *cell = (uv_rect){.width = cell->width / cell->height, .height = 1.0f};
+    }
+    return true;
+}
+
+static bool plan_ladders(kit *k, arena *memory)
 {
     float largest = 1e-30f;
     for (int sort = 0; sort < SORT_COUNT; sort++)
@@ -144,7 +159,26 @@ bool kit_plan(kit *k, arena *memory)
         if (sort == SORT_DEAD_LEAF) weight = 0.6f;
         if (d->form != FORM_NONE && !plan_ladder(k, (organ_sort)sort, weight, memory)) return false;
     }
+    return true;
+}
 
+static void place_on_grid(kit *k)
+{
+    float step = 1.0f / (float)k->design.grid, side = step - 2.0f * PACK_MARGIN;
+    for (uint32_t i = 0; i < k->card_count; i++) {
+        uint32_t column = i % k->design.grid, row = i / k->design.grid;
+        k->cards[i].cell = (uv_rect){step * (float)column + PACK_MARGIN,
+                                     step * (float)row + PACK_MARGIN, side, side};
+    }
+}
+
+bool kit_plan(kit *k, arena *memory)
+{
+    if (!(k->design.herb_count ? plan_herbs(k, memory) : plan_ladders(k, memory))) return false;
+    if (k->design.grid) {
+        place_on_grid(k);
+        return true;
+    }
     uv_rect cells[MOST_KIT_CARDS];
     for (uint32_t i = 0; i < k->card_count; i++) cells[i] = k->cards[i].cell;
     pack_rects(cells, k->card_count);

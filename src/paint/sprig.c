@@ -29,7 +29,7 @@ static vec2 grid_point(const arranger *a, vec2 at)
 static void cover(arranger *a, const piece *p)
 {
     vec2 c[4];
-    piece_corners(p, p->width * (p->is_twig ? TWIG_FILL : a->fill), c);
+    piece_corners(p, p->width * (p->is_twig || p->mark > INK_LEAF ? TWIG_FILL : a->fill), c);
     for (int i = 0; i < 4; i++) c[i] = grid_point(a, c[i]);
     for (int half = 1; half <= 2; half++) {
         raster_triangle triangle;
@@ -49,7 +49,7 @@ void arranger_add_piece(arranger *a, piece p)
 {
     vec2 corners[4];
     piece_corners(&p, 0.8f * p.width, corners);
-    for (int i = 0; i < 4 && !p.is_twig; i++) {
+    for (int i = 0; i < 4 && !p.is_twig && !p.mark; i++) {
         if (fabsf(corners[i].x) > 0.5f * a->sprig->aspect || corners[i].y > 1.0f ||
             corners[i].y < -0.02f)
             return;
@@ -97,20 +97,24 @@ void arranger_add_leaf(arranger *a, vec2 foot, float angle, float length, mood s
     vec2 tilt = {shared.tilt.x + TILT * (roll * direction.y + chance.y * direction.x),
                  shared.tilt.y + TILT * (chance.y * direction.y - roll * direction.x)};
     vec3 tint = leaf_tint(a, layer, shared.warmth, at_tip);
-    arranger_add_piece(a, (piece){foot, direction, length, length * a->piece_aspect * facing, tint,
-                                  tilt, layer, false});
+    arranger_add_piece(a, (piece){.foot = foot,
+                                  .direction = direction,
+                                  .length = length,
+                                  .width = length * a->piece_aspect * facing,
+                                  .tint = tint,
+                                  .tilt = tilt,
+                                  .layer = layer});
 }
 
 void arranger_add_twig(arranger *a, vec2 foot, float angle, float length, float width)
 {
-    arranger_add_piece(a, (piece){foot,
-                                  heading(angle),
-                                  1.04f * length,
-                                  max_f(width, THINNEST_TWIG),
-                                  {1.0f, 1.0f, 1.0f},
-                                  {0.0f, 0.0f},
-                                  1,
-                                  true});
+    arranger_add_piece(a, (piece){.foot = foot,
+                                  .direction = heading(angle),
+                                  .length = 1.04f * length,
+                                  .width = max_f(width, THINNEST_TWIG),
+                                  .tint = {1.0f, 1.0f, 1.0f},
+                                  .layer = 1,
+                                  .is_twig = true});
 }
 
 /* Inside the card's rounded outline, with room left for a leaf. */
@@ -321,6 +325,8 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
                                       .length = 1.0f,
                                       .width = piece_aspect,
                                       .tint = {1.0f, 1.0f, 1.0f}});
+    } else if (d->herb) {
+        arrange_herb(a);
     } else if (d->layout == LAYOUT_UMBEL) {
         arrange_umbel(a);
     } else if (d->layout == LAYOUT_CUSHION) {

@@ -14,6 +14,9 @@ static inline float sprig_members(float scale)
 
 enum { SPRIG_LAYERS = 3, MOST_PIECES = 12000 };
 
+/* What a herb is drawn with. */
+typedef enum herb_mark { INK_NONE, INK_LEAF, INK_STROKE, INK_DOT } herb_mark;
+
 /* One picture, or one length of twig. */
 typedef struct piece {
     vec2 foot, direction;
@@ -22,6 +25,9 @@ typedef struct piece {
     vec2 tilt;     /* its normal's lean, across and up the card */
     uint8_t layer; /* 0 is farthest back */
     bool is_twig;
+    uint8_t mark; /* a herb_mark; the rest is for those alone */
+    float taper;  /* the share of its width that is gone at the tip */
+    vec3 tip_tint;
 } piece;
 
 typedef struct sprig {
@@ -44,6 +50,7 @@ static inline void piece_corners(const piece *p, float width, vec2 corners[4])
     vec2 tip = {p->foot.x + p->length * p->direction.x, p->foot.y + p->length * p->direction.y};
     corners[0] = (vec2){p->foot.x - half.x, p->foot.y - half.y};
     corners[1] = (vec2){p->foot.x + half.x, p->foot.y + half.y};
+    half = (vec2){half.x * (1.0f - p->taper), half.y * (1.0f - p->taper)};
     corners[2] = (vec2){tip.x + half.x, tip.y + half.y};
     corners[3] = (vec2){tip.x - half.x, tip.y - half.y};
 }

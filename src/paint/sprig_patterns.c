@@ -109,14 +109,13 @@ void arrange_umbel(arranger *a)
         arranger_add_twig(a, (vec2){0.0f, middle}, angle, out, 0.5f * stalk);
         a->sprig->pieces[a->sprig->piece_count - 1].layer = 0;
         float shade = lerp(1.1f, 0.72f, out / reach) * roll_between(&a->dice, 0.9f, 1.1f);
-        arranger_add_piece(a, (piece){step_from(at, (vec2){0.0f, 1.0f}, -0.5f * size),
-                                      {0.0f, 1.0f},
-                                      size,
-                                      size,
-                                      {shade, shade, shade},
-                                      {1.5f * at.x, 1.5f * (at.y - middle)},
-                                      1,
-                                      false});
+        arranger_add_piece(a, (piece){.foot = step_from(at, (vec2){0.0f, 1.0f}, -0.5f * size),
+                                      .direction = {0.0f, 1.0f},
+                                      .length = size,
+                                      .width = size,
+                                      .tint = {shade, shade, shade},
+                                      .tilt = {1.5f * at.x, 1.5f * (at.y - middle)},
+                                      .layer = 1});
     }
 }
 

@@ -44,7 +44,7 @@ static void set_defaults(const field *f, void *owner, uint32_t variant)
             field_store(f->item, slot + i * f->item_size, field_initial(f, i));
         }
         break;
-    case FIELD_TEXT: *(const char **)slot = ""; break;
+    case FIELD_TEXT: *(const char **)slot = f->initial_text ? f->initial_text : ""; break;
     case FIELD_NUMBER:
     case FIELD_COUNT:
     case FIELD_BOOL:

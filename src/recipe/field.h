@@ -49,6 +49,7 @@ struct field {
     size_t offset;
 
     double initial;
+    const char *initial_text;
     const float *initials; /* of a tuple's items; or of a number, one for each variant */
     const char *derived;   /* says how the default is worked out, where it is no constant */
     const char *unless;    /* a sibling that lifts `required` */
@@ -111,6 +112,11 @@ const field *field_step(const field *from, const path_step *step);
  * is marked, and leaves the default. Strings and lists go in `memory`; check its `failed`. */
 void fields_read(const field *root, void *recipe, value *source, arena *memory, problems *p);
 
+/* The whole of reading a recipe that is only TOML. `finish` applies the rules that span rows. */
+void fields_read_toml(const field *root, void *recipe, const char *bytes, size_t size,
+                      void (*finish)(void *recipe, const value *source, arena *memory, problems *p),
+                      arena *memory, problems *p);
+
 /* ---- field_overlay.c ---- */
 
 /* Applies the state and then the overrides of `p`'s options to `source`, before it is read. Check
@@ -121,6 +127,8 @@ void fields_apply_options(const field *root, value *source, arena *scratch, prob
 
 midori_value fields_get(const field *root, const void *recipe, const char *path);
 void fields_write_json(const field *root, const void *recipe, writer *out);
+struct json;
+void field_write_json(struct json *j, const char *key, const field *f, const void *owner);
 
 /* ---- field_schema.c, field_reference.c ---- */
 

@@ -55,7 +55,7 @@ midori_value fields_get(const field *root, const void *recipe, const char *path)
     return *path ? none : value_of(f, owner);
 }
 
-static void write_field(json *j, const char *key, const field *f, const char *owner)
+void field_write_json(json *j, const char *key, const field *f, const void *owner)
 {
     midori_value v = value_of(f, owner);
     switch (v.type) {
@@ -66,13 +66,14 @@ static void write_field(json *j, const char *key, const field *f, const char *ow
     case MIDORI_VALUE_TEXT: json_string(j, key, v.text); break;
     case MIDORI_VALUE_TABLE:
         json_begin_object(j, key);
-        for (const field *m = f->members; m->key; m++) write_field(j, m->key, m, owner + f->offset);
+        for (const field *m = f->members; m->key; m++)
+            field_write_json(j, m->key, m, (const char *)owner + f->offset);
         json_end_object(j);
         break;
     case MIDORI_VALUE_LIST:
         json_begin_array(j, key);
         for (uint32_t i = 0; i < v.integer; i++)
-            write_field(j, NULL, f->item, item_of(f, owner, i));
+            field_write_json(j, NULL, f->item, item_of(f, owner, i));
         json_end_array(j);
         break;
     }
@@ -80,5 +81,5 @@ static void write_field(json *j, const char *key, const field *f, const char *ow
 
 void fields_write_json(const field *root, const void *recipe, writer *out)
 {
-    write_field(&(json){.out = out}, NULL, root, recipe);
+    field_write_json(&(json){.out = out}, NULL, root, recipe);
 }

@@ -1,5 +1,6 @@
 /* A value tree into a struct, checked against its field table. Each function that reads returns
  * false if it reported a fault in the value itself, as opposed to in a member. */
+#include "base/error.h"
 #include "recipe/field.h"
 #include "recipe/text.h"
 
@@ -21,7 +22,8 @@ static bool wrong_type(const reader *r, const value *v, const char *path, const 
 {
     static const char *const names[] = {
         [VALUE_TABLE] = "a table",   [VALUE_LIST] = "a list",        [VALUE_INTEGER] = "a number",
-        [VALUE_NUMBER] = "a number", [VALUE_BOOL] = "true or false", [VALUE_DATE] = "a date"};
+        [VALUE_NUMBER] = "a number", [VALUE_BOOL] = "true or false", [VALUE_DATE] = "a date",
+        [VALUE_NULL] = "null"};
     if (v->type != VALUE_TEXT) {
         return REJECT(r, v, path, "must be %s, not %s", wanted, names[v->type]);
     }
@@ -293,4 +295,26 @@ void fields_read(const field *root, void *recipe, value *source, arena *memory, 
 {
     field_set_defaults(root, recipe);
     read_field(&(reader){root, memory, p}, root, recipe, source, "");
+}
+
+void fields_read_toml(const field *root, void *recipe, const char *bytes, size_t size,
+                      void (*finish)(void *recipe, const value *source, arena *memory, problems *p),
+                      arena *memory, problems *p)
+{
+    arena scratch = {0};
+    midori_error error;
+    const char *text = text_decode(&scratch, bytes, size, &error);
+    value *source = text ? text_read_toml(&scratch, text, &error) : NULL;
+    if (value_member(source, "species") && value_member(source, "trunk")) {
+        FAULT(p, NULL, "", "this is a tree's species file, not the recipe of %s %s",
+              strchr("aeiou", *root->key) ? "an" : "a", root->key);
+    } else if (source) {
+        fields_apply_options(root, source, &scratch, p);
+        if (!scratch.failed) fields_read(root, recipe, source, memory, p);
+        if (!scratch.failed && !memory->failed) finish(recipe, source, memory, p);
+    }
+    bool out_of_memory = source && (scratch.failed || memory->failed);
+    if (out_of_memory) fail_out_of_memory(&error);
+    if (out_of_memory || !source) report_error(p, &error);
+    arena_free(&scratch);
 }

@@ -49,6 +49,8 @@ static void write_default(writer *out, const field *f, const field *tables, uint
         writer_text(out, "]");
     } else if (f->type == FIELD_WORD) {
         writer_format(out, "`%s`", f->words[(uint32_t)f->initial]);
+    } else if (f->initial_text) {
+        writer_format(out, "`%s`", f->initial_text);
     } else if (f->type == FIELD_BOOL) {
         writer_text(out, f->initial != 0 ? "true" : "false");
     } else {

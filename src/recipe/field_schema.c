@@ -139,6 +139,7 @@ static void write_type(json *j, const field *f, const field *parent)
         break;
     case FIELD_TEXT:
         json_string(j, "type", "string");
+        if (f->initial_text && has_default(f)) json_string(j, "default", f->initial_text);
         if (f->required) json_string(j, "pattern", "\\S");
         break;
     case FIELD_STATES:

@@ -1,9 +1,7 @@
 /* Reads an ivy, and applies the rules that span more than one row of its field table. */
-#include "base/error.h"
 #include "recipe/ivy.h"
 #include "recipe/species_read.h"
 #include "recipe/tables.h"
-#include "recipe/text.h"
 
 static void check_strokes(const ivy *v, const value *source, problems *p)
 {
@@ -22,8 +20,9 @@ static void check_strokes(const ivy *v, const value *source, problems *p)
     }
 }
 
-static void finish(ivy *v, const value *source, arena *memory, problems *p)
+static void finish(void *recipe, const value *source, arena *memory, problems *p)
 {
+    ivy *v = recipe;
     const vec3 ripe = {0.16f, 0.17f, 0.27f};
     const value *lod = value_member(source, "lod"), *coverage = value_member(source, "coverage");
     if (!value_member(lod, "preset")) v->lod.preset = LOD_HIGH_QUALITY;
@@ -39,19 +38,5 @@ static void finish(ivy *v, const value *source, arena *memory, problems *p)
 
 void ivy_read(ivy *v, const char *bytes, size_t size, arena *memory, problems *p)
 {
-    arena scratch = {0};
-    midori_error error;
-    const char *text = text_decode(&scratch, bytes, size, &error);
-    value *source = text ? text_read_toml(&scratch, text, &error) : NULL;
-    if (value_member(source, "species") && value_member(source, "trunk")) {
-        FAULT(p, NULL, "", "this is a tree's species file, not an ivy's recipe");
-    } else if (source) {
-        fields_apply_options(&ivy_table, source, &scratch, p);
-        if (!scratch.failed) fields_read(&ivy_table, v, source, memory, p);
-        if (!scratch.failed && !memory->failed) finish(v, source, memory, p);
-    }
-    bool out_of_memory = source && (scratch.failed || memory->failed);
-    if (out_of_memory) fail_out_of_memory(&error);
-    if (out_of_memory || !source) report_error(p, &error);
-    arena_free(&scratch);
+    fields_read_toml(&ivy_table, v, bytes, size, finish, memory, p);
 }

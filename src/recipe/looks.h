@@ -15,7 +15,11 @@ typedef enum bark_style {
     BARK_BANDED, /* a cherry's glossy bands of lenticels */
     BARK_SCALY,  /* a spruce's small round flakes */
     BARK_SHAGGY, /* a Joshua tree's thatch of dead leaves */
-    BARK_STYLE_COUNT
+    BARK_STYLE_COUNT,
+    /* No recipe names these: the same painter makes the surfaces of a patch. */
+    SURFACE_SOIL,
+    SURFACE_MOSS,
+    SURFACE_STONE
 } bark_style;
 
 typedef enum leaf_shape {
@@ -58,5 +62,32 @@ typedef enum leaf_geometry {
     GEOMETRY_NONE,
     GEOMETRY_CANOPY_CARD
 } leaf_geometry;
+
+/* The picture on a card of ground cover. Recipes name those before HERB_SPECIES_COUNT. */
+typedef enum herb_kind {
+    HERB_GRASS,
+    HERB_GOLDEN_GRASS,
+    HERB_OAT_SEEDS,
+    HERB_DAISY,
+    HERB_BUTTERCUP,
+    HERB_CLOVER,
+    HERB_BELLFLOWER,
+    HERB_LUPIN,
+    HERB_FERN,
+    HERB_YARROW,
+    HERB_POPPY,
+    HERB_PAMPAS,
+    HERB_SPECIES_COUNT,
+    HERB_FROND = HERB_SPECIES_COUNT, /* one of a fern's */
+    HERB_BROAD_LEAF,
+    HERB_SEED_SPIKES,
+    HERB_BRANCH,
+    HERB_MOSS,
+    HERB_LEAF_DRIFT,
+    HERB_FALLEN_LEAF,
+    HERB_KIND_COUNT
+} herb_kind;
+
+enum { MOST_TIP_COLORS = 8 }; /* that a herb's blades choose among */
 
 typedef enum organ_kind { ORGAN_SPIKE, ORGAN_NUT, ORGAN_CLUSTER, ORGAN_BERRIES } organ_kind;

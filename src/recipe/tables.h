@@ -10,4 +10,4 @@ extern const field_alias leaf_shape_aliases[], leaf_card_aliases[];
 /* These fill a species_textures, a species_canopy, a lod_recipe and a weber_penn_model. */
 extern const field texture_rows[], canopy_rows[], lod_rows[], weber_penn_rows[];
 
-extern const field species_table, lsystem_table, ivy_table;
+extern const field species_table, lsystem_table, ivy_table, patch_table;

@@ -31,7 +31,7 @@ static const foreign_format foreign_formats[] = {
 
 static bool starts_with(span s, const char *start)
 {
-    return start && s.size >= strlen(start) && memcmp(s.at, start, strlen(start)) == 0;
+    return start && bytes_start_with(s.at, s.size, start);
 }
 
 static span skip(span s, size_t count)

@@ -1,0 +1,120 @@
+#include "nature_options.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_MAP_SIDE = 8193, MOST_PREVIEW_SIDE = 2049, FARTHEST_TILE = 1000000 };
+
+#define AT(member) offsetof(nature_flags, member)
+
+const option nature_options[] = {
+    {"output", 'o', OPTION_TEXT, AT(folder), "DIR",
+     .help = "Where to write the package [nature_package]"},
+    {"scene", 0, OPTION_TEXT, AT(scene), "FILE.glb",
+     .help = "Also write the whole patch, textured and instanced"},
+    {"preview", 0, OPTION_TEXT, AT(preview), "FILE.png",
+     .help = "Also draw it from standing height"},
+    {"seed", 0, OPTION_TEXT, AT(seed), "N", .help = "Instead of the patch's own"},
+    {"profile", 0, OPTION_TEXT, AT(profile), "NAME",
+     .help = "Meet the limits of mobile or of console alone [both]"},
+    {"map-resolution", 0, OPTION_NUMBER, AT(map_resolution), "N",
+     "Side of the maps, up to 8193 [64, or the heightmap's]", 2, MOST_MAP_SIDE},
+    {"preview-resolution", 0, OPTION_NUMBER, AT(preview_resolution), "N",
+     "Side of preview_tile.glb, up to 2049 [32, or the heightmap's]", 2, MOST_PREVIEW_SIDE},
+    {"scatter-chunk-size", 0, OPTION_TEXT, AT(chunk_size), "M",
+     .help = "Side of a chunk, in metres [8]"},
+    {"tile", 0, OPTION_TEXT, AT(tile), "X,Z",
+     .help = "Build this tile of a world whose tiles all meet"},
+    {"heightmap", 0, OPTION_TEXT, AT(heightmap), "FILE.png",
+     .help = "Your own ground, with its top row at the least z"},
+    {"height-range", 0, OPTION_TEXT, AT(height_range), "MIN,MAX",
+     .help = "The heights of its black and its white"},
+    {"heightmap-extent", 0, OPTION_TEXT, AT(heightmap_extent), "X,Z,X,Z",
+     .help = "Its least and greatest corners in the world [the tile]"},
+    {"wind", 0, OPTION_TEXT, AT(wind), "LAYOUT",
+     .help = "uv, or color for shaders that read COLOR_0 as data [uv]"},
+    {"no-preview", 0, OPTION_ON, AT(no_preview), .help = "Leave out preview_tile.glb"},
+    {"no-prototypes", 0, OPTION_ON, AT(no_prototypes),
+     .help = "Leave out the meshes of layers and trees"},
+    {"no-scatter", 0, OPTION_ON, AT(no_scatter), .help = "Leave out the instances"},
+    {"no-scatter-binary", 0, OPTION_ON, AT(no_scatter_binary), .help = "Write them only as JSON"},
+    {"no-scatter-json", 0, OPTION_ON, AT(no_scatter_json),
+     .help = "Write them only as binary chunks"},
+    THREADS_OPTION(AT(threads)),
+    {"verbose", 'v', OPTION_ON, AT(verbose), .help = "Print each layer's counts"},
+    {"target", .kind = OPTION_LACKING},
+    {"shard", .kind = OPTION_LACKING},
+    {0}};
+
+/* `count` finite numbers with commas between them. Leaves them alone if `text` is NULL. */
+static bool read_numbers(console *c, const char *name, const char *text, const char *wanted,
+                         float *numbers, int count)
+{
+    const char *at = text;
+    for (int i = 0; text && i < count; i++) {
+        char *end = NULL;
+        numbers[i] = strtof(at, &end);
+        if (end == at || !isfinite(numbers[i]) || *end != (i + 1 < count ? ',' : '\0'))
+            return console_usage(c, "invalid value '%s' for --%s: expected %s", text, name, wanted);
+        at = end + 1;
+    }
+    return true;
+}
+
+static bool settle_tile(midori_nature_options *o, const char *text, console *c)
+{
+    const char *wanted = "two whole numbers within 1000000 of 0, such as 2,-1";
+    float tile[2] = {0.0f, 0.0f};
+    if (!read_numbers(c, "tile", text, wanted, tile, 2)) return false;
+    for (int i = 0; i < 2; i++) {
+        if (fabsf(tile[i]) > FARTHEST_TILE || tile[i] != (float)(int32_t)tile[i])
+            return console_usage(c, "invalid value '%s' for --tile: expected %s", text, wanted);
+    }
+    o->tiled = text != NULL;
+    o->tile_x = (int32_t)tile[0];
+    o->tile_z = (int32_t)tile[1];
+    return true;
+}
+
+static bool settle_heightmap(midori_nature_options *o, const nature_flags *f, console *c)
+{
+    if (!f->heightmap && (f->height_range || f->heightmap_extent))
+        return console_usage(c, "--%s needs --heightmap",
+                             f->height_range ? "height-range" : "heightmap-extent");
+    if (f->heightmap && !f->height_range)
+        return console_usage(c, "--heightmap needs --height-range MIN,MAX: the heights of its "
+                                "black and its white, in metres");
+    return read_numbers(c, "height-range", f->height_range, "two heights, such as 0,25.5",
+                        o->height_range, 2) &&
+           (o->height_range[0] <= o->height_range[1] ||
+            console_usage(c, "--height-range must give the least height first")) &&
+           read_numbers(c, "heightmap-extent", f->heightmap_extent, "x_min,z_min,x_max,z_max",
+                        o->heightmap_extent, 4);
+}
+
+bool settle_profile(midori_profile *profile, const char *text, console *c)
+{
+    if (!text) return true;
+    *profile = strcmp(text, "mobile") == 0 ? MIDORI_PROFILE_MOBILE : MIDORI_PROFILE_CONSOLE;
+    return options_one_of(c, "profile", text, (const char *[]){"mobile", "console", NULL});
+}
+
+bool nature_settle(midori_nature_options *o, const nature_flags *f, console *c)
+{
+    *o = midori_default_nature_options();
+    o->map_resolution = (uint32_t)f->map_resolution;
+    o->preview_resolution = (uint32_t)f->preview_resolution;
+    o->threads = (uint32_t)f->threads;
+    o->preview_tile = !f->no_preview;
+    o->prototypes = !f->no_prototypes;
+    o->scatter_json = !f->no_scatter && !f->no_scatter_json;
+    o->scatter_binary = !f->no_scatter && !f->no_scatter_binary;
+    uint64_t seed = 0;
+    return (!f->seed || options_number(c, "seed", f->seed, 0, UINT64_MAX, &seed)) &&
+           settle_profile(&o->profile, f->profile, c) && settle_wind(&o->wind, f->wind, c) &&
+           settle_tile(o, f->tile, c) && settle_heightmap(o, f, c) &&
+           read_numbers(c, "scatter-chunk-size", f->chunk_size, "a length in metres",
+                        &o->chunk_size, 1) &&
+           (o->chunk_size > 0.0f || console_usage(c, "--scatter-chunk-size must be above 0"));
+}

@@ -1,0 +1,19 @@
+/* The flags of `midori nature`. */
+#pragma once
+
+#include "source.h"
+
+typedef struct nature_flags {
+    const char *folder, *scene, *preview, *seed, *profile, *wind, *tile, *chunk_size;
+    const char *heightmap, *height_range, *heightmap_extent;
+    uint64_t map_resolution, preview_resolution, threads;
+    bool no_preview, no_prototypes, no_scatter, no_scatter_binary, no_scatter_json, verbose;
+} nature_flags;
+
+extern const option nature_options[];
+
+/* All but the heightmap's bytes and the way to read files. False after a usage error. */
+bool nature_settle(midori_nature_options *options, const nature_flags *flags, console *c);
+
+/* `text` may be NULL. */
+bool settle_profile(midori_profile *profile, const char *text, console *c);

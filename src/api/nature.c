@@ -1,0 +1,126 @@
+#include "api/nature.h"
+
+#include "api/recipe.h"
+#include "base/error.h"
+#include "export/gltf.h"
+#include "export/png.h"
+#include "export/preview.h"
+#include "nature/scene.h"
+
+#include <stdlib.h>
+
+enum { USUAL_PICTURE_SIDE = 1024, LEAST_PICTURE_SIDE = 16, MOST_PICTURE_SIDE = 4096 };
+
+midori_nature_options midori_default_nature_options(void)
+{
+    return (midori_nature_options){.chunk_size = 8.0f,
+                                   .preview_tile = true,
+                                   .prototypes = true,
+                                   .scatter_json = true,
+                                   .scatter_binary = true,
+                                   .threads = 1};
+}
+
+static bool describe(midori_nature *n, midori_error *error)
+{
+    package *p = &n->package;
+    midori_scatter_info *scatters =
+        ARENA_NEW(&p->memory, midori_scatter_info, p->scatter.set_count);
+    if (!scatters) return fail_out_of_memory(error);
+    for (uint32_t i = 0; i < p->scatter.set_count; i++) {
+        const scatter_set *set = &p->scatter.sets[i];
+        scatters[i] =
+            (midori_scatter_info){set->name, scatter_kind_word(set), set->count, set->wanted};
+    }
+    n->info = (midori_nature_info){.name = p->recipe->name,
+                                   .seed = p->recipe->seed,
+                                   .map_resolution = p->maps.side,
+                                   .height_min = p->maps.range.x,
+                                   .height_max = p->maps.range.y,
+                                   .files = p->files,
+                                   .scatters = scatters,
+                                   .notes = p->notes,
+                                   .file_count = p->file_count,
+                                   .scatter_count = p->scatter.set_count,
+                                   .note_count = p->note_count};
+    return true;
+}
+
+midori_nature *midori_nature_create(const midori_recipe *recipe,
+                                    const midori_nature_options *options, midori_error *error)
+{
+    if (!recipe || recipe->kind != RECIPE_PATCH) {
+        error_set(error, MIDORI_ERROR_ARGUMENT, "patch", "must come from midori_patch_parse");
+        return NULL;
+    }
+    midori_nature *n = calloc(1, sizeof *n);
+    if (!n) {
+        fail_out_of_memory(error);
+        return NULL;
+    }
+    n->package.recipe = &recipe->patch;
+    n->package.options = options ? *options : midori_default_nature_options();
+    if (package_begin(&n->package, error) && nature_grow_trees(n, error) &&
+        package_make(&n->package, error) && describe(n, error))
+        return n;
+    midori_nature_destroy(n);
+    return NULL;
+}
+
+void midori_nature_destroy(midori_nature *n)
+{
+    if (!n) return;
+    package_free(&n->package);
+    for (tree_stock *stock = n->stocks; stock < n->stocks + MOST_TREE_ENTRIES; stock++) {
+        for (int i = 0; i < MOST_TREE_VARIANTS; i++) midori_asset_destroy(stock->variants[i]);
+        midori_kit_destroy(stock->kit);
+        midori_recipe_destroy(stock->species);
+    }
+    free(n);
+}
+
+const midori_nature_info *midori_nature_get_info(const midori_nature *n)
+{
+    return n ? &n->info : NULL;
+}
+
+bool midori_nature_export_scene(const midori_nature *n, midori_buffer *glb, midori_error *error)
+{
+    if (glb) *glb = (midori_buffer){0};
+    if (!n || !glb) return FAIL(error, MIDORI_ERROR_ARGUMENT, "", "an argument is NULL");
+    midori_asset scene;
+    bool ok = scene_assemble(&scene, &n->package, error) &&
+              gltf_export_binary(&scene, MIDORI_ALL_LEVELS, glb, error);
+    arena_free(&scene.memory);
+    return ok;
+}
+
+bool midori_nature_draw(const midori_nature *n, uint32_t side, midori_buffer *png,
+                        midori_error *error)
+{
+    if (png) *png = (midori_buffer){0};
+    if (!n || !png) return FAIL(error, MIDORI_ERROR_ARGUMENT, "", "an argument is NULL");
+    if (!side) side = USUAL_PICTURE_SIDE;
+    if (side < LEAST_PICTURE_SIDE || side > MOST_PICTURE_SIDE)
+        return FAIL(error, MIDORI_ERROR_ARGUMENT, "side", "must be from %d to %d pixels",
+                    LEAST_PICTURE_SIDE, MOST_PICTURE_SIDE);
+    midori_asset scene;
+    bool ok = scene_flatten(&scene, &n->package, error);
+    uint8_t *pixels = ok ? arena_push(&scene.memory, (size_t)side * side, 4) : NULL;
+    ok = ok &&
+         ((pixels && preview_draw((preview_tile){pixels, 4 * (size_t)side, side}, &scene, 0,
+                                  n->package.options.threads)) ||
+          fail_out_of_memory(error)) &&
+         png_encode(&(midori_image){.width = side, .height = side, .pixels = pixels}, png, error);
+    arena_free(&scene.memory);
+    return ok;
+}
+
+bool midori_manifest_list(const char *text, size_t size,
+                          void (*take)(void *user, const midori_listed_file *file), void *user,
+                          midori_error *error)
+{
+    if ((!text && size) || !take)
+        return FAIL(error, MIDORI_ERROR_ARGUMENT, "", "an argument is NULL");
+    return manifest_list(text, size, take, user, error);
+}

@@ -1,0 +1,13 @@
+/* The ground as a mesh, and as one picture of its covers blended by the masks. */
+#pragma once
+
+#include "nature/package.h"
+
+/* A grid of `side` vertices over the middle `size` metres, with V along +Z over the whole tile. A
+ * survey that has normals must be that very grid, and its masks go in uv[1] and the colours. */
+bool ground_mesh(midori_level *level, const survey *s, float size, uint32_t side, arena *memory);
+
+/* RGBA8 for each of the survey's samples. Without `normals`, the covers' mean colours are blended
+ * instead of their maps. */
+bool ground_bake(const package *p, const survey *s, uint8_t *albedo, uint8_t *normals,
+                 uint32_t threads);

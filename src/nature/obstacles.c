@@ -1,0 +1,225 @@
+/* Trees, logs and rocks. Of two that would overlap, the larger sort stays, and within a sort the
+ * lower rank, whether or not that one stays itself (Matern, 1960): so each needs only its
+ * neighbours, and the tile's surroundings are placed as its neighbours will place them. */
+#include "base/error.h"
+#include "nature/scatter.h"
+
+#define PLANT_CLEARANCE 0.5f /* of a plant's own foot: its leaves may lean over an obstacle */
+#define MOST_CLEARANCE 1.0f
+
+enum { MOST_CELLS_ACROSS = 1024 };
+
+/* The points within `radius` of a line from at - axis to at + axis. */
+typedef struct obstacle {
+    site site;
+    vec2 axis;
+    float radius, spacing;
+} obstacle;
+
+/* Sorted by the cells of a square grid about the tile. */
+typedef struct obstacles {
+    obstacle *all;
+    uint32_t *starts, side;
+    float half, per_metre;
+    float reach; /* from one's site to the farthest point that it claims */
+} obstacles;
+
+static float distance2_to_line(vec2 point, vec2 axis)
+{
+    float along =
+        (point.x * axis.x + point.y * axis.y) / max_f(square(axis.x) + square(axis.y), 1e-20f);
+    along = clamp_f(along, -1.0f, 1.0f);
+    return square(point.x - along * axis.x) + square(point.y - along * axis.y);
+}
+
+static float cross(vec2 a, vec2 b)
+{
+    return a.x * b.y - a.y * b.x;
+}
+
+static bool overlap(const obstacle *a, const obstacle *b)
+{
+    vec2 gap = {b->site.at.x - a->site.at.x, b->site.at.y - a->site.at.y};
+    float least = a->radius + b->radius, turn = fabsf(cross(a->axis, b->axis));
+    if (a->spacing > 0.0f && b->spacing > 0.0f) least = max_f(least, max_f(a->spacing, b->spacing));
+    if (fabsf(cross(gap, a->axis)) < turn && fabsf(cross(gap, b->axis)) < turn) return true;
+    for (int end = 0; end < 2; end++) {
+        float side = end ? 1.0f : -1.0f;
+        if (distance2_to_line((vec2){gap.x + side * b->axis.x, gap.y + side * b->axis.y}, a->axis) <
+                square(least) ||
+            distance2_to_line((vec2){gap.x + side * a->axis.x, gap.y + side * a->axis.y}, b->axis) <
+                square(least))
+            return true;
+    }
+    return false;
+}
+
+static uint32_t cell_along(const obstacles *o, float position)
+{
+    return (uint32_t)clamp_f((position + o->half) * o->per_metre, 0.0f, (float)(o->side - 1));
+}
+
+static uint32_t cell_of(const obstacles *o, const obstacle *one)
+{
+    return cell_along(o, one->site.at.y) * o->side + cell_along(o, one->site.at.x);
+}
+
+static bool outranks(const site *a, const site *b)
+{
+    return a->rank != b->rank ? a->rank < b->rank : a->luck < b->luck;
+}
+
+/* `reach` is that of `one`. With `own_sort`, only those that outrank it count. */
+static bool is_blocked(const obstacles *o, const obstacle *one, float reach, bool own_sort)
+{
+    vec2 at = one->site.at;
+    reach += o->reach;
+    uint32_t left = cell_along(o, at.x - reach), right = cell_along(o, at.x + reach),
+             bottom = cell_along(o, at.y + reach);
+    for (uint32_t row = cell_along(o, at.y - reach); row <= bottom; row++) {
+        const obstacle *end = o->all + o->starts[row * o->side + right + 1];
+        for (const obstacle *other = o->all + o->starts[row * o->side + left]; other < end;
+             other++) {
+            if (square(other->site.at.x - at.x) + square(other->site.at.y - at.y) > square(reach))
+                continue;
+            if ((!own_sort || outranks(&other->site, &one->site)) && overlap(other, one))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Copies `count` obstacles into the grid. */
+static void fill_grid(obstacles *o, const obstacle *from, uint32_t count)
+{
+    size_t cells = (size_t)o->side * o->side;
+    memset(o->starts, 0, (cells + 2) * sizeof *o->starts);
+    for (uint32_t i = 0; i < count; i++) o->starts[cell_of(o, &from[i]) + 2]++;
+    for (size_t cell = 2; cell < cells + 2; cell++) o->starts[cell] += o->starts[cell - 1];
+    for (uint32_t i = 0; i < count; i++) o->all[o->starts[cell_of(o, &from[i]) + 1]++] = from[i];
+}
+
+static float reach_of(const scatter_sort *sort)
+{
+    return max_f((sort->footprint.radius + sort->footprint.half_length) * LARGEST_WIDTH,
+                 sort->spacing);
+}
+
+static obstacle obstacle_at(const scatter *s, const scatter_sort *sort, const site *place)
+{
+    scatter_record r = site_record(s, sort, place);
+    float half_length = sort->footprint.half_length * r.width;
+    /* Any tree keeps another's spacing, even one that asks for none. */
+    return (obstacle){*place,
+                      {half_length * cos_f(r.yaw), -half_length * sin_f(r.yaw)},
+                      sort->footprint.radius * r.width,
+                      sort->kind == KIND_TREE ? max_f(sort->spacing, 1e-6f) : 0.0f};
+}
+
+/* Places `order[index]`, out to `half` from the tile's centre, clear of those before it. */
+static bool place_sort(const scatter *s, scatter_sort **order, uint32_t index, float half,
+                       arena *memory)
+{
+    scatter_sort *sort = order[index];
+    writer sites = {0};
+    sites_find(&sites, s, sort, (world_rect){-half, -half, half, half});
+    uint32_t count = (uint32_t)(sites.size / sizeof(site)), kept = 0;
+    uint32_t side = (uint32_t)clamp_f(min_f(half / reach_of(sort), 2.0f * sqrtf((float)count)),
+                                      1.0f, MOST_CELLS_ACROSS);
+    obstacles grid = {ARENA_NEW(memory, obstacle, count),
+                      ARENA_NEW(memory, uint32_t, (size_t)side * side + 2),
+                      side,
+                      half,
+                      0.5f * (float)side / half,
+                      reach_of(sort)};
+    obstacle *list = ARENA_NEW(memory, obstacle, count);
+    sort->obstacles = ARENA_NEW(memory, obstacles, 1);
+    bool ok = !sites.failed && !memory->failed;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        obstacle one = obstacle_at(s, sort, (const site *)sites.data + i);
+        bool blocked = false;
+        for (uint32_t earlier = 0; earlier < index && !blocked; earlier++)
+            blocked = is_blocked(order[earlier]->obstacles, &one, grid.reach, false);
+        if (!blocked) list[kept++] = one;
+    }
+    writer_free(&sites);
+    if (!ok) return false;
+
+    fill_grid(&grid, list, count = kept);
+    kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!is_blocked(&grid, &list[i], grid.reach, true)) list[kept++] = list[i];
+    }
+    fill_grid(&grid, list, kept);
+    *sort->obstacles = grid;
+    return true;
+}
+
+static bool goes_before(const scatter_sort *a, const scatter_sort *b)
+{
+    if ((a->kind == KIND_TREE) != (b->kind == KIND_TREE)) return a->kind == KIND_TREE;
+    return reach_of(a) > reach_of(b);
+}
+
+bool obstacles_place(scatter *s, arena *memory, midori_error *error)
+{
+    scatter_sort *order[MOST_LAYERS + MOST_TREE_ENTRIES];
+    float halves[COUNT_OF(order)], needed = s->terrain->half + MOST_CLEARANCE;
+    uint32_t count = 0;
+    for (scatter_sort *sort = s->sorts; sort < s->sorts + s->sort_count; sort++) {
+        if (sort->kind != KIND_TREE && !cover_is_solid((cover_kind)sort->kind)) continue;
+        uint32_t at = count++;
+        for (; at && goes_before(sort, order[at - 1]); at--) order[at] = order[at - 1];
+        order[at] = sort;
+        /* More than could fit would only be slow. */
+        const footprint *f = &sort->footprint;
+        float room =
+            max_f(2.0f * f->radius * (f->radius + f->half_length), 0.125f * square(reach_of(sort)));
+        if (sort->rate * room > 1.0) sort->rate = 1.0 / room;
+    }
+    /* Each sort must be right wherever a later one, or a plant, can touch it. */
+    double sites = 0.0;
+    for (uint32_t i = count; i-- > 0;) {
+        float reach = reach_of(order[i]);
+        halves[i] = needed + 3.0f * reach;
+        needed = halves[i] + reach;
+        sites += order[i]->rate * square(2.0f * halves[i]);
+    }
+    if (sites > MOST_OBSTACLE_SITES) {
+        return FAIL(error, MIDORI_ERROR_BUDGET, "",
+                    "the patch asks for more than %d rocks, logs and trees; lower their density, "
+                    "or build it in smaller tiles",
+                    MOST_OBSTACLE_SITES);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!place_sort(s, order, i, halves[i], memory)) return fail_out_of_memory(error);
+    }
+    return true;
+}
+
+void obstacles_find(writer *sites, const scatter_sort *sort, world_rect within)
+{
+    const obstacles *o = sort->obstacles;
+    uint32_t left = cell_along(o, (float)within.left), right = cell_along(o, (float)within.right);
+    for (uint32_t row = cell_along(o, (float)within.top);
+         row <= cell_along(o, (float)within.bottom); row++) {
+        for (uint32_t i = o->starts[row * o->side + left]; i < o->starts[row * o->side + right + 1];
+             i++)
+            writer_bytes(sites, &o->all[i].site, sizeof(site));
+    }
+}
+
+uint32_t obstacles_clear(const scatter *s, const scatter_sort *plant, site *sites, uint32_t count)
+{
+    obstacle foot = {.radius = min_f(PLANT_CLEARANCE * plant->footprint.radius, MOST_CLEARANCE)};
+    for (const scatter_sort *sort = s->sorts; sort < s->sorts + s->sort_count; sort++) {
+        if (!sort->obstacles) continue;
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            foot.site = sites[i];
+            if (!is_blocked(sort->obstacles, &foot, foot.radius, false)) sites[kept++] = sites[i];
+        }
+        count = kept;
+    }
+    return count;
+}

@@ -1,0 +1,180 @@
+/* Finds each chunk's sites, thins them, and stands what is left on the ground. */
+#include "nature/scatter.h"
+
+#include "base/error.h"
+#include "base/jobs.h"
+
+#include <stdatomic.h>
+
+#define EDGE_SLACK 0.002 /* metres: a site's chunk is decided once it is a float */
+#define HEIGHT_STEPS 10000.0
+
+enum { WORKER_BLOCK = 1 << 20 };
+
+typedef struct scatter_job {
+    scatter *scatter;
+    arena *scratches; /* one for each worker, as is `found` */
+    writer *found;
+} scatter_job;
+
+double scatter_rate(uint32_t kind, const patch_drifts *drifts, float spacing)
+{
+    const double least = 1e-9;
+    double rate = drifts->density * (kind == COVER_SHRUB  ? 4.0
+                                     : kind == COVER_ROCK ? 3.0
+                                     : kind >= COVER_LOG  ? 1.0
+                                                          : 25.0);
+    if (rate * square(spacing) > 1.0) rate = 1.0 / square(spacing);
+    return rate > least && drifts->coverage > 0.0f ? rate : 0.0;
+}
+
+uint32_t scatter_chunks_across(float size, float chunk_size)
+{
+    double across = (double)size / chunk_size;
+    return across > UINT16_MAX ? UINT16_MAX : (uint32_t)-floor_wide(-across);
+}
+
+static bool is_in_column(const scatter *s, float position, uint32_t column)
+{
+    float half = s->terrain->half;
+    return position < half && floor_wide(((double)position + half) / s->chunk_size) == column;
+}
+
+static void find_chunk(void *user, uint32_t index, uint32_t worker)
+{
+    const scatter_job *job = user;
+    const scatter *s = job->scatter;
+    const scatter_set *set = &s->sets[index / scatter_chunk_count(s)];
+    uint32_t number = index % scatter_chunk_count(s), x = number / s->chunks_across,
+             z = number % s->chunks_across;
+    double half = s->terrain->half, left = (double)x * s->chunk_size - half,
+           top = (double)z * s->chunk_size - half;
+    double right = left + s->chunk_size < half ? left + s->chunk_size : half,
+           bottom = top + s->chunk_size < half ? top + s->chunk_size : half;
+    world_rect within = {left - EDGE_SLACK, top - EDGE_SLACK, right + EDGE_SLACK,
+                         bottom + EDGE_SLACK};
+
+    writer *found = &job->found[worker];
+    found->size = 0;
+    if (set->sort->obstacles) {
+        obstacles_find(found, set->sort, within);
+    } else {
+        sites_find(found, s, set->sort, within);
+    }
+    site *sites = (site *)found->data;
+    uint32_t count = 0;
+    for (size_t i = 0; i < found->size / sizeof *sites; i++) {
+        if (is_in_column(s, sites[i].at.x, x) && is_in_column(s, sites[i].at.y, z) &&
+            sites[i].luck % set->sort->variants == set->variant)
+            sites[count++] = sites[i];
+    }
+    if (!set->sort->obstacles) count = obstacles_clear(s, set->sort, sites, count);
+    scatter_chunk *chunk = &set->chunks[number];
+    if (!count || !(chunk->sites = ARENA_NEW(&job->scratches[worker], site, count))) return;
+    memcpy(chunk->sites, sites, count * sizeof *sites);
+    chunk->site_count = count;
+}
+
+/* So low that its foot is nowhere above the ground, on the downhill side either. */
+static float standing_height(const scatter *s, const footprint *foot, const scatter_record *r)
+{
+    enum { MOST_DISCS = 8 }; /* on each side of a log's middle */
+    float radius = foot->radius * r->width, lowest = 3e38f, half = s->terrain->half;
+    int32_t discs = min_i(ceil_i(min_f(foot->half_length / foot->radius, MOST_DISCS)), MOST_DISCS);
+    vec2 step = {0.0f, 0.0f};
+    if (discs) {
+        float length = foot->half_length * r->width / (float)discs;
+        step = (vec2){length * cos_f(r->yaw), -length * sin_f(r->yaw)};
+    }
+    for (int32_t i = -discs; i <= discs; i++) {
+        vec2 at = {r->position.x + step.x * (float)i, r->position.z + step.y * (float)i};
+        if (fabsf(at.x) > half || fabsf(at.y) > half) continue;
+        for (size_t ground = 0; ground < COUNT_OF(s->grounds) && s->grounds[ground]; ground++)
+            lowest = min_f(lowest, survey_lowest(s->grounds[ground], at, radius));
+    }
+    return (float)((double)floor_wide(lowest * HEIGHT_STEPS) / HEIGHT_STEPS);
+}
+
+static void fill_chunk(void *user, uint32_t index, uint32_t worker)
+{
+    const scatter *s = ((const scatter_job *)user)->scatter;
+    const scatter_set *set = &s->sets[index / scatter_chunk_count(s)];
+    scatter_chunk *chunk = &set->chunks[index % scatter_chunk_count(s)];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < chunk->site_count; i++)
+        count += chunk->sites[i].rank < set->rank_limit;
+    if (!count || !(chunk->file = arena_push(&s->memories[worker], scatter_file_size(count), 1)))
+        return;
+    *(scatter_header *)chunk->file = scatter_header_for(count);
+
+    const footprint *foot = &set->sort->footprint;
+    const box3 own = foot->bounds;
+    float reach =
+        sqrtf(square(max_f(-own.min.x, own.max.x)) + square(max_f(-own.min.z, own.max.z)));
+    scatter_record *records = (scatter_record *)(chunk->file + sizeof(scatter_header));
+    box3 bounds = BOX3_EMPTY;
+    for (const site *place = chunk->sites; place < chunk->sites + chunk->site_count; place++) {
+        if (place->rank >= set->rank_limit) continue;
+        scatter_record r = site_record(s, set->sort, place);
+        r.position.y = standing_height(s, foot, &r);
+        float out = reach * r.width;
+        bounds =
+            box3_add(bounds, v3_add(r.position, v3(-out, min_f(own.min.y, 0.0f) * r.height, -out)));
+        bounds =
+            box3_add(bounds, v3_add(r.position, v3(out, max_f(own.max.y, 0.0f) * r.height, out)));
+        *records++ = r;
+    }
+    chunk->count = count;
+    chunk->bounds = bounds;
+}
+
+/* A sort's key counts only those of its kind before it, so adding a layer moves no other kind. */
+static void begin_sorts(scatter *s)
+{
+    const nature_patch *recipe = s->terrain->recipe;
+    uint32_t of_kind[KIND_TREE + 1] = {0};
+    for (scatter_sort *sort = s->sorts; sort < s->sorts + s->sort_count; sort++) {
+        sort->key = key_for(key_for(recipe->seed, sort->kind), of_kind[sort->kind]++);
+        sort->noise = drift_noise(recipe, sort->drifts, sort->kind);
+        sort->rate = scatter_rate(sort->kind, sort->drifts, sort->spacing);
+    }
+}
+
+bool scatter_run(scatter *s, uint32_t threads, arena *memory, midori_error *error)
+{
+    s->chunks_across = scatter_chunks_across(s->terrain->recipe->size, s->chunk_size);
+    uint32_t chunks = scatter_chunk_count(s), jobs = chunks * s->set_count,
+             workers = jobs_workers(threads, jobs);
+    for (uint32_t i = 0; i < s->set_count; i++)
+        s->sets[i].chunks = ARENA_ZERO(memory, scatter_chunk, chunks);
+    s->memories = ARENA_ZERO(memory, arena, workers);
+    scatter_job job = {s, ARENA_ZERO(memory, arena, workers), ARENA_ZERO(memory, writer, workers)};
+    if (memory->failed) return fail_out_of_memory(error);
+    s->worker_count = workers;
+    for (uint32_t i = 0; i < workers; i++)
+        s->memories[i].block_size = job.scratches[i].block_size = WORKER_BLOCK;
+
+    arena scratch = {0};
+    begin_sorts(s);
+    bool placed = obstacles_place(s, &scratch, error), enough_memory = true;
+    if (placed) {
+        jobs_run(workers, jobs, find_chunk, &job);
+        scatter_thin(s);
+        jobs_run(workers, jobs, fill_chunk, &job);
+    }
+    for (uint32_t i = 0; i < workers; i++) {
+        enough_memory &= !job.scratches[i].failed && !job.found[i].failed && !s->memories[i].failed;
+        arena_free(&job.scratches[i]);
+        writer_free(&job.found[i]);
+    }
+    arena_free(&scratch);
+    for (scatter_set *set = s->sets; set < s->sets + s->set_count; set++) {
+        for (uint32_t i = 0; i < chunks; i++) set->count += set->chunks[i].count;
+    }
+    return placed && (enough_memory || fail_out_of_memory(error));
+}
+
+void scatter_free(scatter *s)
+{
+    for (uint32_t i = 0; i < s->worker_count; i++) arena_free(&s->memories[i]);
+}

@@ -1,0 +1,39 @@
+/* The terrain sampled on a square grid, whose first and last rows and columns lie on the tile's
+ * edges. Row 0 is at the least z. */
+#pragma once
+
+#include "nature/terrain.h"
+
+typedef struct survey {
+    uint32_t side;
+    float size;
+    float *heights;
+    vec2 range;     /* of the heights: least (x) and greatest (y) */
+    uint8_t *masks; /* grass, moss, wetness, cracks */
+    uint8_t *litter;
+    /* One of these: unit normals, or as a map's RGBA with green toward -z. */
+    vec3 *normals;
+    uint8_t *normal_map;
+} survey;
+
+typedef enum survey_use { SURVEY_FOR_MAPS, SURVEY_FOR_MESH } survey_use;
+
+/* False if memory runs out. */
+bool survey_make(survey *s, const terrain *t, uint32_t side, survey_use use, uint32_t threads,
+                 arena *memory);
+
+/* In the tile. */
+static inline float survey_coordinate(const survey *s, uint32_t index)
+{
+    return (float)(((double)index / (s->side - 1) - 0.5) * s->size);
+}
+
+/* Worked out from the tile's number, so that both tiles at an edge get the same bits. */
+static inline double survey_world_coordinate(const survey *s, double tile, uint32_t index)
+{
+    return (tile + ((double)index / (s->side - 1) - 0.5)) * s->size;
+}
+
+/* A height that no part of the disc is under, however the cells are cut into triangles, and exact
+ * on a plane. The disc's centre is in the tile. */
+float survey_lowest(const survey *s, vec2 center, float radius);

@@ -1,0 +1,141 @@
+/* A patch of ground. docs/patch-schema.md says what each value means. Lengths are metres. */
+#pragma once
+
+#include "recipe/problems.h"
+#include "recipe/species.h"
+
+enum { MOST_LAYERS = 64, MOST_TREE_ENTRIES = 16, MOST_TREE_VARIANTS = 16, MOST_CLEARINGS = 4096 };
+enum { MOST_CARD_SPECIES = 64, COVER_LEVELS = 3 };
+
+/* The order is the format's: it seeds each kind's mask. */
+typedef enum cover_kind {
+    COVER_GRASS,
+    COVER_MOSS,
+    COVER_FLOWER,
+    COVER_WEED,
+    COVER_LITTER,
+    COVER_SHRUB,
+    COVER_ROCK,
+    COVER_LOG,
+    COVER_KIND_COUNT
+} cover_kind;
+
+extern const char *const cover_kind_words[], *const herb_words[];
+
+/* A `#rrggbb` as it was written, and as sRGB. */
+typedef struct hex_color {
+    const char *text;
+    vec3 srgb;
+} hex_color;
+
+typedef struct patch_cracks {
+    bool enabled;
+    float amount, plate_density, channel_width, warp, depth;
+} patch_cracks;
+
+typedef struct patch_soil {
+    const char *profile;
+    bool has_color;
+    hex_color color;
+    float mound_scale, mound_height, mound_coverage, mound_edge;
+    float relief_scale, relief_strength;
+    float wetness_coverage, wetness_scale, wetness_edge;
+    uint32_t texture_resolution;
+    patch_cracks cracks;
+} patch_soil;
+
+/* Where a layer or a tree grows: a share of the ground, in drifts. */
+typedef struct patch_drifts {
+    float density, coverage, patch_scale, patch_softness, seed_offset;
+} patch_drifts;
+
+typedef struct layer_cards {
+    bool present;
+    herb_kind *species;
+    uint32_t species_count, count;
+    float card_width, height_range[2], lean_degrees[2], loose, normal_up;
+} layer_cards;
+
+typedef struct patch_layer {
+    cover_kind kind;
+    const char *name;
+    patch_drifts drifts;
+    float height, width, curl, relief_scale, relief_strength;
+    hex_color color_base, color_tip;
+    bool has_plant, has_leaf_shape;
+    herb_kind plant;
+    leaf_shape leaf_shape;
+    layer_cards cards;
+} patch_layer;
+
+typedef struct patch_atlas {
+    uint32_t cell, tip_count;
+    hex_color base, *tips;
+    uint64_t seed;
+} patch_atlas;
+
+typedef struct patch_clearing {
+    float x, z, radius;
+} patch_clearing;
+
+typedef struct patch_mask {
+    bool present, has_path, has_extent;
+    const char *path;
+    float extent[4];
+    patch_clearing *clearings;
+    uint32_t clearing_count;
+} patch_mask;
+
+typedef struct patch_trees {
+    const char *species, *name, *state, *lod_preset;
+    uint32_t variants;
+    patch_drifts drifts;
+    float spacing;
+} patch_trees;
+
+typedef struct patch_wind {
+    float direction_degrees, strength, speed, gust_scale, flutter;
+} patch_wind;
+
+typedef struct patch_profile {
+    float tile_size;
+    uint32_t terrain_resolution, max_triangles[COVER_LEVELS];
+    float max_distances[COVER_LEVELS];
+    uint32_t material_slots, max_instances_per_tile, max_instances_per_chunk;
+    float density_scale, cull_start, cull_end;
+    bool shadows, grass_collision, moss_collision;
+} patch_profile;
+
+typedef struct nature_patch {
+    uint32_t kind; /* always nature_patch */
+    const char *name, *units, *biome, **tags;
+    uint32_t tag_count;
+    float size, edge_fade;
+    bool has_edge_fade;
+    uint64_t seed;
+    patch_soil soil;
+    patch_layer *layers;
+    patch_trees *trees;
+    uint32_t layer_count, tree_count, texture_resolution;
+    patch_atlas card_atlas;
+    patch_mask scatter_mask;
+    patch_wind wind;
+    patch_profile mobile, console;
+    const char **states;
+    uint32_t state_count;
+} nature_patch;
+
+/* Fills a zeroed patch, whose strings and lists go in `memory`. It is usable only if `p` then
+ * counts no fault. */
+void patch_read(nature_patch *patch, const char *bytes, size_t size, arena *memory, problems *p);
+
+static inline bool cover_is_solid(cover_kind kind)
+{
+    return kind == COVER_ROCK || kind == COVER_LOG;
+}
+
+/* A layer's width (x) and height (y), held to what its kind can be. */
+vec2 layer_size(const patch_layer *layer);
+
+/* NULL if there is none. */
+const patch_layer *first_layer_of(const nature_patch *patch, cover_kind kind);
