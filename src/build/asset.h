@@ -17,6 +17,15 @@ typedef struct mesh_copies {
     float *translations, *rotations, *scales, *colors;
 } mesh_copies;
 
+/* How the preview draws a scene, from inside it. */
+typedef struct viewpoint {
+    vec3 eye, gaze; /* the gaze is level */
+    float horizon;  /* its height in the picture, as a share */
+    float exposure;
+    float floor; /* the height of the plain beyond the scene */
+    vec3 plain;  /* and its linear colour */
+} viewpoint;
+
 struct midori_asset {
     arena memory; /* holds this struct too; the kit holds the images that variants share */
     midori_asset_info info;
@@ -28,8 +37,7 @@ struct midori_asset {
     midori_ivy_info ivy;
     asset_use use;
     const mesh_copies *instances; /* of a scene: for each level, or NULL */
-    vec3 eye, gaze; /* of a scene: where it is drawn from, and the way. Its y is the horizon's
-                       height in the picture, as a share */
+    viewpoint viewpoint;          /* of a scene */
 };
 
 /* Adds a line to the asset's notes. */

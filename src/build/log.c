@@ -17,6 +17,12 @@ typedef struct tube {
 
 static const vec3 END_GRAIN = {1.0f, 0.0f, 0.0f};
 
+/* The seam lies underneath, but three sides need a ridge on top. */
+static float side_angle(const tube *t, uint32_t side)
+{
+    return TAU * (float)side / (float)t->sides - (t->sides == 3 ? TAU / 3.0f : PI);
+}
+
 /* `along` is 0 to 1, and `around` is from the top. */
 static vertex tube_at(const tube *t, float along, float around)
 {
@@ -38,14 +44,8 @@ static vertex tube_at(const tube *t, float along, float around)
                     .normal = out,
                     .tangent = v3_cross(axis, out),
                     .handedness = 1.0f,
-                    .uv = {LOG_BARK_SHARE * (around / TAU + 0.5f),
+                    .uv = {LOG_BARK_SHARE * ((around - side_angle(t, 0)) / TAU),
                            -(along * length + shift) / (TAU * t->radius)}};
-}
-
-/* The seam lies underneath. */
-static float side_angle(const tube *t, uint32_t side)
-{
-    return TAU * (float)side / (float)t->sides - PI;
 }
 
 static void add_end(mesh *m, const tube *t, float along)

@@ -2,10 +2,10 @@
 #include "build/solids.h"
 
 #define BURIED_ANGLE 0.22f /* radians below level at which the lowest ring lies */
-#define EDGE_SOFTNESS 0.045f
+#define EDGE_SOFTNESS 0.03f
 #define MAP_REACH 0.27f /* of the texture, for each radian from the top */
 
-enum { FACES = 17, MOST_RINGS = 9 };
+enum { FACES = 13, MOST_RINGS = 9 };
 
 /* In a unit dome. */
 typedef struct rock {
@@ -25,8 +25,8 @@ static rock rock_for(random_key key)
         float up = lerp(0.97f, -0.25f, (float)i / (FACES - 1)), around = GOLDEN_ANGLE * (float)i,
               out = sqrtf(1.0f - up * up);
         r.normals[i] = v3_unit(
-            v3_step(v3(out * cos_f(around), up, out * sin_f(around)), roll_cube(&d), 0.22f));
-        r.distances[i] = roll_between(&d, 0.74f, 0.98f);
+            v3_step(v3(out * cos_f(around), up, out * sin_f(around)), roll_cube(&d), 0.36f));
+        r.distances[i] = roll_between(&d, 0.62f, 0.92f);
     }
     return r;
 }

@@ -30,6 +30,8 @@ typedef struct preview_job {
     preview_view camera;
     draw_list list;
     shadow_map sun, sky;
+    f32x4 ground;
+    float exposure;
     vec3 halfway;    /* between the sun and the camera */
     float *nearness; /* a band for each worker, as is `hits` */
     preview_hit *hits;
@@ -136,7 +138,7 @@ static f32x4 shade_backdrop(const preview_job *job, float x, float y)
     float inside = smoothstep(0.5f, 0.38f, fabsf(x / (float)camera->side - 0.5f));
     float sunlit = 1.0f - 0.84f * inside * shadow_on_ground(&job->sun, point);
     float open = 1.0f - 0.25f * inside * shadow_on_ground(&job->sky, point);
-    f32x4 ground = GROUND * (SKY_LIGHT + SUN * (sunlit * job->sun.view.back.y)) * open;
+    f32x4 ground = job->ground * (SKY_LIGHT + SUN * (sunlit * job->sun.view.back.y)) * open;
     float haze = square(square(saturate(1.0f - nearness / HAZE_START)));
     return f4_lerp(ground, HORIZON, haze);
 }
@@ -149,7 +151,7 @@ static f32x4 shade_pixel(const preview_job *job, const preview_hit *hits, int32_
     for (ptrdiff_t row = 0; row < grid; row++) {
         for (ptrdiff_t column = 0; column < grid; column++) {
             preview_hit hit = hits[row * job->camera.side + column];
-            if (hit.triangle) sum += shade_plant(job, hit);
+            if (hit.triangle) sum += shade_plant(job, hit) * job->exposure;
             missed += !hit.triangle;
         }
     }
@@ -213,8 +215,12 @@ static bool draw_tile(preview_job *job, const midori_asset *asset, uint32_t leve
     if (!scene_prepare(&job->scene, asset, level_index, clamp_u(samples, 512, 2048), memory)) {
         return false;
     }
+    const viewpoint *view = &asset->viewpoint;
     bool standing = asset->use == ASSET_SCENE;
-    job->camera = standing ? view_standing(&job->scene, asset, (int32_t)samples)
+    job->exposure = standing ? view->exposure : 1.0f;
+    job->ground =
+        standing ? (f32x4){view->plain.x, view->plain.y, view->plain.z} * view->exposure : GROUND;
+    job->camera = standing ? view_standing(&job->scene, view, (int32_t)samples)
                            : view_camera(&job->scene, (int32_t)samples);
 
     int32_t sun_side = (int32_t)clamp_u(job->tile.side * (standing ? 2 : 1), 384, 2048);

@@ -83,7 +83,7 @@ bool scene_prepare(preview_scene *scene, const midori_asset *asset, uint32_t lev
     texture *textures = ARENA_ZERO(memory, texture, 2 * (size_t)asset->info.image_count);
     if (memory->failed) return false;
 
-    place_scene(scene, asset->use == ASSET_SCENE ? asset->info.bounds_min[1] : asset->ivy.ground);
+    place_scene(scene, asset->use == ASSET_SCENE ? asset->viewpoint.floor : asset->ivy.ground);
     bool colored = level->colors && asset->info.wind != MIDORI_WIND_COLOR;
     for (uint32_t i = 0; i < level->vertex_count; i++) {
         scene->vertices[i] = read_vertex(scene, i, colored);
@@ -133,15 +133,15 @@ preview_view view_camera(const preview_scene *scene, int32_t side)
     return view;
 }
 
-preview_view view_standing(const preview_scene *scene, const midori_asset *asset, int32_t side)
+preview_view view_standing(const preview_scene *scene, const viewpoint *from, int32_t side)
 {
-    vec3 back = v3_unit(v3(-asset->gaze.x, 0.0f, -asset->gaze.z));
-    return (preview_view){.eye = v3_scale(v3_sub(asset->eye, scene->origin), scene->scale),
+    vec3 back = v3_scale(from->gaze, -1.0f);
+    return (preview_view){.eye = v3_scale(v3_sub(from->eye, scene->origin), scene->scale),
                           .right = v3_cross(VEC3_UP, back),
                           .up = VEC3_UP,
                           .back = back,
                           .perspective = true,
-                          .center = {0.5f * (float)side, (1.0f - asset->gaze.y) * (float)side},
+                          .center = {0.5f * (float)side, (1.0f - from->horizon) * (float)side},
                           .zoom = (float)side,
                           .side = side};
 }

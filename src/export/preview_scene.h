@@ -2,7 +2,7 @@
  * scaled so that the plant's longest side is 1, and centred over the origin on the ground. */
 #pragma once
 
-#include "midori.h"
+#include "build/asset.h"
 #include "raster/texture.h"
 
 #define NEAREST_SEEN 1e-3f /* a triangle that comes nearer to a camera is left out */
@@ -42,7 +42,7 @@ typedef struct preview_view {
 preview_view view_camera(const preview_scene *scene, int32_t side);
 
 /* From where a scene says, inside it. */
-preview_view view_standing(const preview_scene *scene, const midori_asset *asset, int32_t side);
+preview_view view_standing(const preview_scene *scene, const viewpoint *from, int32_t side);
 
 /* Takes in the whole scene, and a `border` (a share of the side) around it. */
 preview_view view_light(const preview_scene *scene, vec3 to_light, int32_t side, float border);

@@ -3,6 +3,10 @@
 
 #define ROOT_DEPTH 0.015f /* of the height: feet start just under the ground */
 
+/* Metres: the least that clumps spread, unless they are very low. */
+#define TURF_RADIUS 0.15f
+#define STAND_RADIUS 0.2f
+
 /* Counts that fill the mobile profile's 120 triangles with folded, or with arching, cards. */
 enum { TUFT_CARDS = 7, ROSETTE_CARDS = 10, SHRUB_CARDS = 15, LITTER_CARDS = 10, LITTER_DRIFTS = 3 };
 
@@ -16,10 +20,11 @@ typedef struct clumper {
     plant *plant;
     const patch_layer *layer;
     float width, height, curl;
+    uint32_t pictures;
     dice dice;
 } clumper;
 
-void herb_pictures(const patch_layer *layer, herb_kind kinds[HERB_PICTURES])
+uint32_t herb_pictures(const patch_layer *layer, herb_kind kinds[HERB_PICTURES])
 {
     static const herb_kind usual[COVER_KIND_COUNT][HERB_PICTURES] = {
         [COVER_GRASS] = {HERB_GRASS, HERB_GRASS},
@@ -31,6 +36,10 @@ void herb_pictures(const patch_layer *layer, herb_kind kinds[HERB_PICTURES])
     herb_kind chosen = layer->plant == HERB_FERN ? HERB_FROND : layer->plant;
     for (int i = 0; i < HERB_PICTURES; i++)
         kinds[i] = layer->has_plant ? chosen : usual[layer->kind][i];
+    /* Two narrow pictures fill an atlas; a wide one needs all of it. */
+    return kinds[0] == HERB_GRASS || kinds[0] == HERB_GOLDEN_GRASS || kinds[0] == HERB_MOSS
+               ? 1
+               : HERB_PICTURES;
 }
 
 /* Each card has a stem, which is never drawn, so that it has a phase of its own in the wind. */
@@ -61,18 +70,34 @@ static clump_card spiral_card(clumper *c, uint32_t i)
     float around = GOLDEN_ANGLE * (float)i;
     return (clump_card){.around = around,
                         .toward = around + roll_signed(&c->dice, 0.35f),
-                        .picture = i % HERB_PICTURES};
+                        .picture = i % c->pictures};
 }
 
-/* Upright in the middle, and splayed toward the rim. */
+/* Upright in the middle, and splayed toward the rim. Short grass spreads as a turf does. */
 static clump_card tuft_card(clumper *c, uint32_t i)
 {
     float t = (float)i / (TUFT_CARDS - 1);
     clump_card card = spiral_card(c, i);
-    card.out = c->height * lerp(0.04f, 0.17f, sqrtf(t));
-    card.lean = lerp(0.06f, 0.3f, t);
-    card.arch = lerp(0.15f, 0.4f, t) + 0.5f * t * c->curl;
-    card.length = c->height * lerp(1.03f, 0.8f, t);
+    card.out =
+        max_f(0.2f * c->height, min_f(0.6f * c->height, TURF_RADIUS)) * lerp(0.2f, 1.0f, sqrtf(t));
+    card.toward += roll_signed(&c->dice, 0.6f);
+    card.lean = lerp(0.08f, 0.32f, t);
+    card.arch = lerp(0.15f, 0.4f, t) + 0.55f * t * c->curl;
+    card.length = c->height * lerp(1.05f, 0.82f, t);
+    return card;
+}
+
+/* Stalks that stand apart and face any way, or they would be a bouquet. */
+static clump_card stand_card(clumper *c, uint32_t i)
+{
+    float t = (float)i / (TUFT_CARDS - 1);
+    clump_card card = spiral_card(c, i);
+    card.out =
+        max_f(0.42f * c->height, min_f(c->height, STAND_RADIUS)) * lerp(0.15f, 1.0f, sqrtf(t));
+    card.toward += roll_signed(&c->dice, 1.4f);
+    card.lean = roll_between(&c->dice, 0.05f, 0.25f);
+    card.arch = 0.3f + 0.4f * c->curl;
+    card.length = c->height * lerp(1.04f, 0.7f, fract(0.618034f * (float)i));
     return card;
 }
 
@@ -82,8 +107,8 @@ static clump_card rosette_card(clumper *c, uint32_t i, bool has_stalks)
     float age = fract(0.382f * (float)i + 0.6f);
     clump_card card = spiral_card(c, i);
     card.out = 0.02f * c->height;
-    card.lean = lerp(0.12f, 0.7f, age);
-    card.arch = lerp(0.8f, 1.25f, age) + 0.5f * c->curl;
+    card.lean = lerp(0.15f, 0.6f, age);
+    card.arch = lerp(1.0f, 1.3f, age) + 0.5f * c->curl;
     card.length = c->height * (has_stalks ? lerp(0.7f, 0.85f, age) : 1.2f);
     if (!has_stalks) return card;
     card.picture = i % (ROSETTE_CARDS / 2) == 2;
@@ -96,24 +121,25 @@ static clump_card rosette_card(clumper *c, uint32_t i, bool has_stalks)
 static clump_card shrub_card(clumper *c, uint32_t i)
 {
     float t = fract(0.382f * (float)i + 0.05f),
-          widest = clamp_f(2.4f * c->width / c->height, 0.3f, 1.15f);
+          widest = clamp_f(3.2f * c->width / c->height, 0.35f, 1.15f);
     clump_card card = spiral_card(c, i);
-    card.out = 0.06f * c->height * t;
+    card.out = 0.1f * c->height * t;
     card.lean = lerp(0.05f, widest, t);
     card.arch = 0.2f + t * (0.3f + 0.4f * c->curl);
-    card.length = c->height * lerp(1.02f, 0.72f, t);
+    card.length = c->height * lerp(1.02f, 0.8f, t);
     return card;
 }
 
 /* Mats that rise from the rim and arch over the middle. */
 static clump_card moss_card(clumper *c, uint32_t i)
 {
-    float radius = max_f(1.4f * c->height, 2.5f * c->width) * (i < 4 ? 1.0f : 0.8f);
+    float radius = max_f(2.0f * c->height, 4.0f * c->width) * (i < 4 ? 1.0f : 0.85f);
     clump_card card = spiral_card(c, i);
-    card.out = radius * roll_between(&c->dice, 0.8f, 1.15f);
+    card.out = radius * roll_between(&c->dice, 0.7f, 1.35f);
+    card.lift = -0.2f * c->height;
     card.toward += PI;
-    card.lean = 0.5f * PI - min_f(1.3f * c->height / radius, 0.75f) * (i < 4 ? 0.85f : 1.15f);
-    card.arch = 1.25f * (0.5f * PI - card.lean);
+    card.lean = 0.5f * PI - min_f(1.45f * c->height / radius, 0.65f) * (i < 4 ? 0.85f : 1.15f);
+    card.arch = 1.7f * (0.5f * PI - card.lean);
     card.length = 1.55f * radius;
     return card;
 }
@@ -181,20 +207,28 @@ static clump_card own_card(clumper *c, uint32_t i, herb_kind picture)
     case HERB_BRANCH: return shrub_card(c, i);
     case HERB_MOSS: return moss_card(c, i);
     case HERB_LEAF_DRIFT: return litter_card(c, i);
-    default: return tuft_card(c, i);
+    case HERB_GRASS:
+    case HERB_GOLDEN_GRASS:
+    case HERB_PAMPAS: return tuft_card(c, i);
+    default: return stand_card(c, i);
     }
 }
 
 bool herb_grow(plant *p, const patch_layer *layer, const uint32_t *picture_of, random_key key)
 {
     vec2 size = layer_size(layer);
-    clumper c = {p, layer, size.x, size.y, min_f(fabsf(layer->curl), 0.5f * PI), {key}};
+    herb_kind pictures[HERB_PICTURES];
+    clumper c = {p,
+                 layer,
+                 size.x,
+                 size.y,
+                 min_f(fabsf(layer->curl), 0.5f * PI),
+                 herb_pictures(layer, pictures),
+                 {key}};
     const plant_node crown[] = {{.position = {0.0f, -ROOT_DEPTH * size.y, 0.0f}}, {.birth = 0.0f}};
     if (plant_add_stem(p, (plant_stem){.parent = NO_STEM, .key = key}, 0.0f, crown, 2) == NO_STEM)
         return false;
 
-    herb_kind pictures[HERB_PICTURES];
-    herb_pictures(layer, pictures);
     for (uint32_t i = 0; i < card_count(layer, pictures[0]); i++) {
         if (!add_card(&c, layer->cards.present ? atlas_card(&c, i, picture_of)
                                                : own_card(&c, i, pictures[0])))

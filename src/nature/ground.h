@@ -11,3 +11,6 @@ bool ground_mesh(midori_level *level, const survey *s, float size, uint32_t side
  * instead of their maps. */
 bool ground_bake(const package *p, const survey *s, uint8_t *albedo, uint8_t *normals,
                  uint32_t threads);
+
+/* Darkens a baked albedo about the foot of everything that stands on it. */
+bool ground_shade(const package *p, uint8_t *albedo, uint32_t side, arena *scratch);

@@ -12,7 +12,6 @@
 
 #define ROCK_DEPTH 0.72f  /* its radius along Z, over that along X */
 #define FOOT_HEIGHT 0.06f /* of a plant: what is lower is its foot */
-#define SOLID_GAIN 1.45f  /* makes up for their pale maps not being white */
 
 /* Triangles. A card is two, and two more for its back. */
 enum { CARD = 4, CROSSED_CARDS = 2 * CARD, MOST_AT_SECOND_LEVEL = 100, MOST_AT_LAST_LEVEL = 24 };
@@ -139,9 +138,8 @@ static void measure(prototype *p)
 static vec3 tinted(const patch_layer *layer, layer_tint tint, vec3 built, float t)
 {
     if (!cover_is_solid(layer->kind)) return v3_mul(built, v3_lerp(tint.root, tint.tip, t));
-    vec3 bare_wood = v3_lerp(v3_scale(tint.tip, 1.5f), v3(0.36f, 0.27f, 0.17f), 0.5f);
-    vec3 color = built.x > 0.0f ? bare_wood : v3_scale(v3_lerp(tint.root, tint.tip, t), SOLID_GAIN);
-    return v3_min(color, v3(1.0f, 1.0f, 1.0f));
+    vec3 bare_wood = v3_lerp(tint.tip, v3(0.3f, 0.23f, 0.15f), 0.45f);
+    return built.x > 0.0f ? bare_wood : v3_lerp(tint.root, tint.tip, t);
 }
 
 /* TEXCOORD_1 becomes phase and stiffness, and COLOR_0 takes the layer's colours. Both go by height

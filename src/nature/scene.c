@@ -5,14 +5,14 @@
 
 #include <inttypes.h>
 
-#define TEXELS_IN_A_METRE 150.0f
+#define TEXELS_IN_A_METRE 170.0f
 
 enum { LEAST_GROUND_SIDE = 512, MOST_GROUND_SIDE = 3072, GROUND_IMAGES = 2 };
 
-static bool bake_ground(midori_asset *scene, const package *p)
+static bool bake_ground(midori_asset *scene, const package *p, uint32_t largest)
 {
     uint32_t side =
-        (uint32_t)clamp_f(TEXELS_IN_A_METRE * p->recipe->size, LEAST_GROUND_SIDE, MOST_GROUND_SIDE);
+        (uint32_t)clamp_f(TEXELS_IN_A_METRE * p->recipe->size, LEAST_GROUND_SIDE, (float)largest);
     uint8_t *albedo = arena_push(&scene->memory, (size_t)side * side, 4),
             *normals = arena_push(&scene->memory, (size_t)side * side, 4);
     arena scratch = {0};
@@ -20,7 +20,8 @@ static bool bake_ground(midori_asset *scene, const package *p)
     bool ok =
         albedo && normals &&
         survey_make(&fine, &p->terrain, side, SURVEY_FOR_MAPS, p->options.threads, &scratch) &&
-        ground_bake(p, &fine, albedo, normals, p->options.threads);
+        ground_bake(p, &fine, albedo, normals, p->options.threads) &&
+        ground_shade(p, albedo, side, &scratch);
     arena_free(&scratch);
     scene->images[0] =
         (midori_image){.name = "ground_albedo", .width = side, .height = side, .pixels = albedo};
@@ -54,7 +55,8 @@ static uint32_t share_image(midori_asset *scene, const midori_asset *from, uint3
     return slot;
 }
 
-bool scene_begin(midori_asset *scene, const package *p, uint32_t *first_materials)
+bool scene_begin(midori_asset *scene, const package *p, uint32_t largest_ground,
+                 uint32_t *first_materials)
 {
     size_t materials = 1, images = GROUND_IMAGES;
     for (uint32_t set = 0; set < p->scatter.set_count; set++) {
@@ -66,7 +68,7 @@ bool scene_begin(midori_asset *scene, const package *p, uint32_t *first_material
                        .info = {.name = p->recipe->name, .wind = MIDORI_WIND_UV, .cell_count = 1}};
     scene->materials = ARENA_NEW(&scene->memory, midori_material, materials);
     scene->images = ARENA_NEW(&scene->memory, midori_image, images);
-    if (scene->memory.failed || !bake_ground(scene, p)) return false;
+    if (scene->memory.failed || !bake_ground(scene, p, largest_ground)) return false;
     for (uint32_t set = 0; set < p->scatter.set_count; set++) {
         const midori_asset *from = asset_of_set(p, set);
         first_materials[set] = scene->info.material_count;
@@ -134,7 +136,7 @@ bool scene_assemble(midori_asset *scene, const package *p, midori_error *error)
                     MOST_SCENE_INSTANCES, MOST_PREVIEW_SIDE, count, p->maps.side);
     }
     uint32_t first_materials[MOST_SETS];
-    if (!scene_begin(scene, p, first_materials)) return fail_out_of_memory(error);
+    if (!scene_begin(scene, p, MOST_GROUND_SIDE, first_materials)) return fail_out_of_memory(error);
     mesh_copies *copies = ARENA_ZERO(&scene->memory, mesh_copies, p->scatter.set_count + 1);
     scene->instances = copies;
     scene->levels = ARENA_NEW(&scene->memory, midori_level, p->scatter.set_count + 1);

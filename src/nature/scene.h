@@ -14,8 +14,9 @@ bool scene_flatten(midori_asset *scene, const package *p, midori_error *error);
 /* ---- Shared by the two ---- */
 
 /* Gives the scene the ground's material, in slot 0, and then those of every prototype.
- * `first_materials` gets where each set's start. */
-bool scene_begin(midori_asset *scene, const package *p, uint32_t *first_materials);
+ * `largest_ground` is in pixels. `first_materials` gets where each set's start. */
+bool scene_begin(midori_asset *scene, const package *p, uint32_t largest_ground,
+                 uint32_t *first_materials);
 
 enum { MOST_SETS = MOST_LAYERS + MOST_TREE_ENTRIES * MOST_TREE_VARIANTS };
 

@@ -15,7 +15,14 @@
 #define HIGH_HORIZON 0.84f
 #define HORIZON_AMONG_TREES 0.6f
 
-enum { MOST_VERTICES = 2500000 };
+/* Open ground faces the sun far more squarely than a crown does. */
+#define OPEN_EXPOSURE 0.78f
+#define EXPOSURE_AMONG_TREES 1.15f
+
+enum {
+    MOST_VERTICES = 2500000,
+    LARGEST_GROUND = 2048 /* pixels: the most that the preview keeps */
+};
 
 typedef struct flattener {
     const package *package;
@@ -71,7 +78,7 @@ static const midori_level *level_for(const flattener *f, uint32_t set, const sca
     const package *p = f->package;
     const midori_asset *asset = asset_of_set(p, set);
     bool is_tree = set >= p->scatter.layer_count;
-    vec3 away = v3_sub(r->position, f->scene->eye), gaze = f->scene->gaze;
+    vec3 away = v3_sub(r->position, f->scene->viewpoint.eye), gaze = f->scene->viewpoint.gaze;
     float distance = sqrtf(square(away.x) + square(away.z));
     /* What is beside the view may still shade it. */
     float ahead =
@@ -126,23 +133,35 @@ static bool make_room(flattener *f)
     return f->fills = !memory->failed;
 }
 
+/* From near a corner, along the diagonal. */
+static viewpoint viewpoint_for(const package *p, float window, const midori_level *ground,
+                               const midori_image *albedo)
+{
+    float corner = min_f(0.44f * window, FARTHEST_EYE);
+    viewpoint view = {.eye = {corner,
+                              survey_lowest(&p->maps, (vec2){corner, corner}, 0.0f) +
+                                  min_f(EYE_HEIGHT, 0.3f * window),
+                              corner},
+                      .gaze = v3_unit(v3(-1.0f, 0.0f, -1.0f)),
+                      .horizon = p->tree_count ? HORIZON_AMONG_TREES : HIGH_HORIZON,
+                      .exposure = p->tree_count ? EXPOSURE_AMONG_TREES : OPEN_EXPOSURE,
+                      .floor = 3e38f,
+                      .plain = image_mean_color(albedo)};
+    for (size_t v = 0; v < ground->vertex_count; v++)
+        view.floor = min_f(view.floor, ground->positions[3 * v + 1] - 0.01f);
+    return view;
+}
+
 bool scene_flatten(midori_asset *scene, const package *p, midori_error *error)
 {
     uint32_t first_materials[MOST_SETS];
-    float window = min_f(p->recipe->size, LARGEST_WINDOW),
-          corner = min_f(0.44f * window, FARTHEST_EYE);
+    float window = min_f(p->recipe->size, LARGEST_WINDOW);
     midori_level ground;
-    if (!scene_begin(scene, p, first_materials) ||
+    if (!scene_begin(scene, p, LARGEST_GROUND, first_materials) ||
         !ground_mesh(&ground, &p->maps, window, max_u((uint32_t)(window / GROUND_CELL), 64),
                      &scene->memory))
         return fail_out_of_memory(error);
-    /* From near a corner, along the diagonal. */
-    scene->eye =
-        v3(corner,
-           survey_lowest(&p->maps, (vec2){corner, corner}, 0.0f) + min_f(EYE_HEIGHT, 0.3f * window),
-           corner);
-    scene->gaze =
-        v3(-sqrtf(0.5f), p->tree_count ? HORIZON_AMONG_TREES : HIGH_HORIZON, -sqrtf(0.5f));
+    scene->viewpoint = viewpoint_for(p, window, &ground, scene->images);
 
     flattener f = {.package = p, .scene = scene, .half = 0.5f * window, .reach = LARGEST_WINDOW};
     while (!add_all(&f, &ground, first_materials)) f.reach *= 0.75f;
@@ -157,10 +176,5 @@ bool scene_flatten(midori_asset *scene, const package *p, midori_error *error)
     f.whole.submeshes = f.submeshes;
     scene->levels[0] = f.whole;
     scene->info.level_count = 1;
-    /* The backdrop's plain lies just under the lowest ground. */
-    scene->info.bounds_min[1] = scene->eye.y;
-    for (size_t v = 0; v < ground.vertex_count; v++)
-        scene->info.bounds_min[1] =
-            min_f(scene->info.bounds_min[1], ground.positions[3 * v + 1] - 0.01f);
     return true;
 }

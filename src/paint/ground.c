@@ -62,7 +62,7 @@ static uint32_t add_fallen_leaf(stamp *out, const stamp *model, vec2 size, vec3 
     vec3 place = roll_cube(d), chance = roll_cube(d), tilt = roll_cube(d);
     vec2 middle = {side * (0.5f + 0.5f * place.x), side * (0.5f + 0.5f * place.y)};
     vec2 along = {sin_f(PI * place.z), cos_f(PI * place.z)};
-    float scale = 1.0f + 0.25f * chance.x, warmth = 0.2f * chance.y;
+    float scale = 1.0f + 0.25f * chance.x, warmth = 0.14f * chance.y;
     color = v3_scale(v3_mul(color, v3(1.0f + warmth, 1.0f, 1.0f - warmth)),
                      (1.0f + 0.45f * chance.z) / LITTER_GREY);
     out[0] = *model;
@@ -121,7 +121,7 @@ static bool paint_litter(const canvas *c, const nature_patch *recipe, random_key
         float height = (float)i / (float)leaves;
         const stamp model = {.picture = &leaf, .shadow = height > 0.6f ? 0.07f * length : 0.0f};
         count += add_fallen_leaf(stamps + count, &model, size,
-                                 v3_scale(color, lerp(0.6f, 1.7f, height)), side, &d);
+                                 v3_scale(color, lerp(0.55f, 1.3f, height)), side, &d);
     }
     canvas_clear(c, humus, 1);
     return canvas_paint(c, (pixel_rect){0, 0, (int32_t)c->width, (int32_t)c->height}, stamps, count,

@@ -17,7 +17,7 @@ WIDE_KERNEL static void soil(bark_surface *restrict s, const bark_place *p)
         s->height.at[i] =
             3.0f * lump + 1.3f * crumb * (1.0f - pebble) + 2.2f * clod + 4.0f * pebble;
         s->tone.at[i] = 1.0f + 0.05f * lump + 0.12f * crumb * (1.0f - pebble) + 0.07f * clod +
-                        pebble * (0.5f * fract(37.0f * pick) - 0.05f);
+                        pebble * (0.45f * fract(37.0f * pick) - 0.25f);
         s->warmth.at[i] = 0.25f * lump + 0.2f * crumb - 0.7f * pebble;
         s->patch.at[i] = s->pick.at[i] = s->lichen.at[i] = 0.0f;
     }

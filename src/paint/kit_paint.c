@@ -5,7 +5,7 @@
 #define TWIG_SHADE 0.7f /* of the bark's colour, among leaves */
 #define BARE_TWIG_SHADE 0.85f
 
-static vec3 mean_color(const midori_image *image)
+vec3 image_mean_color(const midori_image *image)
 {
     const size_t samples = 1024;
     size_t texels = (size_t)image->width * image->height;
@@ -35,7 +35,7 @@ static bool paint_bark(kit *k, const kit_files *files, uint32_t threads, arena *
     albedo->name = "bark_albedo";
     normal->name = "bark_normal";
     albedo->repeats = normal->repeats = normal->is_normal_map = true;
-    k->bark_color = mean_color(albedo);
+    k->bark_color = image_mean_color(albedo);
     for (organ_design *d = k->design.organs; d < k->design.organs + SORT_COUNT; d++) {
         if (d->twigs_follow_bark)
             d->twig_color =

@@ -5,9 +5,11 @@
 #include "paint/leaf.h"
 
 #define WHITE v3(1.0f, 1.0f, 1.0f)
-#define NEUTRAL 0.72f    /* a picture that vertex colours will colour, with room to vary */
-#define LEAF_GREY 0.4f   /* of the one leaf that is painted; marks tint it */
-#define BLADE_SHARE 0.3f /* of `width`: whole, a blade would be a strap */
+#define NEUTRAL 0.72f             /* a picture that vertex colours will colour, with room to vary */
+#define LEAF_GREY 0.4f            /* of the one leaf that is painted; marks tint it */
+#define BLADE_SHARE 0.3f          /* of `width`: whole, a blade would be a strap */
+#define LONGEST_SHRUB_LEAF 0.075f /* metres */
+#define PALE_GAIN 1.3f            /* makes up for a neutral picture not being white */
 #define CARD_ROOT_SHADE 0.6f
 
 enum { IMPOSTOR_SHARE = 4 }; /* the atlas's side over that of each view in the last level */
@@ -29,8 +31,10 @@ layer_tint tint_for_layer(const patch_layer *layer)
             v3_scale(v3_lerp(WHITE, v3_scale(root, 1.0f / brightest), 0.5f), CARD_ROOT_SHADE),
             WHITE};
     }
-    if (layer->kind == COVER_FLOWER) tip = v3_min(v3_max(tip, leaf_tip_of(layer)), WHITE);
-    return (layer_tint){root, tip};
+    if (layer->kind == COVER_FLOWER)
+        return (layer_tint){root, v3_min(v3_max(tip, leaf_tip_of(layer)), WHITE)};
+    return (layer_tint){v3_min(v3_scale(root, PALE_GAIN), WHITE),
+                        v3_min(v3_scale(tip, PALE_GAIN), WHITE)};
 }
 
 static plant_design herb_design(leaf_shape shape, uint32_t atlas_side, random_key key)
@@ -62,8 +66,9 @@ static float detail_of(const patch_layer *layer, herb_kind kind)
     case HERB_GRASS:
     case HERB_GOLDEN_GRASS:
     case HERB_OAT_SEEDS:
-    case HERB_PAMPAS: return clamp_f(BLADE_SHARE * slender, 0.011f, 0.06f);
-    case HERB_BRANCH: return clamp_f(0.5f * slender, 0.045f, 0.2f);
+    case HERB_PAMPAS: return clamp_f(BLADE_SHARE * slender, 0.015f, 0.06f);
+    case HERB_BRANCH:
+        return clamp_f(min_f(0.5f * size.x, LONGEST_SHRUB_LEAF) / size.y, 0.05f, 0.16f);
     case HERB_LEAF_DRIFT: return 1.0f / DRIFT_LEAF_LENGTHS;
     default: return clamp_f(slender, 0.05f, 0.25f);
     }
@@ -99,8 +104,7 @@ plant_design design_for_layer(const patch_layer *layer, uint32_t atlas_side, ran
     plant_design d =
         herb_design(layer->has_leaf_shape ? layer->leaf_shape : usual, atlas_side, key);
     herb_kind kinds[HERB_PICTURES];
-    herb_pictures(layer, kinds);
-    for (; d.herb_count < HERB_PICTURES; d.herb_count++)
+    for (uint32_t count = herb_pictures(layer, kinds); d.herb_count < count; d.herb_count++)
         d.herbs[d.herb_count] = picture_of(layer, kinds[d.herb_count]);
 
     organ_design *leaves = &d.organs[SORT_LEAF];
@@ -109,7 +113,7 @@ plant_design design_for_layer(const patch_layer *layer, uint32_t atlas_side, ran
         leaves->piece_aspect = clamp_f(2.0f * size.x / (0.8f * size.y), 0.1f, 1.0f);
     if (layer->kind == COVER_LITTER) leaves->piece_aspect = clamp_f(size.x / size.y, 0.06f, 1.2f);
     if (layer->kind == COVER_LITTER) leaves->keel = 0.12f;
-    if (layer->kind == COVER_MOSS) leaves->keel = -0.45f;
+    if (layer->kind == COVER_MOSS) leaves->keel = -0.4f;
     if (layer->kind == COVER_SHRUB) d.canopy.up_bias = 1.0f;
     return d;
 }

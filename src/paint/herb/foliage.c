@@ -11,22 +11,22 @@ static vec3 woody(vec3 color)
 static void add_frond(sketch *s, const curve *rib, int pairs, int lobes)
 {
     const float bare = 0.14f;
-    vec3 green = sketch_vary(s, sketch_green(s, 0.6f), 0.15f);
+    vec3 green = sketch_vary(s, sketch_green(s, 0.35f), 0.15f);
     float gap = rib->length * (1.0f - bare) / (float)pairs;
     for (int i = 0; i < 2 * pairs; i++) {
         float t = (float)i / (float)(2 * pairs);
         float length =
-            rib->length * 0.19f * (1.04f - t) * (0.5f + 0.95f * smoothstep(-0.1f, 0.5f, t));
+            rib->length * 0.22f * (1.04f - t) * (0.5f + 0.95f * smoothstep(-0.1f, 0.5f, t));
         float angle = (i % 2 ? 1.0f : -1.0f) * (lerp(1.45f, 1.0f, t) + roll_signed(s->dice, 0.07f));
         curve_point foot = turned(curve_at(rib, lerp(bare, 1.0f, pow_f(t, 0.9f))), angle);
-        vec3 own = sketch_vary(s, green, 0.14f), dark = v3_scale(own, 0.75f);
-        sketch_stroke(s, foot, length, gap * (lobes ? 0.4f : 1.1f), dark, own);
+        vec3 own = sketch_vary(s, green, 0.2f), dark = v3_scale(own, 0.68f);
+        sketch_stroke(s, foot, length, gap * (lobes ? 0.3f : 0.95f), dark, own);
         for (int n = 0; n < 2 * lobes; n++) {
             float along = ((float)n + 0.5f) / (float)(2 * lobes);
             curve_point lobe = {step_from(foot.at, heading(foot.angle), along * length),
                                 foot.angle + (n % 2 ? 1.1f : -1.1f)};
-            sketch_petal(s, lobe, 0.66f * gap * (1.0f - 0.6f * along),
-                         1.05f * length / (float)lobes, dark, own);
+            sketch_petal(s, lobe, 0.5f * gap * (1.0f - 0.6f * along), 1.0f * length / (float)lobes,
+                         dark, own);
         }
     }
     sketch_curve(s, rib, 0.011f * rib->length, 0.6f, woody(green), v3_scale(green, 1.15f));
@@ -35,16 +35,16 @@ static void add_frond(sketch *s, const curve *rib, int pairs, int lobes)
 void draw_frond(sketch *s)
 {
     curve rib = curve_from((vec2){0.0f, 0.0f}, 0.0f, roll_signed(s->dice, 0.12f), 1.0f);
-    add_frond(s, &rib, 19, 5);
+    add_frond(s, &rib, 16, 5);
 }
 
 void draw_fern(sketch *s)
 {
-    static const float leans[] = {0.03f, -0.2f, 0.22f, -0.45f, 0.5f};
+    static const float leans[] = {0.02f, -0.27f, 0.3f};
     for (size_t i = 0; i < COUNT_OF(leans); i++) {
-        curve rib = curve_from((vec2){0.0f, -0.01f}, leans[i], 1.3f * leans[i],
-                               1.0f - 0.85f * fabsf(leans[i]));
-        add_frond(s, &rib, 17, 0);
+        curve rib = curve_from((vec2){0.0f, -0.01f}, leans[i], 1.8f * leans[i],
+                               1.0f - 1.1f * fabsf(leans[i]));
+        add_frond(s, &rib, 15, 0);
     }
 }
 
@@ -80,7 +80,7 @@ void draw_branch(sketch *s)
     curve shoots[SHOOTS];
     sketch_curve(s, &main, 0.02f, 0.6f, bark, bark);
     for (int i = 0; i < SHOOTS; i++) {
-        float t = lerp(0.16f, 0.8f, (float)i / (SHOOTS - 1)), side = i % 2 ? 1.0f : -1.0f;
+        float t = lerp(0.1f, 0.8f, (float)i / (SHOOTS - 1)), side = i % 2 ? 1.0f : -1.0f;
         vec3 chance = roll_cube(s->dice);
         curve_point foot = curve_at(&main, t);
         shoots[i] = curve_from(foot.at, foot.angle + side * (0.72f + 0.15f * chance.x),
@@ -97,13 +97,13 @@ void draw_moss(sketch *s)
 {
     const int tufts = 150, shoots = 4;
     float bays = roll_signed(s->dice, PI);
-    vec3 deep = v3_scale(sketch_green(s, 0.3f), 0.5f);
-    sketch_dot(s, (vec2){0.0f, 0.4f}, 0.74f, 0.84f, deep);
+    vec3 deep = v3_scale(sketch_green(s, 0.3f), 0.7f);
+    sketch_dot(s, (vec2){0.0f, 0.4f}, 0.64f, 0.74f, deep);
     for (int i = tufts; i-- > 0;) {
         float out = sqrtf(((float)i + roll_unit(s->dice)) / (float)tufts),
               angle = GOLDEN_ANGLE * (float)i;
         vec2 at = step_from((vec2){0.0f, 0.4f}, heading(angle),
-                            out * (0.44f + 0.05f * sin_f(5.0f * angle + bays)));
+                            out * (0.44f + 0.08f * sin_f(5.0f * angle + bays)));
         float hummock = 0.85f + 0.2f * sin_f(13.0f * at.x + bays) * sin_f(11.0f * at.y);
         vec3 green = sketch_green(s, 0.8f);
         green = sketch_vary(s, v3_scale(green, hummock), 0.22f);
@@ -118,7 +118,7 @@ void draw_moss(sketch *s)
 static vec3 fallen_color(sketch *s)
 {
     static const vec3 ages[] = {
-        {1.1f, 0.85f, 0.6f}, {1.0f, 1.1f, 1.15f}, {0.5f, 0.5f, 0.55f}, {0.8f, 0.8f, 0.8f}};
+        {1.15f, 0.95f, 0.75f}, {1.15f, 1.3f, 1.35f}, {0.5f, 0.52f, 0.6f}, {0.85f, 0.9f, 1.0f}};
     vec3 color = sketch_green(s, 0.8f);
     color = v3_mul(color, ages[roll_bits(s->dice) % COUNT_OF(ages)]);
     return sketch_vary(s, color, 0.2f);

@@ -4,9 +4,9 @@
 
 #define BLADE_WIDTH 0.02f
 #define DEAD_SHARE 0.1f
-#define TUFT_HALF_WIDTH 0.15f
+#define TUFT_HALF_WIDTH 0.19f
 
-static const vec3 STRAW = {1.45f, 1.1f, 0.55f}; /* over the foliage's brightness */
+static const vec3 STRAW = {1.35f, 1.03f, 0.8f}; /* over the foliage's brightness */
 
 static vec3 dried(vec3 color, float how_far)
 {
@@ -20,16 +20,16 @@ static void add_tuft(sketch *s, uint32_t count, float height, float width, float
     for (uint32_t i = 0; i < count; i++) {
         float depth = (float)i / (float)count, across = roll_signed(s->dice, 1.0f);
         vec3 chance = roll_cube(s->dice);
-        float length = height * lerp(1.0f, 0.45f, depth) * (0.85f + 0.15f * chance.x);
+        float length = height * lerp(1.0f, 0.55f, square(depth)) * (0.88f + 0.12f * chance.x);
         float bend =
             curl * (0.45f * across + 0.7f * chance.y * fabsf(chance.y)) * (0.6f + 1.6f * depth);
         curve blade = curve_from((vec2){TUFT_HALF_WIDTH * across, -0.01f},
                                  0.1f * across + (0.1f + 0.25f * depth) * chance.z, bend, length);
         float dry = roll_unit(s->dice) < DEAD_SHARE ? 0.8f : dryness;
-        vec3 shade = sketch_vary(s, v3_scale(v3(1.0f, 1.0f, 1.0f), lerp(0.8f, 1.1f, depth)), 0.25f);
+        vec3 shade = sketch_vary(s, v3_scale(v3(1.0f, 1.0f, 1.0f), lerp(0.8f, 1.1f, depth)), 0.36f);
         vec3 tip = dried(sketch_green(s, min_f(1.15f * length, 1.0f)), dry);
         vec3 root = dried(v3_scale(s->look->root, 0.8f), 0.5f * dry);
-        sketch_curve(s, &blade, width * roll_between(s->dice, 0.7f, 1.25f), 0.92f,
+        sketch_curve(s, &blade, width * roll_between(s->dice, 0.7f, 1.25f), 0.8f,
                      v3_mul(root, shade), v3_mul(tip, shade));
     }
 }
@@ -41,7 +41,7 @@ void draw_blades(sketch *s, uint32_t count, float height, float width)
 
 static uint32_t blades_for(float width)
 {
-    return (uint32_t)clamp_f(0.8f / width, 14.0f, 64.0f);
+    return (uint32_t)clamp_f(0.62f / width, 12.0f, 48.0f);
 }
 
 void draw_grass(sketch *s)
@@ -70,20 +70,20 @@ static curve add_culm(sketch *s, float place, float nod, vec3 color)
 
 void draw_oats(sketch *s)
 {
-    const int culms = 7, spikelets = 13;
+    const int culms = 4, spikelets = 11;
     for (int i = 0; i < culms; i++) {
         vec3 ripe = v3_scale(dried(sketch_green(s, 1.0f), 0.7f), 1.1f);
         curve culm = add_culm(s, ((float)i + 0.5f) / (float)culms, 0.6f, ripe);
         for (int n = 0; n < spikelets; n++) {
             float t = (float)n / (float)spikelets, side = n % 2 ? 1.0f : -1.0f;
-            curve_point foot = turned(curve_at(&culm, lerp(0.74f, 1.0f, t)),
-                                      side * roll_between(s->dice, 0.25f, 0.8f - 0.4f * t));
+            curve_point foot = turned(curve_at(&culm, lerp(0.8f, 1.0f, t)),
+                                      side * roll_between(s->dice, 0.15f, 0.6f - 0.3f * t));
             vec3 color = sketch_vary(s, ripe, 0.2f);
-            sketch_petal(s, foot, lerp(0.06f, 0.04f, t), 0.014f, v3_scale(color, 0.8f), color);
+            sketch_petal(s, foot, lerp(0.05f, 0.035f, t), 0.012f, v3_scale(color, 0.8f), color);
         }
     }
     float width = sketch_detail(s, BLADE_WIDTH);
-    add_tuft(s, blades_for(width) * 2 / 3, 0.62f, width, 0.25f);
+    add_tuft(s, blades_for(width) / 2, 0.58f, width, 0.25f);
 }
 
 void draw_pampas(sketch *s)

@@ -2,8 +2,8 @@
 
 #include "base/color.h"
 
-#define THINNEST_STROKE 0.009f /* finer would break up in a card's texels */
-#define STROKE_OVERLAP 1.06f   /* closes the gaps on the outside of a bend */
+#define THINNEST_STROKE 0.01f /* finer would break up in a card's texels */
+#define STROKE_OVERLAP 1.06f  /* closes the gaps on the outside of a bend */
 #define LEAF_FOOT_SHADE 0.85f
 #define CARD_FILL 0.985f
 

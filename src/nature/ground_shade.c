@@ -1,0 +1,61 @@
+/* The shade that seats things in the ground, which a viewer's shadows alone would not give. */
+#include "nature/ground.h"
+
+#define SOLID_SHADE 0.4f /* of sRGB, at its foot */
+#define PLANT_SHADE 0.2f
+#define SOLID_REACH 1.5f /* of its radius */
+#define PLANT_REACH 0.9f /* of the radius that its leaves span */
+
+typedef struct shader {
+    uint8_t *shades;
+    uint32_t side;
+    float size;
+} shader;
+
+/* Shades do not add up: under close cover the ground is no darker than under one clump. */
+static void add_shade(const shader *s, const scatter_record *r, float radius, float half_length,
+                      float depth)
+{
+    float per_metre = (float)s->side / s->size, last = (float)(s->side - 1);
+    vec2 at = {r->position.x * per_metre + 0.5f * last, r->position.z * per_metre + 0.5f * last},
+         way = {cos_f(r->yaw), -sin_f(r->yaw)};
+    radius *= r->width * per_metre;
+    half_length *= r->width * per_metre;
+    vec2 reach = {radius + half_length * fabsf(way.x), radius + half_length * fabsf(way.y)};
+    for (uint32_t row = (uint32_t)max_f(at.y - reach.y, 0.0f);
+         (float)row <= min_f(at.y + reach.y, last); row++) {
+        for (uint32_t column = (uint32_t)max_f(at.x - reach.x, 0.0f);
+             (float)column <= min_f(at.x + reach.x, last); column++) {
+            vec2 from = {(float)column - at.x, (float)row - at.y};
+            float along = clamp_f(from.x * way.x + from.y * way.y, -half_length, half_length);
+            float out2 =
+                (square(from.x - along * way.x) + square(from.y - along * way.y)) / square(radius);
+            uint8_t *shade = &s->shades[(size_t)row * s->side + column];
+            *shade = (uint8_t)max_f(*shade, 255.0f * depth * smoothstep(1.0f, 0.05f, out2));
+        }
+    }
+}
+
+bool ground_shade(const package *p, uint8_t *albedo, uint32_t side, arena *scratch)
+{
+    const shader s = {arena_push_zero(scratch, side, side), side, p->recipe->size};
+    if (!s.shades) return false;
+    for (const scatter_set *set = p->scatter.sets; set < p->scatter.sets + p->scatter.set_count;
+         set++) {
+        const footprint *foot = &set->sort->footprint;
+        bool is_solid = set->sort->kind >= COVER_ROCK,
+             is_low = set->sort->kind == COVER_MOSS || set->sort->kind == COVER_LITTER;
+        vec3 span = box3_size(foot->bounds);
+        float radius =
+            is_solid ? SOLID_REACH * foot->radius : PLANT_REACH * 0.25f * (span.x + span.z);
+        for (uint32_t c = 0; !is_low && c < scatter_chunk_count(&p->scatter); c++) {
+            for (uint32_t i = 0; i < set->chunks[c].count; i++)
+                add_shade(&s, &chunk_records(&set->chunks[c])[i], radius, foot->half_length,
+                          is_solid ? SOLID_SHADE : PLANT_SHADE);
+        }
+    }
+    for (size_t i = 0; i < 4 * (size_t)side * side; i++) {
+        if (i % 4 != 3) albedo[i] = (uint8_t)(albedo[i] * (255 - s.shades[i / 4]) / 255);
+    }
+    return true;
+}
