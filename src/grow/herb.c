@@ -3,6 +3,10 @@
 
 #define ROOT_DEPTH 0.015f /* of the height: feet start just under the ground */
 
+/* Steps of it spread evenly over 0..1, but not in step with the golden angle, which would make a
+ * clump lopsided. */
+#define OFF_BEAT 0.29289322f
+
 /* Metres: the least that clumps spread, unless they are very low. */
 #define TURF_RADIUS 0.15f
 #define STAND_RADIUS 0.2f
@@ -97,14 +101,14 @@ static clump_card stand_card(clumper *c, uint32_t i)
     card.toward += roll_signed(&c->dice, 1.4f);
     card.lean = roll_between(&c->dice, 0.05f, 0.25f);
     card.arch = 0.3f + 0.4f * c->curl;
-    card.length = c->height * lerp(1.04f, 0.7f, fract(0.618034f * (float)i));
+    card.length = c->height * lerp(1.04f, 0.7f, fract(OFF_BEAT * (float)i));
     return card;
 }
 
 /* Old leaves lie low, and young ones stand in the middle. A weed has two stalks among them. */
 static clump_card rosette_card(clumper *c, uint32_t i, bool has_stalks)
 {
-    float age = fract(0.382f * (float)i + 0.6f);
+    float age = fract(OFF_BEAT * (float)i + 0.6f);
     clump_card card = spiral_card(c, i);
     card.out = 0.02f * c->height;
     card.lean = lerp(0.15f, 0.6f, age);
@@ -120,7 +124,7 @@ static clump_card rosette_card(clumper *c, uint32_t i, bool has_stalks)
 
 static clump_card shrub_card(clumper *c, uint32_t i)
 {
-    float t = fract(0.382f * (float)i + 0.05f),
+    float t = fract(OFF_BEAT * (float)i + 0.05f),
           widest = clamp_f(3.2f * c->width / c->height, 0.35f, 1.15f);
     clump_card card = spiral_card(c, i);
     card.out = 0.1f * c->height * t;
@@ -181,7 +185,7 @@ static clump_card atlas_card(clumper *c, uint32_t i, const uint32_t *picture_of)
     card.arch = 0.1f + 0.3f * c->curl;
     /* The tallest first, since the last level keeps it. */
     card.length = c->height * lerp(cards->height_range[1], cards->height_range[0],
-                                   fract(0.618034f * (float)i + 0.15f));
+                                   fract(OFF_BEAT * (float)i + 0.15f));
     card.widen = cards->card_width / card.length;
     card.picture = picture_of[cards->species[turn % cards->species_count]];
     return card;

@@ -1,7 +1,7 @@
 /* The shade that seats things in the ground, which a viewer's shadows alone would not give. */
 #include "nature/ground.h"
 
-#define SOLID_SHADE 0.4f /* of sRGB, at its foot */
+#define SOLID_SHADE 0.3f /* of sRGB, at its foot */
 #define PLANT_SHADE 0.2f
 #define SOLID_REACH 1.5f /* of its radius */
 #define PLANT_REACH 0.9f /* of the radius that its leaves span */
