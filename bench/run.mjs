@@ -1,12 +1,14 @@
 // Times Midori's oak beside ez-tree's. Every round measures both, so that a busy spell on the
 // machine falls on each alike; the figures are medians over the rounds.
-import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { timeBvh } from './bvh.mjs';
 import * as ezTree from './ez-tree.mjs';
+import { natureRows } from './nature.mjs';
+import {
+  atLeast, atMost, build, inScratchFolder, median, numbersFrom, plainRow, printTable,
+} from './support.mjs';
 
 const ROUNDS = 9;
 const COLD_RUNS = 5;
@@ -24,24 +26,6 @@ const IVY_MS = 10;
 const LINEAR = 1.5; // the most that a symbol may cost in a long string over a short one
 const SCRIPT = 'S=TT[-TP][+TP]P;P=T[-PL]~T[+PL]TPF;';
 const CHANCY_SCRIPT = 'S=TT[-TP][+TP]P;P=T[-PL]~T[+PL]TPF,T[-P][+P]TPL;';
-
-const build = fileURLToPath(new URL('../build', import.meta.url));
-
-const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
-
-function numbersFrom(program, ...args) {
-  const text = execFileSync(path.join(build, program), args, { encoding: 'utf8' });
-  return text.trim().split(/\s+/).map(Number);
-}
-
-function inScratchFolder(work) {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'midori-bench-'));
-  try {
-    return work(folder);
-  } finally {
-    fs.rmSync(folder, { recursive: true });
-  }
-}
 
 /** One whole process. `ms` is for each tree, start-up and shared maps included. */
 function generate(count, ...flags) {
@@ -89,26 +73,6 @@ function measureRound() {
     texturedFloor: writeFloor(TEXTURED_COUNT, one.file),
     texturedKib: one.file.length / 1024,
   };
-}
-
-const show = (value, unit) => `${value.toFixed({ MiB: 1, 'M/s': 0 }[unit] ?? 2)} ${unit}`;
-const plainRow = (label, value, unit) => [label, show(value, unit), '', ''];
-const verdict = (met) => (met ? 'pass' : 'MISS');
-
-function atMost(label, value, unit, limit, rule) {
-  const target = `<= ${show(limit, unit)}${rule ? ` (${rule})` : ''}`;
-  return [label, show(value, unit), target, verdict(value <= limit)];
-}
-
-const atLeast = (label, value, unit, least) =>
-  [label, show(value, unit), `>= ${show(least, unit)}`, verdict(value >= least)];
-
-function printTable(rows) {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  const rule = widths.map((width) => '-'.repeat(width));
-  for (const row of [rows[0], rule, ...rows.slice(1)]) {
-    console.log(`| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`);
-  }
 }
 
 ezTree.timeGenerate(60); // lets the JIT settle
@@ -189,3 +153,6 @@ printTable([
   ivyRow('Climbing the sphere from its foot', timeIvy('sphere', 'scale=0.44')),
   ivyRow('Climbing the box from its foot', timeIvy('box', 'scale=0.39')),
 ]);
+
+console.log();
+printTable(natureRows(ROUNDS));

@@ -1,3 +1,4 @@
+#define _DEFAULT_SOURCE /* madvise */
 #include "base/error.h"
 #include "commands.h"
 #include "deliver.h"
@@ -6,7 +7,13 @@
 #include "text.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <sys/mman.h>
+#endif
 
 /* The scene or the picture. */
 typedef struct extra_file {
@@ -146,8 +153,22 @@ static bool report(const nature_run *r, console *c)
     return true;
 }
 
+/* A small package takes a few megabytes, and faulting those in page by page would be a fifth of its
+ * time. So all threads share one heap, whose next stretch is asked to have large pages. */
+static void prefer_large_pages(void)
+{
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+    enum { LARGE_PAGE = 2 << 20, STRETCH = 12 * LARGE_PAGE };
+    mallopt(M_ARENA_MAX, 1);
+    void *stretch = aligned_alloc(LARGE_PAGE, STRETCH);
+    if (stretch) (void)madvise(stretch, STRETCH, MADV_HUGEPAGE);
+    free(stretch);
+#endif
+}
+
 static bool build(nature_run *r, console *c)
 {
+    prefer_large_pages();
     console_say(c, "Patch: %s", recipe_name(r->from.recipe));
     midori_error error = {0};
     staging_begin(&r->files);

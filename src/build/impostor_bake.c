@@ -98,15 +98,17 @@ static bool match_coverage(const baker *b, const mesh *m, const midori_image *im
     const impostor *imp = b->impostor;
     const mesh *finer = &imp->source->mesh;
     uint32_t planes_from = m->submeshes[m->submesh_count - 1].first_index;
+    int32_t side = (int32_t)b->canvas.height * 3 / 4; /* no finer than the picture can show */
     alpha_counts counts;
     if (!coverage_count(&counts, finer, imp->source->opaque_indices, &b->kit->images[IMAGE_ATLAS],
-                        b->bounds, view, b->scratch))
+                        b->bounds, view, side, b->scratch))
         return false;
     float wanted = 0.0f;
     for (int alpha = max_i(ceil_i(255.0f * b->kit->alpha_cutoff), 1); alpha < 256; alpha++)
         wanted += (float)counts.of[alpha];
 
-    if (!coverage_count(&counts, m, planes_from, image, b->bounds, view, b->scratch)) return false;
+    if (!coverage_count(&counts, m, planes_from, image, b->bounds, view, side, b->scratch))
+        return false;
     uint32_t threshold =
         clamp_u(alpha_reached_by(&counts, wanted),
                 imp->crossed ? LOWEST_CROSSED_THRESHOLD : LOWEST_THRESHOLD, HIGHEST_THRESHOLD);

@@ -6,7 +6,7 @@
 #include "paint/leaf.h"
 
 #define PALE 0.8f         /* sRGB */
-#define LITTER_DEPTH 2.3f /* leaves over each point, were they rectangles */
+#define LITTER_DEPTH 2.2f /* leaves over each point, were they rectangles */
 #define LITTER_GREY 0.4f
 #define GROWTH_RINGS 7.0f
 
@@ -104,28 +104,27 @@ static bool paint_litter(const canvas *c, const nature_patch *recipe, random_key
           length = side * clamp_f(0.8f * own.y, 0.09f, 0.16f) / GROUND_TILE_SIZE;
     vec2 size = {length * clamp_f(own.x / own.y, 0.2f, 1.0f), length};
     uint32_t leaves = (uint32_t)(LITTER_DEPTH * square(side) / (size.x * size.y)), count = 0;
-    texture leaf, flat = {1, {{1, 1, &(f32x4){1.0f, 1.0f, 1.0f, 1.0f}}}};
-    stamp *stamps = ARENA_NEW(scratch, stamp, 4 * (size_t)leaves + 1);
+    texture leaf;
+    stamp *stamps = ARENA_NEW(scratch, stamp, 4 * (size_t)leaves);
     if (!stamps || !leaf_paint(&leaf, shape, v3(LITTER_GREY, LITTER_GREY, LITTER_GREY),
                                (uint32_t)size.x + 4, (uint32_t)size.y + 4, scratch))
         return false;
 
     vec3 color = color_for_design(ground_color(recipe, GROUND_LITTER)),
          humus = v3_scale(color, 0.4f);
-    f32x4 dark = {humus.x, humus.y, humus.z, 1.0f};
-    stamps[count++] = (stamp){.corners = {{0.0f, 0.0f}, {side, 0.0f}, {side, side}, {0.0f, side}},
-                              .tints = {dark, dark, dark, dark},
-                              .picture = &flat};
     dice d = {key};
     for (uint32_t i = 0; i < leaves; i++) {
         float height = (float)i / (float)leaves;
-        const stamp model = {.picture = &leaf, .shadow = height > 0.6f ? 0.07f * length : 0.0f};
+        const stamp model = {.picture = &leaf, .shadow = height > 0.7f ? 0.07f * length : 0.0f};
         count += add_fallen_leaf(stamps + count, &model, size,
                                  v3_scale(color, lerp(0.55f, 1.3f, height)), side, &d);
     }
     canvas_clear(c, humus, 1);
-    return canvas_paint(c, (pixel_rect){0, 0, (int32_t)c->width, (int32_t)c->height}, stamps, count,
-                        scratch);
+    if (!canvas_paint(c, (pixel_rect){0, 0, (int32_t)c->width, (int32_t)c->height}, stamps, count,
+                      scratch))
+        return false;
+    for (size_t i = 0; i < (size_t)c->width * c->height; i++) c->colors[4 * i + 3] = 255;
+    return true;
 }
 
 bool ground_paint(surface_maps *maps, const nature_patch *recipe, ground_cover cover, arena *memory)

@@ -73,16 +73,20 @@ static void make_good(const canvas *c, uint8_t *mip, int32_t span, pixel_rect ce
                       min_i((cell.x1 + span / 2) / span, width),
                       min_i((cell.y1 + span / 2) / span, height)};
     float owed = area / square((float)span);
-    for (int alpha = 255; alpha > safe - MOST_TRACE && owed > 0.5f; alpha--) {
+    uint32_t kept = 0;
+    for (int32_t y = own.y0; y < own.y1; y++) {
+        for (int32_t x = own.x0; x < own.x1; x++) kept += mip[y * width + x] >= safe;
+    }
+    owed -= (float)kept;
+    for (int alpha = safe - 1; alpha > safe - MOST_TRACE && owed > 0.5f; alpha--) {
         for (int32_t y = own.y0; y < own.y1; y++) {
             for (int32_t x = own.x0; x < own.x1 && owed > 0.5f; x++) {
                 uint8_t *texel = &mip[y * width + x];
                 if (*texel != alpha) continue;
                 if (alpha < cutoff && *spare < 1.0f) return;
-                if (alpha < safe &&
-                    !lift_block(c, (size_t)x, (size_t)y, (size_t)span, (uint32_t)(safe - alpha)))
+                if (!lift_block(c, (size_t)x, (size_t)y, (size_t)span, (uint32_t)(safe - alpha)))
                     continue;
-                *texel = (uint8_t)max_i(alpha, safe);
+                *texel = (uint8_t)safe;
                 owed--;
                 if (alpha < cutoff) --*spare;
             }

@@ -114,6 +114,8 @@ plant_design design_for_layer(const patch_layer *layer, uint32_t atlas_side, ran
     if (layer->kind == COVER_LITTER) leaves->piece_aspect = clamp_f(size.x / size.y, 0.06f, 1.2f);
     if (layer->kind == COVER_LITTER) leaves->keel = 0.12f;
     if (layer->kind == COVER_MOSS) leaves->keel = -0.4f;
+    /* Its one picture is all grain, on a card far smaller than the others. */
+    if (layer->kind == COVER_MOSS) d.atlas_side = atlas_side / 4 * 2;
     if (layer->kind == COVER_SHRUB) d.canopy.up_bias = 1.0f;
     return d;
 }
