@@ -5,10 +5,11 @@
 #include <stdio.h>
 #include <string.h>
 
-static void expect_current(midori_schema_format format, const char *path)
+static void expect_current(bool (*schema)(midori_schema_format, midori_buffer *, midori_error *),
+                           midori_schema_format format, const char *path)
 {
     midori_buffer text;
-    assert_true(midori_species_schema(format, &text, NULL));
+    assert_true(schema(format, &text, NULL));
     FILE *file = fopen(path, "rb");
     assert_non_null(file);
     size_t same = 0;
@@ -22,8 +23,10 @@ static void expect_current(midori_schema_format format, const char *path)
 static void the_committed_schema_and_reference_are_current(void **state)
 {
     (void)state;
-    expect_current(MIDORI_SCHEMA_JSON, "schemas/species.schema.json");
-    expect_current(MIDORI_SCHEMA_MARKDOWN, "docs/species-schema.md");
+    expect_current(midori_patch_schema, MIDORI_SCHEMA_JSON, "schemas/patch.schema.json");
+    expect_current(midori_patch_schema, MIDORI_SCHEMA_MARKDOWN, "docs/patch-schema.md");
+    expect_current(midori_species_schema, MIDORI_SCHEMA_JSON, "schemas/species.schema.json");
+    expect_current(midori_species_schema, MIDORI_SCHEMA_MARKDOWN, "docs/species-schema.md");
 }
 
 static void check_rows(const field *table)
@@ -45,6 +48,7 @@ static void rows_are_unique_explained_and_in_range(void **state)
 {
     (void)state;
     check_rows(&species_table);
+    check_rows(&patch_table);
 }
 
 int main(void)

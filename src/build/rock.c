@@ -1,7 +1,8 @@
 /* A dome with faces cut off it, as rings up to a cap. */
 #include "build/solids.h"
 
-#define BURIED_ANGLE 0.22f /* radians below level at which the lowest ring lies */
+#define BURIED_ANGLE 0.22f  /* radians below level at which the lowest ring lies */
+#define CUT_SHOULDERS 0.09f /* the width that makes up for them, with only two rings */
 #define EDGE_SOFTNESS 0.03f
 #define MAP_REACH 0.27f /* of the texture, for each radian from the top */
 
@@ -87,7 +88,8 @@ void rock_mesh(mesh *m, vec3 radii, uint32_t triangles, random_key key)
     float lift = lerp(1.0f / top, 1.0f / (top * sin_f(ring_angle(rings - 1, rings))), 0.7f);
     for (uint32_t ring = 0; ring < rings; ring++) {
         float up = ring_angle(ring, rings), from_top = 0.5f * PI - up,
-              wider = ring_inflation(sides[ring]);
+              wider =
+                  ring_inflation(sides[ring]) * (1.0f + CUT_SHOULDERS / square((float)(rings - 1)));
         vec3 scale = v3_mul(radii, v3(wider, lift, wider));
         for (uint32_t i = 0; i < sides[ring]; i++) {
             float around = TAU * (float)i / (float)sides[ring];

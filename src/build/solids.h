@@ -19,9 +19,9 @@ void rock_mesh(mesh *m, vec3 radii, uint32_t triangles, random_key key);
 /* Along X. Vertices of its ends have a red of 1, and the rest of 0. */
 void log_mesh(mesh *m, float length, float radius, uint32_t triangles, random_key key);
 
-/* Gives a ring of so many sides the area of its circle. */
+/* Gives a ring of so many sides the mean width of its circle. */
 static inline float ring_inflation(uint32_t sides)
 {
-    float step = TAU / (float)sides;
-    return sqrtf(step / sin_f(step));
+    float half_step = PI / (float)sides;
+    return half_step / sin_f(half_step);
 }

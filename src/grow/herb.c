@@ -134,14 +134,15 @@ static clump_card shrub_card(clumper *c, uint32_t i)
     return card;
 }
 
-/* Mats that rise from the rim and arch over the middle. */
+/* Mats that rise from the rim and arch over the middle, in facing pairs. */
 static clump_card moss_card(clumper *c, uint32_t i)
 {
-    float radius = max_f(2.0f * c->height, 4.0f * c->width) * (i < 4 ? 1.0f : 0.85f);
+    float radius = max_f(1.7f * c->height, 3.0f * c->width) * (i < 4 ? 1.0f : 0.85f);
     clump_card card = spiral_card(c, i);
-    card.out = radius * roll_between(&c->dice, 0.7f, 1.35f);
-    card.lift = -0.2f * c->height;
-    card.toward += PI;
+    card.out = radius * roll_between(&c->dice, 0.85f, 1.25f);
+    card.lift = -0.12f * c->height;
+    card.around = PI * (float)i + 0.6f * GOLDEN_ANGLE * (float)(i >> 1);
+    card.toward = card.around + PI;
     card.lean = 0.5f * PI - min_f(1.45f * c->height / radius, 0.65f) * (i < 4 ? 0.85f : 1.15f);
     card.arch = 1.7f * (0.5f * PI - card.lean);
     card.length = 1.55f * radius;

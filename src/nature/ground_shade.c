@@ -44,7 +44,7 @@ bool ground_shade(const package *p, uint8_t *albedo, uint32_t side, arena *scrat
          set++) {
         const footprint *foot = &set->sort->footprint;
         bool is_solid = set->sort->kind >= COVER_ROCK,
-             is_low = set->sort->kind == COVER_MOSS || set->sort->kind == COVER_LITTER;
+             is_low = cover_is_low((cover_kind)set->sort->kind);
         vec3 span = box3_size(foot->bounds);
         float radius =
             is_solid ? SOLID_REACH * foot->radius : PLANT_REACH * 0.25f * (span.x + span.z);

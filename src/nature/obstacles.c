@@ -2,12 +2,13 @@
  * lower rank, whether or not that one stays itself (Matern, 1960): so each needs only its
  * neighbours, and the tile's surroundings are placed as its neighbours will place them. */
 #include "base/error.h"
+#include "base/jobs.h"
 #include "nature/scatter.h"
 
 #define PLANT_CLEARANCE 0.5f /* of a plant's own foot: its leaves may lean over an obstacle */
 #define MOST_CLEARANCE 1.0f
 
-enum { MOST_CELLS_ACROSS = 1024 };
+enum { MOST_CELLS_ACROSS = 1024, STRIPS = 16, SITES_WORTH_A_THREAD = 1000 };
 
 /* The points within `radius` of a line from at - axis to at + axis. */
 typedef struct obstacle {
@@ -41,7 +42,7 @@ static bool overlap(const obstacle *a, const obstacle *b)
 {
     vec2 gap = {b->site.at.x - a->site.at.x, b->site.at.y - a->site.at.y};
     float least = a->radius + b->radius, turn = fabsf(cross(a->axis, b->axis));
-    if (a->spacing > 0.0f && b->spacing > 0.0f) least = max_f(least, max_f(a->spacing, b->spacing));
+    least = max_f(least, min_f(a->spacing, b->spacing));
     if (fabsf(cross(gap, a->axis)) < turn && fabsf(cross(gap, b->axis)) < turn) return true;
     for (int end = 0; end < 2; end++) {
         float side = end ? 1.0f : -1.0f;
@@ -109,11 +110,43 @@ static obstacle obstacle_at(const scatter *s, const scatter_sort *sort, const si
 {
     scatter_record r = site_record(s, sort, place);
     float half_length = sort->footprint.half_length * r.width;
-    /* Any tree keeps another's spacing, even one that asks for none. */
+
     return (obstacle){*place,
                       {half_length * cos_f(r.yaw), -half_length * sin_f(r.yaw)},
                       sort->footprint.radius * r.width,
-                      sort->kind == KIND_TREE ? max_f(sort->spacing, 1e-6f) : 0.0f};
+                      sort->spacing};
+}
+
+typedef struct strip_finder {
+    const scatter *scatter;
+    const scatter_sort *sort;
+    double half;
+    writer strips[STRIPS];
+} strip_finder;
+
+static void find_strip(void *user, uint32_t strip, uint32_t worker)
+{
+    (void)worker;
+    strip_finder *f = user;
+    double step = 2.0 * f->half / STRIPS;
+    sites_find(
+        &f->strips[strip], f->scatter, f->sort,
+        (world_rect){-f->half, step * strip - f->half, f->half, step * (strip + 1) - f->half});
+}
+
+/* Out to `half` from the tile's centre. */
+static writer find_sites(const scatter *s, const scatter_sort *sort, float half)
+{
+    strip_finder f = {.scatter = s, .sort = sort, .half = half};
+    jobs_run(sort->rate * square(2.0f * half) > SITES_WORTH_A_THREAD ? s->worker_count : 1, STRIPS,
+             find_strip, &f);
+    writer all = {0};
+    for (writer *strip = f.strips; strip < f.strips + STRIPS; strip++) {
+        writer_bytes(&all, strip->data, strip->size);
+        all.failed |= strip->failed;
+        writer_free(strip);
+    }
+    return all;
 }
 
 /* Places `order[index]`, out to `half` from the tile's centre, clear of those before it. */
@@ -121,8 +154,7 @@ static bool place_sort(const scatter *s, scatter_sort **order, uint32_t index, f
                        arena *memory)
 {
     scatter_sort *sort = order[index];
-    writer sites = {0};
-    sites_find(&sites, s, sort, (world_rect){-half, -half, half, half});
+    writer sites = find_sites(s, sort, half);
     uint32_t count = (uint32_t)(sites.size / sizeof(site)), kept = 0;
     uint32_t side = (uint32_t)clamp_f(min_f(half / reach_of(sort), 2.0f * sqrtf((float)count)),
                                       1.0f, MOST_CELLS_ACROSS);

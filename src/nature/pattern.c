@@ -79,8 +79,8 @@ void pattern_visit(const pattern *p, random_key key, double rate, world_rect wit
                         bin),
                     .z = whole_steps(
                         ((double)row - shift_z + (double)(point->z % BIN_SIDE) / BIN_SIDE) * bin)};
-                if (s.x < within.left || s.x > within.right || s.z < within.top ||
-                    s.z > within.bottom)
+                if (s.x < within.left || s.x >= within.right || s.z < within.top ||
+                    s.z >= within.bottom)
                     continue;
                 s.key = key_for(row_key, (uint64_t)column * PATTERN_POINTS + point->rank);
                 s.rank = ((float)point->rank + key_unit(s.key)) / PATTERN_POINTS;

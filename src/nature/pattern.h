@@ -18,7 +18,7 @@ typedef struct pattern {
 
 void pattern_make(pattern *p);
 
-/* x from `left` to `right`, and z from `top` to `bottom`. */
+/* left <= x < right, and top <= z < bottom. */
 typedef struct world_rect {
     double left, top, right, bottom;
 } world_rect;

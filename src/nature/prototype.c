@@ -37,9 +37,10 @@ static lod_chain chain_for(const patch_layer *layer, const uint32_t limits[COVER
     for (uint32_t i = 0, before = UINT32_MAX; i < COVER_LEVELS; i++) {
         if (limits[i] < least) continue;
         uint32_t triangles = min_u(min_u(limits[i], most[i]), max_u(before - before / 3, least));
-        /* A picture from the side would not show litter, and cards keep to their shared atlas. */
+        /* A picture from the side would not show what lies flat, and cards keep to their shared
+         * atlas. */
         bool pictured = i == COVER_LEVELS - 1 && triangles >= CROSSED_CARDS &&
-                        layer->kind != COVER_LITTER && !layer->cards.present;
+                        !cover_is_low(layer->kind) && !layer->cards.present;
         chain.levels[chain.count++] = (lod_level){
             .name = "", .index = i, .max_triangles = triangles, .crown_impostor = pictured};
         before = triangles;

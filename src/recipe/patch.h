@@ -134,6 +134,11 @@ static inline bool cover_is_solid(cover_kind kind)
     return kind == COVER_ROCK || kind == COVER_LOG;
 }
 
+static inline bool cover_is_low(cover_kind kind)
+{
+    return kind == COVER_MOSS || kind == COVER_LITTER;
+}
+
 /* A layer's width (x) and height (y), held to what its kind can be. */
 vec2 layer_size(const patch_layer *layer);
 

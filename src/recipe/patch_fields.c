@@ -146,7 +146,7 @@ static const field tree_rows[] = {
     TEXT(lod_preset, "A [preset](levels-of-detail.md) for its levels.", .derived = "the species' own"),
     COUNT(variants, 3, BETWEEN(1, MOST_TREE_VARIANTS), "Different trees to grow."),
     DRIFT(density, 0.02, FACTOR_OR_ZERO, "Trees on a square metre, as far as `spacing` allows."),
-    NUMBER(spacing, 3, NON_NEGATIVE(MOST_FACTOR), "Least distance to any other tree.", .unit = "m"),
+    NUMBER(spacing, 3, NON_NEGATIVE(MOST_FACTOR), "Least distance between its trees. Between two entries, the lesser holds.", .unit = "m"),
     DRIFT(coverage, 1, SHARE, "Share of the ground that its stands take."),
     DRIFT_SHAPE_ROWS,
     END,

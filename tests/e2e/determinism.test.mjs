@@ -32,3 +32,12 @@ for (const name of presets) {
     }
   });
 }
+
+for (const flags of ['temperate_forest_floor --tile 3,-2', 'arid_scrub --set patch.size=5 --scene s.glb --preview p.png']) {
+  test(`the scalar and clang builds write the same ${flags}`, () => {
+    const expected = outcome(`nature -p ${flags}`);
+    for (const other of ['scalar', 'clang']) {
+      assert.deepEqual(outcome(`nature -p ${flags} --threads 3`, path.join(build, other, 'midori')), expected, other);
+    }
+  });
+}

@@ -24,6 +24,7 @@ parsed parse_kind(const char *kind, const char *bytes, size_t size, const char *
     options.user = &result;
     result.recipe =
         strcmp(kind, "ivy") == 0       ? midori_ivy_parse(bytes, size, &options, &result.error)
+        : strcmp(kind, "nature") == 0  ? midori_patch_parse(bytes, size, &options, &result.error)
         : strcmp(kind, "lsystem") == 0 ? midori_lsystem_parse(bytes, size, &options, &result.error)
                                        : midori_species_parse(bytes, size, &options, &result.error);
     return result;

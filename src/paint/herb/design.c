@@ -33,6 +33,8 @@ layer_tint tint_for_layer(const patch_layer *layer)
     }
     if (layer->kind == COVER_FLOWER)
         return (layer_tint){root, v3_min(v3_max(tip, leaf_tip_of(layer)), WHITE)};
+    /* What lies flat is all in the light. */
+    if (cover_is_low(layer->kind)) root = v3_lerp(root, tip, 0.3f), tip = v3_lerp(root, tip, 0.7f);
     return (layer_tint){v3_min(v3_scale(root, PALE_GAIN), WHITE),
                         v3_min(v3_scale(tip, PALE_GAIN), WHITE)};
 }
@@ -116,7 +118,8 @@ plant_design design_for_layer(const patch_layer *layer, uint32_t atlas_side, ran
     if (layer->kind == COVER_MOSS) leaves->keel = -0.4f;
     /* Its one picture is all grain, on a card far smaller than the others. */
     if (layer->kind == COVER_MOSS) d.atlas_side = atlas_side / 4 * 2;
-    if (layer->kind == COVER_SHRUB) d.canopy.up_bias = 1.0f;
+    if (layer->kind == COVER_SHRUB) d.canopy.up_bias = 1.2f;
+    if (cover_is_low(layer->kind)) d.canopy.up_bias = 3.0f;
     return d;
 }
 

@@ -1,0 +1,175 @@
+// Where instances stand.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import {
+  KINDS, Package, UNLIMITED, apart, greyPng, layer, leastGap, limits, patch, placed, table,
+} from './nature-support.mjs';
+import { Folder, sapling } from './support.mjs';
+
+const whole = { tile: { edge_fade: 0 } };
+
+test('density is linear, and instances are evenly spaced at any density or thinning', () => {
+  const thinned = limits({ max_instances_per_tile: 300, max_instances_per_chunk: 300 });
+  for (const [density, budget, expected] of [[0.05, UNLIMITED, 320], [0.5, UNLIMITED, 3200], [2, UNLIMITED, 12800], [0.5, thinned, 300]]) {
+    const records = new Package(patch(layer('grass', { density }) + budget, whole)).records();
+    assert.ok(Math.abs(records.length / expected - 1) < 0.05, `${records.length} at ${density}`);
+    // Points at random would come some fifty times nearer.
+    assert.ok(leastGap(records) > 0.45 * Math.sqrt(256 / records.length));
+  }
+});
+
+test('the limits are met and filled, rare layers outlast common ones, and the warning gives the cost', () => {
+  const body = layer('grass', { density: 1 }) + layer('weed', { density: 0.2 }) + layer('log', { density: 0.03 });
+  const free = new Package(patch(body + UNLIMITED));
+  assert.deepEqual(free.warnings, []);
+  for (const [flags, tile, chunk] of [[[], 512, 96], ['--profile mobile', 512, 96], ['--profile console', 2048, 256]]) {
+    const p = new Package(patch(body), flags);
+    const count = p.records().length;
+    assert.ok(count <= tile && count > 0.8 * tile);
+    assert.ok(p.manifest.scatter.binary_files.every((file) => file.instance_count <= chunk));
+    assert.equal(p.records(2).length, free.records(2).length);
+    const wanted = new Package(patch(body + UNLIMITED), flags).records().length;
+    const lost = Math.round(100 - 100 * count / wanted);
+    assert.match(p.warnings[0], new RegExp(`thinned by ${lost}%, from ${wanted} instances to ${count},`));
+    assert.equal(p.manifest.target_profile, flags.length ? flags.slice(10) : undefined);
+  }
+  assert.equal(new Package(patch(body + limits({ max_instances_per_tile: 1 }))).records().length, 1);
+});
+
+/** Whether a point is inside the outline, from above, of a placed mesh. */
+function covers(mesh, record, { x, z }) {
+  const points = mesh.POSITION.map((point) => placed(point, record));
+  return mesh.indices.some((unused, i) => {
+    if (i % 3) return false;
+    const corners = mesh.indices.slice(i, i + 3).map((index) => points[index]);
+    const sides = corners.map((a, n) => {
+      const b = corners[(n + 1) % 3];
+      return Math.sign((b[0] - a[0]) * (z - a[2]) - (b[2] - a[2]) * (x - a[0]));
+    });
+    return sides[0] !== 0 && sides.every((side) => side === sides[0]);
+  });
+}
+
+test('nothing lies in a rock or a log, not even another', async () => {
+  const p = new Package(patch(layer('grass', { density: 1 }) + layer('rock', { density: 0.15 }) +
+    layer('log', { density: 0.15 }) + layer('rock', { density: 0.5, width: 0.1, height: 0.1 }) + UNLIMITED,
+  { tile: { edge_fade: 0, size: 10 } }));
+  const meshes = await Promise.all(p.manifest.prototypes.map(({ lods }) => p.mesh(lods[0].file)));
+  const all = p.records();
+  const solids = all.filter((r) => r.file.layer_index > 0);
+  assert.ok([1, 2, 3].every((index) => p.records(index).length > 5));
+  for (const solid of solids) {
+    const mesh = meshes[solid.file.layer_index];
+    assert.ok(covers(mesh, solid, { x: solid.x + 1e-3, z: solid.z + 2e-3 }));
+    for (const other of all.filter((r) => r !== solid && apart(r, solid) < (r.file.layer_index ? 2 : 1.2))) {
+      const outline = other.file.layer_index ? meshes[other.file.layer_index].POSITION.filter((_, i) => i % 7 === 0) : [[0, 0, 0]];
+      for (const [x, , z] of outline.map((point) => placed(point, other))) assert.ok(!covers(mesh, solid, { x, z }));
+    }
+  }
+});
+
+test('nothing lies in a crack', () => {
+  const cracks = table('soil.cracks', { enabled: true, amount: 1, channel_width: 0.12, warp: 0.3 });
+  const p = new Package(patch(cracks + layer('grass', { density: 1 }) + layer('rock', { width: 0.1 }) + UNLIMITED,
+    { tile: { size: 8 } }), '--map-resolution 1601');
+  const { at } = p.image('maps/masks_rgba.png');
+  assert.ok(p.records().length > 200);
+  for (const { x, z } of p.records()) assert.ok(at(Math.round(200 * (x + 4)), Math.round(200 * (z + 4)), 3) < 0.15);
+});
+
+test("the mask's top row lies at z_max, and nothing grows outside it or in a clearing", () => {
+  const folder = new Folder();
+  folder.write('mask.png', greyPng(33, (u, v) => (v < 0.5 ? 1 : 0)));
+  const mask = { path: 'mask.png', extent: [-6, -6, 4, 6], clearings: [[0, 3, 1.5]] };
+  const p = new Package(patch(layer('grass', { density: 1 }) + layer('rock') + table('scatter_mask', mask) + UNLIMITED, whole), [], { folder });
+  assert.deepEqual(p.manifest.scatter_mask, mask);
+  assert.ok(p.records().length > 900);
+  for (const r of p.records()) assert.ok(r.x >= -6 && r.x <= 4 && r.z >= 0 && r.z <= 6 && apart(r, { x: 0, z: 3 }) > 1.5);
+});
+
+test('layers of one kind have their own drifts and their own files', () => {
+  const twins = [0, 40].map((offset) => layer('grass', { name: 'Twin/../Ü', coverage: 0.4, patch_softness: 0, seed_offset: offset, density: 1 }));
+  const p = new Package(patch(twins.join('') + layer('rock', { name: '日本', density: 0 }) + UNLIMITED, whole));
+  assert.deepEqual(p.manifest.prototypes.map(({ lods }) => lods[0].file),
+    ['twin', 'twin_2', 'asset'].map((stem) => `prototypes/${stem}_lod0.glb`));
+  const { at } = p.image('maps/grass_density.png');
+  const [first, second] = [0, 1].map((index) => p.records(index).map(
+    (r) => at(Math.round((r.x + 8) * 63 / 16), Math.round((r.z + 8) * 63 / 16))));
+  const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+  assert.ok(mean(first) > 0.85 && mean(second) < 0.6);
+});
+
+/** The lowest that a grid can be at a point, whichever way its cell is cut. */
+function lowestOn(height, side, x, z) {
+  const [u, v] = [x, z].map((position) => (position / 16 + 0.5) * (side - 1));
+  const [i, j] = [u, v].map((position) => Math.min(Math.floor(position), side - 2));
+  const [a, b, c, d, s, t] = [height(i, j), height(i + 1, j), height(i, j + 1), height(i + 1, j + 1), u - i, v - j];
+  return Math.min(s + t < 1 ? a + (b - a) * s + (c - a) * t : d + (c - d) * (1 - s) + (b - d) * (1 - t),
+    s > t ? a + (b - a) * s + (d - b) * t : a + (c - a) * t + (d - c) * s);
+}
+
+for (const [name, flags, soil, deepest] of [
+  ['mounds', '', { mound_height: 1.5 }, 0.3],
+  ['a slope of 50 degrees', '--heightmap slope.png --height-range 0,27', {}, 1],
+]) {
+  test(`on ${name} no foot is over the heightmap or the preview, and none is far under`, async () => {
+    const folder = new Folder();
+    folder.write('slope.png', greyPng(48, (u, v) => 0.5 * (u + v)));
+    const p = new Package(patch(KINDS.map((kind) => layer(kind, { density: 0.05 })).join('') + UNLIMITED, { soil, ...whole }),
+      `--threads 2 ${flags}`, { folder });
+    const preview = (await p.mesh('preview_tile.glb')).POSITION;
+    const side = Math.sqrt(preview.length);
+    const grounds = [[p.heights(), p.manifest.map_resolution], [(i, j) => preview[j * side + i][1], side]];
+    for (const [index, { lods, kind }] of p.manifest.prototypes.entries()) {
+      const feet = [[0, 0, 0], ...(await p.mesh(lods[0].file)).POSITION.filter(([, y]) => y <= 0)];
+      assert.ok(p.records(index).length > 3, kind);
+      for (const record of p.records(index)) {
+        assert.ok(lowestOn(...grounds[0], record.x, record.z) - record.y < deepest, `${kind} is buried`);
+        for (const [x, y, z] of feet.map((foot) => placed(foot, record)).filter(([x, , z]) => Math.max(Math.abs(x), Math.abs(z)) <= 8)) {
+          for (const ground of grounds) assert.ok(y - lowestOn(...ground, x, z) < 0.01, `${kind} hovers`);
+        }
+      }
+    }
+  });
+}
+
+test("JSON holds the binary's very numbers, and a chunk's bounds hold its whole instances", async () => {
+  const p = new Package(patch(layer('shrub') + layer('log') + layer('weed', { density: 0 })), '--scatter-chunk-size 5');
+  const layers = p.json('instances/scatter.json');
+  assert.deepEqual(layers.map(({ kind, chunks }) => [kind, chunks.length > 0]), [['shrub', true], ['log', true], ['weed', false]]);
+  assert.deepEqual(
+    layers.flatMap(({ chunks }) => chunks.flatMap(({ instances }) => instances.map(
+      (i) => [...i.position, i.yaw, i.height, i.width, i.phase, i.color_variation].map(Math.fround)))),
+    p.records().map((r) => Object.values(r).slice(0, 8)));
+  const meshes = await Promise.all(p.manifest.prototypes.map(({ lods }) => p.mesh(lods[0].file)));
+  for (const record of p.records()) {
+    const { file } = record;
+    assert.deepEqual([file.chunk_x, file.chunk_z], [record.x, record.z].map((position) => Math.floor((position + 8) / 5)));
+    for (const point of meshes[file.layer_index].POSITION.map((own) => placed(own, record))) {
+      assert.ok(point.every((part, axis) => part > file.bounds_min[axis] - 1e-4 && part < file.bounds_max[axis] + 1e-4));
+    }
+  }
+});
+
+test('trees keep their spacing across tiles, and are in keys that older importers do not read', async () => {
+  const folder = new Folder();
+  folder.write('species/sapling.toml', sapling());
+  const trees = [[2, 3], [1, 1.5]].map(([variants, spacing]) => table('[trees]',
+    { species: 'species/sapling.toml', lod_preset: 'minimal', variants, spacing, density: 0.1 }));
+  const [west, east] = [0, 1].map((x) => new Package(patch(layer('grass', { density: 1 }) + trees.join('') + UNLIMITED),
+    `--tile ${x},0`, { folder, name: `tile${x}` }));
+  const files = west.manifest.tree_prototypes.map(({ file }) => file);
+  assert.deepEqual(files, ['trees/sapling_v0.glb', 'trees/sapling_v1.glb', 'trees/sapling_2_v0.glb']);
+  await folder.validate(`tile0/${files[0]}`);
+  assert.deepEqual(west.read(files[1]), east.read(files[1]));
+  assert.notDeepEqual(west.read(files[0]), west.read(files[1]));
+
+  const all = [west, east].flatMap((p, x) => p.records(undefined, p.manifest.tree_scatter).map((r) => ({ ...r, x: r.x + 16 * x })));
+  assert.ok([0, 1, 2].every((index) => all.filter((r) => r.file.layer_index === index).length > 4));
+  for (const a of all) {
+    for (const b of all) assert.ok(a === b || apart(a, b) >= (Math.max(a.file.layer_index, b.file.layer_index) < 2 ? 3 : 1.5));
+  }
+  for (const grass of west.records()) assert.ok(all.every((tree) => apart(tree, grass) > 0.1));
+  const { prototypes, scatter, groundcover_layers: layers } = west.manifest;
+  assert.doesNotMatch(JSON.stringify([prototypes, scatter, layers, west.json('engines/unity_import.recipe.json')]), /tree|sapling/);
+});
