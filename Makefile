@@ -55,7 +55,7 @@ docs: all
 
 gallery:
 	$(call cmake_build,build,,gallery)
-	build/gallery docs/gallery.png
+	build/gallery docs/pictures
 
 node_modules: package-lock.json
 bench/node_modules: bench/package-lock.json

@@ -1,7 +1,9 @@
-/* gallery FILE.png: draws the built-in species, some seasons and some levels on one sheet. */
+/* gallery FOLDER: draws the built-in species, some seasons and some levels as gallery.png, and
+ * each built-in patch under its own name. */
 #include <midori.h>
 
 #include <stdio.h>
+#include <string.h>
 
 typedef struct tile {
     const char *preset, *state, *label;
@@ -30,7 +32,12 @@ static const tile tiles[] = {
     {"oak", NULL, "500 triangles", 4, 2},
 };
 
-enum { TILE_COUNT = sizeof tiles / sizeof tiles[0], COLUMNS = 6, TILE_SIZE = 320 };
+enum {
+    TILE_COUNT = sizeof tiles / sizeof tiles[0],
+    COLUMNS = 6,
+    TILE_SIZE = 320,
+    PATCH_SIZE = 440
+};
 
 static bool draw(midori_sheet *sheet, uint32_t index, midori_error *error)
 {
@@ -52,36 +59,62 @@ static bool draw(midori_sheet *sheet, uint32_t index, midori_error *error)
     return ok;
 }
 
-static bool save(const midori_buffer *png, const char *path)
+static bool draw_trees(midori_buffer *png, midori_error *error)
 {
-    FILE *file = fopen(path, "wb");
-    bool written = file && fwrite(png->data, 1, png->size, file) == png->size;
-    if (file && fclose(file) == 0 && written) return true;
-    perror(path);
-    return false;
-}
-
-int main(int argc, char **argv)
-{
-    if (argc != 2) {
-        fprintf(stderr, "usage: gallery FILE.png\n");
-        return 2;
-    }
     midori_sheet_options options = midori_default_sheet_options();
     options.tiles = TILE_COUNT;
     options.columns = COLUMNS;
     options.tile_size = TILE_SIZE;
     options.threads = 0;
+    midori_sheet *sheet = midori_sheet_create(&options, error);
+    bool ok = sheet;
+    for (uint32_t i = 0; ok && i < TILE_COUNT; i++) ok = draw(sheet, i, error);
+    ok = ok && midori_export_png(midori_sheet_image(sheet), png, error);
+    midori_sheet_destroy(sheet);
+    return ok;
+}
 
+static bool draw_patch(const midori_preset *preset, midori_buffer *png, midori_error *error)
+{
+    midori_nature_options options = midori_default_nature_options();
+    options.threads = 0;
+    midori_recipe *recipe = midori_patch_parse(preset->source, preset->source_size, NULL, error);
+    midori_nature *nature = recipe ? midori_nature_create(recipe, &options, error) : NULL;
+    bool ok = nature && midori_nature_draw(nature, PATCH_SIZE, png, error);
+    midori_nature_destroy(nature);
+    midori_recipe_destroy(recipe);
+    return ok;
+}
+
+/* Of a patch, or of the trees if that is NULL. */
+static bool save_picture(const char *folder, const midori_preset *patch)
+{
     midori_error error;
     midori_buffer png = {0};
-    midori_sheet *sheet = midori_sheet_create(&options, &error);
-    bool ok = sheet;
-    for (uint32_t i = 0; ok && i < TILE_COUNT; i++) ok = draw(sheet, i, &error);
-    ok = ok && midori_export_png(midori_sheet_image(sheet), &png, &error);
-    if (!ok) fprintf(stderr, "%s\n", error.message);
-    ok = ok && save(&png, argv[1]);
+    if (!(patch ? draw_patch(patch, &png, &error) : draw_trees(&png, &error))) {
+        fprintf(stderr, "%s\n", error.message);
+        return false;
+    }
+    char path[FILENAME_MAX];
+    snprintf(path, sizeof path, "%s/%s.png", folder, patch ? patch->name : "gallery");
+    FILE *file = fopen(path, "wb");
+    bool written = file && fwrite(png.data, 1, png.size, file) == png.size;
+    written = file && fclose(file) == 0 && written;
+    if (!written) perror(path);
     midori_buffer_free(&png);
-    midori_sheet_destroy(sheet);
+    return written;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 2) {
+        fprintf(stderr, "usage: gallery FOLDER\n");
+        return 2;
+    }
+    bool ok = save_picture(argv[1], NULL);
+    for (uint32_t i = 0; ok && i < midori_preset_count(); i++) {
+        const midori_preset *preset = midori_preset_at(i);
+        if (strcmp(preset->kind, "nature") == 0) ok = save_picture(argv[1], preset);
+    }
     return !ok;
 }

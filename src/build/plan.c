@@ -33,6 +33,8 @@ static bool study_plant(planner *pl)
     pl->bounds = whole;
     vec3 size = box3_size(whole);
     pl->height = max_f(size.y, 0.5f * max_f(size.x, size.z));
+    /* A herb is lit as the upper half of a ball, however flat it lies. */
+    if (pl->kit->design.herb_count) crown.min.y = crown.max.y - 2.0f * pl->height;
 
     pl->sways = wind_for_stems(p, pl->asset->info.wind == MIDORI_WIND_COLOR, pl->scratch);
     return pl->sways && wood_rank(&pl->ranking, p, pl->kit, pl->height, pl->scratch) &&

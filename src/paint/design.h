@@ -34,7 +34,8 @@ typedef enum sprig_layout {
     LAYOUT_TUFT,
     LAYOUT_UMBEL, /* of `count` pieces */
     LAYOUT_CUSHION,
-    LAYOUT_HERB
+    LAYOUT_HERB,
+    LAYOUT_COUNT
 } sprig_layout;
 
 /* One card of ground cover. Sizes are shares of the picture's height, and colours are linear. */

@@ -11,7 +11,7 @@
 #define MASSED_CROWDING 0.25f
 
 // clang-format off
-static const habit habits[LAYOUT_CUSHION + 1] = {
+static const habit habits[LAYOUT_COUNT] = {
     [LAYOUT_CLUSTER] = {
         .aspect = 1.0f, .opacity = 0.37f, .ragged = 0.92f,
         .side_angle = 0.85f, .side_length = 0.72f, .side_gap = 0.75f, .room = 1.25f,

@@ -4,7 +4,7 @@
 static const char introduction[] =
     "This page is the output of `midori schema`; to change it, edit the field table.\n\n"
     "- A key that is left out takes its default. An unknown key gives a warning.\n"
-    "- Words match in any letter case. A colour is `[red, green, blue]`, each 0 to 1.\n"
+    "- Words match in any letter case. An sRGB colour is `[red, green, blue]`, each 0 to 1.\n"
     "- `--set KEY=VALUE` overrides any key by its path, after `--state`. The value is TOML, or "
     "else plain text. Entries of a list count from 0, in the order of the file.\n";
 

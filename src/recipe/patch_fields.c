@@ -241,5 +241,5 @@ static const field patch_rows[] = {
 };
 
 const field patch_table = GROUP("patch", patch_rows,
-    "A [nature patch](nature.md), as TOML. Here colours are `\"#rrggbb\"`.");
+    "A [nature patch](nature.md), as TOML. Its colours are text, such as `\"#6b5238\"`.");
 // clang-format on

@@ -42,7 +42,7 @@ layer_tint tint_for_layer(const patch_layer *layer)
 static plant_design herb_design(leaf_shape shape, uint32_t atlas_side, random_key key)
 {
     plant_design d = {.canopy = {.normal_blend = 0.88f,
-                                 .up_bias = 1.7f,
+                                 .up_bias = 1.2f,
                                  .roughness = 0.85f,
                                  .ao_strength = 0.15f},
                       .bark_side = atlas_side / IMPOSTOR_SHARE,
@@ -118,8 +118,8 @@ plant_design design_for_layer(const patch_layer *layer, uint32_t atlas_side, ran
     if (layer->kind == COVER_MOSS) leaves->keel = -0.4f;
     /* Its one picture is all grain, on a card far smaller than the others. */
     if (layer->kind == COVER_MOSS) d.atlas_side = atlas_side / 4 * 2;
-    if (layer->kind == COVER_SHRUB) d.canopy.up_bias = 1.2f;
-    if (cover_is_low(layer->kind)) d.canopy.up_bias = 3.0f;
+    if (layer->kind == COVER_SHRUB) d.canopy.up_bias = 0.6f;
+
     return d;
 }
 
