@@ -2,5 +2,5 @@
 
 #include "options.h"
 
-extern const command generate_command, lsystem_command, ivy_command, nature_command, info_command,
-    maps_command, presets_command, schema_command;
+extern const command generate_command, lsystem_command, ivy_command, nature_command,
+    validate_nature_command, info_command, maps_command, presets_command, schema_command;

@@ -9,12 +9,19 @@
 #include <malloc.h>
 #endif
 
-static const command *const commands[] = {&generate_command, &lsystem_command, &ivy_command,
-                                          &nature_command,   &info_command,    &maps_command,
-                                          &presets_command,  &schema_command,  NULL};
+static const command *const commands[] = {&generate_command,
+                                          &lsystem_command,
+                                          &ivy_command,
+                                          &nature_command,
+                                          &validate_nature_command,
+                                          &info_command,
+                                          &maps_command,
+                                          &presets_command,
+                                          &schema_command,
+                                          NULL};
 
 /* Known from other tools, so refused by name. */
-static const char *const lacking_commands[] = {"validate-nature", "stand", "validate-stand", NULL};
+static const char *const lacking_commands[] = {"stand", "validate-stand", NULL};
 
 /* glibc would give each variant's memory back to the kernel, and fault it in again for the next. */
 static void keep_freed_memory(void)

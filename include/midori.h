@@ -563,6 +563,85 @@ MIDORI_API bool midori_manifest_list(const char *text, size_t size,
                                      void (*take)(void *user, const midori_listed_file *file),
                                      void *user, midori_error *error);
 
+/* ---- Validating a nature package ---- */
+
+typedef struct midori_validation midori_validation;
+
+typedef struct midori_validate_options {
+    /* Sets `file_size`, and copies the `size` bytes at `offset`; files are read in pieces, since
+     * some are huge. `size` is 0 when only the file's size is wanted. On failure, return false
+     * and point `reason` at the cause. `path` is relative to the package and has no "..", colon or
+     * backslash; refusing links is up to the callback. Required. */
+    bool (*read_file)(void *user, const char *path, uint64_t offset, void *bytes, size_t size,
+                      uint64_t *file_size, const char **reason);
+    void *user;
+    midori_profile profile; /* BOTH gives way to the manifest's target_profile */
+    float tolerance;        /* 0.001: for bounds, and for numbers that two files both give */
+    uint64_t reserved[8];
+} midori_validate_options;
+
+MIDORI_API midori_validate_options midori_default_validate_options(void);
+
+/* Makes every check, whatever faults it finds. NULL only if the manifest cannot be opened
+ * (MIDORI_ERROR_IO), an option is wrong, or memory runs out. */
+MIDORI_API midori_validation *midori_nature_validate(const midori_validate_options *options,
+                                                     midori_error *error);
+MIDORI_API void midori_validation_destroy(midori_validation *validation);
+
+typedef enum midori_check {
+    MIDORI_CHECK_MANIFEST,
+    MIDORI_CHECK_PATHS,
+    MIDORI_CHECK_MAPS, /* and textures */
+    MIDORI_CHECK_RECIPES,
+    MIDORI_CHECK_MESHES,
+    MIDORI_CHECK_RECORDS,
+    MIDORI_CHECK_PAIRING,
+    MIDORI_CHECK_BUDGETS,
+    MIDORI_CHECK_FOOTPRINT,
+    MIDORI_CHECK_COUNT
+} midori_check;
+
+/* "manifest", "paths", ...; NULL past the end. */
+MIDORI_API const char *midori_check_name(midori_check check);
+
+typedef struct midori_fault {
+    midori_check check;
+    const char *file; /* in the package */
+    const char *message;
+} midori_fault;
+
+/* A binary chunk whose header and length are right. Checksums are 64-bit FNV-1a. */
+typedef struct midori_chunk_report {
+    const char *file, *kind;
+    uint32_t layer_index, instances;
+    int32_t chunk_x, chunk_z;
+    uint64_t file_checksum, record_checksum; /* of all its bytes; of those after the header */
+} midori_chunk_report;
+
+typedef struct midori_scatter_report {
+    uint64_t json_instances, binary_instances;
+    uint64_t file_checksum_xor, record_checksum_xor;
+    const midori_chunk_report *binary_chunks; /* in the manifest's order */
+    uint32_t json_chunk_count, binary_chunk_count;
+} midori_scatter_report;
+
+typedef struct midori_validation_info {
+    const char *name;       /* the package's, or empty */
+    midori_profile profile; /* whose budgets were checked */
+    bool profile_from_manifest;
+    const midori_fault *faults; /* by check; none if the package is valid */
+    uint32_t fault_count;
+    uint32_t file_count; /* named by the manifest and found; and the manifest itself */
+    uint64_t file_bytes;
+    uint32_t image_count, mesh_count; /* PNG and GLB files that opened */
+    uint32_t prototype_count, tree_prototype_count;
+    midori_scatter_report layers, trees;
+} midori_validation_info;
+
+/* Borrowed from the validation. */
+MIDORI_API const midori_validation_info *
+midori_validation_get_info(const midori_validation *validation);
+
 /* ---- For pipelines ---- */
 
 /* Lower-case hex, with a terminator. */

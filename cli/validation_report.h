@@ -1,0 +1,11 @@
+/* What `midori validate-nature` found, as JSON or as text. */
+#pragma once
+
+#include "console.h"
+
+/* The members that --json and --report share. */
+void validation_write_json(json *j, const char *folder, float tolerance,
+                           const midori_validation_info *info);
+
+/* All but the faults and the verdict. */
+void validation_say(const console *c, const midori_validation_info *info, bool verbose);
