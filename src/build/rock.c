@@ -4,7 +4,8 @@
 #define BURIED_ANGLE 0.22f  /* radians below level at which the lowest ring lies */
 #define CUT_SHOULDERS 0.09f /* the width that makes up for them, with only two rings */
 #define EDGE_SOFTNESS 0.03f
-#define MAP_REACH 0.27f /* of the texture, for each radian from the top */
+#define LEAST_MAP_REACH 0.27f /* of the texture, for each radian from the top */
+#define MAP_SIZE 0.9f         /* metres that it spans on a rock large enough to repeat it */
 
 enum { FACES = 13, MOST_RINGS = 9 };
 
@@ -84,6 +85,7 @@ void rock_mesh(mesh *m, vec3 radii, uint32_t triangles, random_key key)
     uint32_t sides[MOST_RINGS], rings, widest = 40, first = m->vertex_count, ring_start = first;
     while (choose_rings(widest, sides, &rings) > triangles) widest--;
     float top = rock_at(&r, VEC3_UP).position.y;
+    float map_reach = max_f(LEAST_MAP_REACH, (radii.x + radii.y + radii.z) / 3.0f / MAP_SIZE);
     /* Few rings cut the top off, so they are lifted toward it. */
     float lift = lerp(1.0f / top, 1.0f / (top * sin_f(ring_angle(rings - 1, rings))), 0.7f);
     for (uint32_t ring = 0; ring < rings; ring++) {
@@ -104,7 +106,7 @@ void rock_mesh(mesh *m, vec3 radii, uint32_t triangles, random_key key)
                 .normal = normal,
                 .tangent = v3_across(tangent, normal),
                 .handedness = 1.0f,
-                .uv = {0.5f + MAP_REACH * from_top * out.x, 0.5f + MAP_REACH * from_top * out.z}};
+                .uv = {0.5f + map_reach * from_top * out.x, 0.5f + map_reach * from_top * out.z}};
             mesh_add_vertex(m, &v, &(sway){0});
         }
         if (ring) stitch(m, ring_start - sides[ring - 1], sides[ring - 1], ring_start, sides[ring]);

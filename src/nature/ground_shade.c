@@ -6,6 +6,8 @@
 #define SOLID_REACH 1.5f /* of its radius */
 #define PLANT_REACH 0.9f /* of the radius that its leaves span */
 
+#define WIDEST_SHADE 1.0f /* metres, for a plant */
+
 typedef struct shader {
     uint8_t *shades;
     uint32_t side;
@@ -46,8 +48,8 @@ bool ground_shade(const package *p, uint8_t *albedo, uint32_t side, arena *scrat
         bool is_solid = set->sort->kind >= COVER_ROCK,
              is_low = cover_is_low((cover_kind)set->sort->kind);
         vec3 span = box3_size(foot->bounds);
-        float radius =
-            is_solid ? SOLID_REACH * foot->radius : PLANT_REACH * 0.25f * (span.x + span.z);
+        float radius = is_solid ? SOLID_REACH * foot->radius
+                                : min_f(PLANT_REACH * 0.25f * (span.x + span.z), WIDEST_SHADE);
         for (uint32_t c = 0; !is_low && c < scatter_chunk_count(&p->scatter); c++) {
             for (uint32_t i = 0; i < set->chunks[c].count; i++)
                 add_shade(&s, &chunk_records(&set->chunks[c])[i], radius, foot->half_length,

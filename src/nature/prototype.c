@@ -14,7 +14,13 @@
 #define FOOT_HEIGHT 0.06f /* of a plant: what is lower is its foot */
 
 /* Triangles. A card is two, and two more for its back. */
-enum { CARD = 4, CROSSED_CARDS = 2 * CARD, MOST_AT_SECOND_LEVEL = 100, MOST_AT_LAST_LEVEL = 24 };
+enum {
+    CARD = 4,
+    CROSSED_CARDS = 2 * CARD,
+    FINEST_CARD = 8 * CARD,
+    MOST_AT_SECOND_LEVEL = 100,
+    MOST_AT_LAST_LEVEL = 24
+};
 
 enum { SCRATCH_BLOCK = 1 << 20 };
 
@@ -26,17 +32,17 @@ uint32_t prototype_least_triangles(const patch_layer *layer)
 /* Within the limits, and each cheaper than the one before however high those are. */
 static lod_chain chain_for(const patch_layer *layer, const uint32_t limits[COVER_LEVELS])
 {
-    uint32_t least = prototype_least_triangles(layer), cards = layer->cards.count;
-    uint32_t most[COVER_LEVELS] = {cover_is_solid(layer->kind) ? MOST_SOLID_TRIANGLES : UINT32_MAX,
-                                   MOST_AT_SECOND_LEVEL, MOST_AT_LAST_LEVEL};
-    if (layer->cards.present) {
-        most[1] = CARD * ((cards + 1) / 2);
-        most[2] = CROSSED_CARDS;
-    }
+    uint32_t least = prototype_least_triangles(layer);
+    const uint32_t most[COVER_LEVELS] = {cover_is_solid(layer->kind) ? MOST_SOLID_TRIANGLES
+                                                                     : UINT32_MAX,
+                                         MOST_AT_SECOND_LEVEL, MOST_AT_LAST_LEVEL};
     lod_chain chain = {0};
-    for (uint32_t i = 0, before = UINT32_MAX; i < COVER_LEVELS; i++) {
+    for (uint32_t i = 0,
+                  before = layer->cards.present ? FINEST_CARD * layer->cards.count : UINT32_MAX;
+         i < COVER_LEVELS; i++) {
         if (limits[i] < least) continue;
-        uint32_t triangles = min_u(min_u(limits[i], most[i]), max_u(before - before / 3, least));
+        uint32_t triangles =
+            min_u(min_u(limits[i], most[i]), i ? max_u(before / 2, least) : before);
         /* A picture from the side would not show what lies flat, and cards keep to their shared
          * atlas. */
         bool pictured = i == COVER_LEVELS - 1 && triangles >= CROSSED_CARDS &&

@@ -11,6 +11,9 @@
 #define ELBOW_ROOM 1.2f /* nothing is drawn that the viewer would stand in */
 #define TREE_ROOM 3.0f
 
+#define OVER_GRASS                                                                                 \
+    2.0f /* the eye's least height over that of the grass, or it would see nothing else */
+
 /* The horizon's height in the picture. */
 #define HIGH_HORIZON 0.84f
 #define HORIZON_AMONG_TREES 0.6f
@@ -137,16 +140,15 @@ static bool make_room(flattener *f)
 static viewpoint viewpoint_for(const package *p, float window, const midori_level *ground,
                                const midori_image *albedo)
 {
-    float corner = min_f(0.44f * window, FARTHEST_EYE);
-    viewpoint view = {.eye = {corner,
-                              survey_lowest(&p->maps, (vec2){corner, corner}, 0.0f) +
-                                  min_f(EYE_HEIGHT, 0.3f * window),
-                              corner},
-                      .gaze = v3_unit(v3(-1.0f, 0.0f, -1.0f)),
-                      .horizon = p->tree_count ? HORIZON_AMONG_TREES : HIGH_HORIZON,
-                      .exposure = p->tree_count ? EXPOSURE_AMONG_TREES : OPEN_EXPOSURE,
-                      .floor = 3e38f,
-                      .plain = image_mean_color(albedo)};
+    float corner = min_f(0.44f * window, FARTHEST_EYE), eye = min_f(EYE_HEIGHT, 0.3f * window);
+    if (p->terrain.grass) eye = max_f(eye, OVER_GRASS * p->terrain.grass->height);
+    viewpoint view = {
+        .eye = {corner, survey_lowest(&p->maps, (vec2){corner, corner}, 0.0f) + eye, corner},
+        .gaze = v3_unit(v3(-1.0f, 0.0f, -1.0f)),
+        .horizon = p->tree_count ? HORIZON_AMONG_TREES : HIGH_HORIZON,
+        .exposure = p->tree_count ? EXPOSURE_AMONG_TREES : OPEN_EXPOSURE,
+        .floor = 3e38f,
+        .plain = image_mean_color(albedo)};
     for (size_t v = 0; v < ground->vertex_count; v++)
         view.floor = min_f(view.floor, ground->positions[3 * v + 1] - 0.01f);
     return view;

@@ -12,6 +12,7 @@
 #define BOUGH_FADING 0.2f
 #define FAINTEST_BOUGH 0.85f
 #define STALK_SHADE 0.8f
+#define STROKE_SPREAD 1.5f /* makes up for its faded edges */
 /* Needles crowd at their feet, and catch the light at their tips. */
 #define NEEDLE_FOOT_SHADE 0.5f
 #define SHADOW_LENGTH 0.09f /* of a leaf's width */
@@ -29,7 +30,7 @@ enum {
 typedef struct card_painter {
     const kit *kit;
     canvas canvas;
-    texture pictures[SORT_COUNT], twig, dot;
+    texture pictures[SORT_COUNT], twig, stroke, dot;
     vec3 mean_colors[MOST_KIT_CARDS];
     atomic_bool failed;
 } card_painter;
@@ -50,6 +51,20 @@ static bool paint_twig(texture *t, arena *memory)
         texels[x] = opaque(v3(shade[x], shade[x], shade[x])) * alpha;
     }
     *t = (texture){1, {{TWIG_WIDTH, 1, texels}}};
+    return true;
+}
+
+/* A blade or a stalk, a texel or two wide. Hard edges would turn it into a string of beads, so it
+ * is drawn wider, and fades out. */
+static bool paint_stroke(texture *t, arena *memory)
+{
+    static const float alphas[] = {0.05f, 0.5f, 0.95f, 1.0f, 1.0f, 0.95f, 0.5f, 0.05f};
+    static const float shades[] = {0.8f, 0.8f, 0.9f, 1.15f, 1.2f, 1.05f, 0.85f, 0.8f};
+    f32x4 *texels = ARENA_NEW(memory, f32x4, COUNT_OF(alphas));
+    if (!texels) return false;
+    for (size_t x = 0; x < COUNT_OF(alphas); x++)
+        texels[x] = opaque(v3(shades[x], shades[x], shades[x])) * alphas[x];
+    *t = (texture){1, {{COUNT_OF(alphas), 1, texels}}};
     return true;
 }
 
@@ -106,11 +121,12 @@ static stamp stamp_for(const card_painter *p, const kit_card *card, const piece 
         v3(d->tip_color.x / d->color.x, d->tip_color.y / d->color.y, d->tip_color.z / d->color.z);
     float side = (float)p->canvas.width;
 
-    stamp s = {.picture = leaf->is_twig || leaf->mark == INK_STROKE ? &p->twig
-                          : leaf->mark == INK_DOT                   ? &p->dot
-                                                                    : &p->pictures[card->sort]};
+    stamp s = {.picture = leaf->is_twig              ? &p->twig
+                          : leaf->mark == INK_STROKE ? &p->stroke
+                          : leaf->mark == INK_DOT    ? &p->dot
+                                                     : &p->pictures[card->sort]};
     vec2 corners[4];
-    piece_corners(leaf, leaf->width, corners);
+    piece_corners(leaf, leaf->width * (leaf->mark == INK_STROKE ? STROKE_SPREAD : 1.0f), corners);
     for (int i = 0; i < 4; i++) {
         vec2 uv = kit_card_uv(card, corners[i].x, corners[i].y);
         s.corners[i] = (vec2){uv.x * side, uv.y * side};
@@ -208,7 +224,8 @@ static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards
                                    const midori_image *file, uint32_t threads, arena *scratch)
 {
     card_painter *p = ARENA_ZERO(scratch, card_painter, 1);
-    if (!p || !c.colors || !paint_twig(&p->twig, scratch) || !paint_dot(&p->dot, scratch))
+    if (!p || !c.colors || !paint_twig(&p->twig, scratch) || !paint_stroke(&p->stroke, scratch) ||
+        !paint_dot(&p->dot, scratch))
         return NULL;
     p->kit = k;
     p->canvas = c;

@@ -98,7 +98,7 @@ static bool paint_litter(const canvas *c, const nature_patch *recipe, random_key
                          arena *scratch)
 {
     const patch_layer *layer = first_layer_of(recipe, COVER_LITTER);
-    leaf_shape shape = layer && layer->has_leaf_shape ? layer->leaf_shape : LEAF_OAK_LOBED;
+    leaf_shape shape = layer ? layer->leaf_shape : LEAF_SERRATED;
     vec2 own = layer ? layer_size(layer) : (vec2){0.07f, 0.13f};
     float side = (float)c->width,
           length = side * clamp_f(0.8f * own.y, 0.09f, 0.16f) / GROUND_TILE_SIZE;

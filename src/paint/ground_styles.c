@@ -54,11 +54,11 @@ WIDE_KERNEL static void stone(bark_surface *restrict s, const bark_place *p)
         float tilt = chips.du.at[i] * (2.0f * pick - 1.0f) +
                      chips.dv.at[i] * (2.0f * fract(13.0f * pick) - 1.0f);
         float crack = ramp(0.005f, 0.0f, edge) * ramp(0.1f, 0.5f, stain);
-        float spot = ramp(0.42f, 0.52f, 0.45f * fine - 0.75f * stain);
+        float spot = ramp(0.45f, 0.65f, 0.45f * fine - 0.75f * stain);
         s->height.at[i] =
             34.0f * tilt * ramp(0.0f, 0.012f, edge) + 9.0f * stain + 1.7f * fine - 4.0f * crack;
         s->tone.at[i] =
-            0.97f + 0.06f * stain + 0.075f * fine + 0.07f * pick - 0.25f * crack + 0.2f * spot;
+            0.97f + 0.06f * stain + 0.075f * fine + 0.07f * pick - 0.25f * crack + 0.12f * spot;
         s->warmth.at[i] = 0.6f * stain + 0.3f * pick - 0.1f;
         s->lichen.at[i] = 1.5f * spot;
         s->patch.at[i] = s->pick.at[i] = 0.0f;

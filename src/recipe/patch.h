@@ -62,7 +62,7 @@ typedef struct patch_layer {
     patch_drifts drifts;
     float height, width, curl, relief_scale, relief_strength;
     hex_color color_base, color_tip;
-    bool has_plant, has_leaf_shape;
+    bool has_plant;
     herb_kind plant;
     leaf_shape leaf_shape;
     layer_cards cards;

@@ -62,6 +62,8 @@ static void settle_layer(patch_layer *layer, const field *table, const value *at
     settle_member_color(&layer->color_base, table, at, path, "color_base", p);
     settle_member_color(&layer->color_tip, table, at, path, "color_tip", p);
     check_cards(layer, at, path, p);
+    if (!value_member(at, "leaf_shape") && layer->kind == COVER_WEED)
+        layer->leaf_shape = LEAF_POINTED;
     bool is_herb =
         layer->kind == COVER_GRASS || layer->kind == COVER_FLOWER || layer->kind == COVER_WEED;
     if (layer->has_plant && (!is_herb || layer->cards.present)) {

@@ -97,7 +97,7 @@ test('card layers share one atlas, and each card shows a cell of its own species
   assert.deepEqual(cells.filter((cell) => share(cell, ([r, g]) => r > 0.6 && g < 0.3) > 0.01).map((cell) => cell.species), ['poppy']);
 
   const { lods } = p.manifest.prototypes[1];
-  assert.deepEqual(triangles({ lods }).slice(1), [12, 8]);
+  assert.deepEqual(triangles({ lods }), [96, 24, 8]);
   const mesh = await p.mesh(lods[0].file);
   assert.deepEqual(Buffer.from(mesh.material.getBaseColorTexture().getImage()), p.read(file));
   const shown = mesh.TEXCOORD_0.map(([u, v]) => cells[Math.floor(4 * v) * 4 + Math.floor(4 * u)].species);

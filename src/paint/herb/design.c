@@ -100,11 +100,7 @@ static herb_picture picture_of(const patch_layer *layer, herb_kind kind)
 
 plant_design design_for_layer(const patch_layer *layer, uint32_t atlas_side, random_key key)
 {
-    leaf_shape usual = layer->kind == COVER_LITTER ? LEAF_OAK_LOBED
-                       : layer->kind == COVER_WEED ? LEAF_POINTED
-                                                   : LEAF_SERRATED;
-    plant_design d =
-        herb_design(layer->has_leaf_shape ? layer->leaf_shape : usual, atlas_side, key);
+    plant_design d = herb_design(layer->leaf_shape, atlas_side, key);
     herb_kind kinds[HERB_PICTURES];
     for (uint32_t count = herb_pictures(layer, kinds); d.herb_count < count; d.herb_count++)
         d.herbs[d.herb_count] = picture_of(layer, kinds[d.herb_count]);
