@@ -146,7 +146,7 @@ static clump_card moss_card(clumper *c, uint32_t i)
     card.lean = 0.5f * PI - min_f(1.3f * c->height / radius, 0.6f) * (i < 4 ? 0.85f : 1.15f);
     card.arch = 1.35f * (0.5f * PI - card.lean);
     card.length = 1.45f * radius;
-    card.widen = i < 2 ? 0.82f : 1.0f; /* the last level keeps these two, and widens them */
+    card.widen = i < 2 ? 0.92f : 1.0f; /* the last level keeps these two, and widens them */
     return card;
 }
 
