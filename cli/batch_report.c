@@ -197,8 +197,7 @@ bool batch_report_print(const batch_report *report, const batch_settings *settin
                         const source *from, console *c)
 {
     if (report->wind_in_colors) {
-        console_warn(c, "COLOR_0 holds wind data, so stock materials will tint the plant and may "
-                        "hide its leaves; without a shader that reads it, use --wind uv");
+        console_warn(c, WIND_COLOR_WARNING);
     }
     if (settings->preview && report->preview_tiles < settings->count) {
         console_warn(c, "the preview shows the first %" PRIu32 " of %" PRIu32 " variants",

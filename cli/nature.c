@@ -60,12 +60,9 @@ static bool create(nature_run *r, midori_error *error)
 static bool stage_extra(nature_run *r, extra_file *extra, midori_error *error)
 {
     if (!extra->path) return true;
-    if (source_has_read(&r->from, extra->path) ||
-        package_has_path(r->flags.folder, midori_nature_get_info(r->nature), extra->path,
-                         &r->console->memory))
+    if (source_has_read(&r->from, extra->path))
         return FAIL(error, MIDORI_ERROR_IO, "",
-                    "--%s \"%s\" would replace an input or a file of the package", extra->key,
-                    extra->path);
+                    "--%s \"%s\" would replace a file that the run reads", extra->key, extra->path);
     midori_buffer bytes;
     if (!(extra == &r->scene ? midori_nature_export_scene(r->nature, &bytes, error)
                              : midori_nature_draw(r->nature, 0, &bytes, error)))
@@ -76,16 +73,31 @@ static bool stage_extra(nature_run *r, extra_file *extra, midori_error *error)
     return ok;
 }
 
+/* Makes its folder, and finds where the path really leads. */
+static bool check_extra(nature_run *r, const extra_file *extra, const char **real,
+                        midori_error *error)
+{
+    if (!extra->path) return true;
+    return staging_check(&r->files, extra->path, error) &&
+           ((*real = real_place(extra->path, &r->console->memory)) || fail_out_of_memory(error));
+}
+
 static bool stage(nature_run *r, midori_error *error)
 {
-    const char *manifest = path_in(r->flags.folder, "midori_nature.json", &r->console->memory);
+    package_target target = {
+        .folder = r->flags.folder, .from = &r->from, .threads = r->options.threads};
+    const char *manifest = path_in(target.folder, "midori_nature.json", &r->console->memory),
+               **others = target.others;
     if (!manifest) return fail_out_of_memory(error);
-    return staging_check(&r->files, manifest, error) &&
-           (!r->scene.path || staging_check(&r->files, r->scene.path, error)) &&
-           (!r->picture.path || staging_check(&r->files, r->picture.path, error)) &&
-           create(r, error) &&
-           package_stage(&r->files, r->flags.folder, midori_nature_get_info(r->nature), &r->from,
-                         r->options.threads, r->console, error) &&
+    if (!staging_check(&r->files, manifest, error) ||
+        !check_extra(r, &r->scene, &others[0], error) ||
+        !check_extra(r, &r->picture, &others[1], error))
+        return false;
+    if (others[0] && others[1] && strcmp(others[0], others[1]) == 0)
+        return FAIL(error, MIDORI_ERROR_IO, "", "--scene and --preview name the same file");
+    return create(r, error) &&
+           package_stage(&r->files, &target, midori_nature_get_info(r->nature), r->console,
+                         error) &&
            stage_extra(r, &r->scene, error) && stage_extra(r, &r->picture, error);
 }
 
@@ -141,6 +153,10 @@ static bool report(const nature_run *r, console *c)
 {
     const midori_nature_info *info = midori_nature_get_info(r->nature);
     for (uint32_t i = 0; i < info->note_count; i++) console_warn(c, "%s", info->notes[i]);
+    if (r->options.wind == MIDORI_WIND_COLOR) console_warn(c, WIND_COLOR_WARNING);
+    if (!r->options.scatter_json && !r->options.scatter_binary &&
+        (r->scene.path || r->picture.path))
+        console_warn(c, "there is no scatter, so the scene and the picture show bare ground");
     if (c->json) return report_json(r, info, c);
     for (const midori_scatter_info *s = info->scatters;
          r->flags.verbose && s < info->scatters + info->scatter_count; s++)
@@ -173,8 +189,7 @@ static bool build(nature_run *r, console *c)
     midori_error error = {0};
     staging_begin(&r->files);
     if (staging_end(&r->files, stage(r, &error), &error)) return report(r, c);
-    return console_fail(c, &error,
-                        strcmp(error.field, "scatter_json") == 0 ? "add --no-scatter-json" : NULL);
+    return nature_fail(c, &error, &r->flags);
 }
 
 static void run(console *c, char **arguments)
@@ -190,11 +205,8 @@ static void run(console *c, char **arguments)
         return;
     r.scene = (extra_file){.key = "scene", .path = r.flags.scene};
     r.picture = (extra_file){.key = "preview", .path = r.flags.preview};
-    if (r.scene.path && r.picture.path && strcmp(r.scene.path, r.picture.path) == 0) {
-        console_usage(c, "--scene and --preview name the same file");
-    } else if (source_override(&r.from, "patch.seed", r.flags.seed, c) && source_open(&r.from, c)) {
+    if (source_override(&r.from, "patch.seed", r.flags.seed, c) && source_open(&r.from, c))
         build(&r, c);
-    }
     midori_nature_destroy(r.nature);
     source_close(&r.from);
 }

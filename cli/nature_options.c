@@ -1,10 +1,10 @@
 #include "nature_options.h"
 
+#include "base/error.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_MAP_SIDE = 8193, MOST_PREVIEW_SIDE = 2049, FARTHEST_TILE = 1000000 };
 
 #define AT(member) offsetof(nature_flags, member)
 
@@ -19,9 +19,10 @@ const option nature_options[] = {
     {"profile", 0, OPTION_TEXT, AT(profile), "NAME",
      .help = "Meet the limits of mobile or of console alone [both]"},
     {"map-resolution", 0, OPTION_NUMBER, AT(map_resolution), "N",
-     "Side of the maps, up to 8193 [64, or the heightmap's]", 2, MOST_MAP_SIDE},
+     "Side of the maps, up to 8193 [64, or the heightmap's]", 2, MIDORI_MAX_MAP_RESOLUTION},
     {"preview-resolution", 0, OPTION_NUMBER, AT(preview_resolution), "N",
-     "Side of preview_tile.glb, up to 2049 [32, or the heightmap's]", 2, MOST_PREVIEW_SIDE},
+     "Side of preview_tile.glb, up to 2049 [32, or the heightmap's]", 2,
+     MIDORI_MAX_MESH_RESOLUTION},
     {"scatter-chunk-size", 0, OPTION_TEXT, AT(chunk_size), "M",
      .help = "Side of a chunk, in metres [8]"},
     {"tile", 0, OPTION_TEXT, AT(tile), "X,Z",
@@ -68,7 +69,7 @@ static bool settle_tile(midori_nature_options *o, const char *text, console *c)
     float tile[2] = {0.0f, 0.0f};
     if (!read_numbers(c, "tile", text, wanted, tile, 2)) return false;
     for (int i = 0; i < 2; i++) {
-        if (fabsf(tile[i]) > FARTHEST_TILE || tile[i] != (float)(int32_t)tile[i])
+        if (fabsf(tile[i]) > MIDORI_MAX_TILE || tile[i] != (float)(int32_t)tile[i])
             return console_usage(c, "invalid value '%s' for --tile: expected %s", text, wanted);
     }
     o->tiled = text != NULL;
@@ -90,7 +91,9 @@ static bool settle_heightmap(midori_nature_options *o, const nature_flags *f, co
            (o->height_range[0] <= o->height_range[1] ||
             console_usage(c, "--height-range must give the least height first")) &&
            read_numbers(c, "heightmap-extent", f->heightmap_extent, "x_min,z_min,x_max,z_max",
-                        o->heightmap_extent, 4);
+                        o->heightmap_extent, 4) &&
+           (!f->heightmap_extent || o->heightmap_extent[0] < o->heightmap_extent[2] ||
+            console_usage(c, "--heightmap-extent must give the least corner first"));
 }
 
 bool settle_profile(midori_profile *profile, const char *text, console *c)
@@ -110,6 +113,9 @@ bool nature_settle(midori_nature_options *o, const nature_flags *f, console *c)
     o->prototypes = !f->no_prototypes;
     o->scatter_json = !f->no_scatter && !f->no_scatter_json;
     o->scatter_binary = !f->no_scatter && !f->no_scatter_binary;
+    if (f->scene && f->map_resolution > MIDORI_MAX_MESH_RESOLUTION)
+        return console_usage(c, "--scene needs a --map-resolution of at most %d",
+                             MIDORI_MAX_MESH_RESOLUTION);
     uint64_t seed = 0;
     return (!f->seed || options_number(c, "seed", f->seed, 0, UINT64_MAX, &seed)) &&
            settle_profile(&o->profile, f->profile, c) && settle_wind(&o->wind, f->wind, c) &&
@@ -117,4 +123,22 @@ bool nature_settle(midori_nature_options *o, const nature_flags *f, console *c)
            read_numbers(c, "scatter-chunk-size", f->chunk_size, "a length in metres",
                         &o->chunk_size, 1) &&
            (o->chunk_size > 0.0f || console_usage(c, "--scatter-chunk-size must be above 0"));
+}
+
+bool nature_fail(console *c, const midori_error *error, const nature_flags *flags)
+{
+    static const char *const flag_of[][2] = {{"chunk_size", "scatter-chunk-size"},
+                                             {"height_range", "height-range"},
+                                             {"heightmap_extent", "heightmap-extent"},
+                                             {"map_resolution", "map-resolution"}};
+    for (size_t i = 0; i < sizeof flag_of / sizeof *flag_of; i++) {
+        if (strcmp(error->field, flag_of[i][0]) == 0)
+            return console_usage(c, "--%s %s", flag_of[i][1], error->message);
+    }
+    midori_error named = *error;
+    if (strcmp(error->field, "heightmap") == 0)
+        error_set(&named, error->kind, "", "the heightmap \"%s\": %s", flags->heightmap,
+                  error->message);
+    return console_fail(c, &named,
+                        strcmp(error->field, "scatter_json") == 0 ? "add --no-scatter-json" : NULL);
 }

@@ -15,5 +15,8 @@ extern const option nature_options[];
 /* All but the heightmap's bytes and the way to read files. False after a usage error. */
 bool nature_settle(midori_nature_options *options, const nature_flags *flags, console *c);
 
+/* As console_fail, but with flags in place of the library's names for them. */
+bool nature_fail(console *c, const midori_error *error, const nature_flags *flags);
+
 /* `text` may be NULL. */
 bool settle_profile(midori_profile *profile, const char *text, console *c);

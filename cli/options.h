@@ -64,5 +64,9 @@ bool options_number(console *c, const char *name, const char *text, uint64_t lea
 bool options_one_of(console *c, const char *name, const char *text, const char *const *words);
 bool options_lacking(console *c, const char *what, const char *name);
 
+#define WIND_COLOR_WARNING                                                                         \
+    "COLOR_0 holds wind data, so stock materials will tint the plant and may hide its leaves; "    \
+    "without a shader that reads it, use --wind uv"
+
 /* The value of --wind, which may be NULL. */
 bool settle_wind(midori_wind *wind, const char *text, console *c);

@@ -1,4 +1,4 @@
-#define _DEFAULT_SOURCE /* realpath */
+#define _GNU_SOURCE /* memmem, realpath */
 #include "package_folder.h"
 
 #include "base/error.h"
@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define OUR_MARK "\"generator\": \"midori\""
+
 typedef struct earlier_file {
     midori_listed_file listed;
     bool is_replaced;
@@ -14,7 +16,8 @@ typedef struct earlier_file {
 
 typedef struct package_folder {
     staging *files;
-    const char *folder;
+    const package_target *target;
+    const char *real_folder;
     const midori_nature_info *package;
     console *console;
     const char **paths;   /* of the package's files */
@@ -28,6 +31,15 @@ const char *path_in(const char *folder, const char *name, arena *memory)
 {
     return arena_format(memory, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
                         name);
+}
+
+const char *real_place(const char *path, arena *memory)
+{
+    char real[PATH_MAX];
+    if (realpath(path, real)) return arena_string(memory, real, strlen(real));
+    const char *slash = strrchr(path, '/'), *parent = path_beside(path, ".", memory);
+    if (!parent) return NULL;
+    return realpath(parent, real) ? path_in(real, slash ? slash + 1 : path, memory) : path;
 }
 
 static void take_listed(void *user, const midori_listed_file *file)
@@ -67,13 +79,16 @@ static bool read_earlier(package_folder *f)
     bool is_read = source_read(&manifest, f->paths[0], false);
     f->is_damaged = is_read && !midori_manifest_list((const char *)manifest.file.data,
                                                      manifest.file.size, take_listed, f, &cause);
+    bool was_ours =
+        f->is_damaged && memmem(manifest.file.data, manifest.file.size, OUR_MARK, strlen(OUR_MARK));
     writer_free(&manifest.file);
     if (!is_read)
         return FAIL(&f->error, MIDORI_ERROR_IO, "", "cannot read \"%s\": %s", f->paths[0],
                     manifest.reason);
     if (cause.kind == MIDORI_ERROR_MEMORY || f->earlier.failed || f->console->memory.failed)
         return fail_out_of_memory(&f->error);
-    if (cause.kind == MIDORI_ERROR_INVALID) return refuse_to_replace(f, f->paths[0]);
+    if (f->is_damaged && (cause.kind == MIDORI_ERROR_INVALID || !was_ours))
+        return refuse_to_replace(f, f->paths[0]);
     if (f->is_damaged)
         console_warn(f->console, "the earlier manifest is damaged, so files that only its package "
                                  "had are left in place");
@@ -81,18 +96,64 @@ static bool read_earlier(package_folder *f)
     return true;
 }
 
+static bool is_other_output(const package_folder *f, const char *name)
+{
+    size_t length = strlen(f->real_folder);
+    for (const char *const *other = f->target->others;
+         other < f->target->others + MOST_OTHER_OUTPUTS; other++) {
+        if (*other && strncmp(*other, f->real_folder, length) == 0 &&
+            strcmp(*other + length, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The first folder on the way to a file of the package that is a link, or NULL. */
+static const char *linked_folder(const package_folder *f, const char *path, const char *name)
+{
+    struct stat status;
+    for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/')) {
+        const char *folder = arena_string(&f->console->memory, path, strlen(path) - strlen(slash));
+        if (folder && lstat(folder, &status) == 0 && S_ISLNK(status.st_mode)) return folder;
+    }
+    return NULL;
+}
+
+static bool share_folder(const char *a, const char *b)
+{
+    const char *slash = strrchr(a, '/');
+    return strncmp(a, b, (size_t)(slash - a) + 1) == 0;
+}
+
+static bool check_place(package_folder *f, uint32_t index)
+{
+    const char *name = f->package->files[index].path, *path = f->paths[index];
+    const char *link =
+        index && share_folder(path, f->paths[index - 1]) ? NULL : linked_folder(f, path, name);
+    if (link) return refuse_to_replace(f, link);
+    if (is_other_output(f, name))
+        return FAIL(&f->error, MIDORI_ERROR_IO, "",
+                    "--scene or --preview would replace the package's \"%s\"", path);
+
+    earlier_file key = {.listed.path = name};
+    earlier_file *earlier =
+        earlier_count(f) ? bsearch(&key, f->earlier.data, earlier_count(f), sizeof key, by_path)
+                         : NULL;
+    if (earlier) earlier->is_replaced = true;
+    struct stat status;
+    if (index == 0 || lstat(path, &status) != 0) return true;
+    if (source_has_read(f->target->from, path))
+        return FAIL(&f->error, MIDORI_ERROR_IO, "",
+                    "the package would replace \"%s\", which the run reads; move it, or choose "
+                    "another --output",
+                    path);
+    return (S_ISREG(status.st_mode) && (earlier || f->is_damaged)) || refuse_to_replace(f, path);
+}
+
 static bool check_places(package_folder *f)
 {
-    for (uint32_t i = 1; i < f->package->file_count; i++) {
-        earlier_file key = {.listed.path = f->package->files[i].path};
-        earlier_file *earlier =
-            earlier_count(f) ? bsearch(&key, f->earlier.data, earlier_count(f), sizeof key, by_path)
-                             : NULL;
-        if (earlier) earlier->is_replaced = true;
-        struct stat status;
-        if (lstat(f->paths[i], &status) == 0 &&
-            !(S_ISREG(status.st_mode) && (earlier || f->is_damaged)))
-            return refuse_to_replace(f, f->paths[i]);
+    for (uint32_t i = 0; i < f->package->file_count; i++) {
+        if (!check_place(f, i)) return false;
     }
     return true;
 }
@@ -108,16 +169,7 @@ static bool is_as_written(const char *path, const midori_listed_file *listed,
     return same;
 }
 
-/* With no link on the way from the folder. */
-static bool lies_inside(const char *folder, const char *name, const char *path, arena *memory)
-{
-    char real_folder[PATH_MAX], real[PATH_MAX];
-    const char *expected =
-        realpath(folder, real_folder) ? path_in(real_folder, name, memory) : NULL;
-    return expected && realpath(path, real) && strcmp(real, expected) == 0;
-}
-
-static bool remove_stale(package_folder *f, const source *from)
+static bool remove_stale(package_folder *f)
 {
     arena *memory = &f->console->memory;
     const earlier_file *all = (const earlier_file *)f->earlier.data;
@@ -127,11 +179,12 @@ static bool remove_stale(package_folder *f, const source *from)
         for (; next < earlier_count(f) && by_path(&all[i], &all[next]) == 0; next++)
             is_replaced |= all[next].is_replaced;
         if (is_replaced) continue;
-        const char *path = path_in(f->folder, all[i].listed.path, memory);
+        const char *path = path_in(f->target->folder, all[i].listed.path, memory);
         if (!path) return fail_out_of_memory(&f->error);
         struct stat status;
-        if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) || source_has_read(from, path) ||
-            !lies_inside(f->folder, all[i].listed.path, path, memory))
+        if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+            source_has_read(f->target->from, path) || linked_folder(f, path, all[i].listed.path) ||
+            is_other_output(f, all[i].listed.path))
             continue;
         if (!is_as_written(path, &all[i].listed, &status)) {
             console_warn(f->console,
@@ -160,38 +213,26 @@ static void write_file(void *user, uint32_t index, uint32_t worker)
     pthread_mutex_unlock(&f->lock);
 }
 
-bool package_stage(staging *files, const char *folder, const midori_nature_info *package,
-                   const source *from, uint32_t threads, console *c, midori_error *error)
+bool package_stage(staging *files, const package_target *target, const midori_nature_info *package,
+                   console *c, midori_error *error)
 {
+    const char *real = real_place(target->folder, &c->memory);
     package_folder f = {.files = files,
-                        .folder = folder,
+                        .target = target,
+                        .real_folder = real ? path_in(real, "", &c->memory) : NULL,
                         .package = package,
                         .console = c,
                         .lock = PTHREAD_MUTEX_INITIALIZER,
                         .paths = ARENA_NEW(&c->memory, const char *, package->file_count)};
     for (uint32_t i = 0; f.paths && i < package->file_count; i++)
-        f.paths[i] = path_in(folder, package->files[i].path, &c->memory);
-    if (!f.paths || c->memory.failed) return fail_out_of_memory(error);
+        f.paths[i] = path_in(target->folder, package->files[i].path, &c->memory);
+    if (!f.paths || !f.real_folder || c->memory.failed) return fail_out_of_memory(error);
     /* What is staged first is put in place last. */
     if (read_earlier(&f) && check_places(&f) &&
         staging_write(files, f.paths[0], package->files->data, package->files->size, &f.error) &&
-        remove_stale(&f, from))
-        midori_run_jobs(threads, package->file_count - 1, write_file, &f);
+        remove_stale(&f))
+        midori_run_jobs(target->threads, package->file_count - 1, write_file, &f);
     writer_free(&f.earlier);
     *error = f.error;
     return f.error.kind == MIDORI_ERROR_NONE;
-}
-
-bool package_has_path(const char *folder, const midori_nature_info *package, const char *path,
-                      arena *memory)
-{
-    char real_folder[PATH_MAX], real[PATH_MAX];
-    const char *slash = strrchr(path, '/'), *parent = path_beside(path, ".", memory);
-    if (!parent || !realpath(folder, real_folder) || !realpath(parent, real)) return false;
-    const char *whole = path_in(real, slash ? slash + 1 : path, memory);
-    for (uint32_t i = 0; whole && i < package->file_count; i++) {
-        const char *own = path_in(real_folder, package->files[i].path, memory);
-        if (own && strcmp(own, whole) == 0) return true;
-    }
-    return false;
 }

@@ -4,14 +4,22 @@
 #include "source.h"
 #include "staging.h"
 
+enum { MOST_OTHER_OUTPUTS = 2 };
+
+typedef struct package_target {
+    const char *folder;
+    const source *from;
+    const char
+        *others[MOST_OTHER_OUTPUTS]; /* the real places of what else the run writes, or NULL */
+    uint32_t threads;
+} package_target;
+
 /* Stages every file, and the removal of those that only the earlier package had. Fails rather than
- * replace anything that the earlier manifest does not claim. */
-bool package_stage(staging *files, const char *folder, const midori_nature_info *package,
-                   const source *from, uint32_t threads, console *c, midori_error *error);
+ * replace anything that the earlier manifest does not claim, or that the run reads. */
+bool package_stage(staging *files, const package_target *target, const midori_nature_info *package,
+                   console *c, midori_error *error);
 
-/* Whether `path`, whose folder exists, is one of the package's own. */
-bool package_has_path(const char *folder, const midori_nature_info *package, const char *path,
-                      arena *memory);
-
-/* NULL if memory runs out. */
+/* These are NULL if memory runs out. The first follows every link, in a path whose folder exists.
+ */
+const char *real_place(const char *path, arena *memory);
 const char *path_in(const char *folder, const char *name, arena *memory);

@@ -475,6 +475,10 @@ MIDORI_API void midori_sheet_destroy(midori_sheet *sheet);
 
 typedef struct midori_nature midori_nature;
 
+#define MIDORI_MAX_MAP_RESOLUTION 8193
+#define MIDORI_MAX_MESH_RESOLUTION 2049 /* of the preview tile, and of the maps of a scene */
+#define MIDORI_MAX_TILE 1000000         /* either way */
+
 /* Whose limits a package must meet. */
 typedef enum midori_profile {
     MIDORI_PROFILE_BOTH,

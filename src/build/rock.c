@@ -5,7 +5,7 @@
 #define CUT_SHOULDERS 0.09f /* the width that makes up for them, with only two rings */
 #define EDGE_SOFTNESS 0.03f
 #define LEAST_MAP_REACH 0.27f /* of the texture, for each radian from the top */
-#define MAP_SIZE 0.9f         /* metres that it spans on a rock large enough to repeat it */
+#define MAP_SIZE 0.7f         /* metres that it spans on a rock large enough to repeat it */
 
 enum { FACES = 13, MOST_RINGS = 9 };
 

@@ -89,6 +89,16 @@ static void write_extras(json *j, const gltf_plan *plan)
     json_end_object(j);
 }
 
+/* A prototype's sets are its package's, not a tree's. */
+static void write_prop_extras(json *j, const midori_asset_info *info)
+{
+    json_begin_object(j, "extras");
+    json_begin_object(j, "midori");
+    json_string(j, "groundcover_wind", info->wind == MIDORI_WIND_COLOR ? "color" : "uv");
+    json_end_object(j);
+    json_end_object(j);
+}
+
 /* Only each cell's finest level, or a viewer without MSFT_lod would draw them all at once. */
 static void write_scene(json *j, const gltf_plan *plan)
 {
@@ -334,6 +344,7 @@ void gltf_write_document(writer *out, const gltf_plan *plan, const char *uri)
     json_end_object(&j);
     write_extensions_used(&j, plan);
     if (plan->asset->use == ASSET_PLANT) write_extras(&j, plan);
+    if (plan->asset->use == ASSET_PROP) write_prop_extras(&j, &plan->asset->info);
     write_scene(&j, plan);
     write_nodes(&j, plan);
     write_meshes(&j, plan);

@@ -82,9 +82,9 @@ static clump_card tuft_card(clumper *c, uint32_t i)
 {
     float t = (float)i / (TUFT_CARDS - 1);
     clump_card card = spiral_card(c, i);
-    card.out =
-        max_f(0.2f * c->height, min_f(0.6f * c->height, TURF_RADIUS)) * lerp(0.2f, 1.0f, sqrtf(t));
-    card.toward += roll_signed(&c->dice, 0.6f);
+    card.out = max_f(0.2f * c->height, min_f(0.6f * c->height, TURF_RADIUS)) * lerp(0.1f, 1.0f, t);
+    /* The innermost lean across the middle, or from above the tuft would be a ring. */
+    card.toward += roll_signed(&c->dice, 0.6f) + (i == 1 || i == 2 ? PI : 0.0f);
     card.lean = lerp(0.08f, 0.32f, t);
     card.arch = lerp(0.15f, 0.4f, t) + 0.55f * t * c->curl;
     card.length = c->height * lerp(1.05f, 0.82f, t);
@@ -143,10 +143,10 @@ static clump_card moss_card(clumper *c, uint32_t i)
     card.lift = -0.12f * c->height;
     card.around = PI * (float)i + 0.6f * GOLDEN_ANGLE * (float)(i >> 1);
     card.toward = card.around + PI;
-    card.lean = 0.5f * PI - min_f(1.3f * c->height / radius, 0.6f) * (i < 4 ? 0.85f : 1.15f);
-    card.arch = 1.35f * (0.5f * PI - card.lean);
+    card.lean = 0.5f * PI - min_f(1.6f * c->height / radius, 0.95f) * (i < 4 ? 0.97f : 1.1f);
+    card.arch = 1.25f * (0.5f * PI - card.lean);
     card.length = 1.45f * radius;
-    card.widen = i < 2 ? 0.92f : 1.0f; /* the last level keeps these two, and widens them */
+    card.widen = i < 2 ? 0.86f : 1.0f; /* the last level keeps these two, and widens them */
     return card;
 }
 

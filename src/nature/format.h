@@ -6,8 +6,7 @@
 
 /* Our own limits. */
 enum {
-    MOST_MAP_SIDE = 8193,
-    MOST_PREVIEW_SIDE = 2049,
+
     MOST_CHUNKS = 200000,  /* of all layers and trees together, empty ones too */
     MOST_SITES = 40000000, /* before masks and thinning */
     MOST_OBSTACLE_SITES = 4000000,

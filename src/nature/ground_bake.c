@@ -14,7 +14,7 @@
 enum { BAND_ROWS = 32 };
 
 typedef struct baker {
-    const package *package;
+
     const survey *survey;
     uint8_t *albedo, *normals;
     f32x4 means[GROUND_COVERS], thatch;
@@ -95,7 +95,7 @@ static void bake_band(void *user, uint32_t band, uint32_t worker)
     const baker *b = user;
     uint32_t side = b->survey->side;
     for (uint32_t row = band * BAND_ROWS; row < min_u((band + 1) * BAND_ROWS, side); row++) {
-        double z = survey_world_coordinate(b->survey, b->package->terrain.tile_z, row);
+        double z = survey_world_coordinate(b->survey, b->survey->origin_z, row);
         noise_rows_next(&b->rows[worker], z);
         for (uint32_t i = 0; i < side; i++)
             bake_texel(b, (size_t)row * side + i, (vec2){tile_share(b->xs[i]), tile_share(z)},
@@ -109,13 +109,12 @@ static void load_map(texture *t, const midori_image *image, arena *memory)
                         image->width, memory);
 }
 
-bool ground_bake(const package *p, const survey *s, uint8_t *albedo, uint8_t *normals,
-                 uint32_t threads)
+bool ground_bake(const package *p, const survey *s, const surface_maps *maps, uint8_t *albedo,
+                 uint8_t *normals, uint32_t threads)
 {
     arena scratch = {0};
     uint32_t bands = (s->side + BAND_ROWS - 1) / BAND_ROWS, workers = jobs_workers(threads, bands);
-    baker b = {.package = p,
-               .survey = s,
+    baker b = {.survey = s,
                .mottle = {p->recipe->seed ^ hash_fnv1a("mottle"), 0.6, 0.0, 0.0},
                .xs = ARENA_NEW(&scratch, double, s->side),
                .rows = ARENA_NEW(&scratch, noise_rows, workers)};
@@ -127,11 +126,11 @@ bool ground_bake(const package *p, const survey *s, uint8_t *albedo, uint8_t *no
             f4_lerp(linear_of(grass->color_base.srgb), linear_of(grass->color_tip.srgb), 0.12f);
     for (int cover = 0; cover < GROUND_COVERS; cover++) {
         b.means[cover] = linear_of(ground_color(p->recipe, (ground_cover)cover));
-        if (normals) load_map(&b.colors[cover], &p->grounds[cover].albedo, &scratch);
-        if (normals) load_map(&b.bumps[cover], &p->grounds[cover].normal, &scratch);
+        if (normals) load_map(&b.colors[cover], &maps[cover].albedo, &scratch);
+        if (normals) load_map(&b.bumps[cover], &maps[cover].normal, &scratch);
     }
     for (uint32_t i = 0; i < s->side && !scratch.failed; i++)
-        b.xs[i] = survey_world_coordinate(s, p->terrain.tile_x, i);
+        b.xs[i] = survey_world_coordinate(s, s->origin_x, i);
     for (uint32_t i = 0; i < workers && !scratch.failed; i++)
         b.rows[i] = noise_rows_begin(&b.mottle, b.xs, s->side, &scratch);
     bool ok = !scratch.failed;

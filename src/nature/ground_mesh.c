@@ -28,8 +28,10 @@ static bool add_masks(midori_level *level, const survey *s, arena *memory)
     return true;
 }
 
-bool ground_mesh(midori_level *level, const survey *s, float size, uint32_t side, arena *memory)
+bool ground_mesh(midori_level *level, const survey *s, tile_window window, uint32_t side,
+                 arena *memory)
 {
+    float size = window.size;
     size_t count = (size_t)side * side;
     vec3 *positions = ARENA_NEW(memory, vec3, count + 1), *normals = ARENA_NEW(memory, vec3, count);
     f32x4 *tangents = ARENA_NEW(memory, f32x4, count);
@@ -42,12 +44,13 @@ bool ground_mesh(midori_level *level, const survey *s, float size, uint32_t side
     bool is_own_grid = side == s->side && size == s->size;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t column = i % side, row = i / side;
-        vec2 at = {survey_coordinate(&grid, column), survey_coordinate(&grid, row)};
+        vec2 own = {survey_coordinate(&grid, column), survey_coordinate(&grid, row)};
+        vec2 at = {window.center.x + own.x, window.center.y + own.y};
         positions[i] = v3(at.x, is_own_grid ? s->heights[i] : survey_lowest(s, at, 0.0f), at.y);
         normals[i] = s->normals ? s->normals[i] : normal_near(s, at, size / (float)(side - 1));
         vec3 tangent = v3_across(v3(1.0f, 0.0f, 0.0f), normals[i]);
         tangents[i] = (f32x4){tangent.x, tangent.y, tangent.z, 1.0f};
-        uvs[i] = (vec2){at.x / s->size + 0.5f, at.y / s->size + 0.5f};
+        uvs[i] = (vec2){own.x / size + 0.5f, own.y / size + 0.5f};
         if (column + 1 == side || row + 1 == side) continue;
         const uint32_t cell[] = {i, i + side, i + 1, i + 1, i + side, i + side + 1};
         memcpy(next, cell, sizeof cell);

@@ -11,15 +11,16 @@
 typedef struct shader {
     uint8_t *shades;
     uint32_t side;
-    float size;
+    tile_window window;
 } shader;
 
 /* Shades do not add up: under close cover the ground is no darker than under one clump. */
 static void add_shade(const shader *s, const scatter_record *r, float radius, float half_length,
                       float depth)
 {
-    float per_metre = (float)s->side / s->size, last = (float)(s->side - 1);
-    vec2 at = {r->position.x * per_metre + 0.5f * last, r->position.z * per_metre + 0.5f * last},
+    float per_metre = (float)s->side / s->window.size, last = (float)(s->side - 1);
+    vec2 at = {(r->position.x - s->window.center.x) * per_metre + 0.5f * last,
+               (r->position.z - s->window.center.y) * per_metre + 0.5f * last},
          way = {cos_f(r->yaw), -sin_f(r->yaw)};
     radius *= r->width * per_metre;
     half_length *= r->width * per_metre;
@@ -38,9 +39,10 @@ static void add_shade(const shader *s, const scatter_record *r, float radius, fl
     }
 }
 
-bool ground_shade(const package *p, uint8_t *albedo, uint32_t side, arena *scratch)
+bool ground_shade(const package *p, tile_window window, uint8_t *albedo, uint32_t side,
+                  arena *scratch)
 {
-    const shader s = {arena_push_zero(scratch, side, side), side, p->recipe->size};
+    const shader s = {arena_push_zero(scratch, side, side), side, window};
     if (!s.shades) return false;
     for (const scatter_set *set = p->scatter.sets; set < p->scatter.sets + p->scatter.set_count;
          set++) {

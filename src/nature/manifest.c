@@ -188,6 +188,9 @@ static void write_prototype(json *j, const prototype *one, uint32_t index, arena
         json_uint(j, "vertex_count", level->vertex_count);
         json_uint(j, "triangle_count", level->index_count / 3);
         write_bounds(j, one->bounds[i]);
+        if (!solid)
+            json_float(j, "alpha_cutoff",
+                       one->asset.materials[level->submeshes->material].alpha_cutoff);
         json_end_object(j);
     }
     json_end_array(j);
@@ -286,6 +289,7 @@ static void write_tree(json *j, const tree_prototype *tree, const scatter_set *s
     json_uint(j, "variant", tree->variant);
     json_uint(j, "seed", info->seed);
     json_string(j, "file", tree->file);
+    json_string(j, "wind_layout", "uv");
     json_float(j, "trunk_radius", set->sort->footprint.radius);
     write_bounds(j, (box3){v3_load(info->bounds_min), v3_load(info->bounds_max)});
     json_begin_array(j, "lods");

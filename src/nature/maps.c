@@ -37,7 +37,9 @@ static bool encode_square(const uint8_t *pixels, uint32_t side, bool has_alpha, 
 static bool encode_preview(const package *p, midori_buffer *glb, arena *scratch)
 {
     midori_level level;
-    if (!ground_mesh(&level, &p->preview, p->preview.size, p->preview.side, scratch)) return false;
+    if (!ground_mesh(&level, &p->preview, (tile_window){.size = p->preview.size}, p->preview.side,
+                     scratch))
+        return false;
     midori_material material = {.name = slot_formats[SLOT_TERRAIN].name,
                                 .color = {1.0f, 1.0f, 1.0f},
                                 .roughness = 1.0f,
@@ -71,9 +73,9 @@ static bool encode_part(package *p, package_part part, midori_buffer *file, aren
         for (size_t i = 0; i < count; i++) pixels[i] = s->masks[4 * i];
         return png_encode_grey(pixels, s->side, 8, file, NULL);
     default:
-        return !p->recipe->soil.has_color ||
-               ((pixels = arena_push(scratch, count, 4)) && ground_bake(p, s, pixels, NULL, 1) &&
-                encode_square(pixels, s->side, false, file));
+        return !p->recipe->soil.has_color || ((pixels = arena_push(scratch, count, 4)) &&
+                                              ground_bake(p, s, NULL, pixels, NULL, 1) &&
+                                              encode_square(pixels, s->side, false, file));
     }
 }
 

@@ -8,7 +8,7 @@
 #define PLANT_CLEARANCE 0.5f /* of a plant's own foot: its leaves may lean over an obstacle */
 #define MOST_CLEARANCE 1.0f
 
-enum { MOST_CELLS_ACROSS = 1024, STRIPS = 16, SITES_WORTH_A_THREAD = 1000 };
+enum { MOST_CELLS_ACROSS = 1024, STRIPS = 16, ENOUGH_TO_JUDGE = 20, SITES_WORTH_A_THREAD = 1000 };
 
 /* The points within `radius` of a line from at - axis to at + axis. */
 typedef struct obstacle {
@@ -155,7 +155,7 @@ static bool place_sort(const scatter *s, scatter_sort **order, uint32_t index, f
 {
     scatter_sort *sort = order[index];
     writer sites = find_sites(s, sort, half);
-    uint32_t count = (uint32_t)(sites.size / sizeof(site)), kept = 0;
+    uint32_t found = (uint32_t)(sites.size / sizeof(site)), count = found, kept = 0;
     uint32_t side = (uint32_t)clamp_f(min_f(half / reach_of(sort), 2.0f * sqrtf((float)count)),
                                       1.0f, MOST_CELLS_ACROSS);
     obstacles grid = {ARENA_NEW(memory, obstacle, count),
@@ -184,6 +184,7 @@ static bool place_sort(const scatter *s, scatter_sort **order, uint32_t index, f
     }
     fill_grid(&grid, list, kept);
     *sort->obstacles = grid;
+    if (found >= ENOUGH_TO_JUDGE) sort->room *= (float)kept / (float)found;
     return true;
 }
 
@@ -205,9 +206,11 @@ bool obstacles_place(scatter *s, arena *memory, midori_error *error)
         order[at] = sort;
         /* More than could fit would only be slow. */
         const footprint *f = &sort->footprint;
-        float room =
-            max_f(2.0f * f->radius * (f->radius + f->half_length), 0.125f * square(reach_of(sort)));
-        if (sort->rate * room > 1.0) sort->rate = 1.0 / room;
+        float area = max_f(
+            max_f(2.0f * f->radius * (f->radius + f->half_length), 0.125f * square(reach_of(sort))),
+            square(sort->spacing));
+        sort->room = sort->rate * area > 1.0 ? (float)(1.0 / (sort->rate * area)) : 1.0f;
+        sort->rate *= sort->room;
     }
     /* Each sort must be right wherever a later one, or a plant, can touch it. */
     double sites = 0.0;

@@ -85,10 +85,13 @@ static bool paint_card_atlas(package *p)
 
 static bool paint_ground(package *p, ground_cover cover)
 {
-    surface_maps *maps = &p->grounds[cover];
+    arena scratch = {0};
+    surface_maps maps;
     midori_buffer *pngs = &p->parts[PART_FIRST_GROUND_MAP + 2 * cover];
-    return ground_paint(maps, p->recipe, cover, &p->ground_memories[cover]) &&
-           png_encode(&maps->albedo, &pngs[0], NULL) && png_encode(&maps->normal, &pngs[1], NULL);
+    bool ok = ground_paint(&maps, p->recipe, cover, p->recipe->soil.texture_resolution, &scratch) &&
+              png_encode(&maps.albedo, &pngs[0], NULL) && png_encode(&maps.normal, &pngs[1], NULL);
+    arena_free(&scratch);
+    return ok;
 }
 
 /* The jobs, roughly longest first. */
@@ -114,10 +117,10 @@ static void make_part_job(void *user, uint32_t index, uint32_t worker)
 static bool survey_ground(package *p)
 {
     const midori_nature_options *o = &p->options;
-    if (!survey_make(&p->maps, &p->terrain, o->map_resolution, SURVEY_FOR_MAPS, o->threads,
+    if (!survey_make(&p->maps, &p->terrain, NULL, o->map_resolution, SURVEY_FOR_MAPS, o->threads,
                      &p->memory) ||
-        !survey_make(&p->preview, &p->terrain, o->preview_resolution, SURVEY_FOR_MESH, o->threads,
-                     &p->memory))
+        !survey_make(&p->preview, &p->terrain, NULL, o->preview_resolution, SURVEY_FOR_MESH,
+                     o->threads, &p->memory))
         return false;
     if (o->tiled || o->heightmap) p->maps.range = terrain_height_range(&p->terrain);
     return true;
@@ -169,7 +172,7 @@ void package_free(package *p)
     for (uint32_t i = 0; p->prototypes && i < p->recipe->layer_count; i++)
         prototype_free(&p->prototypes[i]);
     for (uint32_t i = 0; i < p->tree_count; i++) midori_buffer_free(&p->trees[i].glb);
-    for (int i = 0; i < GROUND_COVERS; i++) arena_free(&p->ground_memories[i]);
+
     for (int i = 0; i < PART_COUNT; i++) midori_buffer_free(&p->parts[i]);
     scatter_free(&p->scatter);
     arena_free(&p->memory);

@@ -40,8 +40,7 @@ typedef struct package {
     survey maps, preview;
     kit card_atlas;
     prototype *prototypes; /* one for each layer */
-    surface_maps grounds[GROUND_COVERS];
-    arena ground_memories[GROUND_COVERS];
+
     pattern pattern;
     scatter scatter;
 

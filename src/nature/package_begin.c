@@ -5,12 +5,7 @@
 #define FARTHEST_HEIGHT 100000.0f
 #define SMALLEST_CHUNK 0.01f
 
-enum {
-    USUAL_MAP_SIDE = 64,
-    USUAL_PREVIEW_SIDE = 32,
-    LARGEST_USUAL_PREVIEW = 513,
-    FARTHEST_TILE = 1000000
-};
+enum { USUAL_MAP_SIDE = 64, USUAL_PREVIEW_SIDE = 32, LARGEST_USUAL_PREVIEW = 513 };
 
 #define REFUSE(error, field, ...) FAIL(error, MIDORI_ERROR_INVALID, field, __VA_ARGS__)
 
@@ -25,14 +20,15 @@ static bool check_options(const midori_nature_options *o, midori_error *error)
         return FAIL(error, MIDORI_ERROR_ARGUMENT, "profile", "is not a midori_profile");
     if ((unsigned)o->wind > MIDORI_WIND_COLOR)
         return FAIL(error, MIDORI_ERROR_ARGUMENT, "wind", "is not a midori_wind");
-    if (!(o->chunk_size >= SMALLEST_CHUNK && o->chunk_size < 1e9f))
+    if (!(o->chunk_size >= SMALLEST_CHUNK && isfinite(o->chunk_size)))
         return REFUSE(error, "chunk_size", "must be at least 0.01 m, and finite");
-    if (o->tiled && (o->tile_x < -FARTHEST_TILE || o->tile_x > FARTHEST_TILE ||
-                     o->tile_z < -FARTHEST_TILE || o->tile_z > FARTHEST_TILE))
-        return REFUSE(error, "tile", "its numbers must be from -%d to %d", FARTHEST_TILE,
-                      FARTHEST_TILE);
-    return check_side(o->map_resolution, MOST_MAP_SIDE, "map_resolution", error) &&
-           check_side(o->preview_resolution, MOST_PREVIEW_SIDE, "preview_resolution", error);
+    if (o->tiled && (o->tile_x < -MIDORI_MAX_TILE || o->tile_x > MIDORI_MAX_TILE ||
+                     o->tile_z < -MIDORI_MAX_TILE || o->tile_z > MIDORI_MAX_TILE))
+        return REFUSE(error, "tile", "its numbers must be from -%d to %d", MIDORI_MAX_TILE,
+                      MIDORI_MAX_TILE);
+    return check_side(o->map_resolution, MIDORI_MAX_MAP_RESOLUTION, "map_resolution", error) &&
+           check_side(o->preview_resolution, MIDORI_MAX_MESH_RESOLUTION, "preview_resolution",
+                      error);
 }
 
 static bool check_size(const package *p, midori_error *error)
@@ -41,9 +37,9 @@ static bool check_size(const package *p, midori_error *error)
     double rate = 0.0, sets = r->layer_count,
            across = scatter_chunks_across(r->size, p->options.chunk_size);
     for (const patch_layer *l = r->layers; l < r->layers + r->layer_count; l++)
-        rate += scatter_rate(l->kind, &l->drifts, 0.0f);
+        rate += scatter_rate(l->kind, &l->drifts);
     for (const patch_trees *t = r->trees; t < r->trees + r->tree_count; t++) {
-        rate += scatter_rate(KIND_TREE, &t->drifts, t->spacing);
+        rate += scatter_rate(KIND_TREE, &t->drifts);
         sets += t->variants;
     }
     if (!p->options.scatter_json && !p->options.scatter_binary) return true;
@@ -85,12 +81,26 @@ bool package_read_file(const package *p, const char *key, const char *path, cons
            FAIL(error, MIDORI_ERROR_IO, key, "\"%s\": %s", path, reason);
 }
 
+/* With its top row at the least z. */
+static ground_image over_tile(const terrain *t)
+{
+    double size = t->recipe->size;
+    return (ground_image){.left = (t->tile_x - 0.5) * size,
+                          .right = (t->tile_x + 0.5) * size,
+                          .top = (t->tile_z - 0.5) * size,
+                          .bottom = (t->tile_z + 0.5) * size};
+}
+
 static bool read_mask(package *p, midori_error *error)
 {
     const patch_mask *mask = &p->recipe->scatter_mask;
-    float half = 0.5f * p->recipe->size;
-    const float *e = mask->has_extent ? mask->extent : (const float[]){-half, -half, half, half};
-    p->terrain.mask = (ground_image){.left = e[0], .bottom = e[1], .right = e[2], .top = e[3]};
+    const float *e = mask->extent;
+    ground_image tile = over_tile(&p->terrain);
+    p->terrain.mask =
+        mask->has_extent
+            ? (ground_image){.left = e[0], .bottom = e[1], .right = e[2], .top = e[3]}
+            : (ground_image){
+                  .left = tile.left, .bottom = tile.top, .right = tile.right, .top = tile.bottom};
     if (!*mask->path) return true;
     const uint8_t *data = NULL;
     size_t size = 0;
@@ -112,17 +122,13 @@ static bool read_heightmap(package *p, midori_error *error)
                       "must be the least and then the greatest height, within 100000 m of 0");
 
     const float *e = o->heightmap_extent;
-    double size = p->recipe->size;
-    ground_image tile = {.left = (t->tile_x - 0.5) * size,
-                         .right = (t->tile_x + 0.5) * size,
-                         .top = (t->tile_z - 0.5) * size,
-                         .bottom = (t->tile_z + 0.5) * size};
+    ground_image tile = over_tile(t);
     bool has_extent = e[0] != 0.0f || e[1] != 0.0f || e[2] != 0.0f || e[3] != 0.0f;
     t->heightmap = has_extent
                        ? (ground_image){.left = e[0], .top = e[1], .right = e[2], .bottom = e[3]}
                        : tile;
     const ground_image *h = &t->heightmap;
-    double slack = 1e-3 * size;
+    double slack = 1e-3 * p->recipe->size;
     if (!(h->left <= tile.left + slack && h->right >= tile.right - slack &&
           h->top <= tile.top + slack && h->bottom >= tile.bottom - slack &&
           h->right - h->left < 1e12 && h->bottom - h->top < 1e12))
@@ -141,9 +147,11 @@ static void choose_resolutions(package *p)
     if (h->grey.values) {
         float cells = p->recipe->size * max_f((float)((h->grey.width - 1) / (h->right - h->left)),
                                               (float)((h->grey.height - 1) / (h->bottom - h->top)));
+        /* A coarse image is divided evenly, so that its samples are all kept. */
+        uint32_t own = (uint32_t)max_i(round_i(cells), 1),
+                 parts = (USUAL_MAP_SIDE / 2 + own - 1) / own;
         if (!o->map_resolution)
-            o->map_resolution =
-                clamp_u((uint32_t)round_i(cells) + 1, USUAL_MAP_SIDE / 2, MOST_MAP_SIDE);
+            o->map_resolution = min_u(own * parts + 1, MIDORI_MAX_MAP_RESOLUTION);
         if (!o->preview_resolution)
             o->preview_resolution = min_u(o->map_resolution, LARGEST_USUAL_PREVIEW);
     }

@@ -5,7 +5,9 @@
 
 #include <inttypes.h>
 
-#define TRUNK_FOOT 0.3f /* metres: wood below it is what a tree stands on */
+#define ROOT_DEPTH (-0.05f) /* metres: a trunk that is any deeper never shows */
+#define TRUNK_FOOT 0.3f
+#define CROWDED 0.5f
 
 patch_profile package_limits(const package *p)
 {
@@ -22,8 +24,7 @@ patch_profile package_limits(const package *p)
     return limits;
 }
 
-/* Widens `foot` to hold this tree. A hanging twig may reach the ground too, but far from the trunk
- * and never under it. */
+/* Widens `foot` to hold this tree's trunk where it leaves the ground. */
 static void add_tree_footprint(footprint *foot, const midori_asset *tree)
 {
     const midori_level *finest = tree->levels;
@@ -31,12 +32,17 @@ static void add_tree_footprint(footprint *foot, const midori_asset *tree)
                             tree->materials[finest->submeshes->material].role == MIDORI_ROLE_BARK
                         ? finest->submeshes->vertex_count
                         : 0;
+    float showing = 0.0f, whole = 0.0f;
     for (size_t v = 0; v < wood; v++) {
         vec3 at = v3_load(finest->positions + 3 * v);
         bool is_trunk = finest->uv[1][2 * v] == 0.0f;
-        if (is_trunk && at.y < TRUNK_FOOT)
-            foot->radius = max_f(foot->radius, sqrtf(square(at.x) + square(at.z)));
+        if (!is_trunk || at.y >= TRUNK_FOOT) continue;
+        float out = sqrtf(square(at.x) + square(at.z));
+        whole = max_f(whole, out);
+        if (at.y > ROOT_DEPTH) showing = max_f(showing, out);
     }
+    /* A plain trunk may have no ring there. */
+    foot->radius = max_f(foot->radius, showing > 0.0f ? showing : whole);
     foot->bounds = box3_add(box3_add(foot->bounds, v3_load(tree->info.bounds_min)),
                             v3_load(tree->info.bounds_max));
 }
@@ -100,6 +106,25 @@ static void note_thinning(package *p)
                         whose[p->options.profile], s->tile_limit, s->chunk_limit));
 }
 
+static void note_shortfalls(package *p)
+{
+    for (const scatter_set *set = p->scatter.sets; set < p->scatter.sets + p->scatter.set_count;
+         set++) {
+        if (set->buried > set->wanted)
+            package_add_note(
+                p,
+                arena_format(
+                    &p->memory,
+                    "most of \"%s\" was left out: the ground is so steep that it would be buried",
+                    set->name));
+        if (set->sort->obstacles && set->sort->room < CROWDED && set->variant == 0)
+            package_add_note(
+                p, arena_format(&p->memory,
+                                "there is room for only about %d%% of the density of \"%s\"",
+                                round_i(100.0f * set->sort->room), set->name));
+    }
+}
+
 static bool write_json(package *p, midori_error *error)
 {
     const scatter *s = &p->scatter;
@@ -131,6 +156,7 @@ bool package_scatter(package *p, midori_error *error)
     if (!list_sets(p)) return fail_out_of_memory(error);
     if (!p->options.scatter_json && !p->options.scatter_binary) return true;
     if (!scatter_run(&p->scatter, p->options.threads, &p->memory, error)) return false;
+    note_shortfalls(p);
     note_thinning(p);
     return !p->options.scatter_json || write_json(p, error);
 }

@@ -135,9 +135,14 @@ static void measure(prototype *p)
     float low = p->layer->kind == COVER_ROCK ? finest.max.y
                                              : max_f(FOOT_HEIGHT * finest.max.y, finest.min.y);
     foot->radius = 1e-3f;
+    if (p->layer->kind == COVER_ROCK)
+        foot->half_length = (1.0f - ROCK_DEPTH) * layer_size(p->layer).x;
     for (size_t v = 0; v < p->asset.levels->vertex_count; v++) {
         vec3 at = v3_load(p->asset.levels->positions + 3 * v);
-        if (at.y <= low) foot->radius = max_f(foot->radius, sqrtf(square(at.x) + square(at.z)));
+        if (at.y <= low)
+            foot->radius =
+                max_f(foot->radius,
+                      sqrtf(square(max_f(fabsf(at.x) - foot->half_length, 0.0f)) + square(at.z)));
     }
 }
 
@@ -183,7 +188,9 @@ static bool pack_wind_in_colors(midori_level *level, midori_material *material, 
         float stiffness = level->uv[1][2 * v + 1];
         sum += f4_load(level->colors + 4 * v);
         f4_store(colors + 4 * v,
-                 (f32x4){saturate(height), level->uv[1][2 * v] / TAU, 1.0f - stiffness, stiffness});
+                 (f32x4){saturate(height),
+                         key_unit(key_for(0, (uint64_t)(1e4f * level->uv[1][2 * v]))),
+                         1.0f - stiffness, stiffness});
     }
     for (int i = 0; i < 3; i++) material->color[i] = sum[i] / sum[3];
     level->colors = colors;
@@ -213,6 +220,7 @@ static bool export_level(prototype *p, uint32_t index, bool wind_in_color, arena
     submesh.material = 0;
     level.submeshes = &submesh;
     midori_asset one = p->asset;
+    one.info.wind = wind_in_color ? MIDORI_WIND_COLOR : MIDORI_WIND_UV;
     one.levels = &level;
     one.materials = &material;
     one.info.level_count = one.info.material_count = 1;

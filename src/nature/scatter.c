@@ -4,8 +4,6 @@
 #include "base/error.h"
 #include "base/jobs.h"
 
-#include <stdatomic.h>
-
 #define EDGE_SLACK 0.002 /* metres: a site's chunk is decided once it is a float */
 #define HEIGHT_STEPS 10000.0
 
@@ -17,14 +15,14 @@ typedef struct scatter_job {
     writer *found;
 } scatter_job;
 
-double scatter_rate(uint32_t kind, const patch_drifts *drifts, float spacing)
+double scatter_rate(uint32_t kind, const patch_drifts *drifts)
 {
     const double least = 1e-9;
     double rate = drifts->density * (kind == COVER_SHRUB  ? 4.0
                                      : kind == COVER_ROCK ? 3.0
                                      : kind >= COVER_LOG  ? 1.0
                                                           : 25.0);
-    if (rate * square(spacing) > 1.0) rate = 1.0 / square(spacing);
+
     return rate > least && drifts->coverage > 0.0f ? rate : 0.0;
 }
 
@@ -38,6 +36,39 @@ static bool is_in_column(const scatter *s, float position, uint32_t column)
 {
     float half = s->terrain->half;
     return position < half && floor_wide(((double)position + half) / s->chunk_size) == column;
+}
+
+/* So low that its foot is nowhere above the ground, on the downhill side either. */
+static float standing_height(const scatter *s, const footprint *foot, const scatter_record *r)
+{
+    enum { MOST_DISCS = 8 }; /* on each side of a log's middle */
+    float radius = foot->radius * r->width, lowest = 3e38f, half = s->terrain->half;
+    int32_t discs = min_i(ceil_i(min_f(foot->half_length / foot->radius, MOST_DISCS)), MOST_DISCS);
+    vec2 step = {0.0f, 0.0f};
+    if (discs) {
+        float length = foot->half_length * r->width / (float)discs;
+        step = (vec2){length * cos_f(r->yaw), -length * sin_f(r->yaw)};
+    }
+    for (int32_t i = -discs; i <= discs; i++) {
+        vec2 at = {r->position.x + step.x * (float)i, r->position.z + step.y * (float)i};
+        if (fabsf(at.x) > half || fabsf(at.y) > half) continue;
+        for (size_t ground = 0; ground < COUNT_OF(s->grounds) && s->grounds[ground]; ground++)
+            lowest = min_f(lowest, survey_lowest(s->grounds[ground], at, radius));
+    }
+    return (float)((double)floor_wide(lowest * HEIGHT_STEPS) / HEIGHT_STEPS);
+}
+
+/* What lies flat would be sunk out of sight on a slope. Returns how many sites are left. */
+static uint32_t drop_buried(const scatter *s, const scatter_sort *sort, site *sites, uint32_t count)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        scatter_record r = site_record(s, sort, &sites[i]);
+        float top =
+            standing_height(s, &sort->footprint, &r) + sort->footprint.bounds.max.y * r.height;
+        if (top > survey_lowest(s->grounds[0], sites[i].at, 0.0f)) sites[kept++] = sites[i];
+    }
+    return kept;
 }
 
 static void find_chunk(void *user, uint32_t index, uint32_t worker)
@@ -70,29 +101,12 @@ static void find_chunk(void *user, uint32_t index, uint32_t worker)
     }
     if (!set->sort->obstacles) count = obstacles_clear(s, set->sort, sites, count);
     scatter_chunk *chunk = &set->chunks[number];
+    if (cover_is_low((cover_kind)set->sort->kind))
+        chunk->buried = count - drop_buried(s, set->sort, sites, count);
+    count -= chunk->buried;
     if (!count || !(chunk->sites = ARENA_NEW(&job->scratches[worker], site, count))) return;
     memcpy(chunk->sites, sites, count * sizeof *sites);
     chunk->site_count = count;
-}
-
-/* So low that its foot is nowhere above the ground, on the downhill side either. */
-static float standing_height(const scatter *s, const footprint *foot, const scatter_record *r)
-{
-    enum { MOST_DISCS = 8 }; /* on each side of a log's middle */
-    float radius = foot->radius * r->width, lowest = 3e38f, half = s->terrain->half;
-    int32_t discs = min_i(ceil_i(min_f(foot->half_length / foot->radius, MOST_DISCS)), MOST_DISCS);
-    vec2 step = {0.0f, 0.0f};
-    if (discs) {
-        float length = foot->half_length * r->width / (float)discs;
-        step = (vec2){length * cos_f(r->yaw), -length * sin_f(r->yaw)};
-    }
-    for (int32_t i = -discs; i <= discs; i++) {
-        vec2 at = {r->position.x + step.x * (float)i, r->position.z + step.y * (float)i};
-        if (fabsf(at.x) > half || fabsf(at.y) > half) continue;
-        for (size_t ground = 0; ground < COUNT_OF(s->grounds) && s->grounds[ground]; ground++)
-            lowest = min_f(lowest, survey_lowest(s->grounds[ground], at, radius));
-    }
-    return (float)((double)floor_wide(lowest * HEIGHT_STEPS) / HEIGHT_STEPS);
 }
 
 static void fill_chunk(void *user, uint32_t index, uint32_t worker)
@@ -136,7 +150,7 @@ static void begin_sorts(scatter *s)
     for (scatter_sort *sort = s->sorts; sort < s->sorts + s->sort_count; sort++) {
         sort->key = key_for(key_for(recipe->seed, sort->kind), of_kind[sort->kind]++);
         sort->noise = drift_noise(recipe, sort->drifts, sort->kind);
-        sort->rate = scatter_rate(sort->kind, sort->drifts, sort->spacing);
+        sort->rate = scatter_rate(sort->kind, sort->drifts);
     }
 }
 
@@ -169,7 +183,10 @@ bool scatter_run(scatter *s, uint32_t threads, arena *memory, midori_error *erro
     }
     arena_free(&scratch);
     for (scatter_set *set = s->sets; set < s->sets + s->set_count; set++) {
-        for (uint32_t i = 0; i < chunks; i++) set->count += set->chunks[i].count;
+        for (uint32_t i = 0; i < chunks; i++) {
+            set->count += set->chunks[i].count;
+            set->buried += set->chunks[i].buried;
+        }
     }
     return placed && (enough_memory || fail_out_of_memory(error));
 }

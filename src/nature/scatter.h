@@ -14,7 +14,8 @@ enum { KIND_TREE = COVER_KIND_COUNT };
 
 /* What a prototype takes up, at a scale of 1. */
 typedef struct footprint {
-    float radius, half_length; /* where it meets the ground: a disc, drawn out along X for a log */
+    float radius,
+        half_length; /* where it meets the ground: a disc, drawn out along X for a log or a rock */
     box3 bounds;
 } footprint;
 
@@ -31,6 +32,7 @@ typedef struct scatter_sort {
     noise noise;
     double rate;                 /* sites on a square metre, before the masks */
     struct obstacles *obstacles; /* NULL for a plant */
+    float room;                  /* the share of its density that an obstacle found room for */
 } scatter_sort;
 
 /* In the tile. */
@@ -42,7 +44,7 @@ typedef struct site {
 
 typedef struct scatter_chunk {
     site *sites; /* only while the scatter is made */
-    uint32_t site_count, count;
+    uint32_t site_count, count, buried;
     uint8_t *file; /* the binary form: a header, and `count` records */
     box3 bounds;
 } scatter_chunk;
@@ -55,6 +57,7 @@ typedef struct scatter_set {
     uint32_t variant;
     scatter_chunk *chunks;  /* by x, then z */
     uint64_t wanted, count; /* before and after thinning */
+    uint64_t buried;        /* sites given up before that, as too steep */
     uint64_t rank_limit;
 } scatter_set;
 
@@ -74,7 +77,7 @@ typedef struct scatter {
 } scatter;
 
 /* Sites that a square metre inside a drift has. */
-double scatter_rate(uint32_t kind, const patch_drifts *drifts, float spacing);
+double scatter_rate(uint32_t kind, const patch_drifts *drifts);
 
 uint32_t scatter_chunks_across(float size, float chunk_size);
 

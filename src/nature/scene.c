@@ -7,39 +7,58 @@
 
 #define TEXELS_IN_A_METRE 170.0f
 
-enum { LEAST_GROUND_SIDE = 512, MOST_GROUND_SIDE = 3072, GROUND_IMAGES = 2 };
+enum { LEAST_GROUND_SIDE = 512, MOST_GROUND_SIDE = 3072, GROUND_PIECES = 2, FINEST_COVER = 1024 };
 
-static bool bake_ground(midori_asset *scene, const package *p, uint32_t largest)
+/* The covers are painted again, as finely as this picture can show them. */
+static bool bake_ground(const package *p, ground_piece part, uint8_t *albedo, uint8_t *normals,
+                        arena *scratch)
 {
-    uint32_t side =
-        (uint32_t)clamp_f(TEXELS_IN_A_METRE * p->recipe->size, LEAST_GROUND_SIDE, (float)largest);
+    uint32_t cover_side = p->recipe->soil.texture_resolution;
+    while (cover_side < FINEST_COVER &&
+           (float)cover_side < GROUND_TILE_SIZE * (float)part.texels / part.window.size)
+        cover_side *= 2;
+    surface_maps maps[GROUND_COVERS];
+    for (int cover = 0; cover < GROUND_COVERS; cover++) {
+        if (!ground_paint(&maps[cover], p->recipe, (ground_cover)cover, cover_side, scratch))
+            return false;
+    }
+    survey fine;
+    return survey_make(&fine, &p->terrain, &part.window, part.texels, SURVEY_FOR_MAPS,
+                       p->options.threads, scratch) &&
+           ground_bake(p, &fine, maps, albedo, normals, p->options.threads) &&
+           ground_shade(p, part.window, albedo, part.texels, scratch);
+}
+
+bool scene_add_ground(midori_asset *scene, const package *p, ground_piece part, midori_level *level)
+{
+    uint32_t side = part.texels, image = scene->info.image_count;
     uint8_t *albedo = arena_push(&scene->memory, (size_t)side * side, 4),
             *normals = arena_push(&scene->memory, (size_t)side * side, 4);
+    midori_submesh *submesh = ARENA_NEW(&scene->memory, midori_submesh, 1);
     arena scratch = {0};
-    survey fine;
-    bool ok =
-        albedo && normals &&
-        survey_make(&fine, &p->terrain, side, SURVEY_FOR_MAPS, p->options.threads, &scratch) &&
-        ground_bake(p, &fine, albedo, normals, p->options.threads) &&
-        ground_shade(p, albedo, side, &scratch);
+    bool ok = !scene->memory.failed && bake_ground(p, part, albedo, normals, &scratch) &&
+              ground_mesh(level, &p->maps, part.window, part.vertices, &scene->memory);
     arena_free(&scratch);
-    scene->images[0] =
+    if (!ok) return false;
+    scene->images[image] =
         (midori_image){.name = "ground_albedo", .width = side, .height = side, .pixels = albedo};
-    scene->images[1] = (midori_image){.name = "ground_normal",
-                                      .width = side,
-                                      .height = side,
-                                      .pixels = normals,
-                                      .is_normal_map = true};
-    scene->materials[0] = (midori_material){.name = slot_formats[SLOT_TERRAIN].name,
-                                            .role = MIDORI_ROLE_HOST,
-                                            .color = {1.0f, 1.0f, 1.0f},
-                                            .roughness = 1.0f,
-                                            .specular = 0.2f,
-                                            .color_image = 0,
-                                            .normal_image = 1};
-    scene->info.image_count = GROUND_IMAGES;
-    scene->info.material_count = 1;
-    return ok;
+    scene->images[image + 1] = (midori_image){.name = "ground_normal",
+                                              .width = side,
+                                              .height = side,
+                                              .pixels = normals,
+                                              .is_normal_map = true};
+    scene->info.image_count += 2;
+    *submesh = *level->submeshes;
+    submesh->material = scene->info.material_count++;
+    level->submeshes = submesh;
+    scene->materials[submesh->material] = (midori_material){.name = slot_formats[SLOT_TERRAIN].name,
+                                                            .role = MIDORI_ROLE_HOST,
+                                                            .color = {1.0f, 1.0f, 1.0f},
+                                                            .roughness = 1.0f,
+                                                            .specular = 0.2f,
+                                                            .color_image = image,
+                                                            .normal_image = image + 1};
+    return true;
 }
 
 /* Layers with cards share an atlas, and a tree's variants their maps. */
@@ -55,10 +74,9 @@ static uint32_t share_image(midori_asset *scene, const midori_asset *from, uint3
     return slot;
 }
 
-bool scene_begin(midori_asset *scene, const package *p, uint32_t largest_ground,
-                 uint32_t *first_materials)
+bool scene_begin(midori_asset *scene, const package *p, uint32_t *first_materials)
 {
-    size_t materials = 1, images = GROUND_IMAGES;
+    size_t materials = GROUND_PIECES, images = 2 * materials;
     for (uint32_t set = 0; set < p->scatter.set_count; set++) {
         materials += asset_of_set(p, set)->info.material_count;
         images += asset_of_set(p, set)->info.image_count;
@@ -68,7 +86,7 @@ bool scene_begin(midori_asset *scene, const package *p, uint32_t largest_ground,
                        .info = {.name = p->recipe->name, .wind = MIDORI_WIND_UV, .cell_count = 1}};
     scene->materials = ARENA_NEW(&scene->memory, midori_material, materials);
     scene->images = ARENA_NEW(&scene->memory, midori_image, images);
-    if (scene->memory.failed || !bake_ground(scene, p, largest_ground)) return false;
+    if (scene->memory.failed) return false;
     for (uint32_t set = 0; set < p->scatter.set_count; set++) {
         const midori_asset *from = asset_of_set(p, set);
         first_materials[set] = scene->info.material_count;
@@ -129,19 +147,23 @@ bool scene_assemble(midori_asset *scene, const package *p, midori_error *error)
     *scene = (midori_asset){0};
     uint64_t count = 0;
     for (uint32_t set = 0; set < p->scatter.set_count; set++) count += p->scatter.sets[set].count;
-    if (count > MOST_SCENE_INSTANCES || p->maps.side > MOST_PREVIEW_SIDE) {
+    if (count > MOST_SCENE_INSTANCES)
         return FAIL(error, MIDORI_ERROR_BUDGET, "",
-                    "a scene holds at most %d instances, and maps of %d pixels; this has %" PRIu64
-                    " and %u",
-                    MOST_SCENE_INSTANCES, MOST_PREVIEW_SIDE, count, p->maps.side);
-    }
+                    "%" PRIu64 " instances are too many for a scene (limit %d)", count,
+                    MOST_SCENE_INSTANCES);
+    if (p->maps.side > MIDORI_MAX_MESH_RESOLUTION)
+        return FAIL(error, MIDORI_ERROR_INVALID, "map_resolution", "must be at most %d for a scene",
+                    MIDORI_MAX_MESH_RESOLUTION);
     uint32_t first_materials[MOST_SETS];
-    if (!scene_begin(scene, p, MOST_GROUND_SIDE, first_materials)) return fail_out_of_memory(error);
+    if (!scene_begin(scene, p, first_materials)) return fail_out_of_memory(error);
     mesh_copies *copies = ARENA_ZERO(&scene->memory, mesh_copies, p->scatter.set_count + 1);
     scene->instances = copies;
     scene->levels = ARENA_NEW(&scene->memory, midori_level, p->scatter.set_count + 1);
-    bool ok = copies && scene->levels &&
-              ground_mesh(scene->levels, &p->maps, p->maps.size, p->maps.side, &scene->memory);
+    ground_piece ground = {
+        {.size = p->maps.size},
+        p->maps.side,
+        (uint32_t)clamp_f(TEXELS_IN_A_METRE * p->maps.size, LEAST_GROUND_SIDE, MOST_GROUND_SIDE)};
+    bool ok = copies && scene->levels && scene_add_ground(scene, p, ground, scene->levels);
     scene->info.level_count = 1;
     for (uint32_t set = 0; ok && set < p->scatter.set_count; set++)
         ok = !p->scatter.sets[set].count || add_set(scene, copies, p, set, first_materials[set]);

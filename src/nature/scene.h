@@ -13,10 +13,18 @@ bool scene_flatten(midori_asset *scene, const package *p, midori_error *error);
 
 /* ---- Shared by the two ---- */
 
-/* Gives the scene the ground's material, in slot 0, and then those of every prototype.
- * `largest_ground` is in pixels. `first_materials` gets where each set's start. */
-bool scene_begin(midori_asset *scene, const package *p, uint32_t largest_ground,
-                 uint32_t *first_materials);
+/* Gives the scene the materials of every prototype, and room for two of the ground's.
+ * `first_materials` gets where each set's start. */
+bool scene_begin(midori_asset *scene, const package *p, uint32_t *first_materials);
+
+/* A window of the ground, with a material and baked maps of its own. */
+typedef struct ground_piece {
+    tile_window window;
+    uint32_t vertices, texels; /* along a side */
+} ground_piece;
+
+bool scene_add_ground(midori_asset *scene, const package *p, ground_piece part,
+                      midori_level *level);
 
 enum { MOST_SETS = MOST_LAYERS + MOST_TREE_ENTRIES * MOST_TREE_VARIANTS };
 

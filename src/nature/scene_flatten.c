@@ -8,8 +8,11 @@
 #define LARGEST_WINDOW 80.0f
 #define FARTHEST_EYE 14.0f /* from the centre, along each axis */
 #define GROUND_CELL 0.25f
-#define ELBOW_ROOM 1.2f /* nothing is drawn that the viewer would stand in */
-#define TREE_ROOM 3.0f
+#define ELBOW_ROOM 1.2f  /* nothing is drawn that the viewer would stand in */
+#define NEAR_GROUND 5.5f /* ahead of the viewer, it has a finer texture */
+#define NEAR_LIFT 0.002f
+#define TREE_ROOM 1.5f
+#define CLEAR_VIEW 6.0f /* to the nearest tree in sight, which is far enough */
 
 #define OVER_GRASS                                                                                 \
     2.0f /* the eye's least height over that of the grass, or it would see nothing else */
@@ -22,17 +25,15 @@
 #define OPEN_EXPOSURE 0.78f
 #define EXPOSURE_AMONG_TREES 1.15f
 
-enum {
-    MOST_VERTICES = 2500000,
-    LARGEST_GROUND = 2048 /* pixels: the most that the preview keeps */
-};
+enum { MOST_VERTICES = 2500000, FAR_TEXELS = 1280, NEAR_TEXELS = 2048, LEAST_CELLS = 64 };
 
 typedef struct flattener {
     const package *package;
     midori_asset *scene;
     float half;  /* of the window */
     float reach; /* in which cover is drawn */
-    bool fills;  /* otherwise it only counts */
+    midori_level far_ground, near_ground;
+    bool fills; /* otherwise it only counts */
     midori_level whole;
     vec3 *positions, *normals;
     vec2 *uvs;
@@ -101,11 +102,14 @@ static const midori_level *level_for(const flattener *f, uint32_t set, const sca
 }
 
 /* False if there is too much to draw. */
-static bool add_all(flattener *f, const midori_level *ground, const uint32_t *first_materials)
+static bool add_all(flattener *f, const uint32_t *first_materials)
 {
     const scatter *s = &f->package->scatter;
     f->whole = (midori_level){0};
-    add_copy(f, ground, &(scatter_record){.height = 1.0f, .width = 1.0f}, 0, v3(1.0f, 1.0f, 1.0f));
+    const vec3 white = {1.0f, 1.0f, 1.0f};
+    add_copy(f, &f->far_ground, &(scatter_record){.height = 1.0f, .width = 1.0f}, 0, white);
+    add_copy(f, &f->near_ground,
+             &(scatter_record){.position.y = NEAR_LIFT, .height = 1.0f, .width = 1.0f}, 0, white);
     for (uint32_t set = 0; set < s->set_count; set++) {
         for (uint32_t c = 0; c < scatter_chunk_count(s); c++) {
             const scatter_chunk *chunk = &s->sets[set].chunks[c];
@@ -136,11 +140,39 @@ static bool make_room(flattener *f)
     return f->fills = !memory->failed;
 }
 
-/* From near a corner, along the diagonal. */
+/* How far the view along the diagonal is clear of trees, from that far along each axis. */
+static float clear_view(const scatter *s, float corner)
+{
+    float nearest = CLEAR_VIEW;
+    for (const scatter_set *set = s->sets + s->layer_count; set < s->sets + s->set_count; set++) {
+        for (const scatter_chunk *chunk = set->chunks; chunk < set->chunks + scatter_chunk_count(s);
+             chunk++) {
+            for (uint32_t i = 0; i < chunk->count; i++) {
+                vec3 at = chunk_records(chunk)[i].position;
+                if (max_f(at.x, at.z) < corner + TREE_ROOM)
+                    nearest = min_f(nearest, sqrtf(square(at.x - corner) + square(at.z - corner)));
+            }
+        }
+    }
+    return nearest;
+}
+
+/* Near a corner, or farther in if a tree is in the way. */
+static float choose_corner(const scatter *s, float window)
+{
+    const int steps = 16;
+    float outermost = min_f(0.44f * window, FARTHEST_EYE), best = outermost;
+    for (int i = 1; i < steps; i++) {
+        float corner = outermost * (1.0f - (float)i / (float)steps);
+        if (clear_view(s, corner) > clear_view(s, best)) best = corner;
+    }
+    return best;
+}
+
 static viewpoint viewpoint_for(const package *p, float window, const midori_level *ground,
                                const midori_image *albedo)
 {
-    float corner = min_f(0.44f * window, FARTHEST_EYE), eye = min_f(EYE_HEIGHT, 0.3f * window);
+    float corner = choose_corner(&p->scatter, window), eye = min_f(EYE_HEIGHT, 0.3f * window);
     if (p->terrain.grass) eye = max_f(eye, OVER_GRASS * p->terrain.grass->height);
     viewpoint view = {
         .eye = {corner, survey_lowest(&p->maps, (vec2){corner, corner}, 0.0f) + eye, corner},
@@ -154,21 +186,37 @@ static viewpoint viewpoint_for(const package *p, float window, const midori_leve
     return view;
 }
 
+/* The near piece lies just over whole cells of the far one. */
+static bool add_grounds(flattener *f, float window)
+{
+    midori_asset *scene = f->scene;
+    uint32_t cells = max_u((uint32_t)(window / GROUND_CELL), LEAST_CELLS);
+    if (!scene_add_ground(scene, f->package,
+                          (ground_piece){{.size = window}, cells + 1, FAR_TEXELS}, &f->far_ground))
+        return false;
+    scene->viewpoint = viewpoint_for(f->package, window, &f->far_ground,
+                                     &scene->images[scene->info.image_count - 2]);
+
+    float cell = window / (float)cells;
+    uint32_t last = (uint32_t)((scene->viewpoint.eye.x + f->half) / cell),
+             near_cells = (uint32_t)min_f(NEAR_GROUND / cell, (float)last);
+    float center = ((float)last - 0.5f * (float)near_cells) * cell - f->half;
+    return scene_add_ground(
+        scene, f->package,
+        (ground_piece){{{center, center}, (float)near_cells * cell}, near_cells + 1, NEAR_TEXELS},
+        &f->near_ground);
+}
+
 bool scene_flatten(midori_asset *scene, const package *p, midori_error *error)
 {
     uint32_t first_materials[MOST_SETS];
     float window = min_f(p->recipe->size, LARGEST_WINDOW);
-    midori_level ground;
-    if (!scene_begin(scene, p, LARGEST_GROUND, first_materials) ||
-        !ground_mesh(&ground, &p->maps, window, max_u((uint32_t)(window / GROUND_CELL), 64),
-                     &scene->memory))
-        return fail_out_of_memory(error);
-    scene->viewpoint = viewpoint_for(p, window, &ground, scene->images);
-
     flattener f = {.package = p, .scene = scene, .half = 0.5f * window, .reach = LARGEST_WINDOW};
-    while (!add_all(&f, &ground, first_materials)) f.reach *= 0.75f;
+    if (!scene_begin(scene, p, first_materials) || !add_grounds(&f, window))
+        return fail_out_of_memory(error);
+    while (!add_all(&f, first_materials)) f.reach *= 0.75f;
     if (!make_room(&f)) return fail_out_of_memory(error);
-    add_all(&f, &ground, first_materials);
+    add_all(&f, first_materials);
     f.whole.positions = (const float *)f.positions;
     f.whole.normals = (const float *)f.normals;
     f.whole.tangents = (const float *)f.tangents;

@@ -11,13 +11,15 @@ typedef struct site_finder {
     crack_cells cells;
     const patch_clearing *clearings[MOST_CLEARINGS]; /* those that reach the rectangle */
     uint32_t clearing_count;
+    float reach; /* of an obstacle, all of which must be out of them */
 } site_finder;
 
 static bool is_cleared(const site_finder *f, const spot *s)
 {
     for (uint32_t i = 0; i < f->clearing_count; i++) {
         const patch_clearing *c = f->clearings[i];
-        if (square((float)(s->x - c->x)) + square((float)(s->z - c->z)) <= square(c->radius))
+        if (square((float)(s->x - c->x)) + square((float)(s->z - c->z)) <=
+            square(c->radius + f->reach))
             return true;
     }
     return false;
@@ -49,12 +51,15 @@ void sites_find(writer *sites, const scatter *s, const scatter_sort *sort, world
     site_finder f; /* not cleared: it is large */
     f.terrain = t, f.sort = sort, f.sites = sites, f.cells = terrain_crack_cells(t),
     f.clearing_count = 0;
+    f.reach = sort->kind >= COVER_ROCK
+                  ? LARGEST_WIDTH * (sort->footprint.radius + sort->footprint.half_length)
+                  : 0.0f;
     const patch_mask *mask = &t->recipe->scatter_mask;
     for (const patch_clearing *c = mask->clearings; c < mask->clearings + mask->clearing_count;
          c++) {
-        double x = c->x, z = c->z;
-        if (x + c->radius >= world.left && x - c->radius <= world.right &&
-            z + c->radius >= world.top && z - c->radius <= world.bottom)
+        double x = c->x, z = c->z, out = c->radius + f.reach;
+        if (x + out >= world.left && x - out <= world.right && z + out >= world.top &&
+            z - out <= world.bottom)
             f.clearings[f.clearing_count++] = c;
     }
     pattern_visit(s->pattern, sort->key, sort->rate, world, consider, &f);

@@ -43,7 +43,7 @@ static void begin_rows(height_rows *h, const surveyor *job, double shift, int no
     for (int i = 0; i < noise_count; i++)
         h->noises[i] = noise_rows_begin(&t->noises[i], h->xs, count, memory);
     for (uint32_t i = 0; i < count && !memory->failed; i++) {
-        h->xs[i] = survey_world_coordinate(job->survey, t->tile_x, i) + shift;
+        h->xs[i] = survey_world_coordinate(job->survey, job->survey->origin_x, i) + shift;
         h->fades_x[i] = terrain_fade(t, h->xs[i] - t->center_x);
     }
 }
@@ -135,7 +135,7 @@ static void survey_band(void *user, uint32_t band, uint32_t worker)
     (void)worker;
     surveyor *job = user;
     survey *s = job->survey;
-    float step = max_f(s->size / 512.0f, 0.01f);
+    float step = max_f(job->terrain->recipe->size / 512.0f, 0.01f);
     arena scratch = {0};
     height_rows here, along_x, along_z;
     begin_rows(&here, job, 0.0, TERRAIN_NOISES, &scratch);
@@ -146,7 +146,7 @@ static void survey_band(void *user, uint32_t band, uint32_t worker)
     vec2 range = {3e38f, -3e38f};
     uint32_t end = scratch.failed ? 0 : min_u((band + 1) * job->band_rows, s->side);
     for (uint32_t row = band * job->band_rows; row < end; row++) {
-        double z = survey_world_coordinate(s, job->terrain->tile_z, row);
+        double z = survey_world_coordinate(s, s->origin_z, row);
         size_t first = (size_t)row * s->side;
         next_row(&here, z);
         next_row(&along_x, z);
@@ -167,12 +167,14 @@ static void survey_band(void *user, uint32_t band, uint32_t worker)
     arena_free(&scratch);
 }
 
-bool survey_make(survey *s, const terrain *t, uint32_t side, survey_use use, uint32_t threads,
-                 arena *memory)
+bool survey_make(survey *s, const terrain *t, const tile_window *window, uint32_t side,
+                 survey_use use, uint32_t threads, arena *memory)
 {
     size_t count = (size_t)side * side;
     *s = (survey){.side = side,
-                  .size = t->recipe->size,
+                  .size = window ? window->size : t->recipe->size,
+                  .origin_x = window ? (t->center_x + window->center.x) / window->size : t->tile_x,
+                  .origin_z = window ? (t->center_z + window->center.y) / window->size : t->tile_z,
                   .heights = ARENA_NEW(memory, float, count),
                   .masks = arena_push(memory, count, 4),
                   .litter = arena_push(memory, count, 1),

@@ -4,9 +4,16 @@
 
 #include "nature/terrain.h"
 
+/* A square of the tile. */
+typedef struct tile_window {
+    vec2 center;
+    float size;
+} tile_window;
+
 typedef struct survey {
     uint32_t side;
     float size;
+    double origin_x, origin_z; /* its centre in the world, in sizes: a whole tile's numbers */
     float *heights;
     vec2 range;     /* of the heights: least (x) and greatest (y) */
     uint8_t *masks; /* grass, moss, wetness, cracks */
@@ -18,9 +25,9 @@ typedef struct survey {
 
 typedef enum survey_use { SURVEY_FOR_MAPS, SURVEY_FOR_MESH } survey_use;
 
-/* False if memory runs out. */
-bool survey_make(survey *s, const terrain *t, uint32_t side, survey_use use, uint32_t threads,
-                 arena *memory);
+/* Of the whole tile if `window` is NULL. False if memory runs out. */
+bool survey_make(survey *s, const terrain *t, const tile_window *window, uint32_t side,
+                 survey_use use, uint32_t threads, arena *memory);
 
 /* In the tile. */
 static inline float survey_coordinate(const survey *s, uint32_t index)
@@ -29,11 +36,11 @@ static inline float survey_coordinate(const survey *s, uint32_t index)
 }
 
 /* Worked out from the tile's number, so that both tiles at an edge get the same bits. */
-static inline double survey_world_coordinate(const survey *s, double tile, uint32_t index)
+static inline double survey_world_coordinate(const survey *s, double origin, uint32_t index)
 {
-    return (tile + ((double)index / (s->side - 1) - 0.5)) * s->size;
+    return (origin + ((double)index / (s->side - 1) - 0.5)) * s->size;
 }
 
 /* A height that no part of the disc is under, however the cells are cut into triangles, and exact
- * on a plane. The disc's centre is in the tile. */
+ * on a plane. The survey is of a whole tile, in which the disc's centre lies. */
 float survey_lowest(const survey *s, vec2 center, float radius);

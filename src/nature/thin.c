@@ -4,8 +4,10 @@
 
 #define EVERY_RANK ((uint64_t)UINT32_MAX + 1)
 
-/* This share of the tile's limit is split evenly, so that a few logs outlast a lot of grass. */
+/* Shares of the tile's limit that are split evenly before the rest: among all layers, so that a few
+ * flowers outlast a lot of grass; and among rocks and logs, whose places plants have left bare. */
 #define EVEN_SHARE 0.2
+#define SOLIDS_SHARE 0.4
 
 static uint64_t count_under(const scatter_chunk *chunks, uint32_t chunk_count, uint64_t rank)
 {
@@ -30,11 +32,20 @@ static uint64_t rank_for(const scatter_chunk *chunks, uint32_t chunk_count, uint
     return fits;
 }
 
+/* How many a layer may keep whatever the others want. */
+static uint64_t assured_for(const scatter *s, const scatter_set *set)
+{
+    uint32_t solids = 0;
+    for (uint32_t i = 0; i < s->layer_count; i++) solids += s->sorts[i].obstacles != NULL;
+    return (uint64_t)(s->tile_limit *
+                      (EVEN_SHARE / s->layer_count +
+                       (set->sort->obstacles ? SOLIDS_SHARE / max_u(solids, 1) : 0.0)));
+}
+
 void scatter_thin(scatter *s)
 {
     uint32_t chunks = scatter_chunk_count(s);
     uint64_t counts[MOST_LAYERS], spare = s->tile_limit, over = 0;
-    uint64_t assured = (uint64_t)(EVEN_SHARE * s->tile_limit / max_u(s->layer_count, 1));
     for (uint32_t i = 0; i < s->set_count; i++) {
         scatter_set *set = &s->sets[i];
         set->rank_limit = EVERY_RANK;
@@ -47,10 +58,12 @@ void scatter_thin(scatter *s)
         counts[i] = set->rank_limit == EVERY_RANK
                         ? set->wanted
                         : count_under(set->chunks, chunks, set->rank_limit);
+        uint64_t assured = assured_for(s, set);
         spare -= counts[i] < assured ? counts[i] : assured;
         over += counts[i] < assured ? 0 : counts[i] - assured;
     }
     for (uint32_t i = 0; i < s->layer_count && over > spare; i++) {
+        uint64_t assured = assured_for(s, &s->sets[i]);
         if (counts[i] <= assured) continue;
         uint64_t share = (counts[i] - assured) * spare / over;
         s->sets[i].rank_limit =

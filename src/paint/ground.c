@@ -127,9 +127,10 @@ static bool paint_litter(const canvas *c, const nature_patch *recipe, random_key
     return true;
 }
 
-bool ground_paint(surface_maps *maps, const nature_patch *recipe, ground_cover cover, arena *memory)
+bool ground_paint(surface_maps *maps, const nature_patch *recipe, ground_cover cover, uint32_t side,
+                  arena *memory)
 {
-    uint32_t side = recipe->soil.texture_resolution & ~1u;
+    side &= ~1u;
     random_key key = key_for(recipe->seed, hash_fnv1a(ground_cover_names[cover]));
     canvas c = begin_maps(maps, side, cover == GROUND_LITTER ? side / 2 : side, memory);
     if (memory->failed) return false;

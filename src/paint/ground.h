@@ -19,7 +19,7 @@ typedef struct surface_maps {
 vec3 ground_color(const nature_patch *recipe, ground_cover cover);
 
 /* These are false if memory runs out. */
-bool ground_paint(surface_maps *maps, const nature_patch *recipe, ground_cover cover,
+bool ground_paint(surface_maps *maps, const nature_patch *recipe, ground_cover cover, uint32_t side,
                   arena *memory);
 
 /* Pale, for vertex colours to tint. */

@@ -47,18 +47,18 @@ WIDE_KERNEL static void stone(bark_surface *restrict s, const bark_place *p)
     field stains = field_noise(p, (grid){5, 6}, 3, 0.7f);
     field grain = field_noise(p, (grid){37, 41}, ALL_OCTAVES, 0.85f);
     bark_place rough = place_warp(p, &stains, 0.02f, &grain, 0.005f);
-    mosaic chips = field_mosaic(&rough, (grid){8, 9});
+    mosaic chips = field_mosaic(&rough, (grid){4, 11});
     for (int i = 0; i < BARK_RUN; i++) {
         float pick = chips.pick.at[i], stain = stains.at[i], fine = grain.at[i],
               edge = chips.edge.at[i];
         float tilt = chips.du.at[i] * (2.0f * pick - 1.0f) +
                      chips.dv.at[i] * (2.0f * fract(13.0f * pick) - 1.0f);
-        float crack = ramp(0.005f, 0.0f, edge) * ramp(0.1f, 0.5f, stain);
+        float crack = ramp(0.004f, 0.0f, edge) * ramp(0.3f, 0.6f, stain);
         float spot = ramp(0.45f, 0.65f, 0.45f * fine - 0.75f * stain);
-        s->height.at[i] =
-            34.0f * tilt * ramp(0.0f, 0.012f, edge) + 9.0f * stain + 1.7f * fine - 4.0f * crack;
+        s->height.at[i] = 30.0f * tilt * ramp(0.0f, 0.02f, edge) * ramp(-0.3f, 0.3f, stain) +
+                          9.0f * stain + 2.1f * fine - 4.0f * crack;
         s->tone.at[i] =
-            0.97f + 0.06f * stain + 0.075f * fine + 0.07f * pick - 0.25f * crack + 0.12f * spot;
+            0.97f + 0.06f * stain + 0.1f * fine + 0.07f * pick - 0.25f * crack + 0.12f * spot;
         s->warmth.at[i] = 0.6f * stain + 0.3f * pick - 0.1f;
         s->lichen.at[i] = 1.5f * spot;
         s->patch.at[i] = s->pick.at[i] = 0.0f;

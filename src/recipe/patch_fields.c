@@ -130,7 +130,7 @@ static const field clearing_item = {NUMBERS(3, number_item)};
 static const field mask_rows[] = {
     TEXT(path, "A grey PNG, relative to the patch. Its top row lies at z_max.", GIVEN(has_path)),
     {AT(extent), NUMBERS(4, number_item), GIVEN(has_extent),
-     .derived = "with `path`, the patch; otherwise everywhere",
+     .derived = "with `path`, the tile; otherwise everywhere",
      .help = "x_min, z_min, x_max, z_max. Nothing grows outside it."},
     LIST(clearings, clearing_count, clearing_item, "Circles that stay bare, as x, z, radius.",
          .most_items = MOST_CLEARINGS),

@@ -55,8 +55,15 @@ test('an edited manifest or a link cannot make it delete anything else', () => {
   folder.write('out/midori_nature.json', JSON.stringify({ ...manifest, written_files: undefined, named }));
   const again = new Package(second, '--no-prototypes --no-scatter', { folder });
   assert.deepEqual(again.warnings, []);
+  assert.match(folder.error('nature -p patch.toml -o out', 4).message, /out\/prototypes" is in the way/);
   assert.equal(folder.list('moved').length, 6);
   assert.deepEqual(['secret.png', 'out/notes.txt', 'out/instances'].map((name) => fs.existsSync(folder.path(name))), [true, true, false]);
+});
+
+test('a scene may take the place of a file that the package no longer has', () => {
+  const { folder } = new Package(first);
+  folder.run('nature -p patch.toml -o out --set patch.size=3 --no-preview --scene out/preview_tile.glb');
+  assert.ok(folder.document('out/preview_tile.glb').images.some(({ name }) => name === 'ground_albedo'));
 });
 
 test('a failure leaves the folder as it was', () => {
@@ -66,12 +73,14 @@ test('a failure leaves the folder as it was', () => {
   assert.equal(folder.shell('ulimit -f 40; "$0" nature -p patch.toml -o out').status, 4);
   assert.match(folder.error('nature -p patch.toml -o out --scene out/preview_tile.glb', 4).message, /would replace/);
   assert.match(folder.error('nature -p patch.toml -o out --preview patch.toml', 4).message, /would replace/);
+  assert.match(folder.error('nature -p patch.toml -o out --scene ./a --preview a', 4).message, /the same file/);
+  assert.match(folder.error('nature -p patch.toml -o out --set scatter_mask.path=out/maps/grass_density.png', 4).message, /which the run reads/);
   folder.error('nature -p patch.toml -o new/out --set scatter_mask.path=missing.png', 4);
   assert.deepEqual(folder.snapshot(), before);
 });
 
 test("a file that is not the earlier package's is never overwritten", () => {
-  for (const [name, text] of [['maps/height_u16.png', 'mine'], ['midori_nature.json', '{"mine":true}']]) {
+  for (const [name, text] of [['maps/height_u16.png', 'mine'], ['midori_nature.json', '{"mine":true}'], ['midori_nature.json', 'notes']]) {
     const folder = new Folder();
     folder.write(`out/${name}`, text);
     const before = folder.snapshot();
@@ -79,7 +88,7 @@ test("a file that is not the earlier package's is never overwritten", () => {
     assert.deepEqual(folder.snapshot(), before);
   }
   const { folder } = new Package(first);
-  folder.write('out/midori_nature.json', '{"cut sh');
+  folder.write('out/midori_nature.json', folder.read('out/midori_nature.json').subarray(0, 500));
   assert.match(new Package(first, [], { folder }).warnings[0], /earlier manifest is damaged/);
 });
 
@@ -93,12 +102,14 @@ for (const [flags, status, message] of [
   ['-p meadow --scatter-chunk-size 0.05', 3, /more than 200000 chunks/],
   ['-p meadow --set patch.size=8000', 3, /places to try.*limit 40000000/],
   ['-p meadow --set patch.size=9000', 3, /patch.size: must be in/],
+  ['-p meadow --scene a.glb --map-resolution 2050', 2, /at most 2049/],
+  ['-p meadow --scatter-chunk-size 0.001', 2, /--scatter-chunk-size must be at least 0.01/],
   ['-p meadow --tile 1.5,0', 2, /two whole numbers/],
   ['-p meadow --profile desktop', 2, /mobile/],
   ['-p meadow --heightmap a.png', 2, /needs --height-range/],
   ['-p meadow --height-range 0,1', 2, /needs --heightmap/],
   ['-p meadow --heightmap a.png --height-range 0,1', 4, /cannot read "a.png"/],
-  ['-p meadow --heightmap /dev/null --height-range 0,1', 3, /heightmap: not a PNG/],
+  ['-p meadow --heightmap /dev/null --height-range 0,1', 3, /heightmap "\/dev\/null": not a PNG/],
   ['-p meadow --set trees[0].species=oka', 3, /trees\[0\].species: "oka" is not a built-in/],
   ['-p meadow --set trees[0].species=oak --set trees[0].state=wet', 3, /trees\[0\].species: "oak": states.wet: unknown state/],
 ]) {

@@ -68,6 +68,12 @@ test('nothing lies in a rock or a log, not even another', async () => {
   }
 });
 
+test('rocks that have no room say so, and are thinned after plants, which have left their places bare', () => {
+  assert.match(new Package(patch(layer('rock', { density: 2 }) + UNLIMITED)).warnings[0], /room for only about \d\d?% of the density of "rock"/);
+  const body = layer('grass', { density: 1 }) + layer('rock');
+  assert.deepEqual(new Package(patch(body)).records(1), new Package(patch(body + UNLIMITED)).records(1));
+});
+
 test('nothing lies in a crack', () => {
   const cracks = table('soil.cracks', { enabled: true, amount: 1, channel_width: 0.12, warp: 0.3 });
   const p = new Package(patch(cracks + layer('grass', { density: 1 }) + layer('rock', { width: 0.1 }) + UNLIMITED,
@@ -85,6 +91,9 @@ test("the mask's top row lies at z_max, and nothing grows outside it or in a cle
   assert.deepEqual(p.manifest.scatter_mask, mask);
   assert.ok(p.records().length > 900);
   for (const r of p.records()) assert.ok(r.x >= -6 && r.x <= 4 && r.z >= 0 && r.z <= 6 && apart(r, { x: 0, z: 3 }) > 1.5);
+  assert.ok(p.records(1).every((rock) => apart(rock, { x: 0, z: 3 }) > 1.5 + 0.3));
+  const tile = new Package(patch(layer('grass') + table('scatter_mask', { path: 'mask.png' })), '--tile 3,0', { folder });
+  assert.ok(tile.records().length > 100 && tile.records().every((r) => r.z > 0), 'without an extent it lies over the tile');
 });
 
 test('layers of one kind have their own drifts and their own files', () => {
@@ -122,7 +131,9 @@ for (const [name, flags, soil, deepest] of [
     const grounds = [[p.heights(), p.manifest.map_resolution], [(i, j) => preview[j * side + i][1], side]];
     for (const [index, { lods, kind }] of p.manifest.prototypes.entries()) {
       const feet = [[0, 0, 0], ...(await p.mesh(lods[0].file)).POSITION.filter(([, y]) => y <= 0)];
-      assert.ok(p.records(index).length > 3, kind);
+      const isLeftOut = flags !== '' && (kind === 'moss' || kind === 'litter');
+      assert.equal(p.warnings.some((warning) => warning.startsWith(`most of "${kind}" was left out`)), isLeftOut);
+      assert.equal(p.records(index).length > 3, !isLeftOut, kind);
       for (const record of p.records(index)) {
         assert.ok(lowestOn(...grounds[0], record.x, record.z) - record.y < deepest, `${kind} is buried`);
         for (const [x, y, z] of feet.map((foot) => placed(foot, record)).filter(([x, , z]) => Math.max(Math.abs(x), Math.abs(z)) <= 8)) {

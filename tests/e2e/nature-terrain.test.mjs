@@ -142,6 +142,13 @@ test("a heightmap is the ground, and the package's own comes back unchanged", ()
   assert.deepEqual(again.read('maps/height_u16.png'), p.read('maps/height_u16.png'));
 });
 
+test('a coarse heightmap keeps its peak', () => {
+  const folder = new Folder();
+  folder.write('peak.png', greyPng(7, (u, v) => Number(u === 0.5 && v === 0.5)));
+  const p = new Package(patch(''), '--heightmap peak.png --height-range 0,4', { folder });
+  assert.equal(p.heights()(18, 18), 4);
+});
+
 test('one heightmap serves a world of tiles', () => {
   const folder = new Folder();
   folder.write('world.png', greyPng(129, (u, v) => 0.5 + 0.4 * Math.sin(9 * u) * Math.cos(5 * v)));
@@ -151,7 +158,7 @@ test('one heightmap serves a world of tiles', () => {
     const [left, right] = [a.image(file), b.image(file)];
     for (let row = 0; row < 65; row++) assert.equal(left.at(64, row), right.at(0, row));
   }
-  assert.match(folder.error(`nature -p patch.toml ${flags} 2,0`, 3).message, /heightmap_extent: .*the whole tile/);
+  assert.match(folder.error(`nature -p patch.toml ${flags} 2,0`, 2).message, /--heightmap-extent .*the whole tile/);
 });
 
 test('the soil, moss and litter maps repeat without a seam', () => {

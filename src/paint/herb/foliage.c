@@ -92,18 +92,21 @@ void draw_branch(sketch *s)
     add_leaves_along(s, &main, 0.4f, leaf, 1.05f);
 }
 
-/* A ragged round mat of tufts, from above, which reaches the card's foot. */
+/* A ragged round mat of tufts, from above, cut off at the card's foot so that it meets the ground.
+ */
 void draw_moss(sketch *s)
 {
-    const int tufts = 150, shoots = 4;
+    const int tufts = 170, shoots = 4;
+    const vec2 middle = {0.0f, 0.27f};
     float bays = roll_signed(s->dice, PI);
     vec3 deep = v3_scale(sketch_green(s, 0.3f), 0.7f);
-    sketch_dot(s, (vec2){0.0f, 0.4f}, 0.64f, 0.74f, deep);
+    sketch_dot(s, middle, 0.7f, 0.76f, deep);
     for (int i = tufts; i-- > 0;) {
         float out = sqrtf(((float)i + roll_unit(s->dice)) / (float)tufts),
               angle = GOLDEN_ANGLE * (float)i;
-        vec2 at = step_from((vec2){0.0f, 0.4f}, heading(angle),
-                            out * (0.44f + 0.08f * sin_f(5.0f * angle + bays)));
+        vec2 at =
+            step_from(middle, heading(angle), out * (0.44f + 0.08f * sin_f(5.0f * angle + bays)));
+        if (at.y < 0.0f) continue;
         float hummock = 0.85f + 0.2f * sin_f(13.0f * at.x + bays) * sin_f(11.0f * at.y);
         vec3 green = sketch_green(s, 0.8f);
         green = sketch_vary(s, v3_scale(green, hummock), 0.22f);
