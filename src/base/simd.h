@@ -86,3 +86,8 @@ ALWAYS_INLINE f32x4 f4_sqrt(f32x4 a)
                    __builtin_sqrtf(a[3])};
 #endif
 }
+
+ALWAYS_INLINE f32x4 f4_magnitude(f32x4 a)
+{
+    return (f32x4)((i32x4)a & INT32_MAX);
+}

@@ -87,3 +87,8 @@ ALWAYS_INLINE void v3x4_store(float *to, size_t stride, vec3x4 a, f32x4 w)
     f4_store(to + 2 * stride, F4_SHUFFLE(xy23, zw23, 0, 1, 4, 5));
     f4_store(to + 3 * stride, F4_SHUFFLE(xy23, zw23, 2, 3, 6, 7));
 }
+
+ALWAYS_INLINE vec3x4 v3x4_minus(vec3x4 a, vec3x4 b)
+{
+    return (vec3x4){a.x - b.x, a.y - b.y, a.z - b.z};
+}

@@ -69,13 +69,17 @@ static uint32_t choose_rings(uint32_t widest, uint32_t *sides, uint32_t *rings)
     return triangles + sides[*rings - 1] - 2;
 }
 
+/* Joins two rings of vertices, stepping along whichever is behind. */
 static void stitch(mesh *m, uint32_t low, uint32_t low_sides, uint32_t high, uint32_t high_sides)
 {
+    uint32_t from = low, to = high;
     for (uint32_t a = 0, b = 0; a < low_sides || b < high_sides;) {
-        uint32_t from = low + a % low_sides, to = high + b % high_sides;
         bool along_low = b == high_sides ||
                          (a < low_sides && (2 * a + 1) * high_sides <= (2 * b + 1) * low_sides);
-        mesh_add_triangle(m, from, to, along_low ? low + ++a % low_sides : high + ++b % high_sides);
+        uint32_t next =
+            along_low ? low + (++a < low_sides ? a : 0) : high + (++b < high_sides ? b : 0);
+        mesh_add_triangle(m, from, to, next);
+        *(along_low ? &from : &to) = next;
     }
 }
 

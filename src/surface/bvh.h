@@ -47,11 +47,6 @@ ALWAYS_INLINE uint32_t take_lane(uint32_t *lanes)
     return lane;
 }
 
-ALWAYS_INLINE f32x4 f4_magnitude(f32x4 a)
-{
-    return (f32x4)((i32x4)a & INT32_MAX);
-}
-
 /* The least lane, in every lane. */
 ALWAYS_INLINE f32x4 f4_least(f32x4 a)
 {
@@ -63,11 +58,6 @@ ALWAYS_INLINE vec3x4 v3x4_choose(i32x4 mask, vec3x4 yes, vec3x4 no)
 {
     return (vec3x4){f4_select(mask, yes.x, no.x), f4_select(mask, yes.y, no.y),
                     f4_select(mask, yes.z, no.z)};
-}
-
-ALWAYS_INLINE vec3x4 v3x4_minus(vec3x4 a, vec3x4 b)
-{
-    return (vec3x4){a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
 /* Children that wait their turn, each with the least distance that anything in it can have. */

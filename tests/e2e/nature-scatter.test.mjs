@@ -136,7 +136,7 @@ for (const [name, flags, soil, deepest] of [
       assert.equal(p.records(index).length > 3, !isLeftOut, kind);
       for (const record of p.records(index)) {
         assert.ok(lowestOn(...grounds[0], record.x, record.z) - record.y < deepest, `${kind} is buried`);
-        for (const [x, y, z] of feet.map((foot) => placed(foot, record)).filter(([x, , z]) => Math.max(Math.abs(x), Math.abs(z)) <= 8)) {
+        for (const [x, y, z] of feet.map((foot) => placed(foot, record)).filter((at) => Math.max(Math.abs(at[0]), Math.abs(at[2])) <= 8)) {
           for (const ground of grounds) assert.ok(y - lowestOn(...ground, x, z) < 0.01, `${kind} hovers`);
         }
       }

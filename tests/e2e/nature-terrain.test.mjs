@@ -163,7 +163,7 @@ test('one heightmap serves a world of tiles', () => {
 
 test('the soil, moss and litter maps repeat without a seam', () => {
   const p = new Package(patch(cover, { side: 256 }), '--no-scatter');
-  const files = p.manifest.ground_textures.flatMap((cover) => [cover.albedo_file, cover.normal_file]);
+  const files = p.manifest.ground_textures.flatMap((maps) => [maps.albedo_file, maps.normal_file]);
   assert.equal(files.length, 6);
   for (const file of files) {
     const { at, width } = p.image(file);
