@@ -234,6 +234,26 @@ static void far_cards_are_seldom_edge_on_against_the_sky(void **state)
     }
 }
 
+static void far_cards_of_a_broad_crown_are_seldom_edge_on_from_above(void **state)
+{
+    (void)state;
+    static const char *const presets[] = {"oak", "maple", "cherry"};
+    for (size_t p = 0; p < COUNT_OF(presets); p++) {
+        order o = {.preset = presets[p], .seed = 1, .lod_preset = "balanced"};
+        specimen s = grow(o);
+        const midori_level *level = midori_asset_level(s.asset, 2);
+        const midori_submesh *leaves = submesh_of(s.asset, 2, MIDORI_ROLE_LEAVES);
+        float all = 0.0f, upright = 0.0f;
+        for (uint32_t i = 0; i < leaves->index_count; i += 3) {
+            vec3 face = face_of(level, level->indices + leaves->first_index + i);
+            all += v3_length(face);
+            if (fabsf(v3_unit(face).y) < 0.25f) upright += v3_length(face);
+        }
+        expect_between(o, 2, "upright share", upright / all, 0.0f, 0.1f);
+        discard(&s);
+    }
+}
+
 /* Mips are made as an engine would by default, with a box filter. */
 static void check_mips(const char *name, const midori_image *atlas, float cutoff)
 {
@@ -281,6 +301,7 @@ int main(void)
         cmocka_unit_test(the_finest_level_ignores_the_others),
         SURVEY(leaves_are_drawn_at_most_twice_their_size),
         SURVEY(far_cards_are_seldom_edge_on_against_the_sky),
+        SURVEY(far_cards_of_a_broad_crown_are_seldom_edge_on_from_above),
         SURVEY(foliage_survives_every_mip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -266,6 +266,27 @@ static void clumping_draws_masses_together(void **state)
                 0.65f * gap_between_masses("crown.clumping=0"));
 }
 
+#define STEERED_LIMBS                                                                              \
+    "crown.growth='steered'", "branches.level2={count=3, length=1}",                               \
+        "branches.level1={count=5, length=6, radius_model='pipe', radius_ratio=1, segments=14, "   \
+        "curve_variance=35}"
+
+static void heavy_limbs_swell_into_the_trunk_and_never_kink(void **state)
+{
+    (void)state;
+    skeleton s = grow_pole(OVERRIDES(STEERED_LIMBS));
+    for (const tube *limb = s.wood.tubes + 1; limb <= s.wood.tubes + 2; limb++) {
+        assert_true(limb->foot[1].radius > 1.35f * limb->foot[5].radius);
+        /* Past the collar, each bend is at least four radii wide. */
+        for (const hoop *h = limb->foot + 5; h + 2 < limb->tip; h++) {
+            vec3 before = v3_sub(h->center, h[-1].center), after = v3_sub(h[1].center, h->center);
+            float turn = v3_distance(v3_unit(before), v3_unit(after));
+            assert_true(4.0f * h[1].radius * turn < v3_length(after));
+        }
+    }
+    fell(&s);
+}
+
 static void a_dark_foot_has_a_ragged_edge(void **state)
 {
     (void)state;
@@ -527,6 +548,7 @@ int main(void)
         cmocka_unit_test(dieback_leaves_bare_stubs_low_in_the_crown),
         cmocka_unit_test(stubs_end_bluntly),
         cmocka_unit_test(clumping_draws_masses_together),
+        cmocka_unit_test(heavy_limbs_swell_into_the_trunk_and_never_kink),
         cmocka_unit_test(a_dark_foot_has_a_ragged_edge),
         cmocka_unit_test(whorls_stay_level_on_a_leaning_trunk),
         cmocka_unit_test(a_spire_ends_in_a_leader),

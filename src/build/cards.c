@@ -9,11 +9,22 @@
 #define DOME_FLATNESS 0.14f /* gained halfway up the crown, and twice that at its top */
 #define EVENING_OUT 0.8f
 
-#define RIM_FROM 0.35f /* of the crown's radius */
-#define RIM_TO 0.7f
-#define FIN_TURN 0.8f
-#define FIN_PITCH 0.7f /* upright fins would be a star of spikes from above */
+#define RIM_FROM 0.25f /* of the crown's radius */
+#define RIM_TO 0.6f
+#define FIN_TURN 1.15f
+#define AXIS_YIELD 0.55f
+#define FIN_PITCH 0.6f /* upright fins would be a star of spikes from above */
 #define FIN_REACH 0.8f /* how far a card that runs around the crown is turned out of it */
+
+#define LEAST_LEAN 0.56f /* |normal.y| of a large card */
+#define MOST_LEAN 0.72f
+#define LEANT_TWIST 0.45f /* of its own; all of it would stand one half upright again */
+#define COLUMN_LEAN 0.45f /* of LEAST_LEAN */
+/* The mean |axis.y| of cards that hang or stand together, as in a curtain or a plume. */
+#define PLUMB_FROM 0.55f
+#define PLUMB_TO 0.9f
+#define NARROW_SPRIG 0.7f /* width over length */
+#define HEM 0.6f          /* below the middle, of half the crown's height */
 
 #define TIERING 4.0f /* how much more height counts than breadth, between thin, level cards */
 
@@ -175,12 +186,12 @@ static uint32_t choose_cell(const kit *k, organ_sort sort, float area, uint32_t 
 /* A large card leans toward its members' mean slope (`flatness` is their mean |normal.y|), or a few
  * would cover by luck, and a level one would be a spike from the side. Upright cards hide one
  * another from the side but hardly from above, so theirs lies flatter, as a tile on the dome. */
-static void tip_toward_sky(card *c, vec3 outward, float flatness, uint32_t members)
+static void tip_toward_sky(card *c, vec3 outward, float flatness, float pitch, uint32_t members)
 {
     float upright = saturate((EVEN_FLATNESS - flatness) / CLEARLY_UPRIGHT);
     float facing = upright > 0.5f ? c->normal.x * outward.x + c->normal.z * outward.z : c->normal.y;
     vec3 upper = v3_scale(c->normal, facing < 0.0f ? -1.0f : 1.0f);
-    float wanted = flatness + RIM_FLATNESS + upright * DOME_FLATNESS * (1.0f + outward.y);
+    float wanted = flatness + RIM_FLATNESS + pitch * upright * DOME_FLATNESS * (1.0f + outward.y);
     float rise = lerp(EVENING_OUT, 1.0f, upright) * (1.0f - 1.0f / sqrtf((float)members)) *
                  (wanted - upper.y);
     vec3 hinge = v3_unit_or(v3(-upper.z, 0.0f, upper.x), c->axis);
@@ -191,7 +202,7 @@ static void tip_toward_sky(card *c, vec3 outward, float flatness, uint32_t membe
 /* A card that faces out of the crown is edge-on just when it is on the outline, a shard against
  * the sky. One that stands out like a fin is edge-on only in front of other foliage. `outward` is
  * 1 long on the crown's surface. */
-static void turn_to_fin(card *c, vec3 outward, uint32_t members)
+static void turn_to_fin(card *c, vec3 outward, float plumb, uint32_t members)
 {
     float out = sqrtf(square(outward.x) + square(outward.z));
     if (out <= RIM_FROM) return;
@@ -201,8 +212,46 @@ static void turn_to_fin(card *c, vec3 outward, uint32_t members)
     c->axis = v3_unit_or(v3_step(c->axis, radial, fabsf(astray)), c->axis);
     vec3 upper = v3_scale(c->normal, c->normal.y < 0.0f ? -1.0f : 1.0f);
     upper = v3_step(upper, around, v3_dot(upper, around) < 0.0f ? -FIN_TURN : FIN_TURN);
-    upper.y += FIN_PITCH * turn * out;
+    upper.y += (1.0f - plumb) * FIN_PITCH * turn * out;
+    /* The axis gives way too, or one that ran around the crown would undo the turn. */
+    upper = v3_unit_or(upper, c->normal);
+    c->axis =
+        v3_unit(v3_step(c->axis, upper, -AXIS_YIELD * (1.0f - plumb) * v3_dot(c->axis, upper)));
     c->normal = v3_across(upper, c->axis);
+}
+
+/* A large card that stands upright is a long streak from above, and one that lies level is a streak
+ * from the side. Leaning it keeps its bearing, and so makes it edge-on from no more sides. */
+static void lean_between(card *c, float least, uint32_t members)
+{
+    float large = 1.0f - 1.0f / (float)members, own = fabsf(c->normal.y);
+    float lean = clamp_f(own, least * large, lerp(1.0f, MOST_LEAN, large));
+    if (lean == own) return;
+    vec3 upper = v3_scale(c->normal, c->normal.y < 0.0f ? -1.0f : 1.0f);
+    vec3 level = v3_unit_or(v3(upper.x, 0.0f, upper.z), v3(1.0f, 0.0f, 0.0f));
+    vec3 hinge = {-level.z, 0.0f, level.x};
+    c->normal = v3_step(v3_scale(level, sqrtf(1.0f - lean * lean)), VEC3_UP, lean);
+    c->axis = v3_step(v3_scale(hinge, v3_dot(c->axis, hinge)), v3_cross(hinge, c->normal),
+                      v3_dot(c->axis, v3_cross(hinge, upper)));
+}
+
+/* `half` is half the crown's size, and `mean` the members' mean axis and |normal.y|. */
+static void orient_on_crown(card *c, vec3 outward, vec3 half, f32x4 mean, uint32_t members,
+                            const kit *k)
+{
+    /* Narrow sprigs that hang or stand together would show by their slant that they were tipped. */
+    const kit_rung *own = k->ladders[k->cards[c->cell].sort].rungs;
+    bool narrow = k->cards[own->first_card].sprig.aspect < NARROW_SPRIG;
+    float plumb = narrow ? smoothstep(PLUMB_FROM, PLUMB_TO, fabsf(mean[1])) : 0.0f;
+    /* A curtain falls straight at its hem, and is pitched only toward the top of the dome. */
+    float pitch = mean[1] < 0.0f ? lerp(1.0f, saturate(HEM + outward.y), plumb) : 1.0f;
+    /* A column is deep from above, and hides its own streaks. */
+    float breadth = lerp(COLUMN_LEAN, 1.0f, min_f(0.5f * (half.x + half.z) / half.y, 1.0f));
+
+    tip_toward_sky(c, outward, mean[3], pitch, members);
+    turn_to_fin(c, outward, plumb, members);
+    lean_between(c, LEAST_LEAN * breadth * (1.0f - plumb), members);
+    if (!narrow) c->arch *= lerp(LEANT_TWIST, 1.0f, 1.0f / (float)members);
 }
 
 /* Sums over the cards of a cluster. */
@@ -261,8 +310,7 @@ static void merge(card *out, const tally *t, uint32_t count, vec3 origin, const 
         vec3 outward = v3_sub(center, box3_center(*crown));
         vec3 half = v3_step(v3(1e-6f, 1e-6f, 1e-6f), box3_size(*crown), 0.5f);
         outward = v3(outward.x / half.x, outward.y / half.y, outward.z / half.z);
-        tip_toward_sky(out, outward, axis[3], count);
-        turn_to_fin(out, outward, count);
+        orient_on_crown(out, outward, half, axis, count, k);
     }
     out->root = v3_step(center, out->axis, -out->length * s->center);
 }

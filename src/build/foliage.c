@@ -13,7 +13,7 @@
 #define NARROW_LEAF 0.25f
 #define BLADE_OVERLAP 0.87f /* blades overlap, so survivors need not make up all of the area */
 /* Light that has passed through petals is warm, which offsets the blue of the sky. */
-#define PETAL_SHADE v3(1.0f, 0.66f, 0.6f)
+#define PETAL_SHADE v3(1.0f, 0.66f, 0.56f)
 
 enum { MASSED_FLOWERS = 200 };
 

@@ -129,9 +129,11 @@ static bool plan_coarser(planner *pl, level_plan *plan, const level_plan *before
         reserved = plan->impostor_triangles =
             min_u(impostor_cloud_triangles(pl->plant, limit), most_foliage);
     }
-    if (!wood_simplify(&plan->wood, &pl->ranking,
-                       (wood_request){min_u(limit - reserved, most_wood), 0.0f, NULL}, pl->scratch))
-        return false;
+    /* Far cards are not rooted, but with no limb under them they would seem to float. */
+    wood_request request = {
+        min_u(limit - reserved, most_wood),
+        plan->impostor_triangles ? 0.0f : foliage_card_length(&finest, reserved), NULL};
+    if (!wood_simplify(&plan->wood, &pl->ranking, request, pl->scratch)) return false;
     if (plan->impostor_triangles) return true;
     plan->foliage = finest;
     return foliage_fit(&plan->foliage,

@@ -28,6 +28,15 @@ static inline uint32_t wood_first_node(const plant *p, uint32_t stem)
     return p->stems[stem].first_node + stem;
 }
 
+/* Of the buttresses at this birth, over the radius. */
+static inline float wood_flute_depth(const plant_stem *stem, float birth)
+{
+    if (stem->flute_length <= 0.0f) return 0.0f;
+    /* Ribs run far up the trunk, and spread into roots only near the ground. */
+    float rib = square(saturate(1.0f - max_f(birth, 0.0f) / stem->flute_length));
+    return stem->flute_depth * 0.5f * (rib + square(square(rib)));
+}
+
 typedef struct wood_request {
     uint32_t triangles;
     float card_length;       /* cards can stand in for twigs about this long; 0 if none is rooted */

@@ -9,6 +9,8 @@
 #define WELD_GAP 0.01f      /* of the radius */
 #define TONGUE_SHARE 0.55f  /* of char_height */
 #define LONGEST_TONGUE 3.0f /* radii */
+#define PAST_FLARE 3.0f     /* radii */
+#define PAST_COLLAR 6.0f
 #define MOST_WRAPS 12.0f
 #define THINNEST_FOR_V 0.06f /* of the foot's radius; keeps V small enough for half floats */
 
@@ -67,12 +69,9 @@ static float lobe_depth(const tube *t, const ring *r)
 {
     const plant_stem *stem = t->stem;
     if (!stem->lobes) return 0.0f;
-    float at_foot = stem->flute_length > 0.0f
-                        ? square(saturate(1.0f - max_f(r->birth, 0.0f) / stem->flute_length))
-                        : 0.0f;
     /* Too few sides would make noise of them. */
     float resolved = smoothstep(1.2f, 2.6f, (float)r->sides / (float)stem->lobes);
-    return min_f(stem->lobe_depth + stem->flute_depth * at_foot, 0.6f) * resolved;
+    return min_f(stem->lobe_depth + wood_flute_depth(stem, r->birth), 0.6f) * resolved;
 }
 
 /* `slope` is the radius gained in each metre along the stem. */
@@ -194,12 +193,12 @@ void wood_mesh(mesh *m, const wood_level *w, const wood_design *design, const li
     tube last = {0};
     for (uint32_t i = 0; i < p->stem_count; i++) {
         if (!wood_keeps(w, i)) continue;
-        /* From the plant's own wood, above any flare, so that every level wraps alike. */
+        /* From the plant's own wood, past any flare or collar, so that every level wraps alike. */
         float foot = plant_foot(p, i)->birth, radius = plant_foot(p, i)->radius;
         if (TAU * radius > design->tile_size) {
+            float clear = radius * (p->stems[i].parent == NO_STEM ? PAST_FLARE : PAST_COLLAR);
             radius =
-                plant_point_at(p, i, foot + min_f(3.0f * radius, 0.5f * plant_stem_length(p, i)))
-                    .radius;
+                plant_point_at(p, i, foot + min_f(clear, 0.5f * plant_stem_length(p, i))).radius;
         }
         tube t = {
             .mesh = m,

@@ -8,6 +8,8 @@
 #define RING_WORTH 0.14f
 #define GIRTH 1.25f
 #define THICK_RADIUS 0.004f    /* of the height: a bend in thinner wood shows less */
+#define HEAVY_WORTH 3.0f       /* and one in a heavy limb, up to this much more */
+#define FLUTED_GIRTH 4.0f      /* more sides, for each radius of depth in the flutes */
 #define EYE_LEVEL 0.22f        /* of the height: people stand near wood lower than this */
 #define NEAR_WORTH 2.5f        /* more, at the ground */
 #define LEAFY_TWIG_WORTH 0.35f /* foliage hides it */
@@ -43,8 +45,9 @@ static void rank_rings(wood_ranking *r, uint32_t first, uint32_t last, span *sta
                 at = i;
             }
         }
-        float shows = min_f(0.15f + n[at].radius * r->per_height * (1.0f / THICK_RADIUS), 1.0f) *
-                      square(nearness(r, &n[at]));
+        float shows =
+            min_f(0.15f + n[at].radius * r->per_height * (1.0f / THICK_RADIUS), HEAVY_WORTH) *
+            square(nearness(r, &n[at]));
         float gain = min_f(RING_WORTH * worst * length * shows, s.gain);
         r->ring_gains[at] = gain;
         if (at - s.from > 1) stack[pending++] = (span){s.from, at, gain};
@@ -56,6 +59,7 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, span *stack)
 {
     const plant *p = r->plant;
     uint32_t first = wood_first_node(p, stem), count = p->stems[stem].node_count;
+    const plant_stem *own = &p->stems[stem];
     plant_node *nodes = r->nodes + first;
     const plant_node *from = plant_foot(p, stem), *tip = plant_tip(p, stem);
     float area = 0.0f;
@@ -63,6 +67,8 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, span *stack)
         nodes[i] = from[i];
         if (i) area += (from[i].radius + from[i - 1].radius) * (from[i].birth - from[i - 1].birth);
         r->girths[first + i] = girth * sqrtf(from[i].radius * nearness(r, &from[i]));
+        if (from[i].birth < own->flute_length)
+            r->girths[first + i] *= 1.0f + FLUTED_GIRTH * wood_flute_depth(own, from[i].birth);
     }
     float length = TIP_LENGTH * tip->radius;
     vec3 heading = v3_unit(v3_sub(tip->position, tip[-1].position));

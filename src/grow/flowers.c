@@ -4,6 +4,7 @@
 #define STRAY 0.3f        /* how far an organ leans from the way it is meant to point */
 #define SHINGLE 0.6f      /* as leaves.shingle, for those that follow their branch */
 #define BRANCH_STRAY 0.9f /* likewise for one that follows its branch */
+#define BRANCH_ARCH 0.6f  /* radians; it twists a card, so that none is wholly edge-on */
 
 static float weight_of(const species_inflorescence *f, const bearing *b, uint32_t min_level)
 {
@@ -29,6 +30,7 @@ static plant_organ place_flower(const plant *p, const species_inflorescence *f, 
     plant_organ flower = {
         .position = v3_step(v3_step(at.position, aside, 0.7f * at.radius), axis, f->offset),
         .axis = axis,
+        .arch = follows ? BRANCH_ARCH : 0.0f,
         .birth = birth,
         .stem = b->stem};
     vec3 facing = v3_step(roll_cube(d), outward, OUTWARD_FACING * (1.0f + SHINGLE));

@@ -12,6 +12,17 @@
 #define STEERING 0.5f /* how much of the way its heading turns to the goal in a segment */
 
 #define HEAVY_CHILD 0.0025f /* radius, over the tree's height */
+#define SWEEP_BACK 2.4f     /* parent's radii */
+#define SWEEP_OUT 3.4f      /* its own radii, beyond the parent's */
+#define COLLAR_SWELL 2.0f   /* of its own radius */
+#define COLLAR_FILL 0.9f    /* of the parent's */
+#define BUTT_FILL 0.72f
+#define TIGHTEST_BEND 4.5f /* radii: any tighter is a kink */
+#define WEEPING_LOFT 0.65f
+#define BOLE_BOW 0.3f /* of its length, for each radian of trunk.curve_variance */
+#define MOST_BOLE_BOW 0.08f
+#define BOLE_WAIST 0.07f
+#define RECOIL 0.5f /* how far a stem is turned from a child that takes all of it */
 #define TIP_THINNING 0.35f
 #define MOST_LOBE_SHIFT 1.4f /* outward, over its distance from the trunk */
 
@@ -20,6 +31,7 @@ enum {
     MOST_DRAPED_MASSES = 6, /* weeping wood that carries more is a bare limb */
     MOST_RUN_SEGMENTS = 6,
     MOST_RUNS = 240,
+    SWEEP_NODES = 5,
     MOST_NODES_IN_STEM = MOST_RUNS * MOST_RUN_SEGMENTS + MAX_SHOOT_NODES
 };
 
@@ -89,10 +101,19 @@ typedef struct gait {
     float segment;      /* metres */
     float wander, arch; /* radians in each segment */
     float thinning;     /* share of the radius lost in each metre */
+    float loft;         /* how far above its goal it aims, over the distance, so as to arch */
 } gait;
 
-static gait branch_gait(const species_branches *r, float scale)
+/* Weeping twigs fall away beneath the wood that leads to them, so it needs leaves of its own. */
+static bool weeps(const steering *st)
 {
+    return st->grower->species->branches[2].gravity <= WEEPING_GRAVITY;
+}
+
+static gait branch_gait(const steering *st, uint32_t level)
+{
+    const species_branches *r = recipe_for(st, level);
+    float scale = level == 2 ? 2.0f : 1.0f; /* its length is a radius */
     float segments = (float)min_u(r->segments, MAX_SEGMENTS),
           length = max_f(scale * r->length, SMALLEST_LENGTH);
     return (gait){
@@ -100,7 +121,16 @@ static gait branch_gait(const species_branches *r, float scale)
         .wander = radians(r->curve_variance),
         .arch = r->gravity * length / segments - radians(r->curve - r->tip_upturn) / segments,
         .thinning = 0.6f * min_f(r->taper, 1.0f) / length,
+        .loft = weeps(st) ? WEEPING_LOFT : 0.0f,
     };
+}
+
+/* Turns a unit heading toward another, by no more than about `most` radians. */
+static vec3 turn_toward(vec3 from, vec3 to, float most)
+{
+    vec3 turn = v3_sub(to, from);
+    if (v3_dot(turn, turn) <= most * most) return to;
+    return v3_unit_or(v3_step(from, turn, most / v3_length(turn)), to);
 }
 
 static void run(steering *st, sprout *s, vec3 goal, float length, gait pace)
@@ -110,6 +140,7 @@ static void run(steering *st, sprout *s, vec3 goal, float length, gait pace)
     float step = length / (float)segments;
     for (uint32_t i = 0; i < segments; i++) {
         vec3 to_goal = v3_sub(goal, s->position);
+        if (pace.loft > 0.0f) to_goal.y += pace.loft * sqrtf(square(to_goal.x) + square(to_goal.z));
         float per_left = 1.0f / max_f(v3_length(to_goal), 1e-9f);
         /* The nearer the goal, the less room to stray. */
         float pull = clamp_f(1.3f * step * per_left, STEERING, 0.85f);
@@ -119,7 +150,8 @@ static void run(steering *st, sprout *s, vec3 goal, float length, gait pace)
         heading = v3_step(heading, st->swerve, min_f(pace.wander, 1.0f));
         heading.y += clamp_f(pace.arch, -0.6f, 0.6f);
         if (s->position.y < step) heading.y = max_f(heading.y, 0.1f);
-        s->heading = v3_unit_or(heading, s->heading);
+        s->heading = turn_toward(s->heading, v3_unit_or(heading, s->heading),
+                                 step / (TIGHTEST_BEND * s->radius));
         s->position = v3_step(s->position, s->heading, step);
         s->radius /= 1.0f + pace.thinning * step;
         st->nodes[st->node_count++] = (plant_node){s->position, s->radius, 0.0f};
@@ -138,6 +170,7 @@ static void fork_off(steering *st, sprout *s, uint32_t count, uint8_t level)
         r->radius_model == RADIUS_PIPE ? pow_f(share, power) : pow_f(2.0f * share, 0.4f);
 
     vec3 wanted = v3_unit_or(v3_sub(middle_of(s->targets, count), s->position), s->heading);
+    if (weeps(st)) wanted = v3_unit_or(v3_step(wanted, VEC3_UP, WEEPING_LOFT), wanted);
     float angle = radians(r->angle + roll_signed(&st->dice, r->angle_variance));
     vec3 by_recipe = v3_turn(s->heading, v3_across(wanted, s->heading), angle);
 
@@ -159,7 +192,7 @@ static void fork_off(steering *st, sprout *s, uint32_t count, uint8_t level)
     s->targets += count;
     s->target_count -= count;
     s->radius *= pow_f(1.0f - share, power);
-    s->heading = v3_unit_or(v3_step(s->heading, by_recipe, -0.6f * share), s->heading);
+    s->heading = v3_unit_or(v3_step(s->heading, by_recipe, -RECOIL * sqrtf(share)), s->heading);
 }
 
 /* Sorts the targets across the way they fan out, the smaller side first, and returns its size. */
@@ -189,12 +222,6 @@ static bool bear(steering *st, const sprout *s, float from, uint8_t level)
     return grower_add_bearing(st->grower, stretch);
 }
 
-/* Weeping twigs fall away beneath the wood that leads to them, so it needs leaves of its own. */
-static bool weeps(const steering *st)
-{
-    return st->grower->species->branches[2].gravity <= WEEPING_GRAVITY;
-}
-
 static bool enter_mass(steering *st, sprout *s)
 {
     const species *recipe = st->grower->species;
@@ -212,7 +239,7 @@ static bool enter_mass(steering *st, sprout *s)
     float short_of = v3_distance(mass->position, s->position) - 1.5f * mass->radius;
     if (short_of <= 0.3f * mass->radius) return true;
     float from = st->birth;
-    run(st, s, mass->position, short_of, branch_gait(recipe_for(st, 2), 2.0f));
+    run(st, s, mass->position, short_of, branch_gait(st, 2));
     return !weeps(st) || bear(st, s, from, 3);
 }
 
@@ -223,7 +250,7 @@ static bool fork_to_the_end(steering *st, sprout *s, bearing *last)
     for (;;) {
         if (s->target_count == 1 && !s->in_mass && deepest == 3 && !enter_mass(st, s)) return false;
         uint8_t level = s->in_mass ? 3 : (uint8_t)max_u(s->level, 1);
-        gait pace = branch_gait(recipe_for(st, level), level == 2 ? 2.0f : 1.0f);
+        gait pace = branch_gait(st, level);
         vec3 goal = middle_of(s->targets, s->target_count);
         float from = st->birth, distance = v3_distance(goal, s->position);
 
@@ -275,6 +302,19 @@ static void draw_together(const species *recipe, target *masses, uint32_t count)
         m->position = v3_add(m->position, v3_mul(v3_sub(middle, m->position), pulls));
 }
 
+/* A bare trunk bows to one side and back, and has a waist between its flare and its limbs. */
+static void shape_bole(steering *st, const shoot *trunk)
+{
+    float azimuth = TAU * key_unit(key_for(trunk->key, FOR_TIERS));
+    vec3 aside = v3(cos_f(azimuth), 0.0f, sin_f(azimuth));
+    float bow = min_f(BOLE_BOW * radians(trunk->curve_variance), MOST_BOLE_BOW) * trunk->length;
+    for (uint32_t i = 1; i + 1 < st->node_count; i++) {
+        float t = (float)i / (float)(st->node_count - 1), belly = 4.0f * t * (1.0f - t);
+        st->nodes[i].position = v3_step(st->nodes[i].position, aside, bow * belly);
+        st->nodes[i].radius *= 1.0f - BOLE_WAIST * belly;
+    }
+}
+
 /* Lays the bare trunk, then sheds each limb at the height from which it rises to its masses at
  * level1.angle. The last limb is the trunk's own top. */
 static bool shed_limbs(steering *st, sprout *s, shoot trunk, uint32_t limbs)
@@ -283,12 +323,13 @@ static bool shed_limbs(steering *st, sprout *s, shoot trunk, uint32_t limbs)
     const species_branches *r = &recipe->branches[0];
     float height = trunk.length, bare = clamp_f(recipe->crown.offset, 0.02f, 0.9f);
     gait pace = {height / (float)trunk.segments, 0.35f * radians(r->curve_variance), 0.0f,
-                 0.6f * min_f(trunk.taper, 1.0f) / height};
+                 0.6f * min_f(trunk.taper, 1.0f) / height, 0.0f};
 
     trunk.length *= bare;
     trunk.taper *= 0.6f * bare;
     trunk.segments = (uint32_t)ceil_i((float)trunk.segments * bare);
     st->node_count = shoot_lay(&trunk, st->nodes);
+    shape_bole(st, &trunk);
     const plant_node *top = &st->nodes[st->node_count - 1];
     s->position = top->position;
     s->heading = v3_unit(v3_sub(top->position, top[-1].position));
@@ -345,17 +386,30 @@ static bool grow_trunk(steering *st, shoot trunk, target *masses, uint32_t count
            finish_stem(st, last);
 }
 
+/* A heavy child starts well back on its parent's axis and nearly as thick, and sweeps out along a
+ * parabola, thinning as it goes. Its underside is then one hollow curve from the parent's bark. */
 static void peel_from_parent(steering *st, sprout *s)
 {
-    crotch c = shoot_crotch(st->grower->plant, s->parent, s->joint, s->heading, s->radius);
-    s->position =
-        v3_step(c.nodes[1].position, v3_unit(v3_step(s->heading, c.along, 0.3f)), 2.2f * s->radius);
-    s->joint = c.joint;
-    st->nodes[0] = c.nodes[0];
-    st->nodes[1] = c.nodes[1];
-    st->nodes[2] = (plant_node){s->position, s->radius, 0.0f};
-    st->node_count = 3;
-    st->birth = c.joint + v3_distance(c.nodes[0].position, c.nodes[1].position) + 2.2f * s->radius;
+    const plant *p = st->grower->plant;
+    stem_point fork = plant_point_at(p, s->parent, s->joint);
+    s->joint = max_f(s->joint - SWEEP_BACK * fork.radius,
+                     lerp(plant_foot(p, s->parent)->birth, s->joint, 0.3f));
+    stem_point foot = plant_point_at(p, s->parent, s->joint);
+    float swollen = min_f(COLLAR_SWELL * s->radius, COLLAR_FILL * min_f(foot.radius, fork.radius));
+    swollen = max_f(swollen, s->radius);
+    s->position = v3_step(fork.position, s->heading, fork.radius + SWEEP_OUT * s->radius);
+
+    st->birth = s->joint;
+    for (uint32_t i = 0; i < SWEEP_NODES; i++) {
+        float t = (float)i / (SWEEP_NODES - 1);
+        vec3 at = v3_lerp(v3_lerp(foot.position, fork.position, t),
+                          v3_lerp(fork.position, s->position, t), t);
+        if (i) st->birth += v3_distance(at, st->nodes[i - 1].position);
+        st->nodes[i] = (plant_node){at, lerp(swollen, s->radius, smoothstep(0.1f, 1.15f, t)), 0.0f};
+    }
+    /* Its butt must stay hidden even in a parent of few sides. */
+    st->nodes[0].radius = min_f(swollen, BUTT_FILL * foot.radius);
+    st->node_count = SWEEP_NODES;
 }
 
 static bool grow_sprout(steering *st, sprout s)

@@ -3,8 +3,8 @@
 
 /* All at buttress = 1, over the radius. */
 #define FLARE 0.46f
-#define FLUTE_DEPTH 0.21f
-#define FLARE_HEIGHT 3.6f
+#define FLUTE_DEPTH 0.27f
+#define FLARE_HEIGHT 4.2f
 #define SINK_DEPTH 0.7f
 
 #define CROOKED_BELOW_OFFSET 0.88f

@@ -64,6 +64,14 @@ void arrange_sheet(arranger *a, float leaf_length);
 void arrange_umbel(arranger *a);
 void arrange_cushion(arranger *a);
 
+/* ---- sprig_spray.c ---- */
+
+void arrange_spray(arranger *a);
+
+/* ---- sprig_strands.c ---- */
+
+void arrange_strands(arranger *a);
+
 /* ---- herb/sketch.c ---- */
 
 /* Also sets the sprig's aspect, unless the design gives one. */

@@ -6,7 +6,7 @@
 
 /* A pine's bough is a dense plate. An open one as wide as it is long would fill the sky between. */
 #define MASSED_SCALE 4.0f
-#define MASSED_NARROWING 0.3f
+#define MASSED_CLOTHING 1.0f
 #define MASSED_FILLING 0.4f
 #define MASSED_CROWDING 0.25f
 
@@ -22,21 +22,17 @@ static const habit habits[LAYOUT_COUNT] = {
         .side_angle = 0.8f, .side_length = 0.72f, .side_gap = 0.6f, .room = 1.05f,
         .leafy = 2.2f, .leaf_gap = 0.3f, .leaf_angle = 0.9f, .leaf_stray = 0.4f, .tip_leaves = 3,
         .bend = 0.6f, .twig = 0.012f},
-    [LAYOUT_FAN] = {
-        .aspect = 0.52f, .opacity = 0.31f, .point = 0.6f, .comb = 0.6f, .massing = 0.4f,
-        .side_angle = 0.75f, .side_length = 0.55f, .side_gap = 1.4f, .room = 2.3f,
-        .leafy = 60.0f, .leaf_gap = 0.07f, .leaf_angle = 0.9f, .leaf_stray = 0.3f, .tip_leaves = 3,
-        .bend = 0.25f, .straighten = 0.22f, .paling = 1.4f, .taper = 0.45f, .twig = 0.008f},
+    [LAYOUT_FAN] = {.aspect = 0.56f, .narrowing = -0.1f, .leaf_gap = 0.07f},
     [LAYOUT_SCALES] = {
         .aspect = 0.58f, .opacity = 0.45f, .ragged = 0.6f, .point = 0.4f,
         .side_angle = 0.55f, .side_length = 0.6f, .side_gap = 0.6f, .room = 1.15f,
         .leafy = 4.0f, .leaf_gap = 0.11f, .leaf_angle = 0.5f, .leaf_stray = 0.2f, .tip_leaves = 2,
         .bend = 0.4f, .straighten = 0.35f, .paling = 1.0f, .twig = 0.01f},
     [LAYOUT_BRUSH] = {
-        .aspect = 0.74f, .opacity = 0.28f, .ragged = 0.6f, .point = 0.3f, .massing = 1.0f,
-        .side_angle = 0.7f, .side_length = 0.7f, .side_gap = 0.85f, .room = 1.7f,
-        .leafy = 1.45f, .leaf_gap = 0.032f, .leaf_angle = 0.7f, .leaf_stray = 0.55f, .tip_leaves = 7,
-        .bend = 0.4f, .straighten = 0.15f, .paling = 1.3f, .taper = 0.2f, .twig = 0.018f},
+        .aspect = 0.86f, .opacity = 0.27f, .ragged = 0.5f, .point = 0.25f, .massing = 0.6f, .narrowing = 0.33f,
+        .side_angle = 0.75f, .side_length = 0.8f, .side_gap = 0.6f, .room = 1.75f,
+        .leafy = 0.75f, .leaf_gap = 0.05f, .leaf_angle = 0.9f, .leaf_stray = 0.5f, .tip_leaves = 9,
+        .bend = 0.4f, .straighten = 0.2f, .paling = 1.3f, .taper = 0.1f, .twig = 0.022f},
     [LAYOUT_HANGING] = {
         .aspect = 0.38f, .opacity = 0.37f, .ragged = 0.7f,
         .side_angle = 0.6f, .side_length = 1.0f, .side_gap = 0.7f, .room = 1.0f,
@@ -52,12 +48,17 @@ static const habit habits[LAYOUT_COUNT] = {
         .leafy = 1.3f, .leaf_gap = 0.26f, .leaf_angle = 1.7f, .leaf_stray = 1.0f, .tip_leaves = 5,
         .bend = 0.9f, .twig = 0.014f},
 };
+
+/* Locks of our own leaves. A far card of them is broad, or the crown would look combed. */
+static const habit strands = {
+    .aspect = 0.38f, .opacity = 0.25f, .narrowing = -0.9f,
+    .leaf_gap = 0.19f, .leaf_angle = 0.42f, .leaf_stray = 0.3f, .paling = 0.5f};
 // clang-format on
 
 habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect)
 {
     sprig_layout layout = !of_whole_organs ? d->layout : d->weeps ? LAYOUT_HANGING : LAYOUT_CLUSTER;
-    habit h = habits[layout];
+    habit h = layout == LAYOUT_HANGING && !of_whole_organs ? strands : habits[layout];
     if (of_whole_organs && layout == LAYOUT_CLUSTER && piece_aspect < NARROW_PIECE) {
         /* Needles and leaflets lie close and nearly parallel. */
         h.leaf_gap = max_f(0.9f * piece_aspect, 0.03f);
@@ -79,8 +80,9 @@ habit habit_for(const organ_design *d, bool of_whole_organs, float piece_aspect)
 
 habit habit_at_scale(habit h, float scale)
 {
-    float massed = h.massing * smoothstep(1.0f, MASSED_SCALE, scale);
-    h.aspect *= 1.0f - MASSED_NARROWING * massed;
+    float large = smoothstep(1.0f, MASSED_SCALE, scale), massed = h.massing * large;
+    h.aspect *= 1.0f - h.narrowing * large;
+    h.leafy *= 1.0f + MASSED_CLOTHING * massed;
     h.opacity *= 1.0f + MASSED_FILLING * massed;
     h.room *= 1.0f - MASSED_CROWDING * massed;
     return h;

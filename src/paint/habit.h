@@ -4,9 +4,10 @@
 
 /* How a shoot branches and bears. Lengths are in pieces, angles in radians. */
 typedef struct habit {
-    float aspect;  /* of the card */
-    float opacity; /* of the card: ragged, yet full enough to outlast its mips */
-    float massing; /* 0..1: how much narrower and fuller a large bough is than one sprig */
+    float aspect;    /* of the card */
+    float opacity;   /* of the card: ragged, yet full enough to outlast its mips */
+    float massing;   /* 0..1: how much fuller a large bough is than one sprig */
+    float narrowing; /* and the share of its width that it loses; below 0, gains */
     float side_angle, side_length;
     float side_gap, room;  /* between side shoots; between any two tips */
     float leafy, leaf_gap; /* of a shoot's end that bears leaves; between them */
@@ -15,7 +16,6 @@ typedef struct habit {
     float twig;             /* thickness over length */
     float paling;           /* how much lighter a shoot grows toward its tip */
     float taper;            /* 0..1: how much closer to it its leaves lie there */
-    float comb;             /* 0..1: how closely and evenly side shoots follow one another */
     uint32_t tip_leaves;
     float ragged, point; /* 0..1: how deeply its outline is lobed, and narrowed to the tip */
 } habit;

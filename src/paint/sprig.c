@@ -8,8 +8,7 @@
 #define LEAST_LEAF_GAP 0.0026f  /* of the card */
 #define THINNEST_TWIG 0.0035f
 #define LEAST_SIDE_GAP 0.055f /* of a shoot, between its side shoots */
-#define COMB_GAP 0.02f
-#define TAPERED 2.5f /* pieces from a shoot's tip */
+#define TAPERED 2.5f          /* pieces from a shoot's tip */
 #define LOBES 6.5f
 #define TILT 0.55f
 #define SHOOT_TILT 0.4f
@@ -184,14 +183,12 @@ static void grow_shoot(arranger *a, shoot_2d s)
 
     a->paths[a->grown_count++] = path;
     float hand = roll_unit(&a->dice) < 0.5f ? -1.0f : 1.0f;
-    float gap =
-        max_f(h->side_gap * a->piece_length / s.length, lerp(LEAST_SIDE_GAP, COMB_GAP, h->comb));
+    float gap = max_f(h->side_gap * a->piece_length / s.length, LEAST_SIDE_GAP);
     for (float t = 0.1f + 0.5f * gap; t < 0.92f; hand = -hand) {
         shoot_2d side = {.foot = path_at(&path, t, &angle), .depth = s.depth + 1};
-        side.angle =
-            angle + hand * h->side_angle * lerp(roll_between(&a->dice, 0.7f, 1.25f), 1.0f, h->comb);
-        side.length = s.length * h->side_length * (1.0f - lerp(0.6f, 1.0f, h->comb) * t) *
-                      roll_between(&a->dice, 0.6f, 1.2f);
+        side.angle = angle + hand * h->side_angle * roll_between(&a->dice, 0.7f, 1.25f);
+        side.length =
+            s.length * h->side_length * (1.0f - 0.6f * t) * roll_between(&a->dice, 0.6f, 1.2f);
         try_side_shoot(a, side);
         t += gap * roll_between(&a->dice, 0.7f, 1.3f);
     }
@@ -276,6 +273,17 @@ static void arrange_shoots(arranger *a)
     }
 }
 
+static void arrange_wood(arranger *a, bool of_whole_organs)
+{
+    if (!of_whole_organs && a->design->layout == LAYOUT_FAN) {
+        arrange_spray(a);
+    } else if (!of_whole_organs && a->design->layout == LAYOUT_HANGING) {
+        arrange_strands(a);
+    } else {
+        arrange_shoots(a);
+    }
+}
+
 static void measure(const arranger *a, sprig *out)
 {
     int32_t rows = 0, row_squares = 0, column_squares = 0;
@@ -351,7 +359,7 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
         float coarser = max_f(LEAST_LEAF_GAP / (a->habit.leaf_gap * a->piece_length), 1.0f);
         a->habit.leaf_gap *= coarser;
         a->piece_aspect *= coarser;
-        arrange_shoots(a);
+        arrange_wood(a, whole);
     }
     measure(a, out);
     arena_restore(memory, mark);
