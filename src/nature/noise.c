@@ -41,23 +41,25 @@ float noise_at(const noise *n, double x, double z)
 
 noise_rows noise_rows_begin(const noise *n, const double *xs, uint32_t count, arena *memory)
 {
-    noise_rows rows = {
-        .noise = n, .xs = xs, .count = count, .values = ARENA_ZERO(memory, float, count)};
-    for (int octave = 0; octave < NOISE_OCTAVES; octave++) {
-        rows.octaves[octave].near = ARENA_NEW(memory, float, count);
-        rows.octaves[octave].far = ARENA_NEW(memory, float, count);
+    noise_rows rows = {.noise = n, .count = count, .values = ARENA_ZERO(memory, float, count)};
+    for (int octave = 0; n && octave < NOISE_OCTAVES; octave++) {
+        struct noise_octave *o = &rows.octaves[octave];
+        o->near = ARENA_NEW(memory, float, count);
+        o->far = ARENA_NEW(memory, float, count);
+        o->columns = ARENA_NEW(memory, lattice_step, count);
+        for (uint32_t i = 0; i < count && !memory->failed; i++)
+            o->columns[i] = step_at(xs[i] * n->scale + n->offset_x, octave);
     }
     return rows;
 }
 
 static void fill_lattice_row(const noise_rows *rows, int octave, int64_t row, float *out)
 {
-    const noise *n = rows->noise;
-    uint64_t key = n->key ^ (uint64_t)octave;
+    uint64_t key = rows->noise->key ^ (uint64_t)octave;
     int64_t cell = INT64_MIN;
     float left = 0.0f, right = 0.0f;
     for (uint32_t i = 0; i < rows->count; i++) {
-        lattice_step u = step_at(rows->xs[i] * n->scale + n->offset_x, octave);
+        lattice_step u = rows->octaves[octave].columns[i];
         if (u.cell != cell) {
             left = u.cell == cell + 1 ? right : lattice(u.cell, row, key);
             right = lattice(u.cell + 1, row, key);
@@ -80,7 +82,7 @@ void noise_rows_next(noise_rows *rows, double z)
         struct noise_octave *o = &rows->octaves[octave];
         lattice_step v = step_at(z * rows->noise->scale + rows->noise->offset_z, octave);
         if (rows->started && v.cell == o->row + 1) {
-            *o = (struct noise_octave){v.cell, o->far, o->near};
+            *o = (struct noise_octave){v.cell, o->far, o->near, o->columns};
             fill_lattice_row(rows, octave, v.cell + 1, o->far);
         } else if (!rows->started || v.cell != o->row) {
             o->row = v.cell;

@@ -20,17 +20,17 @@ float noise_at(const noise *n, double x, double z);
  * about the last one, so a fine grid costs one blend for each octave and sample. */
 typedef struct noise_rows {
     const noise *noise;
-    const double *xs;
     uint32_t count;
     bool started;
     struct noise_octave {
         int64_t row;
         float *near, *far;
+        struct lattice_step *columns;
     } octaves[NOISE_OCTAVES];
     float *values; /* of the last row */
 } noise_rows;
 
-/* Check the arena's `failed`. */
+/* `n` may be NULL, for values that stay 0. Check the arena's `failed`. */
 noise_rows noise_rows_begin(const noise *n, const double *xs, uint32_t count, arena *memory);
 void noise_rows_next(noise_rows *rows, double z);
 

@@ -94,13 +94,29 @@ static bool paint_ground(package *p, ground_cover cover)
     return ok;
 }
 
+/* The first rock's job makes them all, since they share its maps; likewise the logs. */
+static bool make_layer(const maker *m, prototype *first)
+{
+    const nature_patch *r = m->package->recipe;
+    cover_kind kind = first->layer->kind;
+    if (!cover_is_solid(kind)) return prototype_make(first, &m->request);
+    if (first->layer != first_layer_of(r, kind)) return true;
+    for (prototype *one = first; one < m->package->prototypes + r->layer_count; one++) {
+        if (one->layer->kind != kind) continue;
+        one->model = one == first ? NULL : first;
+        if (!prototype_make(one, &m->request)) return false;
+    }
+    return true;
+}
+
 /* The jobs, roughly longest first. */
 static bool make_part(maker *m, uint32_t index)
 {
     package *p = m->package;
     if (index < GROUND_COVERS) return paint_ground(p, (ground_cover)(GROUND_COVERS - 1 - index));
     index -= GROUND_COVERS;
-    if (index < p->recipe->layer_count) return prototype_make(&p->prototypes[index], &m->request);
+    if (index < p->recipe->layer_count)
+        return make_layer(m, &p->prototypes[p->recipe->layer_count - 1 - index]);
     index -= p->recipe->layer_count;
     if (index == 0) pattern_make(&p->pattern);
     if (index == 1) return package_encode_heights(p);

@@ -22,7 +22,7 @@ enum {
     MOST_AT_LAST_LEVEL = 24
 };
 
-enum { SCRATCH_BLOCK = 1 << 20 };
+enum { SCRATCH_BLOCK = 1 << 18 };
 
 uint32_t prototype_least_triangles(const patch_layer *layer)
 {
@@ -84,8 +84,9 @@ static bool build_solid(prototype *p, const prototype_request *request, const lo
     asset->levels = ARENA_ZERO(memory, midori_level, chain->count);
     asset->materials = ARENA_NEW(memory, midori_material, 1);
     asset->images = ARENA_NEW(memory, midori_image, 2);
+    if (p->model) maps = (surface_maps){p->model->asset.images[0], p->model->asset.images[1]};
     if (memory->failed ||
-        !solid_paint(&maps, p->layer->kind, request->texture_side, p->key, memory))
+        (!p->model && !solid_paint(&maps, p->layer->kind, request->texture_side, p->key, memory)))
         return false;
     asset->images[0] = maps.albedo;
     asset->images[1] = maps.normal;

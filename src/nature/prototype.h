@@ -12,6 +12,7 @@ typedef struct prototype {
     const patch_layer *layer;
     const char *stem; /* of its files' names */
     random_key key;
+    const struct prototype *model; /* an earlier rock or log, already made, whose maps it shares */
 
     midori_asset asset; /* its levels' numbers have gaps where a limit held none */
     box3 bounds[COVER_LEVELS];
@@ -30,7 +31,7 @@ typedef struct prototype_request {
 /* The fewest triangles that a level of this layer can have. */
 uint32_t prototype_least_triangles(const patch_layer *layer);
 
-/* Set the first three members and zero the rest. The first limit must hold a level. Free it
+/* Set the first four members and zero the rest. The first limit must hold a level. Free it
  * whether or not this succeeds. */
 bool prototype_make(prototype *p, const prototype_request *request);
 void prototype_free(prototype *p);

@@ -7,7 +7,7 @@
 #define EDGE_SLACK 0.002 /* metres: a site's chunk is decided once it is a float */
 #define HEIGHT_STEPS 10000.0
 
-enum { WORKER_BLOCK = 1 << 20 };
+enum { WORKER_BLOCK = 1 << 18 };
 
 typedef struct scatter_job {
     scatter *scatter;

@@ -40,12 +40,12 @@ static void begin_rows(height_rows *h, const surveyor *job, double shift, int no
                        .cells = terrain_crack_cells(t)};
     float **rows[] = {&h->fades_x, &h->fades, &h->moss, &h->cracks, &h->heights};
     for (size_t i = 0; i < COUNT_OF(rows); i++) *rows[i] = ARENA_ZERO(memory, float, count);
-    for (int i = 0; i < noise_count; i++)
-        h->noises[i] = noise_rows_begin(&t->noises[i], h->xs, count, memory);
     for (uint32_t i = 0; i < count && !memory->failed; i++) {
         h->xs[i] = survey_world_coordinate(job->survey, job->survey->origin_x, i) + shift;
         h->fades_x[i] = terrain_fade(t, h->xs[i] - t->center_x);
     }
+    for (int i = 0; i < noise_count; i++)
+        h->noises[i] = noise_rows_begin(t->uses[i] ? &t->noises[i] : NULL, h->xs, count, memory);
 }
 
 WIDE_KERNEL static void gate_drifts(float *restrict out, const float *noises, const float *fades,

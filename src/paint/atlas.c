@@ -24,7 +24,7 @@ enum {
     LARGEST_PICTURE = 1024,
     TWIG_WIDTH = 8,
     DOT_SIDE = 16,
-    SCRATCH_BLOCK = 2 << 20
+    SCRATCH_PER_COLUMN = 2048
 };
 
 typedef struct card_painter {
@@ -180,13 +180,19 @@ static bool finish_card(const card_painter *p, const kit_card *card, pixel_rect 
     return cutout_bleed(&p->canvas, cell, scratch);
 }
 
+/* One block serves a card. */
+static arena scratch_for(const card_painter *p)
+{
+    return (arena){.block_size = (size_t)SCRATCH_PER_COLUMN * p->canvas.width};
+}
+
 static void paint_card_job(void *user, uint32_t index, uint32_t worker)
 {
     (void)worker;
     card_painter *p = user;
     const kit_card *card = &p->kit->cards[index];
     pixel_rect cell = canvas_cell(&p->canvas, card->cell);
-    arena scratch = {.block_size = SCRATCH_BLOCK};
+    arena scratch = scratch_for(p);
     if (!paint_card(p, card, cell, &scratch)) atomic_store(&p->failed, true);
     if (!p->kit->design.herb_count) p->mean_colors[index] = cutout_mean_color(&p->canvas, cell);
     arena_free(&scratch);
@@ -213,7 +219,7 @@ static void finish_card_job(void *user, uint32_t index, uint32_t worker)
     card_painter *p = user;
     const kit_card *card = &p->kit->cards[index];
     pixel_rect cell = canvas_cell(&p->canvas, card->cell);
-    arena scratch = {.block_size = SCRATCH_BLOCK};
+    arena scratch = scratch_for(p);
     if (card->sprig.piece_count > 1 && !p->kit->design.herb_count)
         cutout_tint(&p->canvas, cell, tint_to_match(p, index));
     if (!finish_card(p, card, cell, &scratch)) atomic_store(&p->failed, true);

@@ -150,8 +150,11 @@ bool ground_paint(surface_maps *maps, const nature_patch *recipe, ground_cover c
 static void squeeze_bark(uint8_t *pixels, uint32_t side, uint32_t width)
 {
     for (uint8_t *row = pixels; row < pixels + 4 * (size_t)side * side; row += 4 * (size_t)side) {
-        for (size_t x = 0; x < side; x++)
-            memmove(row + 4 * x, row + 4 * (x < width ? x * side / width : 0), 4);
+        for (uint32_t x = 0; x < side; x++) {
+            u8x4 texel;
+            memcpy(&texel, row + 4 * (size_t)(x < width ? x * side / width : 0), sizeof texel);
+            memcpy(row + 4 * (size_t)x, &texel, sizeof texel);
+        }
     }
 }
 

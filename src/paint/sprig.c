@@ -315,7 +315,10 @@ bool sprig_arrange(sprig *out, const organ_design *d, float scale, random_key ke
     bool whole = d->layout == LAYOUT_SINGLE || d->from_file, alone = whole && scale <= 1.0f;
     float piece_aspect = whole && d->aspect > 0.0f ? d->aspect : d->piece_aspect;
     habit shoots = habit_at_scale(habit_for(d, whole, piece_aspect), scale);
-    *out = (sprig){.pieces = ARENA_NEW(memory, piece, alone ? 1 : MOST_PIECES),
+    *out = (sprig){.pieces = ARENA_NEW(memory, piece,
+                                       alone     ? 1
+                                       : d->herb ? MOST_HERB_PIECES
+                                                 : MOST_PIECES),
                    .aspect = alone                        ? piece_aspect
                              : !whole && d->aspect > 0.0f ? d->aspect
                                                           : shoots.aspect};

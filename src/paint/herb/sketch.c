@@ -29,7 +29,7 @@ curve_point curve_at(const curve *c, float t)
 static void add_mark(sketch *s, herb_mark mark, curve_point foot, float length, float width,
                      float taper, vec3 from, vec3 to)
 {
-    if (s->sprig->piece_count == MOST_PIECES) return;
+    if (s->sprig->piece_count == MOST_HERB_PIECES) return;
     s->sprig->pieces[s->sprig->piece_count++] = (piece){.foot = foot.at,
                                                         .direction = heading(foot.angle),
                                                         .length = length,
