@@ -4,7 +4,7 @@
 
 #define STEPS_IN_A_METRE 10000.0 /* positions are whole steps, which are short in JSON */
 
-enum { CANDIDATES = 10, SQUARE = 65536, BIN_SIDE = SQUARE / PATTERN_BINS };
+enum { CANDIDATES = 12, SQUARE = 65536, BIN_SIDE = SQUARE / PATTERN_BINS };
 
 /* Differences of 16 bits wrap as the square does. */
 WIDE_KERNEL static int32_t nearest_squared(const int16_t *xs, const int16_t *zs, size_t count,
