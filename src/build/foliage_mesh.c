@@ -105,8 +105,8 @@ static void add_blade(const card_mesher *c, bool roll_left)
     const kit_card *cell = c->cell;
     const card *own = &c->card;
     uint32_t rows = c->batch->rows, columns = c->batch->columns, first = c->mesh->vertex_count;
-    /* A dome, which has a keel below 0, would only be tipped over by a roll. */
-    float own_keel = columns == 1 ? max_f(c->design->keel, 0.0f) : c->design->keel;
+    /* A roll would only tip a cushion over. */
+    float own_keel = columns == 1 && c->design->cushion ? 0.0f : c->design->keel;
     float keel = KEEL_ANGLE * (keeps_its_face(c) ? own_keel : DOME_KEEL), flat = cos_f(keel),
           raised = sin_f(keel);
     /* The halves of a fold hide one another; one flat face would cover more. */

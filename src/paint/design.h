@@ -64,7 +64,8 @@ typedef struct organ_design {
     uint32_t count; /* about how many a plant has */
     float length;   /* metres */
     float aspect;   /* width over length; 0 is the layout's own */
-    float keel;     /* 0..1: a blade's fold along its midrib */
+    float keel;     /* -1..1: a blade's fold along its midrib; below 0 its sides hang */
+    bool cushion;   /* it lies level once it has lost its fold */
     bool ranked;    /* single leaves in two ranks: a bough is a length of frond */
     bool shingled;  /* single leaves on a wall: a bough is a sheet of them */
     bool supple;    /* a single leaf: it curves and folds where the budget allows */

@@ -111,7 +111,8 @@ plant_design design_for_layer(const patch_layer *layer, uint32_t atlas_side, ran
         leaves->piece_aspect = clamp_f(2.0f * size.x / (0.8f * size.y), 0.1f, 1.0f);
     if (layer->kind == COVER_LITTER) leaves->piece_aspect = clamp_f(size.x / size.y, 0.06f, 1.2f);
     if (layer->kind == COVER_LITTER) leaves->keel = 0.12f;
-    if (layer->kind == COVER_MOSS) leaves->keel = -0.28f;
+    leaves->cushion = layer->kind == COVER_MOSS;
+    if (leaves->cushion) leaves->keel = -0.28f;
     /* Its one picture is all grain, on a card far smaller than the others. */
     if (layer->kind == COVER_MOSS) d.atlas_side = atlas_side / 4 * 2;
     if (layer->kind == COVER_SHRUB) d.canopy.up_bias = 0.6f;
