@@ -130,6 +130,24 @@ static void rosettes_are_pictured_whole(void **state)
     discard(&s);
 }
 
+static void far_rosettes_keep_their_arms(void **state)
+{
+    (void)state;
+    specimen s = grow((order){.preset = "joshua", .seed = 2});
+    arena memory = {0};
+    const midori_level *near = midori_asset_level(s.asset, 0);
+    tube_list far_wood = tubes_of(s.asset, 2, &memory);
+    piece_list blades = pieces_of(near, submesh_of(s.asset, 0, MIDORI_ROLE_LEAVES), &memory);
+    float farthest = 0.0f;
+    for (uint32_t i = 0; i < blades.count; i++) {
+        vec3 root = position_at(near, blades.pieces[i].first_vertex);
+        farthest = max_f(farthest, nearest_wood(far_wood, root).distance);
+    }
+    assert_true(farthest < 1.0f); /* metres: the last arm may go, but not the one under it */
+    arena_free(&memory);
+    discard(&s);
+}
+
 static void the_finest_level_ignores_the_others(void **state)
 {
     (void)state;
@@ -298,6 +316,7 @@ int main(void)
         SURVEY(each_impostor_matches_its_own_variant),
         cmocka_unit_test(a_palm_keeps_its_fronds_at_200_triangles),
         cmocka_unit_test(rosettes_are_pictured_whole),
+        cmocka_unit_test(far_rosettes_keep_their_arms),
         cmocka_unit_test(the_finest_level_ignores_the_others),
         SURVEY(leaves_are_drawn_at_most_twice_their_size),
         SURVEY(far_cards_are_seldom_edge_on_against_the_sky),

@@ -266,6 +266,27 @@ static void clumping_draws_masses_together(void **state)
                 0.65f * gap_between_masses("crown.clumping=0"));
 }
 
+static void a_clumped_crown_is_closed_over_its_trunk(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        specimen s = grow((order){.preset = "maple", .seed = seed});
+        const midori_level *level = midori_asset_level(s.asset, 0);
+        const midori_submesh *leaves = submesh_of(s.asset, 0, MIDORI_ROLE_LEAVES);
+        box3 crown = bounds_of(s.asset, 0, MIDORI_ROLE_LEAVES);
+        float radius = 0.25f * (box3_size(crown).x + box3_size(crown).z);
+        uint32_t inside = 0;
+        for (uint32_t i = 0; i < leaves->vertex_count; i++) {
+            vec3 from = v3_sub(position_at(level, leaves->first_vertex + i), box3_center(crown));
+            inside += square(from.x) + square(from.z) < square(0.25f * radius);
+        }
+        /* The circle is a sixteenth of the crown's plan. */
+        float share = 16.0f * (float)inside / (float)leaves->vertex_count;
+        EXPECT(share > 0.7f, "seed %u has %.2f of its share there", (unsigned)seed, share);
+        discard(&s);
+    }
+}
+
 #define STEERED_LIMBS                                                                              \
     "crown.growth='steered'", "branches.level2={count=3, length=1}",                               \
         "branches.level1={count=5, length=6, radius_model='pipe', radius_ratio=1, segments=14, "   \
@@ -548,6 +569,7 @@ int main(void)
         cmocka_unit_test(dieback_leaves_bare_stubs_low_in_the_crown),
         cmocka_unit_test(stubs_end_bluntly),
         cmocka_unit_test(clumping_draws_masses_together),
+        SURVEY(a_clumped_crown_is_closed_over_its_trunk),
         cmocka_unit_test(heavy_limbs_swell_into_the_trunk_and_never_kink),
         cmocka_unit_test(a_dark_foot_has_a_ragged_edge),
         cmocka_unit_test(whorls_stay_level_on_a_leaning_trunk),

@@ -122,17 +122,18 @@ static bool plan_coarser(planner *pl, level_plan *plan, const level_plan *before
     bool is_last =
         level == pl->chain->levels + pl->chain->count - 1 && limit <= MOST_IMPOSTOR_TRIANGLES;
     /* Fronds that all fit are better than a picture of them, which would cut them up. */
-    bool pictured = finest.batches[SORT_LEAF].form == FORM_BLADE
-                        ? is_last && foliage_needs_impostor(&finest, reserved, pl->kit)
-                        : level->crown_impostor;
+    bool has_blades = finest.batches[SORT_LEAF].form == FORM_BLADE;
+    bool pictured = has_blades ? is_last && foliage_needs_impostor(&finest, reserved, pl->kit)
+                               : level->crown_impostor;
     if (pictured && most_foliage >= impostor_triangles(false, 0)) {
         reserved = plan->impostor_triangles =
             min_u(impostor_cloud_triangles(pl->plant, limit), most_foliage);
     }
-    /* Far cards are not rooted, but with no limb under them they would seem to float. */
-    wood_request request = {
-        min_u(limit - reserved, most_wood),
-        plan->impostor_triangles ? 0.0f : foliage_card_length(&finest, reserved), NULL};
+    /* Far cards are not rooted, but with no limb under them they would seem to float. A picture
+     * shows the twigs of a crown, but not the whole arm under a rosette. */
+    bool needs_limbs = has_blades || !plan->impostor_triangles;
+    wood_request request = {min_u(limit - reserved, most_wood),
+                            needs_limbs ? foliage_card_length(&finest, reserved) : 0.0f, NULL};
     if (!wood_simplify(&plan->wood, &pl->ranking, request, pl->scratch)) return false;
     if (plan->impostor_triangles) return true;
     plan->foliage = finest;

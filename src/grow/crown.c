@@ -6,6 +6,7 @@
 #define SPIRE_GIRTH 0.65f  /* of the crown's radius */
 #define RIM_DROOP 0.5f     /* metres for each metre out, at gravity = -1 */
 #define INNER_SHARE 0.2f   /* of the masses lie well inside the crown */
+#define SKY_WORTH 0.9f     /* more masses where the surface faces the sky */
 #define LOPSIDEDNESS 0.9f  /* of level1.length_variance goes to whole sides of the crown */
 #define LOWEST_MASS 0.035f /* of the crown's height */
 
@@ -35,7 +36,7 @@ static float step_height(float step)
     return lerp(1.0f, LOWEST_MASS, square(1.0f - step / PROFILE_STEPS));
 }
 
-/* The crown's surface area below each step. */
+/* The crown's surface area below each step, weighted by its light. */
 static void measure_surface(crown_shape shape, float radius, float height, float *below)
 {
     below[0] = 0.0f;
@@ -45,7 +46,8 @@ static void measure_surface(crown_shape shape, float radius, float height, float
         float slant = sqrtf(square(r1 - r0) + square(height * (c1 - c0)));
         /* A spire has little surface, yet its masses must still touch. */
         float least = SPIRE_GIRTH * radius * height * (c1 - c0);
-        below[i] = below[i - 1] + max_f(max_f((r0 + r1) * slant, least), 1e-12f);
+        float sky = SKY_WORTH * max_f(square(r0) - square(r1), 0.0f);
+        below[i] = below[i - 1] + max_f(max_f((r0 + r1) * slant + sky, least), 1e-12f);
     }
 }
 

@@ -25,6 +25,7 @@
 #define RECOIL 0.5f /* how far a stem is turned from a child that takes all of it */
 #define TIP_THINNING 0.35f
 #define MOST_LOBE_SHIFT 1.4f /* outward, over its distance from the trunk */
+#define STAYING_REACH 0.4f   /* of the mean distance from the trunk in a lobe */
 
 enum {
     MOST_LIMBS = 48,
@@ -298,8 +299,12 @@ static void draw_together(const species *recipe, target *masses, uint32_t count)
     gain = min_f(gain, MOST_LOBE_SHIFT);
     middle = v3_mul(middle, v3(gain, 1.0f, gain));
     vec3 pulls = {pull, pull * (1.0f - saturate(recipe->branches[2].gravity)), pull};
-    for (target *m = masses; m < masses + count; m++)
-        m->position = v3_add(m->position, v3_mul(v3_sub(middle, m->position), pulls));
+    for (target *m = masses; m < masses + count; m++) {
+        /* Masses over the trunk stay there, or the lobes would part and leave the top hollow. */
+        float out = sqrtf(square(m->position.x) + square(m->position.z));
+        float share = smoothstep(STAYING_REACH, 1.0f, out * (float)count / max_f(reach, 1e-9f));
+        m->position = v3_step(m->position, v3_mul(v3_sub(middle, m->position), pulls), share);
+    }
 }
 
 /* A bare trunk bows to one side and back, and has a waist between its flare and its limbs. */
