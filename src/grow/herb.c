@@ -168,8 +168,8 @@ static clump_card litter_card(clumper *c, uint32_t i)
     }
     card.out = drift * (0.42f + 0.2f * chance.x);
     card.toward = PI * chance.y;
-    card.lean = 0.5f * PI - 0.55f - 0.15f * chance.z;
-    card.arch = 0.7f;
+    card.lean = 0.5f * PI - 0.75f - 0.25f * chance.z;
+    card.arch = 0.95f;
     card.length = 0.9f * c->height;
     return card;
 }

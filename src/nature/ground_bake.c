@@ -56,7 +56,7 @@ static void lay_over(ground_texel *under, ground_texel over, float mask, bool te
 {
     float grain = GRAIN * clamp_f(over.light - 1.0f, -1.0f, 1.0f) * min_f(4.0f * mask, 1.0f);
     float share =
-        textured ? smoothstep(0.38f, 0.62f, mask + grain * min_f(4.0f - 4.0f * mask, 1.0f)) : mask;
+        textured ? smoothstep(0.46f, 0.54f, mask + grain * min_f(4.0f - 4.0f * mask, 1.0f)) : mask;
     under->color = f4_lerp(under->color, over.color, share);
     under->bump = f4_lerp(under->bump, over.bump, share);
     under->light = lerp(under->light, over.light, share);

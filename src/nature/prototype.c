@@ -151,7 +151,7 @@ static void measure(prototype *p)
 static vec3 tinted(const patch_layer *layer, layer_tint tint, vec3 built, float t)
 {
     if (!cover_is_solid(layer->kind)) return v3_mul(built, v3_lerp(tint.root, tint.tip, t));
-    vec3 bare_wood = v3_lerp(tint.tip, v3(0.3f, 0.23f, 0.15f), 0.45f);
+    vec3 bare_wood = v3_lerp(tint.tip, v3(0.24f, 0.17f, 0.11f), 0.7f);
     return built.x > 0.0f ? bare_wood : v3_lerp(tint.root, tint.tip, t);
 }
 

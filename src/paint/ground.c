@@ -111,13 +111,13 @@ static bool paint_litter(const canvas *c, const nature_patch *recipe, random_key
         return false;
 
     vec3 color = color_for_design(ground_color(recipe, GROUND_LITTER)),
-         humus = v3_scale(color, 0.4f);
+         humus = v3_scale(color, 0.2f);
     dice d = {key};
     for (uint32_t i = 0; i < leaves; i++) {
         float height = (float)i / (float)leaves;
         const stamp model = {.picture = &leaf, .shadow = height > 0.7f ? 0.07f * length : 0.0f};
         count += add_fallen_leaf(stamps + count, &model, size,
-                                 v3_scale(color, lerp(0.55f, 1.3f, height)), side, &d);
+                                 v3_scale(color, lerp(0.33f, 1.55f, square(height))), side, &d);
     }
     canvas_clear(c, humus, 1);
     if (!canvas_paint(c, (pixel_rect){0, 0, (int32_t)c->width, (int32_t)c->height}, stamps, count,
