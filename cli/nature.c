@@ -86,7 +86,7 @@ static bool stage(nature_run *r, midori_error *error)
 {
     package_target target = {
         .folder = r->flags.folder, .from = &r->from, .threads = r->options.threads};
-    const char *manifest = path_in(target.folder, "midori_nature.json", &r->console->memory),
+    const char *manifest = path_in(target.folder, MANIFEST_NAME, &r->console->memory),
                **others = target.others;
     if (!manifest) return fail_out_of_memory(error);
     if (!staging_check(&r->files, manifest, error) ||

@@ -4,6 +4,8 @@
 #include "source.h"
 #include "staging.h"
 
+#define MANIFEST_NAME "midori_nature.json"
+
 enum { MOST_OTHER_OUTPUTS = 2 };
 
 typedef struct package_target {

@@ -12,7 +12,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define MANIFEST_NAME "midori_nature.json"
 #define REPORT_START "{\n  \"command\": \"validate-nature\""
 
 typedef struct validate_flags {

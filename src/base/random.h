@@ -67,9 +67,16 @@ static inline vec3 roll_cube(dice *d)
     return v3_step(v3(-1.0f, -1.0f, -1.0f), whole, 1.0f / 1048576.0f);
 }
 
+/* 64-bit FNV-1a, of bytes that may come in pieces. */
+#define FNV_START UINT64_C(0xCBF29CE484222325)
+
+static inline uint64_t fnv_add(uint64_t hash, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++) hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001B3u;
+    return hash;
+}
+
 static inline uint64_t hash_fnv1a(const char *text)
 {
-    uint64_t hash = 0xCBF29CE484222325u;
-    for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001B3u;
-    return hash;
+    return fnv_add(FNV_START, text, strlen(text));
 }

@@ -32,9 +32,8 @@
 #define NEAR_ENOUGH 0.15f   /* and this near, it is moved without being turned */
 #define MOST_STRETCH 1.12f  /* by which it may lengthen to keep its tip in place */
 
-#define HERB_OVERLAP                                                                               \
-    0.55f /* a clump's cards hide one another, so the rest need not make up all                    \
-           */
+/* A clump's cards hide one another, so those that are kept need not make up all the area. */
+#define HERB_OVERLAP 0.55f
 #define WIDEST_HERB 1.5f
 
 bool cards_from_organs(card_list lists[SORT_COUNT], const plant *p, const kit *k, arena *memory)

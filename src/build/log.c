@@ -6,7 +6,7 @@
 #define THIN_END 0.8f
 #define END_MAP_RADIUS 0.4f /* of the corner that pictures the end */
 
-enum { STUBS = 2, STUB_SIDES = 4, LEAST_WITH_STUBS = 36, LEAST_WITH_BLUNT_STUBS = 80 };
+enum { STUBS = 2, STUB_SIDES = 4, LEAST_WITH_STUBS = 36, LEAST_WITH_BOTH_STUBS = 80 };
 
 typedef struct tube {
     vec3 from, to;
@@ -84,8 +84,8 @@ static void add_tube(mesh *m, const tube *t)
 
 void log_mesh(mesh *m, float length, float radius, uint32_t triangles, random_key key)
 {
-    uint32_t stub_sides = triangles >= LEAST_WITH_BLUNT_STUBS ? STUB_SIDES : 3;
-    uint32_t stubs = triangles >= LEAST_WITH_BLUNT_STUBS ? STUBS : triangles >= LEAST_WITH_STUBS;
+    uint32_t stub_sides = triangles >= LEAST_WITH_BOTH_STUBS ? STUB_SIDES : 3;
+    uint32_t stubs = triangles >= LEAST_WITH_BOTH_STUBS ? STUBS : triangles >= LEAST_WITH_STUBS;
     uint32_t left = triangles - stubs * (3 * stub_sides - 2);
     /* Two ends, and two triangles for each side between rings. */
     uint32_t rings = clamp_u((uint32_t)sqrtf(0.3f * (float)left), 2, 12),

@@ -14,7 +14,6 @@
 enum { BAND_ROWS = 32 };
 
 typedef struct baker {
-
     const survey *survey;
     uint8_t *albedo, *normals;
     f32x4 means[GROUND_COVERS], thatch;

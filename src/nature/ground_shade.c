@@ -46,13 +46,13 @@ bool ground_shade(const package *p, tile_window window, uint8_t *albedo, uint32_
     if (!s.shades) return false;
     for (const scatter_set *set = p->scatter.sets; set < p->scatter.sets + p->scatter.set_count;
          set++) {
+        if (cover_is_low((cover_kind)set->sort->kind)) continue;
         const footprint *foot = &set->sort->footprint;
-        bool is_solid = set->sort->kind >= COVER_ROCK,
-             is_low = cover_is_low((cover_kind)set->sort->kind);
+        bool is_solid = sort_is_obstacle(set->sort);
         vec3 span = box3_size(foot->bounds);
         float radius = is_solid ? SOLID_REACH * foot->radius
                                 : min_f(PLANT_REACH * 0.25f * (span.x + span.z), WIDEST_SHADE);
-        for (uint32_t c = 0; !is_low && c < scatter_chunk_count(&p->scatter); c++) {
+        for (uint32_t c = 0; c < scatter_chunk_count(&p->scatter); c++) {
             for (uint32_t i = 0; i < set->chunks[c].count; i++)
                 add_shade(&s, &chunk_records(&set->chunks[c])[i], radius, foot->half_length,
                           is_solid ? SOLID_SHADE : PLANT_SHADE);

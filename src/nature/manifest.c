@@ -177,7 +177,7 @@ static void write_prototype(json *j, const prototype *one, uint32_t index, arena
     json_uint(j, "layer_index", index);
     json_string(j, "material_slot", slot_formats[SLOT_GROUNDCOVER].name);
     json_string(j, "alpha_mode", solid ? "opaque" : "masked");
-    json_bool(j, "wind", !solid && one->layer->kind != COVER_LITTER);
+    json_bool(j, "wind", cover_sways(one->layer->kind));
     json_strings(j, "surface_targets", surface_targets_of(one->layer->kind));
     json_begin_array(j, "lods");
     for (uint32_t i = 0; i < one->asset.info.level_count; i++) {
@@ -261,7 +261,7 @@ static void write_scatter_files(json *j, const package *p, const char *json_file
 static void write_scatter(json *j, const package *p, arena *scratch)
 {
     json_begin_object(j, "scatter");
-    json_bool(j, "enabled", p->options.scatter_json || p->options.scatter_binary);
+    json_bool(j, "enabled", package_has_scatter(p));
     json_string(j, "format", SCATTER_JSON_FORMAT);
     json_float(j, "chunk_size", p->options.chunk_size);
     json_bool(j, "stands_on_preview", package_stands_on_preview(p));

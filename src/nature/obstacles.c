@@ -200,7 +200,7 @@ bool obstacles_place(scatter *s, arena *memory, midori_error *error)
     float halves[COUNT_OF(order)], needed = s->terrain->half + MOST_CLEARANCE;
     uint32_t count = 0;
     for (scatter_sort *sort = s->sorts; sort < s->sorts + s->sort_count; sort++) {
-        if (sort->kind != KIND_TREE && !cover_is_solid((cover_kind)sort->kind)) continue;
+        if (!sort_is_obstacle(sort)) continue;
         uint32_t at = count++;
         for (; at && goes_before(sort, order[at - 1]); at--) order[at] = order[at - 1];
         order[at] = sort;

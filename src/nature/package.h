@@ -74,6 +74,11 @@ const char *file_stem(const char *name, const char *const *taken, uint32_t count
 patch_profile package_limits(const package *p);
 bool package_scatter(package *p, midori_error *error);
 
+static inline bool package_has_scatter(const package *p)
+{
+    return p->options.scatter_json || p->options.scatter_binary;
+}
+
 /* Whether instances stand on the preview's triangles as well as on the heightmap. A far coarser
  * preview would bury them. */
 static inline bool package_stands_on_preview(const package *p)

@@ -42,7 +42,7 @@ static bool check_size(const package *p, midori_error *error)
         rate += scatter_rate(KIND_TREE, &t->drifts);
         sets += t->variants;
     }
-    if (!p->options.scatter_json && !p->options.scatter_binary) return true;
+    if (!package_has_scatter(p)) return true;
     if (rate * r->size * r->size > MOST_SITES) {
         return FAIL(error, MIDORI_ERROR_BUDGET, "",
                     "the patch has %lld places to try, before its masks (limit %d); lower "

@@ -154,7 +154,7 @@ bool package_scatter(package *p, midori_error *error)
                            .tile_limit = limits.max_instances_per_tile,
                            .chunk_limit = limits.max_instances_per_chunk};
     if (!list_sets(p)) return fail_out_of_memory(error);
-    if (!p->options.scatter_json && !p->options.scatter_binary) return true;
+    if (!package_has_scatter(p)) return true;
     if (!scatter_run(&p->scatter, p->options.threads, &p->memory, error)) return false;
     note_shortfalls(p);
     note_thinning(p);

@@ -1,7 +1,6 @@
 #include "nature/prototype.h"
 
 #include "base/color.h"
-#include "base/error.h"
 #include "build/build.h"
 #include "build/solids.h"
 #include "export/gltf.h"
@@ -61,7 +60,7 @@ static bool build_plant(prototype *p, const prototype_request *request, const lo
     const patch_layer *layer = p->layer;
     uint32_t picture_of[HERB_SPECIES_COUNT] = {0};
     kit *k = ARENA_ZERO(scratch, kit, 1);
-    if (!k) return fail_out_of_memory(&p->error);
+    if (!k) return false;
     if (layer->cards.present) {
         *k = *request->card_atlas;
         k->design.canopy.normal_blend = layer->cards.normal_up;
@@ -69,11 +68,11 @@ static bool build_plant(prototype *p, const prototype_request *request, const lo
     } else {
         k->design = design_for_layer(layer, request->texture_side, p->key);
         if (!kit_plan(k, scratch) || !kit_paint(k, &(kit_files){0}, 1, &p->asset.memory))
-            return fail_out_of_memory(&p->error);
+            return false;
     }
-    plant grown = {.memory = scratch, .error = &p->error};
+    plant grown = {.memory = scratch};
     return herb_grow(&grown, layer, picture_of, p->key) &&
-           build_asset(&p->asset, &grown, k, chain, scratch, &p->error);
+           build_asset(&p->asset, &grown, k, chain, scratch, NULL);
 }
 
 static bool build_solid(prototype *p, const prototype_request *request, const lod_chain *chain)
@@ -162,13 +161,13 @@ static bool repack(prototype *p, midori_level *level)
     float *wind = ARENA_NEW(&p->asset.memory, float, 2 * (size_t)level->vertex_count);
     float *colors = ARENA_NEW(&p->asset.memory, float, 4 * (size_t)level->vertex_count);
     if (!wind || !colors) return false;
-    bool still = cover_is_solid(p->layer->kind) || p->layer->kind == COVER_LITTER;
+
     layer_tint tint = tint_for_layer(p->layer);
     for (size_t v = 0; v < level->vertex_count; v++) {
         float t = saturate(level->positions[3 * v + 1] / max_f(p->bounds[0].max.y, 1e-4f));
         vec3 color = tinted(p->layer, tint, v3_load(level->colors + 4 * v), t);
         wind[2 * v] = TAU * level->uv[1][2 * v + 1];
-        wind[2 * v + 1] = still ? 1.0f : 1.0f - t;
+        wind[2 * v + 1] = cover_sways(p->layer->kind) ? 1.0f - t : 1.0f;
         f4_store(colors + 4 * v, (f32x4){color.x, color.y, color.z, 1.0f});
     }
     level->uv[1] = wind;
@@ -203,7 +202,7 @@ static bool encode_image(prototype *p, uint32_t index)
     if (index == MIDORI_NO_IMAGE || p->asset.images[index].png) return true;
     midori_buffer *png = p->pngs + (p->pngs->data != NULL);
     midori_image *image = &p->asset.images[index];
-    if (!png_encode(image, png, &p->error)) return false;
+    if (!png_encode(image, png, NULL)) return false;
     image->png = png->data;
     image->png_size = png->size;
     return true;
@@ -217,7 +216,7 @@ static bool export_level(prototype *p, uint32_t index, bool wind_in_color, arena
     if (!encode_image(p, material.color_image) || !encode_image(p, material.normal_image))
         return false;
     if (wind_in_color && !pack_wind_in_colors(&level, &material, p->bounds[0].max.y, scratch))
-        return fail_out_of_memory(&p->error);
+        return false;
     submesh.material = 0;
     level.submeshes = &submesh;
     midori_asset one = p->asset;
@@ -225,7 +224,7 @@ static bool export_level(prototype *p, uint32_t index, bool wind_in_color, arena
     one.levels = &level;
     one.materials = &material;
     one.info.level_count = one.info.material_count = 1;
-    return gltf_export_binary(&one, MIDORI_ALL_LEVELS, &p->glbs[index], &p->error);
+    return gltf_export_binary(&one, MIDORI_ALL_LEVELS, &p->glbs[index], NULL);
 }
 
 static bool finish(prototype *p, const prototype_request *request, arena *scratch)
@@ -238,7 +237,7 @@ static bool finish(prototype *p, const prototype_request *request, arena *scratc
                            : material->role == MIDORI_ROLE_IMPOSTOR ? "impostor"
                                                                     : "foliage";
         material->name = arena_format(&asset->memory, "%s_%s", p->stem, part);
-        if (!material->name || !repack(p, &asset->levels[i])) return fail_out_of_memory(&p->error);
+        if (!material->name || !repack(p, &asset->levels[i])) return false;
         if (request->wants_files && !export_level(p, i, request->wind_in_color, scratch))
             return false;
     }
@@ -252,9 +251,8 @@ bool prototype_make(prototype *p, const prototype_request *request)
         .info = {.name = p->layer->name, .node_name = p->stem, .wind = MIDORI_WIND_UV}};
     lod_chain chain = chain_for(p->layer, request->limits);
     arena scratch = {.block_size = SCRATCH_BLOCK};
-    bool built = cover_is_solid(p->layer->kind)
-                     ? build_solid(p, request, &chain) || fail_out_of_memory(&p->error)
-                     : build_plant(p, request, &chain, &scratch);
+    bool built = cover_is_solid(p->layer->kind) ? build_solid(p, request, &chain)
+                                                : build_plant(p, request, &chain, &scratch);
     bool ok = built && finish(p, request, &scratch);
     arena_free(&scratch);
     return ok;

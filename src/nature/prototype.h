@@ -18,7 +18,6 @@ typedef struct prototype {
     box3 bounds[COVER_LEVELS];
     footprint footprint;
     midori_buffer glbs[COVER_LEVELS], pngs[MOST_PROTOTYPE_IMAGES];
-    midori_error error;
 } prototype;
 
 typedef struct prototype_request {
@@ -31,7 +30,7 @@ typedef struct prototype_request {
 /* The fewest triangles that a level of this layer can have. */
 uint32_t prototype_least_triangles(const patch_layer *layer);
 
-/* Set the first four members and zero the rest. The first limit must hold a level. Free it
- * whether or not this succeeds. */
+/* Set the first four members and zero the rest. The first limit must hold a level. False if
+ * memory runs out. Free it whether or not this succeeds. */
 bool prototype_make(prototype *p, const prototype_request *request);
 void prototype_free(prototype *p);

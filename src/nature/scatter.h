@@ -85,6 +85,11 @@ uint32_t scatter_chunks_across(float size, float chunk_size);
 bool scatter_run(scatter *s, uint32_t threads, arena *memory, midori_error *error);
 void scatter_free(scatter *s);
 
+static inline bool sort_is_obstacle(const scatter_sort *sort)
+{
+    return sort->kind == KIND_TREE || cover_is_solid((cover_kind)sort->kind);
+}
+
 static inline uint32_t scatter_chunk_count(const scatter *s)
 {
     return s->chunks_across * s->chunks_across;

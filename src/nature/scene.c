@@ -23,7 +23,7 @@ static bool bake_ground(const package *p, ground_piece part, uint8_t *albedo, ui
             return false;
     }
     survey fine;
-    return survey_make(&fine, &p->terrain, &part.window, part.texels, SURVEY_FOR_MAPS,
+    return survey_make(&fine, &p->terrain, &part.window, part.texels, SURVEY_FOR_MASKS,
                        p->options.threads, scratch) &&
            ground_bake(p, &fine, maps, albedo, normals, p->options.threads) &&
            ground_shade(p, part.window, albedo, part.texels, scratch);

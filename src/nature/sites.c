@@ -51,7 +51,7 @@ void sites_find(writer *sites, const scatter *s, const scatter_sort *sort, world
     site_finder f; /* not cleared: it is large */
     f.terrain = t, f.sort = sort, f.sites = sites, f.cells = terrain_crack_cells(t),
     f.clearing_count = 0;
-    f.reach = sort->kind >= COVER_ROCK
+    f.reach = sort_is_obstacle(sort)
                   ? LARGEST_WIDTH * (sort->footprint.radius + sort->footprint.half_length)
                   : 0.0f;
     const patch_mask *mask = &t->recipe->scatter_mask;

@@ -149,8 +149,10 @@ static void survey_band(void *user, uint32_t band, uint32_t worker)
         double z = survey_world_coordinate(s, s->origin_z, row);
         size_t first = (size_t)row * s->side;
         next_row(&here, z);
-        next_row(&along_x, z);
-        next_row(&along_z, z + step);
+        if (s->normals || s->normal_map) {
+            next_row(&along_x, z);
+            next_row(&along_z, z + step);
+        }
         store_masks(s->masks + 4 * first, s->litter + first, &here);
         if (s->normal_map)
             store_normal_map(s->normal_map + 4 * first, here.heights, along_x.heights,

@@ -18,12 +18,12 @@ typedef struct survey {
     vec2 range;     /* of the heights: least (x) and greatest (y) */
     uint8_t *masks; /* grass, moss, wetness, cracks */
     uint8_t *litter;
-    /* One of these: unit normals, or as a map's RGBA with green toward -z. */
+    /* At most one of these: unit normals, or as a map's RGBA with green toward -z. */
     vec3 *normals;
     uint8_t *normal_map;
 } survey;
 
-typedef enum survey_use { SURVEY_FOR_MAPS, SURVEY_FOR_MESH } survey_use;
+typedef enum survey_use { SURVEY_FOR_MAPS, SURVEY_FOR_MESH, SURVEY_FOR_MASKS } survey_use;
 
 /* Of the whole tile if `window` is NULL. False if memory runs out. */
 bool survey_make(survey *s, const terrain *t, const tile_window *window, uint32_t side,

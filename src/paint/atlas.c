@@ -230,8 +230,8 @@ static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards
                                    const midori_image *file, uint32_t threads, arena *scratch)
 {
     card_painter *p = ARENA_ZERO(scratch, card_painter, 1);
-    if (!p || !c.colors || !paint_twig(&p->twig, scratch) || !paint_stroke(&p->stroke, scratch) ||
-        !paint_dot(&p->dot, scratch))
+    if (!p || !c.colors || !paint_twig(&p->twig, scratch)) return NULL;
+    if (k->design.herb_count && !(paint_stroke(&p->stroke, scratch) && paint_dot(&p->dot, scratch)))
         return NULL;
     p->kit = k;
     p->canvas = c;

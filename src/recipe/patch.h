@@ -134,6 +134,11 @@ static inline bool cover_is_solid(cover_kind kind)
     return kind == COVER_ROCK || kind == COVER_LOG;
 }
 
+static inline bool cover_sways(cover_kind kind)
+{
+    return !cover_is_solid(kind) && kind != COVER_LITTER;
+}
+
 static inline bool cover_is_low(cover_kind kind)
 {
     return kind == COVER_MOSS || kind == COVER_LITTER;

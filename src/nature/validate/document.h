@@ -75,6 +75,11 @@ spot spot_next(spot list, spot item);
 const value *sound_member(const value *object, const char *key);
 value *entry_named(const value *list, const char *key, const char *name);
 
+static inline bool has_key(const value *v, const char *key)
+{
+    return v->key && strcmp(v->key, key) == 0;
+}
+
 static inline bool is_rejected(const value *object, const char *key)
 {
     return value_member(object, key) && !sound_member(object, key);

@@ -57,8 +57,7 @@ static bool take_source_file(void *user, value *const *trail, uint32_t depth)
     enum { SOURCE_FILE_DEPTH = 2 };
     source_reader *r = user;
     validator *v = r->entries.v;
-    if (depth != SOURCE_FILE_DEPTH || !trail[1]->key || strcmp(trail[1]->key, "source_files") != 0)
-        return false;
+    if (depth != SOURCE_FILE_DEPTH || !has_key(trail[1], "source_files")) return false;
     spot item = spot_shaped(spot_on_trail(&r->entries, trail, depth), IS_NAME);
     const char *path = expect_inside(item);
     if (!path) return true;

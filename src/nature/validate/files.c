@@ -17,7 +17,7 @@ bool path_stays_inside(const char *path)
 /* The slot that holds `path`, or the empty one where it belongs. `count` is a power of two. */
 static named_file **slot_for(named_file **slots, size_t count, const char *path)
 {
-    size_t at = fnv_add(FNV_START, path, strlen(path)) & (count - 1);
+    size_t at = hash_fnv1a(path) & (count - 1);
     while (slots[at] && strcmp(slots[at]->path, path) != 0) at = (at + 1) & (count - 1);
     return &slots[at];
 }

@@ -83,7 +83,7 @@ static void take_layer(scatter_reader *r, spot at)
 static bool is_item_of(value *const *trail, uint32_t depth, const char *key)
 {
     const value *list = trail[depth - 1];
-    return list->type == VALUE_LIST && list->key && strcmp(list->key, key) == 0;
+    return list->type == VALUE_LIST && has_key(list, key);
 }
 
 static bool take_item(void *user, value *const *trail, uint32_t depth)

@@ -7,11 +7,6 @@ typedef struct manifest_reader {
     tally bad_entries;
 } manifest_reader;
 
-static bool has_key(const value *v, const char *key)
-{
-    return v->key && strcmp(v->key, key) == 0;
-}
-
 /* The lists with an entry for each chunk are too long to keep as values. */
 static bool take_long_lists(void *user, value *const *trail, uint32_t depth)
 {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "adapters/value.h"
+#include "base/random.h"
 #include "base/writer.h"
 #include "nature/format.h"
 
@@ -11,15 +12,6 @@
 #define FORMAT_AT(index) __attribute__((format(printf, index, (index) + 1)))
 
 enum { LONGEST_FAULT = 512 };
-
-#define FNV_START UINT64_C(0xcbf29ce484222325)
-
-static inline uint64_t fnv_add(uint64_t hash, const void *bytes, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
-    return hash;
-}
 
 /* A file that the manifest names. */
 typedef struct named_file {

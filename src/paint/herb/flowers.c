@@ -130,8 +130,18 @@ static void add_corymb(sketch *s, const curve *stalk, float size, vec3 color)
     }
 }
 
-static void draw_flowers(sketch *s, const flower_form *form)
+static const flower_form forms[HERB_SPECIES_COUNT] = {
+    [HERB_DAISY] = {add_daisy, {0.92f, 0.92f, 0.86f}, 0.14f, 5, 0.62f, 0.35f, 9, 12, 0.17f},
+    [HERB_BUTTERCUP] = {add_buttercup, {0.92f, 0.66f, 0.02f}, 0.09f, 7, 0.58f, 0.5f, 16, 6, 0.2f},
+    [HERB_CLOVER] = {add_clover_head, {0.62f, 0.2f, 0.36f}, 0.13f, 7, 0.45f, 0.5f, 14, 6, 0.17f},
+    [HERB_BELLFLOWER] = {add_bells, {0.25f, 0.22f, 0.72f}, 0.09f, 5, 0.66f, 0.8f, 4, 16, 0.16f},
+    [HERB_LUPIN] = {add_lupin_spike, {0.22f, 0.14f, 0.6f}, 0.11f, 4, 0.66f, 0.15f, 6, 6, 0.16f},
+    [HERB_YARROW] = {add_corymb, {0.86f, 0.85f, 0.76f}, 0.2f, 4, 0.66f, 0.12f, 10, 12, 0.15f},
+    [HERB_POPPY] = {add_poppy, {0.78f, 0.045f, 0.02f}, 0.15f, 4, 0.62f, 0.45f, 9, 10, 0.17f}};
+
+void draw_flowers(sketch *s)
 {
+    const flower_form *form = &forms[s->look->kind];
     enum { MOST_STALKS = 8 };
     float size = sketch_detail(s, form->size);
     curve stalks[MOST_STALKS];
@@ -159,48 +169,4 @@ static void draw_flowers(sketch *s, const flower_form *form)
         form->add_head(s, &stalks[i], size * roll_between(s->dice, 0.8f, 1.1f),
                        s->look->has_petals ? s->look->petals : form->color);
     }
-}
-
-void draw_daisies(sketch *s)
-{
-    draw_flowers(
-        s, &(flower_form){add_daisy, {0.92f, 0.92f, 0.86f}, 0.14f, 5, 0.62f, 0.35f, 9, 12, 0.17f});
-}
-
-void draw_buttercups(sketch *s)
-{
-    draw_flowers(s, &(flower_form){
-                        add_buttercup, {0.92f, 0.66f, 0.02f}, 0.09f, 7, 0.58f, 0.5f, 16, 6, 0.2f});
-}
-
-void draw_clover(sketch *s)
-{
-    draw_flowers(
-        s,
-        &(flower_form){add_clover_head, {0.62f, 0.2f, 0.36f}, 0.13f, 7, 0.45f, 0.5f, 14, 6, 0.17f});
-}
-
-void draw_bellflowers(sketch *s)
-{
-    draw_flowers(
-        s, &(flower_form){add_bells, {0.25f, 0.22f, 0.72f}, 0.09f, 5, 0.66f, 0.8f, 4, 16, 0.16f});
-}
-
-void draw_lupins(sketch *s)
-{
-    draw_flowers(
-        s,
-        &(flower_form){add_lupin_spike, {0.22f, 0.14f, 0.6f}, 0.11f, 4, 0.66f, 0.15f, 6, 6, 0.16f});
-}
-
-void draw_yarrow(sketch *s)
-{
-    draw_flowers(
-        s, &(flower_form){add_corymb, {0.86f, 0.85f, 0.76f}, 0.2f, 4, 0.66f, 0.12f, 10, 12, 0.15f});
-}
-
-void draw_poppies(sketch *s)
-{
-    draw_flowers(
-        s, &(flower_form){add_poppy, {0.78f, 0.045f, 0.02f}, 0.15f, 4, 0.62f, 0.45f, 9, 10, 0.17f});
 }

@@ -56,7 +56,7 @@ static inline curve_point turned(curve_point p, float by)
     return (curve_point){p.at, p.angle + by};
 }
 
-/* ---- grasses.c, flowers.c, foliage.c: one function for each herb_kind ---- */
+/* ---- grasses.c, flowers.c, foliage.c: what each herb_kind looks like ---- */
 
 /* Blades up to `height`, which flowers stand among too. */
 void draw_blades(sketch *s, uint32_t count, float height, float width);
@@ -67,13 +67,7 @@ void draw_oats(sketch *s);
 void draw_pampas(sketch *s);
 void draw_seed_spikes(sketch *s);
 
-void draw_daisies(sketch *s);
-void draw_buttercups(sketch *s);
-void draw_clover(sketch *s);
-void draw_bellflowers(sketch *s);
-void draw_lupins(sketch *s);
-void draw_yarrow(sketch *s);
-void draw_poppies(sketch *s);
+void draw_flowers(sketch *s); /* any of them */
 
 void draw_fern(sketch *s);
 void draw_frond(sketch *s);
