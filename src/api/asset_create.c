@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "mesh/materials.h"
 #include "mesh/mesher.h"
+#include "plant/shape/shape.h"
 
 /* One block holds a usual tree, so malloc hands the same pages back for the next. */
 enum { ASSET_BLOCK = 3 << 20, SCRATCH_BLOCK = 6 << 20 };
@@ -42,11 +43,15 @@ static void describe(midori_asset *asset, const midori_recipe *r,
     info->wind = options->wind ? options->wind : r->wind ? r->wind : MIDORI_WIND_UV;
 }
 
+static void add_note(void *asset, const char *text)
+{
+    asset_add_note(asset, arena_format(&((midori_asset *)asset)->memory, "%s", text));
+}
+
 /* Copies the grower's notes, wind layout and ivy data into the asset. */
 static void take_results(midori_asset *asset, const growth *g)
 {
-    for (uint32_t i = 0; i < g->note_count; i++)
-        asset_add_note(asset, arena_format(&asset->memory, "%s", g->notes[i]));
+    for (uint32_t i = 0; i < g->note_count; i++) add_note(asset, g->notes[i]);
     asset->info.wind = g->wind;
     asset->ivy = g->climbing;
     if (g->plant->support) asset->info.ivy = &asset->ivy;
@@ -62,6 +67,8 @@ static bool grow_and_build(midori_asset *asset, growth *g, const midori_kit *k,
     if (!g->recipe->kind->grow(g)) return false;
     if (p->memory->failed) return fail_out_of_memory(p->error);
     take_results(asset, g);
+    shaping passes = {p, g->shaping, hash_mix(g->seed), add_note, .user = asset};
+    if (g->shaping && !shape_plant(&passes)) return false;
     if (own && !kit_make(own, k, 1, &asset->memory, p->error)) return false;
     mesh_request request = {
         .plant = p, .kit = own ? own : &k->kit, .chain = chain, .needed = needed};
@@ -132,7 +139,8 @@ static bool fill(midori_asset *asset, const midori_kit *k, const midori_asset_op
     arena scratch = {.block_size = scratch_size ? scratch_size : SCRATCH_BLOCK};
     plant grown = {
         .budgets = options->budgets, .memory = &scratch, .storage = &asset->memory, .error = error};
-    growth first = {recipe, options->seed, host, &grown, .wind = asset->info.wind};
+    growth first = {
+        recipe, options->seed, host, &grown, .wind = asset->info.wind, .shaping = recipe->shaping};
     bool ok = fit_budgets(asset, first, k, chain);
     asset->plant = plant_keep(&grown);
     if (ok && host && options->with_host) ok = midori_host_mesh(host, add_host, asset, error);

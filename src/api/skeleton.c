@@ -71,6 +71,26 @@ static void write_id(json *j, const char *key, const plant *p, uint32_t stem)
     }
 }
 
+/* To a few places, since it is for pasting into a recipe. */
+static void write_rounded(json *j, const char *key, vec3 v)
+{
+    const float steps = 1000.0f;
+    float parts[] = {v.x, v.y, v.z};
+    for (int i = 0; i < 3; i++) parts[i] = (float)round_i(steps * parts[i]) / steps;
+    json_floats(j, key, parts, 3);
+}
+
+/* An ivy's stems have none. */
+static void write_anchor(json *j, const stem_anchor *anchor)
+{
+    if (v3_length(anchor->direction) == 0.0f) return;
+    json_begin_object(j, "anchor");
+    write_rounded(j, "position", anchor->position);
+    write_rounded(j, "direction", anchor->direction);
+    json_uint(j, "level", anchor->level);
+    json_end_object(j);
+}
+
 static void write_stems(json *j, const midori_asset *asset)
 {
     static const char *const roles[] = {"branch", "trunk", "root", "dead"};
@@ -84,6 +104,7 @@ static void write_stems(json *j, const midori_asset *asset)
         json_float(j, "attachment", stem.attachment);
         json_string(j, "role", roles[stem.role]);
         json_uint(j, "level", stem.level);
+        write_anchor(j, &asset->plant->stems[i].anchor);
         json_begin_array(j, "nodes");
         for (uint32_t k = 0; midori_asset_node(asset, i, k, &n); k++)
             json_floats(j, NULL, (float[]){n.position[0], n.position[1], n.position[2], n.radius},

@@ -33,7 +33,12 @@ enum {
     MAX_OUTLINE_POINTS = 4096,
     MAX_LIMB_SEGMENTS = 2000000,
     MAX_CELLS = 4096, /* of an ivy */
-    MAX_KEEP_OUTS = 256
+    MAX_KEEP_OUTS = 256,
+    MAX_EDITS = 1024,
+    MAX_DRAWN_LIMBS = 64,
+    MAX_DRAWN_POINTS = 256, /* of one limb */
+    MAX_REGROWTH = 200,     /* shoots from one cut */
+    MAX_EPICORMIC = 2000
 };
 
 /* A host, or an image. The readers check these before they allocate. */

@@ -4,6 +4,7 @@
 _Static_assert(sizeof(field_type) == sizeof(uint32_t), "enums are stored as uint32_t");
 
 const field color_channel = {.type = FIELD_NUMBER, SHARE};
+const field vector_part = {.type = FIELD_NUMBER, FINITE(MAX_METRES)};
 const field text_item = {.type = FIELD_TEXT};
 
 const field *field_member(const field *table, const char *key)

@@ -2,6 +2,7 @@
  * of its member. The last argument is one line of help, which other initialisers may follow. */
 #pragma once
 
+#include "base/limits.h"
 #include "base/vec.h"
 #include "fields/field.h"
 
@@ -38,6 +39,9 @@ enum { MAX_MAP_SIDE = 8192 };
 #define COLOR_TYPE .type = FIELD_TUPLE, .item = &color_channel, .item_size = sizeof(float), \
     .most_items = 3, .unit = "sRGB"
 
+#define VECTOR_TYPE .type = FIELD_TUPLE, .item = &vector_part, .item_size = sizeof(float), .most_items = 3
+#define POINT_TYPE VECTOR_TYPE, .unit = "m"
+
 #define NUMBER(member, start, range, ...) \
     {AT(member), .type = FIELD_NUMBER, .initial = (start), range, .help = __VA_ARGS__}
 #define COUNT(member, start, range, ...) \
@@ -72,6 +76,14 @@ enum { MAX_MAP_SIDE = 8192 };
 #define BUDGETS_ROW(rows) TABLE("budgets", budgets, rows, \
     "Limits for one plant, unless the `--max-*` flags are given. 0 is no limit.")
 
+/* A curve that the user draws. */
+#define POINTS_ROW(member, count, ...) \
+    {.key = "points", .offset = offsetof(OWNER, member), .type = FIELD_LIST, .item = &point_item, \
+     .item_size = sizeof(vec3), .count_offset = offsetof(OWNER, count), \
+     .most_items = MAX_DRAWN_POINTS, .help = __VA_ARGS__}
+#define DRAWN_TRUNK_ROW(member, count) POINTS_ROW(member, count, \
+    "A [curve](directing.md#drawing-a-limb) that the trunk follows from the origin, with all that it carries.")
+
 /* Of every [textures] table. */
 #define BARK_IMAGE_ROWS \
     TEXT(bark_albedo, "[Image](images.md), relative to the recipe, that replaces the bark's colour " \
@@ -85,5 +97,5 @@ enum { MAX_MAP_SIDE = 8192 };
 // clang-format on
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-extern const field color_channel, text_item;
+extern const field color_channel, text_item, vector_part;
 extern const char *const normal_format_words[];

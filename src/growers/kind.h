@@ -7,6 +7,7 @@
 #include "kit/design.h"
 #include "plant/plant.h"
 #include "recipe/lod.h"
+#include "recipe/shaping.h"
 
 #include <assert.h>
 
@@ -18,9 +19,10 @@ struct midori_recipe {
     /* What every kind has. Its reader sets them. */
     const void *fields; /* the struct that the kind's table describes */
     const char *name, *scientific_name;
-    const lod_recipe *lod;      /* NULL if it is no plant */
-    const host_axes *host_axes; /* NULL unless it grows on a host */
-    midori_wind wind;           /* the layout that it asks for, if any */
+    const lod_recipe *lod;         /* NULL if it is no plant */
+    const host_axes *host_axes;    /* NULL unless it grows on a host */
+    const shaping_recipe *shaping; /* NULL unless it stands free */
+    midori_wind wind;              /* the layout that it asks for, if any */
 };
 
 enum { MAX_GROWTH_NOTES = 12 };
@@ -29,10 +31,11 @@ enum { MAX_GROWTH_NOTES = 12 };
 typedef struct growth {
     const midori_recipe *recipe;
     uint64_t seed;
-    const midori_host *host; /* in metres, with +Y up; NULL if the recipe needs none */
-    plant *plant;            /* empty, with its budgets, memory and error set */
-    plant_design *design;    /* to fill in, unless it is NULL: see `shares_looks` */
-    midori_wind wind;        /* as asked for; the grower may overrule it */
+    const midori_host *host;       /* in metres, with +Y up; NULL if the recipe needs none */
+    plant *plant;                  /* empty, with its budgets, memory and error set */
+    plant_design *design;          /* to fill in, unless it is NULL: see `shares_looks` */
+    midori_wind wind;              /* as asked for; the grower may overrule it */
+    const shaping_recipe *shaping; /* likewise: the recipe's */
 
     /* A grower that can stop early sets `extent` to how much it grew, by its own measure. If the
      * meshes then break a budget, it is called again with that budget's name and a `max_extent`. */

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/random.h"
 #include "midori.h"
+#include "recipe/anchor.h"
 
 #define NO_STEM MIDORI_NO_STEM
 
@@ -21,10 +22,15 @@ typedef struct plant_node {
  * value is the letter that an id shows. */
 typedef enum stem_series {
     SERIES_BRANCH = 0,
-    SERIES_ADDED = 'a',    /* a bough that fills out a coarse recipe's crown */
+    SERIES_ADDED = 'a',     /* a bough that fills out a coarse recipe's crown */
+    SERIES_DRAWN = 'd',     /* a limb that the recipe draws */
+    SERIES_EPICORMIC = 'e', /* a shoot from the side of old wood */
+    SERIES_GRAFT = 'g',     /* a bough that fills the light beside an obstacle */
+    SERIES_STUB = 'k',      /* what is left of a limb that shade has killed */
+    SERIES_ROOT = 'o',
     SERIES_FORK = 'f',     /* a Weber-Penn split */
     SERIES_PEDICEL = 'p',  /* a flower's stalk */
-    SERIES_REGROWTH = 'r', /* ivy that sprouts from old wood */
+    SERIES_REGROWTH = 'r', /* a shoot from a cut, or ivy that sprouts from old wood */
     SERIES_SUCKER = 's',   /* or a runner */
     SERIES_TWIG = 't'      /* a last level of twigs on steered wood */
 } stem_series;
@@ -35,6 +41,9 @@ typedef struct stem_place {
     uint32_t number;
     uint32_t part; /* tells apart those with one number, such as the children of one segment */
 } stem_place;
+
+/* How a stem ends. */
+typedef enum stem_end { END_TIP, END_CUT, END_BROKEN } stem_end;
 
 /* Its nodes are its true axis and radius, and the first lies on the parent's axis. Collars and
  * crotches are left to the mesher. */
@@ -53,6 +62,13 @@ typedef struct plant_stem {
     uint32_t clump; /* stems whose foliage is lit and tinted as one mass share a number */
     vec3 color;     /* linear; zero is the bark's own */
     random_key key;
+
+    /* The shaping passes set these. */
+    stem_end end;
+    bool has_died; /* its wood is dead and weathered, from this distance on: */
+    float dead_from;
+    bool removed; /* until the next plant_sweep */
+    stem_anchor anchor;
 
     /* plant_add_stem fills in the rest. */
     uint64_t path_hash; /* of its place and those of its ancestors */

@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "fields/rows.h"
 #include "growers/ivy/recipe.h"
+#include "recipe/shaping.h"
 #include "recipe/tables.h"
 
 enum { MAX_DENSITY = 100000 };
@@ -9,31 +10,21 @@ enum { MAX_DENSITY = 100000 };
 #define PER_METRE NON_NEGATIVE(MAX_DENSITY), .unit = "per m"
 
 static const char *const quality_words[] = {"high", "low", NULL};
-static const char *const unit_words[] = {"m", "cm", "mm", "in", "ft", NULL};
-static const char *const up_words[] = {"y", "z", NULL};
 
 // clang-format off
-#define SPELT(stem, units) {stem "re", ALIAS_SYNONYM, units}, {stem "res", ALIAS_SYNONYM, units}, \
-    {stem "er", ALIAS_SYNONYM, units}, {stem "ers", ALIAS_SYNONYM, units}
-static const field_alias unit_aliases[] = {
-    SPELT("met", UNITS_METRES), SPELT("centimet", UNITS_CENTIMETRES), SPELT("millimet", UNITS_MILLIMETRES),
-    {"inch", ALIAS_SYNONYM, UNITS_INCHES}, {"inches", ALIAS_SYNONYM, UNITS_INCHES},
-    {"foot", ALIAS_SYNONYM, UNITS_FEET}, {"feet", ALIAS_SYNONYM, UNITS_FEET}, {0}};
-static const field_alias up_aliases[] = {{"+y", ALIAS_SYNONYM, UP_Y}, {"+z", ALIAS_SYNONYM, UP_Z}, {0}};
-
 #define COORDINATE FINITE(MAX_HOST_COORDINATE)
-#define POINT_TYPE .type = FIELD_TUPLE, .item = &coordinate_item, .item_size = sizeof(double), \
+#define PLACE_TYPE .type = FIELD_TUPLE, .item = &coordinate_item, .item_size = sizeof(double), \
     .most_items = 3
 
 static const field coordinate_item = {.type = FIELD_NUMBER, COORDINATE, .wide = true};
-static const field point_item = {POINT_TYPE};
+static const field place_item = {PLACE_TYPE};
 static const field normal_part = {.type = FIELD_NUMBER, COORDINATE};
 static const field normal_item = {.type = FIELD_TUPLE, .item = &normal_part, .item_size = sizeof(float),
     .most_items = 3};
 
 #define OWNER ivy_stroke
 static const field stroke_rows[] = {
-    LIST(points, point_count, point_item, "On or near the host. The stem starts at the first.",
+    LIST(points, point_count, place_item, "On or near the host. The stem starts at the first.",
          .required = true),
     LIST(normals, normal_count, normal_item,
          "One for each point, out of the side to grow on. Without them it is the more open side."),
@@ -44,8 +35,8 @@ static const field stroke_item = {.members = stroke_rows};
 
 #define OWNER ivy_box
 static const field box_rows[] = {
-    {AT(min), POINT_TYPE, .required = true, .help = "One corner, in the host's coordinates."},
-    {AT(max), POINT_TYPE, .required = true, .help = "The opposite corner."},
+    {AT(min), PLACE_TYPE, .required = true, .help = "One corner, in the host's coordinates."},
+    {AT(max), PLACE_TYPE, .required = true, .help = "The opposite corner."},
     END,
 };
 static const field box_item = {.members = box_rows};
@@ -107,11 +98,11 @@ static const field ivy_rows[] = {
     TEXT(name, "What the plant is called.", .derived = "`Ivy`"),
     TEXT(scientific, "Its Latin name."),
     TEXT(host, "A built-in host, or a file relative to the recipe, unless `--host` is given."),
-    {.key = "host_units", .offset = offsetof(OWNER, axes.units), .type = FIELD_WORD, .words = unit_words,
-     .aliases = unit_aliases, GIVEN(axes.has_units), .derived = "`m`",
+    {.key = "host_units", .offset = offsetof(OWNER, axes.units), .type = FIELD_WORD, .words = host_unit_words,
+     .aliases = host_unit_aliases, GIVEN(axes.has_units), .derived = "`m`",
      .help = "The units of the host's file. It is turned into metres."},
-    {.key = "host_up", .offset = offsetof(OWNER, axes.up), .type = FIELD_WORD, .words = up_words,
-     .aliases = up_aliases, GIVEN(axes.has_up), .derived = "`y`; `z` for STL and PLY",
+    {.key = "host_up", .offset = offsetof(OWNER, axes.up), .type = FIELD_WORD, .words = host_up_words,
+     .aliases = host_up_aliases, GIVEN(axes.has_up), .derived = "`y`; `z` for STL and PLY",
      .help = "The axis that points up in the host's file. It is turned to +Y."},
     SEED_ROW,
     STATE_ROW,

@@ -107,6 +107,7 @@ static const field trunk_rows[] = {
     NUMBER(stem_offset, 0.16, LENGTH_OR_ZERO, "Distance of their feet from the centre."),
     NUMBER(stem_height_variation, 0.25, BETWEEN(0, 0.7), "Share by which they may be shorter."),
     COUNT(suckers, 0, BETWEEN(0, 200), "Leafy young rods from the foot, as on a shrub."),
+    DRAWN_TRUNK_ROW(drawn.points, drawn.point_count),
     IDLE("aerial_roots"),
     IDLE("hollow_height"),
     IDLE("hollow_width"),
@@ -304,6 +305,7 @@ static const field species_rows[] = {
     OPTIONAL_TABLE("weber_penn", weber_penn, weber_penn_rows,
                    "The whole model of Weber and Penn. It replaces the skeleton, and the number, "
                    "size and placement of the leaves."),
+    SHAPING_ROWS,
     TABLE("lod", lod, lod_rows, "Levels of detail, unless `--lod-preset` is given."),
     BUDGETS_ROW(budget_rows),
     {AT(states), .type = FIELD_STATES, .item = &text_item, .item_size = sizeof(const char *),
@@ -313,7 +315,6 @@ static const field species_rows[] = {
     TABLE("materials", materials, material_rows, "Labels; exported materials keep their names."),
     GROUP("platform", platform_rows, "What the plant is meant for."),
     LIST(control_groups, control_group_count, control_group_item, "Groups of sliders for editors."),
-    IDLE("pruning"),
     IDLE("topiary"),
     IDLE("floral"),
     IDLE("vine"),

@@ -42,11 +42,13 @@ static void warn_of_other_growers(const idle_context *t)
     bool has_one_clump_size =
         t->is_forked || (!t->depth && !t->is_model) || (t->is_steered && has_even_masses);
     const idle_rule rules[] = {
-        {"!trunk.char_* trunk branches crown rosette leaves.min_level leaves.distribution "
+        {"!trunk.char_* !trunk.points trunk branches crown rosette leaves.min_level "
+         "leaves.distribution "
          "leaves.size_variance leaves.spread leaves.flatten leaves.shingle leaves.up_influence "
          "leaves.size leaves.enlarge_sparse canopy.shell canopy.crown_fill canopy.card_*",
          t->is_model && (s->leaves.count || !s->leaves.bare_twigs), "[weber_penn] replaces it"},
-        {"!trunk.char_* trunk branches crown rosette", t->is_model, "[weber_penn] replaces it"},
+        {"!trunk.char_* !trunk.points trunk branches crown rosette", t->is_model,
+         "[weber_penn] replaces it"},
         {"leaves.count", t->is_model && s->leaves.count, "[weber_penn] replaces it"},
         {"rosette", !t->has_rosettes, "only the rosette and dichotomous families bear rosettes"},
         {"leaves textures.leaf_shape textures.leaf_card textures.leaf_length textures.leaf_width "

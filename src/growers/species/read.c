@@ -118,6 +118,8 @@ void species_read(midori_recipe *recipe, const char *utf8, arena *scratch, probl
         check_branches(s, source, p);
         finish_family(s, source, p);
     }
+    s->shaping.trunk = s->trunk.drawn;
+    shaping_finish(&s->shaping, source, p);
     lod_finish(&s->lod, source, memory, p);
     if (!p->fault_count) tree_warn_of_idle(s, source, p);
 
@@ -132,5 +134,6 @@ void species_read(midori_recipe *recipe, const char *utf8, arena *scratch, probl
     recipe->name = s->name;
     recipe->scientific_name = *s->latin ? s->latin : s->scientific;
     recipe->lod = &s->lod;
+    recipe->shaping = &own->filled.shaping;
     if (s->canopy.vertex_color == VERTEX_COLOR_PIVOT_PAINTER) recipe->wind = MIDORI_WIND_COLOR;
 }

@@ -4,6 +4,7 @@
 
 #include "base/vec.h"
 #include "growers/weber_penn/recipe.h"
+#include "recipe/shaping.h"
 #include "recipe/tables.h"
 
 enum { MAX_BRANCH_LEVELS = 4, MAX_TRUNKS = 12 };
@@ -51,6 +52,7 @@ typedef struct species_trunk {
     float char_height, char_strength;
     uint32_t stems, suckers;
     float stem_spread, stem_offset, stem_height_variation;
+    drawn_curve drawn;
 } species_trunk;
 
 typedef struct species_branches {
@@ -196,6 +198,7 @@ typedef struct species {
     species_inflorescence inflorescence[2]; /* [1] is the secondary one */
     species_rosette rosette;
     weber_penn_model weber_penn;
+    shaping_recipe shaping;
     lod_recipe lod;
     species_filling filling;
 

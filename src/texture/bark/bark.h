@@ -12,6 +12,7 @@ typedef struct bark_design {
     const vec3 *patch_colors;
     uint32_t patch_color_count;
     random_key key;
+    float youth; /* 0..1: how far it is the smooth bark of a young tree */
 } bark_design;
 
 /* Fills the colour and normal maps, and any other of bark that is not NULL: RGBA8, side x side, for

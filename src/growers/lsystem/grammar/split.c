@@ -169,16 +169,19 @@ static bool names(const char *at, size_t length, const char *word)
     return i == length && !word[i];
 }
 
-/* A grammar's own number may be called seed or state: "seed = 0.5", "state = 2". */
+/* A grammar's own number may have the name of a setting that takes no such number: "seed = 0.5",
+ * "limbs = 3". */
 static bool is_constant(const char *at, size_t length)
 {
+    static const char *const shared[] = {"state", "budgets",  "condition", "obstacle", "site",
+                                         "trunk", "keep_out", "pruning",   "limbs",    "edits"};
     const char *sign = find_assignment(at, length);
-    bool is_seed = names(at, length, "seed");
-    if (!sign || !(is_seed || names(at, length, "state") || names(at, length, "budgets")))
-        return false;
+    bool is_seed = names(at, length, "seed"), is_shared = is_seed;
+    for (size_t i = 0; i < COUNT_OF(shared); i++) is_shared |= names(at, length, shared[i]);
+    if (!sign || !is_shared) return false;
     const char *given = sign + 1 + strspn(sign + 1, " \t");
     if (is_upper(*at)) return true;
-    if (*given && strchr("\"'{", *given)) return false;
+    if (*given && strchr("\"'{[", *given)) return false;
     const char *after = given + strspn(given, "0123456789");
     const char *next = after + strspn(after, " \t");
     bool is_whole = after > given &&

@@ -164,6 +164,8 @@ static const field lsystem_rows[] = {
     GROUP("flower", flower_rows, "The heart of a flower."),
     TABLE("textures", textures, map_rows, "The painted maps, and images that replace them."),
     TABLE("canopy", canopy, light_rows, "How foliage is lit and tinted."),
+    TABLE("trunk", shaping.trunk, drawn_trunk_rows, "The main stem."),
+    SHAPING_ROWS,
     TABLE("lod", lod, lod_rows, "Levels of detail, unless `--lod-preset` is given."),
     BUDGETS_ROW(grammar_budget_rows),
     {AT(states), .type = FIELD_STATES, .item = &text_item, .item_size = sizeof(const char *),

@@ -11,6 +11,7 @@ static void read_settings(lsystem *l, value *source, arena *memory, problems *p)
     lsystem_settings *s = &l->settings;
     fields_read(&lsystem_table, s, source, memory, p);
     if (memory->failed) return;
+    shaping_finish(&s->shaping, source, p);
     lod_finish(&s->lod, source, memory, p);
     if (!*s->name) s->name = "Plant";
     s->has_dialect = true;
@@ -60,4 +61,5 @@ void lsystem_read(midori_recipe *recipe, const char *text, arena *scratch, probl
     recipe->fields = &l->settings;
     recipe->name = l->settings.name;
     recipe->lod = &l->settings.lod;
+    recipe->shaping = &l->settings.shaping;
 }

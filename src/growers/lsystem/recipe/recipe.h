@@ -52,6 +52,7 @@ typedef struct lsystem_settings {
     optional_color center_color;
     texture_recipe textures;
     canopy_recipe canopy;
+    shaping_recipe shaping;
     lod_recipe lod;
     const char **states;
     uint32_t state_count;

@@ -1,0 +1,137 @@
+/* Passes over any free-standing plant, once it has grown. They know nothing of its grower.
+ *
+ * A pass changes the plant in place, with the tools below. Taking wood off only marks it, so that
+ * indices hold within a pass; plant_sweep then drops it. Each returns false, with the plant's error
+ * set, if memory or a budget runs out. */
+#pragma once
+
+#include "plant/plant.h"
+#include "recipe/shaping.h"
+
+typedef struct shaping {
+    plant *plant;
+    const shaping_recipe *recipe;
+    random_key key;
+    /* Hears where the result departs from the recipe. */
+    void (*note)(void *user, const char *text);
+    void *user;
+
+    const struct stock *stock; /* see stock_take */
+} shaping;
+
+/* Runs every pass that the recipe asks for. */
+bool shape_plant(shaping *s);
+
+/* What the passes draw their keys for. */
+enum {
+    SHAPE_SITE,
+    SHAPE_CROWDING,
+    SHAPE_OBSTACLE,
+    SHAPE_PRUNING,
+    SHAPE_LIMBS,
+    SHAPE_EDITS,
+    SHAPE_DEATH
+};
+
+/* The level direction that is so many degrees from +X toward +Z. */
+static inline vec3 compass(float degrees)
+{
+    return v3(cos_f(radians(degrees)), 0.0f, sin_f(radians(degrees)));
+}
+
+/* The ground is the plane through the origin that has this normal. */
+static inline vec3 ground_normal(const site_recipe *site)
+{
+    return v3_turn(VEC3_UP, compass(site->slope_direction), radians(site->slope));
+}
+
+/* ---- The passes, in their order ---- */
+
+bool shape_crowding(shaping *s);
+bool shape_site(shaping *s);
+bool shape_drawn_trunk(shaping *s);
+bool shape_pruning(shaping *s);
+bool shape_drawn_limbs(shaping *s);
+bool shape_edits(shaping *s);
+
+/* ---- anchor.c ---- */
+
+/* Gives each stem its anchor, in a plant of this height. */
+void anchors_set(plant *p, float height);
+
+/* The stem that an edit means, or NO_STEM. */
+uint32_t anchors_find(const plant *p, const stem_edit *edit, float height);
+
+/* ---- surgery.c ---- */
+
+/* The height of its highest wood. */
+float plant_height(const plant *p);
+
+/* Ends a stem at this distance, which is kept a little past its foot. */
+void plant_cut(plant *p, uint32_t stem, float distance, stem_end end);
+
+/* Drops each stem that is `removed` or starts beyond a cut, and all that it carries; and each organ
+ * whose size is 0. The rest keep their order. Stem 0 is always kept. */
+bool plant_sweep(plant *p);
+
+/* The wood of a stem beyond this distance dies, with all that it carries, and loses its organs. */
+void plant_kill(plant *p, uint32_t stem, float distance);
+
+/* For each stem, whether it grows from `stem` at or beyond this distance, through any others. */
+bool *plant_carried_by(const plant *p, uint32_t stem, float distance);
+
+/* What a stem carries, through all its descendants. */
+typedef struct stem_load {
+    vec3 center;     /* of its wood, by length */
+    float wood;      /* metres, in all */
+    float reach;     /* metres of wood from its foot to its farthest tip */
+    float top;       /* the height of its highest tip */
+    uint32_t organs; /* how many */
+    bool is_axis;    /* it is a trunk, or continues one */
+} stem_load;
+
+/* One for each stem, in the plant's scratch memory. NULL if that runs out. */
+stem_load *plant_loads(const plant *p);
+
+/* ---- bend.c ---- */
+
+/* One straight piece of a stem, as plant_bend lays it again. */
+typedef struct segment {
+    uint32_t stem;
+    const plant_node *was; /* its first node before this pass; the next follows it */
+    vec3 from;             /* where it starts now */
+    vec3 direction;        /* of unit length, and turned as the wood before it was */
+    float length;
+} segment;
+
+/* Lays `root` and all that it carries again from foot to tip, or with NO_STEM the whole plant.
+ * `steer` may change each segment's direction and length, and all that lies beyond follows. What
+ * hangs goes on hanging. Wood before the first change keeps its very bits. */
+bool plant_bend(plant *p, uint32_t root, void (*steer)(void *user, segment *s), void *user);
+
+/* Turns a segment toward a direction, by about `angle` times the sine between them. */
+static inline void segment_pull(segment *s, vec3 toward, float angle)
+{
+    s->direction = v3_unit_or(v3_step(s->direction, toward, angle), s->direction);
+}
+
+/* ---- graft.c ---- */
+
+/* New wood is a copy of some of the plant's own, so that it suits any grower. This keeps a copy of
+ * the plant as it is now, to take it from, unless one has been kept already. */
+bool stock_take(shaping *s);
+
+typedef struct graft {
+    uint32_t parent;
+    float distance; /* on the parent */
+    stem_place place;
+    vec3 direction; /* from its foot to its middle */
+    float reach;    /* metres */
+    random_key key;
+} graft;
+
+/* Adds the leafy bough of the stock that suits best, turned and scaled. It may find none. */
+bool graft_bough(shaping *s, const graft *g);
+
+/* Sets the stock's usual leaves along part of a stem, as densely as `density` times its own. */
+bool graft_leaves(shaping *s, uint32_t stem, float from, float to, float density, random_key key);

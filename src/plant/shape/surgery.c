@@ -1,0 +1,150 @@
+/* Takes wood off a plant, and measures what its stems carry. */
+#include "base/error.h"
+#include "plant/shape/shape.h"
+
+#define SHORTEST_STUB 0.002f /* metres */
+
+float plant_height(const plant *p)
+{
+    float height = SHORTEST_STUB;
+    for (uint32_t i = 0; i < p->stem_count; i++) {
+        for (const plant_node *n = plant_foot(p, i), *tip = plant_tip(p, i); n <= tip; n++)
+            height = max_f(height, n->position.y);
+    }
+    return height;
+}
+
+void plant_cut(plant *p, uint32_t stem, float distance, stem_end end)
+{
+    plant_stem *own = &p->stems[stem];
+    plant_node *nodes = p->nodes + own->first_node;
+    distance = max_f(distance, max_f(nodes->distance, 0.0f) + SHORTEST_STUB);
+    own->end = end;
+    if (distance >= plant_tip(p, stem)->distance) return;
+    uint32_t last = 1;
+    while (nodes[last].distance < distance) last++;
+    /* A sliver of a segment would have no direction to speak of. */
+    if (last > 1 && distance - nodes[last - 1].distance < SHORTEST_STUB) {
+        last--;
+    } else {
+        nodes[last] = plant_node_at(p, stem, distance);
+    }
+    own->node_count = last + 1;
+}
+
+static bool is_beyond_cut(const plant *p, uint32_t stem, float distance)
+{
+    return p->stems[stem].end != END_TIP && distance > plant_tip(p, stem)->distance;
+}
+
+static void sweep_organs(plant *p, const uint32_t *new_indices)
+{
+    uint32_t count = 0;
+    p->leaf_count = 0;
+    for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
+        uint32_t stem = new_indices[o->stem];
+        if (stem == NO_STEM || o->size == 0.0f || is_beyond_cut(p, stem, o->distance)) continue;
+        p->leaf_count += !o->uncounted;
+        p->organs[count] = *o;
+        p->organs[count++].stem = stem;
+    }
+    p->organ_count = count;
+}
+
+bool plant_sweep(plant *p)
+{
+    uint32_t *new_indices = ARENA_NEW(p->memory, uint32_t, p->stem_count), count = 0;
+    if (!new_indices) return fail_out_of_memory(p->error);
+    p->node_count = p->added_count = 0;
+    for (uint32_t i = 0; i < p->stem_count; i++) {
+        plant_stem stem = p->stems[i];
+        bool has_parent = stem.parent != NO_STEM;
+        if (has_parent) stem.parent = new_indices[stem.parent];
+        bool is_orphan = has_parent &&
+                         (stem.parent == NO_STEM || is_beyond_cut(p, stem.parent, stem.attachment));
+        new_indices[i] = i && (stem.removed || is_orphan) ? NO_STEM : count;
+        if (new_indices[i] == NO_STEM) continue;
+
+        memmove(p->nodes + p->node_count, p->nodes + stem.first_node,
+                stem.node_count * sizeof *p->nodes);
+        stem.first_node = p->node_count;
+        stem.removed = false;
+        stem.child_count = 0;
+        stem.continuation = NO_STEM;
+        if (has_parent) p->stems[stem.parent].child_count++;
+        if (has_parent && stem.continues) p->stems[stem.parent].continuation = count;
+        p->node_count += stem.node_count;
+        p->added_count += stem.added;
+        p->stems[count++] = stem;
+    }
+    p->stem_count = count;
+    sweep_organs(p, new_indices);
+    return true;
+}
+
+static bool is_dead_at(const plant_stem *stem, float distance)
+{
+    return stem->has_died && distance >= stem->dead_from;
+}
+
+void plant_kill(plant *p, uint32_t stem, float distance)
+{
+    plant_stem *own = &p->stems[stem];
+    if (is_dead_at(own, distance)) return;
+    own->has_died = true;
+    own->dead_from = distance;
+    if (own->parent != NO_STEM && distance <= own->attachment) own->role = MIDORI_STEM_DEAD;
+    for (plant_stem *s = own + 1; s < p->stems + p->stem_count; s++) {
+        if (s->parent == NO_STEM || !is_dead_at(&p->stems[s->parent], s->attachment)) continue;
+        s->has_died = true;
+        s->dead_from = s->attachment;
+        if (s->role == MIDORI_STEM_BRANCH) s->role = MIDORI_STEM_DEAD;
+    }
+    for (plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
+        if (is_dead_at(&p->stems[o->stem], o->distance)) o->size = 0.0f;
+    }
+}
+
+bool *plant_carried_by(const plant *p, uint32_t stem, float distance)
+{
+    bool *carried = ARENA_ZERO(p->memory, bool, p->stem_count);
+    for (uint32_t i = stem + 1; carried && i < p->stem_count; i++) {
+        const plant_stem *s = &p->stems[i];
+        carried[i] = s->parent == stem ? s->attachment >= distance
+                                       : s->parent != NO_STEM && carried[s->parent];
+    }
+    return carried;
+}
+
+stem_load *plant_loads(const plant *p)
+{
+    stem_load *loads = ARENA_NEW(p->memory, stem_load, p->stem_count);
+    if (!loads) return NULL;
+    for (uint32_t i = 0; i < p->stem_count; i++) {
+        const plant_stem *stem = &p->stems[i];
+        const plant_node *foot = plant_foot(p, i), *tip = plant_tip(p, i);
+        float length = max_f(tip->distance - foot->distance, 1e-9f);
+        vec3 ends = v3_lerp(foot->position, tip->position, 0.5f);
+        vec3 middle = v3_lerp(ends, foot[stem->node_count / 2].position, 0.5f);
+        loads[i] = (stem_load){v3_scale(middle, length), length, tip->distance, tip->position.y,
+                               .is_axis = stem->parent == NO_STEM ||
+                                          (loads[stem->parent].is_axis &&
+                                           (stem->continues || stem->role == MIDORI_STEM_TRUNK))};
+    }
+    for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++)
+        loads[o->stem].organs++;
+    for (uint32_t i = p->stem_count; i-- > 0;) {
+        stem_load *own = &loads[i];
+        if (p->stems[i].parent != NO_STEM) {
+            stem_load *parent = &loads[p->stems[i].parent];
+            parent->center = v3_add(parent->center, own->center);
+            parent->wood += own->wood;
+            parent->reach = max_f(parent->reach, own->reach);
+            parent->top = max_f(parent->top, own->top);
+            parent->organs += own->organs;
+        }
+        own->center = v3_scale(own->center, 1.0f / own->wood);
+        own->reach -= plant_foot(p, i)->distance;
+    }
+    return loads;
+}
