@@ -82,6 +82,24 @@ ALWAYS_INLINE void place_run(bark_place *place, const bark_design *design, uint3
     }
 }
 
+/* Young bark has not yet cracked. Styles that never crack keep their pattern. */
+static void surface_at(bark_surface *out, const bark_design *design, const bark_place *place)
+{
+    bark_style style = design->style;
+    bark_surface_at(out, style, place);
+    bool cracks = style == BARK_FURROWED || style == BARK_PLATED || style == BARK_STRINGY ||
+                  style == BARK_TESSELLATED || style == BARK_SCALY || style == BARK_PATCHY;
+    if (design->youth <= 0.0f || !cracks) return;
+    bark_surface young;
+    bark_surface_at(&young, BARK_SMOOTH, place);
+    for (int i = 0; i < BARK_RUN; i++) {
+        out->height.at[i] = lerp(out->height.at[i], young.height.at[i], design->youth);
+        out->tone.at[i] = lerp(out->tone.at[i], young.tone.at[i], design->youth);
+        out->warmth.at[i] = lerp(out->warmth.at[i], young.warmth.at[i], design->youth);
+        out->lichen.at[i] *= 1.0f - design->youth;
+    }
+}
+
 /* Measures the mean, in linear light and without patch colours, on a lattice of samples. */
 static vec3 find_gain(const bark_design *design)
 {
@@ -95,7 +113,7 @@ static vec3 find_gain(const bark_design *design)
             place.u.at[i] = ((float)i + fract((float)row * 0.618034f)) / BARK_RUN;
         bark_surface surface;
         color_run colors;
-        bark_surface_at(&surface, design->style, &place);
+        surface_at(&surface, design, &place);
         color_surface(&colors, &plain, v3(1.0f, 1.0f, 1.0f), &surface, &place);
         for (int i = 0; i < BARK_RUN; i++) {
             vec3 color = v3(colors.red.at[i], colors.green.at[i], colors.blue.at[i]);
@@ -126,7 +144,7 @@ WIDE_KERNEL static void paint_row(const bark_painter *p, int32_t y, float *heigh
         place_run(&place, p->design, side, x, ((float)row + 0.5f) / (float)side);
         size_t count = min_u(BARK_RUN, side - x);
         bark_surface surface;
-        bark_surface_at(&surface, p->design->style, &place);
+        surface_at(&surface, p->design, &place);
         memcpy(heights + 1 + x, surface.height.at, count * sizeof *heights);
         if (!albedo) continue;
 
