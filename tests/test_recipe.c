@@ -23,7 +23,7 @@ static void absent_keys_take_their_defaults(void **state)
         "branches.level2", "branches.level2.count",  "rosette",
         "textures.seed",   "textures.twig_color[0]", "textures.bark_color[3]",
         "states[0]",       "trunk.height.x",         "trunk..height",
-        "trunk[0]",        "species.tags[",          "pruning",
+        "trunk[0]",        "species.tags[",          "topiary",
         "nothing"};
     for (size_t i = 0; i < COUNT_OF(absent); i++) {
         assert_int_equal(midori_recipe_get(r, absent[i]).type, MIDORI_VALUE_NONE);

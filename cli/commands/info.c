@@ -25,7 +25,8 @@ typedef struct info_line {
     const char *variance_key;
 } info_line;
 
-static const info_line top_lines[] = {{"Generator", "generator.family", AS_WORD, NULL},
+static const info_line top_lines[] = {{"Based on", "based_on", AS_TEXT, NULL},
+                                      {"Generator", "generator.family", AS_WORD, NULL},
                                       {"Biome", "species.biome", AS_TEXT, NULL},
                                       {"Tags", "species.tags", AS_LIST, NULL},
                                       {0}};

@@ -123,11 +123,21 @@ void fields_read(const field *root, void *recipe, value *source, arena *memory, 
 value *fields_read_toml(const field *root, void *recipe, const char *utf8, arena *memory,
                         arena *scratch, problems *p);
 
+/* ---- inherit.c ---- */
+
+/* A root with this row may start from a preset of its kind, and then needs no other key. */
+#define BASE_KEY "based_on"
+
+const midori_preset *field_base_at(const field *root, uint32_t index); /* NULL past the last */
+
+/* Gives `source` what it lacks of the preset that it names, if any. False after a fault. */
+bool fields_inherit(const field *root, value *source, arena *scratch, problems *p);
+
 /* ---- overlay.c ---- */
 
-/* Applies a state, which is that of `p`'s options or else the source's own, and then the overrides,
- * to `source` before it is read. Check the arena's `failed`. */
-void fields_apply_options(const field *root, value *source, arena *scratch, problems *p);
+/* Applies the source's preset, then a state, which is that of `p`'s options or else the source's
+ * own, and then the overrides, to `source` before it is read. False if it is not worth reading. */
+bool fields_apply_options(const field *root, value *source, arena *scratch, problems *p);
 
 /* ---- query.c ---- */
 

@@ -19,13 +19,17 @@ value *value_at(const value *source, const char *path)
     return at;
 }
 
-/* Returns 0 for a value from the text, 1 from a state and 2 from an override. A table counts as the
- * latest of its members. */
-static int layer_of(const value *v)
+/* What gives a value, in the order in which they apply. */
+typedef enum source_layer { FROM_PRESET, FROM_TEXT, FROM_STATE, FROM_OVERRIDE } source_layer;
+
+/* A table counts as the latest of its members. */
+static source_layer layer_of(const value *v)
 {
-    int layer = v->overridden ? 2 : v->from_state;
+    source_layer layer = v->inherited ? FROM_PRESET : FROM_TEXT;
+    if (v->from_state) layer = FROM_STATE;
+    if (v->overridden) layer = FROM_OVERRIDE;
     for (const value *member = v->first; member; member = member->next) {
-        int own = layer_of(member);
+        source_layer own = layer_of(member);
         if (own > layer) layer = own;
     }
     return layer;
@@ -112,9 +116,20 @@ static void warn(const rule_check *s, value *v, const char *path)
     v->is_judged = true;
     if (p->idle_paths) {
         writer_format(p->idle_paths, "%s\n", path);
-    } else if (layer_of(v) || (!p->lists_every_key && !is_used_otherwise(s->source, path, p))) {
+    } else if (value_is_inherited(v)) {
+        return;
+    } else if (layer_of(v) > FROM_TEXT ||
+               (!p->lists_every_key && !is_used_otherwise(s->source, path, p))) {
         WARN(p, v, path, "has no effect: %s", s->rule->why);
     }
+}
+
+static bool is_all_from_text(const value *v)
+{
+    for (const value *member = v->first; member; member = member->next) {
+        if (!is_all_from_text(member)) return false;
+    }
+    return !v->inherited && !v->from_state && !v->overridden;
 }
 
 static void check_table(const rule_check *s, const value *table, const char *path)
@@ -123,8 +138,9 @@ static void check_table(const rule_check *s, const value *table, const char *pat
         if (v->rejected || v->is_judged) continue;
         phrase own = path_to_member(path, v->key);
         match m = match_of(s->rule->keys, own.text + s->prefix_length);
-        /* A key that was set on top of the text is named itself, not by its table. */
-        if (m == MATCH_INSIDE || (m && v->type == VALUE_TABLE && v->first && layer_of(v))) {
+        /* A key that was set on top of the text or a preset is named itself, not by its table. */
+        if (m == MATCH_INSIDE ||
+            (m && v->type == VALUE_TABLE && v->first && !is_all_from_text(v))) {
             check_table(s, v, own.text);
         } else if (m) {
             warn(s, v, own.text);

@@ -30,8 +30,8 @@ static inline bool was_rejected(const value *table, const char *key)
     return v && v->rejected;
 }
 
-/* Whether `a` is given, and by something that is applied after what gave `b`, if anything did: a
- * state comes after the text, and an override after both. */
+/* Whether `a` is given, and by something that is applied after what gave `b`, if anything did:
+ * first a preset, then the text, then a state, and last an override. */
 bool is_given_later(const value *a, const value *b);
 
 /* A key of the text is not idle if a state needs it, or if only the state or the overrides now

@@ -40,6 +40,8 @@ static void apply_state(value *source, const value *at, arena *scratch, problems
         FAULT(p, value_member(state, "states"), path.text, "a state cannot hold states");
     } else if (value_member(state, "state")) {
         FAULT(p, value_member(state, "state"), path.text, "a state cannot choose another");
+    } else if (value_member(state, BASE_KEY)) {
+        FAULT(p, value_member(state, BASE_KEY), path.text, "a state cannot have its own " BASE_KEY);
     } else if (state) {
         mark_from_state(state);
         if (state->type == VALUE_TABLE) merge(scratch, source, state);
@@ -186,31 +188,39 @@ static void apply_override(const field *root, value *source, const char *assignm
     merge(scratch, target, given);
 }
 
-static bool chooses_state(const char *assignment)
+static bool sets_key(const char *assignment, const char *key)
 {
-    const char *key = assignment + strspn(assignment, TEXT_SPACES);
-    if (strncmp(key, "state", strlen("state")) != 0) return false;
-    key += strlen("state");
-    return key[strspn(key, TEXT_SPACES)] == '=';
+    const char *at = assignment + strspn(assignment, TEXT_SPACES);
+    if (strncmp(at, key, strlen(key)) != 0) return false;
+    at += strlen(key);
+    return at[strspn(at, TEXT_SPACES)] == '=';
 }
 
-void fields_apply_options(const field *root, value *source, arena *scratch, problems *p)
+/* These decide what the other overrides are applied to. */
+static bool comes_first(const char *assignment)
+{
+    return sets_key(assignment, "state") || sets_key(assignment, BASE_KEY);
+}
+
+bool fields_apply_options(const field *root, value *source, arena *scratch, problems *p)
 {
     const midori_parse_options *options = p->options;
     for (uint32_t i = 0; i < options->override_count; i++) {
-        if (chooses_state(options->overrides[i]))
+        if (comes_first(options->overrides[i]))
             apply_override(root, source, options->overrides[i], scratch, p);
     }
+    if (scratch->failed || !fields_inherit(root, source, scratch, p)) return false;
     value *chosen = value_member(source, "state");
     if (options->state) {
         if (!chosen) chosen = value_add(scratch, source, "state", VALUE_TEXT);
-        if (!chosen) return;
+        if (!chosen) return false;
         merge(scratch, chosen, &(value){.type = VALUE_TEXT, .text = options->state});
     }
     if (chosen && chosen->type == VALUE_TEXT && *chosen->text)
         apply_state(source, chosen, scratch, p);
     for (uint32_t i = 0; i < options->override_count; i++) {
-        if (!chooses_state(options->overrides[i]))
+        if (!comes_first(options->overrides[i]))
             apply_override(root, source, options->overrides[i], scratch, p);
     }
+    return !scratch->failed;
 }

@@ -32,6 +32,7 @@ void report_error(problems *p, const midori_error *fault)
 void report(problems *p, midori_severity severity, const value *at, const char *path,
             const char *format, ...)
 {
+    if (severity == MIDORI_WARNING && value_is_inherited(at)) return;
     phrase message;
     va_list arguments;
     va_start(arguments, format);

@@ -16,7 +16,8 @@ typedef struct problems {
 
 void report_error(problems *p, const midori_error *fault);
 
-/* `at` gives the line, and may be NULL. Its label, if it has one, replaces `path`. */
+/* `at` gives the line, and may be NULL. Its label, if it has one, replaces `path`. What a
+ * recipe inherits gives no warning. */
 void report(problems *p, midori_severity severity, const value *at, const char *path,
             const char *format, ...) __attribute__((format(printf, 5, 6)));
 

@@ -292,12 +292,13 @@ value *fields_read_toml(const field *root, void *recipe, const char *utf8, arena
 {
     value *source = fields_parse_toml(utf8, scratch, p);
     if (!source) return NULL;
-    if (value_member(source, "species") && value_member(source, "trunk")) {
+    if ((value_member(source, "species") && value_member(source, "trunk")) ||
+        value_member(source, BASE_KEY)) {
         FAULT(p, NULL, "", "this is a tree's species file, not the recipe of %s %s",
               strchr("aeiou", *root->key) ? "an" : "a", root->key);
         return NULL;
     }
-    fields_apply_options(root, source, scratch, p);
-    if (!scratch->failed) fields_read(root, recipe, source, memory, p);
+    if (!fields_apply_options(root, source, scratch, p)) return NULL;
+    fields_read(root, recipe, source, memory, p);
     return scratch->failed || memory->failed ? NULL : source;
 }

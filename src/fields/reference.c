@@ -137,7 +137,8 @@ static void write_idle_keys(writer *out, const field *table)
     if (any) writer_text(out, ".\n");
 }
 
-static void write_heading(writer *out, const field *first, uint32_t count, const char *path)
+static void write_heading(writer *out, const field *first, uint32_t count, const char *path,
+                          bool may_inherit)
 {
     writer_text(out, "\n## ");
     for (uint32_t i = 0; i < count; i++) {
@@ -145,10 +146,11 @@ static void write_heading(writer *out, const field *first, uint32_t count, const
                       path_to_member(path, first[i].key).text);
     }
     writer_format(out, "\n\n%s", first->help);
-    if (first->unless) {
-        writer_format(out, " Required, unless there is a `[%s]`.", first->unless);
-    } else if (first->required) {
-        writer_text(out, " Required.");
+    if (first->required) {
+        writer_text(out, first->unless || may_inherit ? " Required, unless there is" : " Required");
+        if (first->unless)
+            writer_format(out, " a `[%s]`%s", first->unless, may_inherit ? " or" : "");
+        writer_text(out, may_inherit ? " a `" BASE_KEY "`." : ".");
     }
     writer_text(out, "\n");
 }
@@ -163,7 +165,7 @@ static void write_sections(writer *out, const field *parent, const char *path)
         if (!table) continue;
         uint32_t count = 1;
         while (f->members && f[count].members == f->members) count++;
-        write_heading(out, f, count, path);
+        write_heading(out, f, count, path, field_member(parent, BASE_KEY) != NULL);
         write_rows(out, table, count);
         write_idle_keys(out, table);
         write_sections(out, table, path_to_member(path, f->key).text);

@@ -2,6 +2,8 @@
 #include "base/json.h"
 #include "fields/field.h"
 
+#include <string.h>
+
 static void write_field(json *j, const char *key, const field *f, const field *parent);
 
 static bool has_default(const field *f)
@@ -77,11 +79,43 @@ static void write_requirements(json *j, const field *table)
     if (any) json_end_array(j);
 }
 
-static void write_table(json *j, const field *table)
+/* A preset has every required key, both at the top and in the tables there. */
+static void write_requirements_without_base(json *j, const field *root)
+{
+    json_begin_object(j, "if");
+    json_strings(j, "required", (const char *[]){BASE_KEY, NULL});
+    json_end_object(j);
+    json_begin_object(j, "else");
+    write_requirements(j, root);
+    json_begin_object(j, "properties");
+    for (const field *f = root->members; f->key; f++) {
+        if (!requires_members(f)) continue;
+        json_begin_object(j, f->key);
+        json_string(j, "type", "object");
+        write_requirements(j, f);
+        json_end_object(j);
+    }
+    json_end_object(j);
+    json_end_object(j);
+}
+
+static void write_bases(json *j, const field *root)
+{
+    json_begin_array(j, "enum");
+    for (uint32_t i = 0; field_base_at(root, i); i++)
+        json_string(j, NULL, field_base_at(root, i)->name);
+    json_end_array(j);
+}
+
+static void write_table(json *j, const field *table, const field *parent)
 {
     json_string(j, "type", "object");
     json_bool(j, "additionalProperties", false);
-    if (requires_members(table)) write_requirements(j, table);
+    if (field_member(table, BASE_KEY)) {
+        write_requirements_without_base(j, table);
+    } else if (requires_members(table) && !(parent && field_member(parent, BASE_KEY))) {
+        write_requirements(j, table);
+    }
     json_begin_object(j, "properties");
     for (const field *f = table->members; f->key; f++) write_field(j, f->key, f, table);
     json_end_object(j);
@@ -94,7 +128,7 @@ static void write_overlay(json *j, const field *table, const char *pointer)
     json_bool(j, "additionalProperties", false);
     json_begin_object(j, "properties");
     for (const field *f = table->members; f->key; f++) {
-        if (f->type == FIELD_STATES) continue;
+        if (f->type == FIELD_STATES || strcmp(f->key, BASE_KEY) == 0) continue;
         phrase member = phrase_of("%s/properties/%s", pointer, f->key);
         json_begin_object(j, f->key);
         if (requires_members(f)) {
@@ -110,7 +144,7 @@ static void write_overlay(json *j, const field *table, const char *pointer)
 static void write_type(json *j, const field *f, const field *parent)
 {
     switch (f->type) {
-    case FIELD_TABLE: write_table(j, f); break;
+    case FIELD_TABLE: write_table(j, f, parent); break;
     case FIELD_WORD: write_words(j, f); break;
     case FIELD_TUPLE:
     case FIELD_LIST: write_list(j, f); break;
@@ -135,6 +169,7 @@ static void write_type(json *j, const field *f, const field *parent)
         json_string(j, "type", "string");
         if (f->initial_text && has_default(f)) json_string(j, "default", f->initial_text);
         if (f->required) json_string(j, "pattern", "\\S");
+        if (f == field_member(parent, BASE_KEY)) write_bases(j, parent);
         break;
     case FIELD_STATES:
         json_string(j, "type", "object");
@@ -163,7 +198,7 @@ void fields_write_schema(const field *root, writer *out)
     json_string(&j, "$schema", "http://json-schema.org/draft-07/schema#");
     json_string(&j, "title", title.text);
     json_string(&j, "description", root->help);
-    write_table(&j, root);
+    write_table(&j, root, NULL);
     json_end_object(&j);
     writer_text(out, "\n");
 }

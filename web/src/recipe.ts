@@ -140,7 +140,8 @@ export class Recipe extends Owner {
   }
 }
 
-/** @internal `toJson` has its state applied, and gives only the names of the states, which no recipe could be read from. */
+/** @internal `toJson` has its preset and its state applied, and gives only the names of the states, which no recipe could be read from. */
 export function tomlFrom({ states, state, ...values }: Values): string {
+  if (Array.isArray(states)) delete values.based_on;
   return stringify(states === undefined || Array.isArray(states) ? values : { ...values, state, states });
 }

@@ -35,3 +35,11 @@ const char *value_text(const value *table, const char *key)
     const value *member = value_member(table, key);
     return member && member->type == VALUE_TEXT ? member->text : "";
 }
+
+bool value_is_inherited(const value *v)
+{
+    for (const value *member = v ? v->first : NULL; member; member = member->next) {
+        if (!value_is_inherited(member)) return false;
+    }
+    return v && v->inherited;
+}

@@ -25,6 +25,7 @@ struct value {
     uint32_t line, column; /* from 1; 0 where there is none */
     bool overridden;       /* it comes from an override, not from the text */
     bool from_state;       /* or from the state that was asked for */
+    bool inherited;        /* it comes from the preset that the recipe is based on */
     bool is_judged;        /* whether it has an effect is settled, and any warning given */
     bool rejected;         /* a fault has been reported for it */
 
@@ -42,6 +43,9 @@ value *value_add(arena *memory, value *parent, const char *key, value_type type)
 /* These give NULL where there is no such member, and accept NULL. */
 value *value_member(const value *table, const char *key);
 value *value_item(const value *list, uint32_t index);
+
+/* Whether all of it is: the user may have set a key within an inherited table. */
+bool value_is_inherited(const value *v);
 
 static inline bool value_is_number(const value *v)
 {

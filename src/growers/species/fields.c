@@ -287,6 +287,8 @@ static const field rosette_rows[] = {
 #define OWNER species
 #define ORGANS "Flowers, fruit or cones."
 static const field species_rows[] = {
+    TEXT(based_on, "A built-in species, such as `oak`, that gives every key and state that the recipe "
+         "does not.", GIVEN(has_base)),
     SEED_ROW,
     STATE_ROW,
     GROUP("species", name_rows, "What the plant is called.", .required = true),

@@ -81,8 +81,8 @@ static void finish_family(species *s, const value *source, problems *p)
     if (s->rosette.spread_min <= s->rosette.spread_max) return;
     if (was_rejected(rosette, "spread_min") || was_rejected(rosette, "spread_max")) return;
     const value *least = value_member(rosette, "spread_min");
-    FAULT(p, least ? least : value_member(rosette, "spread_max"), "rosette.spread_min",
-          "must not exceed spread_max");
+    FAULT(p, least && !least->inherited ? least : value_member(rosette, "spread_max"),
+          "rosette.spread_min", "must not exceed spread_max");
 }
 
 /* ---- The whole file ---- */
@@ -103,8 +103,7 @@ void species_read(midori_recipe *recipe, const char *utf8, arena *scratch, probl
     const value *name = value_at(source, "species.name");
     const char *stateless_name = name ? name->text : NULL;
 
-    fields_apply_options(&species_table, source, scratch, p);
-    if (scratch->failed) return;
+    if (!fields_apply_options(&species_table, source, scratch, p)) return;
     fields_read(&species_table, s, source, memory, p);
     if (memory->failed) return;
 

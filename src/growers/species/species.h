@@ -184,7 +184,8 @@ typedef struct tree_grower {
 
 typedef struct species {
     const char *name, *scientific, *latin, *state;
-    bool has_seed;
+    const char *based_on;
+    bool has_base, has_seed;
     uint64_t seed;
     recipe_budgets budgets;
     species_family family;

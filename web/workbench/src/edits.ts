@@ -1,6 +1,7 @@
 // Changes to the present recipe, as controls make them.
 import type { Value } from '@midori/wasm';
 import { computed } from '@preact/signals-core';
+import { presetSource } from './catalogue';
 import { FIRST_SEED, isSeed, seasonOf, seedPathOf, seedValue, syntaxOf } from './text/syntax';
 import type { Path } from './text/values';
 import { tell } from './ui/notices';
@@ -26,11 +27,15 @@ export function editText(rewrite: (text: string) => string, also: Partial<Work> 
   if (text !== undefined) change({ text, ...also }, during);
 }
 
-/** Where a change will show: in the chosen season, if that sets the key or replaces the list that holds it. */
+/** The text of the preset that this one is based on, or none. */
+export const baseOf = (text: string): string => presetSource(syntax().get(text, ['based_on'])?.toLowerCase() ?? '') ?? '';
+
+/** Where a change will show: in the chosen season, if that or the preset's sets the key or replaces the list that holds it. */
 export function pathInEffect(text: string, path: Path): Path {
   const state = seasonOf(kind.value, text);
   const index = path.findIndex((key) => typeof key === 'number');
-  return state && syntax().has(text, ['states', state, ...(index < 0 ? path : path.slice(0, index))]) ? ['states', state, ...path] : path;
+  const inSeason = ['states', state, ...(index < 0 ? path : path.slice(0, index))];
+  return state && [text, baseOf(text)].some((source) => syntax().has(source, inSeason)) ? ['states', state, ...path] : path;
 }
 
 export const withValue = (text: string, path: Path, value: Value | bigint): string => syntax().set(text, pathInEffect(text, path), value);

@@ -3,7 +3,7 @@ import type { Kind, Schema, Value, Values } from '@midori/wasm';
 import { effect, untracked } from '@preact/signals-core';
 import { GUI } from 'lil-gui';
 import { catalogue, fileTypesOf, isOneOf } from '../catalogue';
-import { editText, pathInEffect, removeValue, setValue } from '../edits';
+import { baseOf, editText, pathInEffect, removeValue, setValue } from '../edits';
 import type { Reading } from '../engine/jobs';
 import { faults, reading, shown } from '../engine/session';
 import { useFile } from '../opening';
@@ -70,7 +70,7 @@ class Form {
   constructor(container: HTMLElement, private readonly first: Reading) {
     const schema = catalogue.schemas[first.kind];
     this.gui = new GUI({ container });
-    this.#written = toml.pathsIn(work.value.text);
+    this.#written = [work.value.text, baseOf(work.value.text)].flatMap(toml.pathsIn);
     for (const group of tablesIn(first.values.control_groups)) this.#addGroup(group, schema);
     const hasOwnFields = first.kind === 'ivy' || first.kind === 'lsystem';
     this.#addTable(hasOwnFields ? this.#folder(this.gui, 'Shape', []) : this.gui, schema, [], this.gui);
@@ -104,7 +104,7 @@ class Form {
       ...own,
     }, value);
     this.#refreshers.push((values, idle) => {
-      element.hidden = idle.includes(key);
+      element.hidden = idle.includes(key) || (key === 'based_on' && !values.based_on);
       refresh(valueAt(values, path));
     });
   }
