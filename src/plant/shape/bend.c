@@ -9,6 +9,31 @@
 #define HANGING_SLOPE (-0.8f)
 #define THICKEST_HANGING 0.015f /* radius, in metres */
 
+#define NEAREST_NODE 0.03f /* of its segment */
+
+plant_node *plant_insert_node(plant *p, uint32_t stem, uint32_t index)
+{
+    if (!plant_reserve(p, 0, p->node_count + 1, 0)) return NULL;
+    uint32_t at = p->stems[stem].first_node + index;
+    memmove(p->nodes + at + 1, p->nodes + at, (p->node_count++ - at) * sizeof *p->nodes);
+    p->stems[stem].node_count++;
+    for (uint32_t i = stem + 1; i < p->stem_count; i++) p->stems[i].first_node++;
+    return p->nodes + at;
+}
+
+bool plant_add_node(plant *p, uint32_t stem, float distance)
+{
+    const plant_node *nodes = plant_foot(p, stem);
+    uint32_t i = 1;
+    while (i + 1 < p->stems[stem].node_count && nodes[i].distance < distance) i++;
+    float t = (distance - nodes[i - 1].distance) / (nodes[i].distance - nodes[i - 1].distance);
+    if (!(t > NEAREST_NODE && t < 1.0f - NEAREST_NODE)) return true;
+    plant_node between = plant_node_between(nodes + i - 1, nodes + i, t);
+    plant_node *added = plant_insert_node(p, stem, i);
+    if (added) *added = between;
+    return added != NULL;
+}
+
 typedef struct bender {
     plant *plant;
     const plant_node *old;

@@ -140,7 +140,8 @@ static bool copy_organs(plant *p, const stock *st, uint32_t from, uint32_t to, c
         o.position = v3_add(place_point(at, axis), rotation_apply(turn, v3_sub(o.position, axis)));
         o.axis = rotation_apply(turn, o.axis);
         o.normal = rotation_apply(turn, o.normal);
-        o.distance = min_f(place_distance(at, o.distance), plant_tip(p, to)->distance);
+        o.distance = clamp_f(place_distance(at, o.distance), plant_foot(p, to)->distance,
+                             plant_tip(p, to)->distance);
         o.stem = to;
         if (!plant_add_organ(p, &o)) return false;
     }
@@ -177,6 +178,19 @@ bool graft_bough(shaping *s, const graft *g)
             st->queue[queued++] = i;
     }
     return true;
+}
+
+bool graft_head(shaping *s, uint32_t stem)
+{
+    const stock *st = s->stock;
+    uint32_t head = 0;
+    for (uint32_t i = 1; i < st->plant.stem_count; i++) {
+        if (st->first_organ[head] == NO_STEM) head = i;
+    }
+    const plant_node *was = plant_tip(&st->plant, head), *now = plant_tip(s->plant, stem);
+    placing at = {was->position, now->position, NO_ROTATION,   NO_ROTATION,
+                  1.0f,          1.0f,          was->distance, now->distance};
+    return copy_organs(s->plant, st, head, stem, &at);
 }
 
 static const plant_organ *pick_leaf(const stock *st, rng *d)

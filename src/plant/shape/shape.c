@@ -6,6 +6,11 @@ bool shape_plant(shaping *s)
 {
     plant *p = s->plant;
     if (!p->stem_count) return true;
-    anchors_set(p, plant_height(p));
+    if (!shape_crowding(s) || !shape_site(s) || !shape_drawn_trunk(s) || !shape_pruning(s))
+        return false;
+    /* Anchors are measured against this, which no drawn limb or edit changes. */
+    float height = plant_height(p);
+    if (!shape_drawn_limbs(s, height) || !shape_edits(s, height)) return false;
+    anchors_set(p, height);
     return true;
 }

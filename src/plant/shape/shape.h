@@ -22,6 +22,8 @@ typedef struct shaping {
 /* Runs every pass that the recipe asks for. */
 bool shape_plant(shaping *s);
 
+#define shaping_note(s, ...) (s)->note((s)->user, phrase_of(__VA_ARGS__).text)
+
 /* What the passes draw their keys for. */
 enum {
     SHAPE_SITE,
@@ -51,8 +53,8 @@ bool shape_crowding(shaping *s);
 bool shape_site(shaping *s);
 bool shape_drawn_trunk(shaping *s);
 bool shape_pruning(shaping *s);
-bool shape_drawn_limbs(shaping *s);
-bool shape_edits(shaping *s);
+bool shape_drawn_limbs(shaping *s, float height);
+bool shape_edits(shaping *s, float height);
 
 /* ---- anchor.c ---- */
 
@@ -70,8 +72,16 @@ float plant_height(const plant *p);
 /* Ends a stem at this distance, which is kept a little past its foot. */
 void plant_cut(plant *p, uint32_t stem, float distance, stem_end end);
 
-/* Drops each stem that is `removed` or starts beyond a cut, and all that it carries; and each organ
- * whose size is 0. The rest keep their order. Stem 0 is always kept. */
+/* The distance at which a stem has come out of its parent's bark; for a trunk, the ground. */
+float plant_clear_of_parent(const plant *p, uint32_t stem);
+
+/* Leaves a dead, broken stub with no twigs, of at most this length beyond the bark and this radius.
+ */
+void plant_break_to_stub(plant *p, uint32_t stem, float length, float radius);
+
+/* Drops each stem that is `removed`, or starts beyond a cut, or lives on dead wood, and all that it
+ * carries; and likewise each organ, and those whose size is 0. The rest keep their order. Stem 0 is
+ * always kept. */
 bool plant_sweep(plant *p);
 
 /* The wood of a stem beyond this distance dies, with all that it carries, and loses its organs. */
@@ -93,7 +103,22 @@ typedef struct stem_load {
 /* One for each stem, in the plant's scratch memory. NULL if that runs out. */
 stem_load *plant_loads(const plant *p);
 
+/* After a bend that shortened some wood, thins that and its foliage to suit. */
+bool plant_match_growth(plant *p, const stem_load *before);
+
+/* A key that does not depend on the organ's index. */
+static inline random_key organ_key(const plant *p, const plant_organ *o)
+{
+    return fnv_add(p->stems[o->stem].key, &o->axis.x, sizeof o->axis.x);
+}
+
 /* ---- bend.c ---- */
+
+/* Adds a node to a stem, before its node `index`, and returns it unfilled; or NULL. */
+plant_node *plant_insert_node(plant *p, uint32_t stem, uint32_t index);
+
+/* Gives a stem a node at this distance, where it may then bend, unless one is near. */
+bool plant_add_node(plant *p, uint32_t stem, float distance);
 
 /* One straight piece of a stem, as plant_bend lays it again. */
 typedef struct segment {
@@ -132,6 +157,10 @@ typedef struct graft {
 
 /* Adds the leafy bough of the stock that suits best, turned and scaled. It may find none. */
 bool graft_bough(shaping *s, const graft *g);
+
+/* For a plant without boughs, such as a palm: copies the organs of its first leafy stem to this
+ * one's tip. */
+bool graft_head(shaping *s, uint32_t stem);
 
 /* Sets the stock's usual leaves along part of a stem, as densely as `density` times its own. */
 bool graft_leaves(shaping *s, uint32_t stem, float from, float to, float density, random_key key);

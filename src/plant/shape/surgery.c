@@ -2,7 +2,10 @@
 #include "base/error.h"
 #include "plant/shape/shape.h"
 
-#define SHORTEST_STUB 0.002f /* metres */
+#define SHORTEST_STUB 0.002f     /* metres */
+#define LONGEST_STUB 0.6f        /* of the limb that it was */
+#define NARROWEST_FORK 0.45f     /* the sine of its angle */
+#define PIPE_POWER (1.0f / 2.3f) /* a radius goes as this power of the wood that it carries */
 
 float plant_height(const plant *p)
 {
@@ -32,6 +35,37 @@ void plant_cut(plant *p, uint32_t stem, float distance, stem_end end)
     own->node_count = last + 1;
 }
 
+float plant_clear_of_parent(const plant *p, uint32_t stem)
+{
+    const plant_stem *own = &p->stems[stem];
+    if (own->parent == NO_STEM) return 0.0f;
+    const plant_node *n = plant_foot(p, stem);
+    stem_point parent = plant_point_at(p, own->parent, own->attachment);
+    if (own->continues) return own->attachment + n->radius;
+    float cosine = v3_dot(parent.direction, v3_unit(v3_sub(n[1].position, n->position)));
+    float sine = max_f(sqrtf(saturate(1.0f - square(cosine))), NARROWEST_FORK);
+    return own->attachment + (parent.radius + fabsf(cosine) * n->radius) / sine + 0.6f * n->radius;
+}
+
+void plant_break_to_stub(plant *p, uint32_t stem, float length, float radius)
+{
+    plant_stem *own = &p->stems[stem];
+    float thinning = min_f(radius / plant_foot(p, stem)->radius, 1.0f);
+    for (plant_node *n = p->nodes + own->first_node; n <= plant_tip(p, stem); n++)
+        n->radius = max_f(thinning * n->radius, THINNEST_RADIUS);
+    float longest = own->attachment + LONGEST_STUB * plant_stem_length(p, stem);
+    float clear = plant_clear_of_parent(p, stem);
+    plant_cut(p, stem, max_f(min_f(clear + length, longest), clear), END_BROKEN);
+    own->role = MIDORI_STEM_DEAD;
+    own->has_died = true;
+    own->dead_from = own->attachment;
+}
+
+static bool is_dead_at(const plant_stem *stem, float distance)
+{
+    return stem->has_died && distance >= stem->dead_from;
+}
+
 static bool is_beyond_cut(const plant *p, uint32_t stem, float distance)
 {
     return p->stems[stem].end != END_TIP && distance > plant_tip(p, stem)->distance;
@@ -43,7 +77,9 @@ static void sweep_organs(plant *p, const uint32_t *new_indices)
     p->leaf_count = 0;
     for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
         uint32_t stem = new_indices[o->stem];
-        if (stem == NO_STEM || o->size == 0.0f || is_beyond_cut(p, stem, o->distance)) continue;
+        if (stem == NO_STEM || o->size == 0.0f || is_beyond_cut(p, stem, o->distance) ||
+            is_dead_at(&p->stems[stem], o->distance))
+            continue;
         p->leaf_count += !o->uncounted;
         p->organs[count] = *o;
         p->organs[count++].stem = stem;
@@ -60,8 +96,10 @@ bool plant_sweep(plant *p)
         plant_stem stem = p->stems[i];
         bool has_parent = stem.parent != NO_STEM;
         if (has_parent) stem.parent = new_indices[stem.parent];
-        bool is_orphan = has_parent &&
-                         (stem.parent == NO_STEM || is_beyond_cut(p, stem.parent, stem.attachment));
+        bool is_orphan =
+            has_parent &&
+            (stem.parent == NO_STEM || is_beyond_cut(p, stem.parent, stem.attachment) ||
+             (is_dead_at(&p->stems[stem.parent], stem.attachment) && !stem.has_died));
         new_indices[i] = i && (stem.removed || is_orphan) ? NO_STEM : count;
         if (new_indices[i] == NO_STEM) continue;
 
@@ -80,11 +118,6 @@ bool plant_sweep(plant *p)
     p->stem_count = count;
     sweep_organs(p, new_indices);
     return true;
-}
-
-static bool is_dead_at(const plant_stem *stem, float distance)
-{
-    return stem->has_died && distance >= stem->dead_from;
 }
 
 void plant_kill(plant *p, uint32_t stem, float distance)
@@ -147,4 +180,24 @@ stem_load *plant_loads(const plant *p)
         own->reach -= plant_foot(p, i)->distance;
     }
     return loads;
+}
+
+bool plant_match_growth(plant *p, const stem_load *before)
+{
+    const stem_load *after = plant_loads(p);
+    float *girths = ARENA_NEW(p->memory, float, p->stem_count);
+    if (!after || !girths) return fail_out_of_memory(p->error);
+    for (uint32_t i = 0; i < p->stem_count; i++) {
+        const plant_stem *stem = &p->stems[i];
+        float most = stem->parent == NO_STEM ? 1.0f : girths[stem->parent];
+        float own = pow_f(after[i].wood / before[i].wood, PIPE_POWER);
+        girths[i] = stem->continues || stem->has_died ? most : min_f(own, most);
+        for (plant_node *n = p->nodes + stem->first_node; n <= plant_tip(p, i); n++)
+            n->radius = max_f(girths[i] * n->radius, THINNEST_RADIUS);
+    }
+    for (plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
+        float kept = after[o->stem].wood / before[o->stem].wood;
+        if (!before[o->stem].is_axis && key_unit(hash_mix(organ_key(p, o))) > kept) o->size = 0.0f;
+    }
+    return true;
 }
