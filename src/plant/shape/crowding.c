@@ -18,10 +18,10 @@
 /* A limb dies if its middle is lower than both of these. */
 #define SHADED_HEIGHT 0.46f /* of the tree's */
 #define SHADED_MEAN 1.22f   /* of its limbs' mean */
-#define RAGGED_FOOT 0.09f   /* of the height, either way */
+#define RAGGED_FOOT 0.045f  /* of the height, either way */
 #define EDGE_SHADE 0.95f    /* on the dark side, at side_light = 1 */
 
-#define STUB_RADIUS 0.2f  /* of its trunk's, at most: the limb died young */
+#define STUB_RADIUS 0.11f /* of its trunk's, at most: the limb died young */
 #define LONGEST_STUB 0.1f /* of the height, just under the crown */
 #define SHORTEST_STUB 0.012f
 #define STUB_SPACING 0.055f /* of the height, on a bole that has too few of its own */
@@ -64,8 +64,8 @@ static void shed_limb(const stand *st, plant *p, uint32_t stem, float freshness,
 {
     plant_stem *own = &p->stems[stem];
     float trunk = plant_node_at(p, own->parent, own->attachment).radius;
-    float length = lerp(SHORTEST_STUB, LONGEST_STUB, square(freshness) * rng_unit(d)) * st->height;
-    own->removed = rng_unit(d) > 0.35f + freshness;
+    float length = lerp(SHORTEST_STUB, LONGEST_STUB, freshness * square(rng_unit(d))) * st->height;
+    own->removed = rng_unit(d) > 0.5f + freshness;
     plant_break_to_stub(p, stem, length, STUB_RADIUS * trunk);
 }
 
@@ -169,7 +169,7 @@ static bool add_stubs(shaping *s, const stand *st, float height)
         vec3 out =
             v3_unit(v3_step(compass(137.5f * (float)i), VEC3_UP, rng_between(&d, 0.2f, 0.9f)));
         float length = 1.4f * at.radius + rng_between(&d, 0.5f, 3.0f) * SHORTEST_STUB * height;
-        float radius = rng_between(&d, 0.6f, 1.2f) * STUB_RADIUS * at.radius;
+        float radius = rng_between(&d, 1.0f, 2.0f) * STUB_RADIUS * at.radius;
         plant_node nodes[] = {{at.position, radius, 0.0f},
                               {v3_step(at.position, out, length), 0.7f * radius, 0.0f}};
         plant_stem stub = {.attachment = distance,

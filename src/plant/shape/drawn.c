@@ -10,6 +10,7 @@
 #define THIN_WOOD_COST 5.0f /* metres farther that it will go, for each metre of radius lacking */
 #define OFF_THE_WOOD 0.06f  /* of its length: a first point that is farther out is on its way */
 #define TIP_RADIUS 0.07f    /* of its foot's */
+#define FORK_TIP_RADIUS 0.7f
 
 #define BARE_SHARE 0.3f
 #define BOUGH_SPACING 0.085f /* of its length */
@@ -73,7 +74,7 @@ static bool clothe_limb(shaping *s, uint32_t limb, float foliage, float height)
         g.reach = scale * lerp(FIRST_BOUGH, LAST_BOUGH, t) * rng_between(&d, 0.8f, 1.2f);
         if (!graft_bough(s, &g)) return false;
     }
-    return !count || p->stems[limb].child_count || graft_head(s, limb);
+    return !count || stock_has_boughs(s->stock) || graft_head(s, limb);
 }
 
 static bool add_limb(shaping *s, uint32_t number, float height)
@@ -87,7 +88,10 @@ static bool add_limb(shaping *s, uint32_t number, float height)
     float radius = limb->radius.present
                        ? limb->radius.value
                        : LIMB_GIRTH * length * plant_node_at(p, 0, 0.1f * height).radius / height;
-    joint from = find_joint(p, points[0], radius);
+    /* A plant without branches, such as a palm, can only fork, into stems that hardly taper. */
+    bool forks = !stock_has_boughs(s->stock);
+    if (forks && !limb->radius.present) radius = plant_foot(p, 0)->radius;
+    joint from = find_joint(p, points[0], forks ? 0.0f : radius);
     bool starts_on_wood =
         v3_distance(points[0], from.at.position) < from.at.radius + OFF_THE_WOOD * length;
     spline path;
@@ -103,8 +107,9 @@ static bool add_limb(shaping *s, uint32_t number, float height)
     radius = min_f(radius, (limb->radius.present ? 1.0f : THICKEST_LIMB) * from.at.radius);
     for (uint32_t i = 0; i < path.count; i++) {
         float left = 1.0f - path.distances[i] / spline_length(&path);
-        nodes[i] =
-            (plant_node){path.points[i], radius * lerp(TIP_RADIUS, 1.0f, pow_f(left, 0.8f)), 0.0f};
+        nodes[i] = (plant_node){
+            path.points[i],
+            radius * lerp(forks ? FORK_TIP_RADIUS : TIP_RADIUS, 1.0f, pow_f(left, 0.8f)), 0.0f};
     }
     const plant_stem *parent = &p->stems[from.stem];
     plant_stem stem = {.parent = from.stem,

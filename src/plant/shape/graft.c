@@ -9,6 +9,7 @@
 #define THICKEST_GRAFT 0.7f /* of its parent's radius */
 #define LEAF_SPREAD 0.85f   /* radians from their stem */
 #define LEAF_SPACING 0.45f  /* of a leaf's length, along a shoot */
+#define BARE_SPACING 2.2f   /* and of a card of bare twigs, of which a young shoot has few */
 #define HANGING_SLOPE (-0.7f)
 
 enum { MAX_BOUGHS_TRIED = 256, MAX_SHOOT_LEAVES = 256, LEAVES_TRIED = 16 };
@@ -68,6 +69,11 @@ bool stock_take(shaping *s)
     link_stock(st);
     s->stock = st;
     return true;
+}
+
+bool stock_has_boughs(const stock *st)
+{
+    return st->bough_count > 0;
 }
 
 static vec3 heading_of(const stock *st, uint32_t bough)
@@ -219,7 +225,7 @@ bool graft_leaves(shaping *s, uint32_t stem, float from, float to, float density
         leaf.distance = distance;
         leaf.stem = stem;
         if (!plant_add_organ(p, &leaf)) return false;
-        distance -= LEAF_SPACING * leaf.size / density;
+        distance -= (leaf.uncounted ? BARE_SPACING : LEAF_SPACING) * leaf.size / density;
     }
     return true;
 }

@@ -10,7 +10,7 @@
 #define LONGEST_USUAL_REGROWTH 0.35f
 #define POLLARD_REGROWTH 0.3f
 #define COPPICE_REGROWTH 0.4f
-#define RODS_FOR_RADIUS 1250.0f /* on a pollard's or a stool's cut, for each height of radius */
+#define RODS_FOR_RADIUS 1600.0f /* on a pollard's or a stool's cut, for each height of radius */
 
 #define SLIGHTEST_STUB 0.16f /* of the trunk's radius: a pollard keeps no thinner limb */
 #define SLIGHTEST_SPROUTING 0.0015f
@@ -18,18 +18,18 @@
     1.2f /* a level limb is cut when it has this much wood, over the cut's height */
 
 #define KNUCKLE_SWELL 1.5f
-#define KNUCKLE_LENGTH 2.6f /* radii */
-#define KNOB_RADIUS 0.46f   /* of its knuckle's */
-#define KNOB_REACH 1.05f
+#define KNUCKLE_LENGTH 3.0f /* radii */
+#define KNOB_RADIUS 0.23f   /* of its knuckle's */
+#define KNOB_REACH 1.04f
 
-#define ROD_GIRTH 0.008f /* radius over length */
-#define ROD_SPLAY 1.25f  /* radians from upright, of the outermost */
-#define LOPPED_SPLAY 0.7f
+#define ROD_GIRTH 0.0058f /* radius over length */
+#define ROD_SPLAY 1.25f   /* radians from upright, of the outermost */
+#define SAWN_SPLAY 0.85f
 #define ROD_RISE 0.2f   /* how far each of its segments turns back up */
 #define BARE_ROD 0.3f   /* of its length */
 #define ROD_LEAVES 1.8f /* over a twig's */
 
-enum { ROD_SEGMENTS = 4, USUAL_SHOOTS = 4, MIN_RODS = 5, MAX_RODS = 64, RODS_ON_A_KNOB = 6 };
+enum { ROD_SEGMENTS = 4, USUAL_SHOOTS = 4, MIN_RODS = 5, MAX_RODS = 72, RODS_ON_A_KNOB = 3 };
 
 typedef struct pruner {
     shaping *shaping;
@@ -49,9 +49,16 @@ static void lift_crown(const pruner *pr, const stem_load *loads)
 {
     plant *p = pr->plant;
     for (uint32_t i = 0; i < p->stem_count; i++) {
-        if (loads[i].is_axis || !loads[p->stems[i].parent].is_axis) continue;
-        if (plant_foot(p, i)->position.y < pr->recipe->lift_height)
+        if (loads[i].is_axis) continue;
+        uint32_t parent = p->stems[i].parent;
+        if (!loads[parent].is_axis) {
+            p->stems[i].removed = p->stems[parent].end == END_CUT;
+        } else if (plant_foot(p, i)->position.y < pr->recipe->lift_height) {
             plant_cut(p, i, plant_clear_of_parent(p, i), END_CUT);
+        }
+    }
+    for (plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
+        if (p->stems[o->stem].end == END_CUT) o->size = 0.0f;
     }
 }
 
@@ -92,8 +99,9 @@ static void cut_back(const pruner *pr, const stem_load *loads)
 
 /* ---- Regrowth ---- */
 
-/* A straight young shoot, which starts on its parent's axis and turns up once it is clear. */
-static bool add_rod(const pruner *pr, plant_stem rod, vec3 way, float length)
+/* A straight young shoot, which leaves its parent's axis by `out`, and takes `way` once it is
+ * clear. */
+static bool add_rod(const pruner *pr, plant_stem rod, vec3 out, vec3 way, float length)
 {
     plant *p = pr->plant;
     const plant_stem *parent = &p->stems[rod.parent];
@@ -105,7 +113,7 @@ static bool add_rod(const pruner *pr, plant_stem rod, vec3 way, float length)
     length *= rng_between(&d, 0.72f, 1.15f);
     float radius = min_f(ROD_GIRTH * length, 0.6f * at.radius);
     nodes[0] = (plant_node){at.position, 1.3f * radius, 0.0f};
-    nodes[1] = (plant_node){v3_step(at.position, way, at.radius + 4.0f * radius), radius, 0.0f};
+    nodes[1] = (plant_node){v3_step(at.position, out, at.radius + 4.0f * radius), radius, 0.0f};
     for (uint32_t i = 1; i <= ROD_SEGMENTS; i++) {
         way = v3_unit(v3_step(v3_step(way, VEC3_UP, ROD_RISE), rng_cube(&d), 0.07f));
         nodes[i + 1] = (plant_node){v3_step(nodes[i].position, way, length / ROD_SEGMENTS),
@@ -140,7 +148,7 @@ static bool swell_into_knuckle(plant *p, uint32_t stem)
     for (plant_node *n = p->nodes + own->first_node; n <= plant_tip(p, stem); n++) {
         float below = (tip.distance - n->distance) / length;
         n->radius *= lerp(1.0f, KNUCKLE_SWELL, smoothstep(1.0f, 0.35f, below)) *
-                     lerp(0.55f, 1.0f, sqrtf(saturate(below / 0.25f)));
+                     lerp(0.35f, 1.0f, sqrtf(saturate(below / 0.36f)));
     }
     own->end = END_TIP;
     return true;
@@ -158,11 +166,12 @@ static uint32_t add_knob(plant *p, uint32_t stem, uint32_t number, float distanc
                        .clump = p->clump_count,
                        .color = parent->color,
                        .key = key_for(key_for(parent->key, SERIES_STUB), number)};
-    float size = at.radius * lerp(0.8f, 1.2f, key_unit(knob.key)), radius = KNOB_RADIUS * size;
+    float size = at.radius * lerp(0.92f, 1.1f, key_unit(knob.key)),
+          radius = KNOB_RADIUS * at.radius;
     plant_node nodes[] = {
         {at.position, radius, 0.0f},
-        {v3_step(at.position, way, 0.85f * KNOB_REACH * size), radius, 0.0f},
-        {v3_step(at.position, way, 1.12f * KNOB_REACH * size), 0.62f * radius, 0.0f}};
+        {v3_step(at.position, way, 0.9f * KNOB_REACH * size), radius, 0.0f},
+        {v3_step(at.position, way, 1.04f * KNOB_REACH * size), 0.62f * radius, 0.0f}};
     return plant_add_stem(p, knob, nodes, COUNT_OF(nodes));
 }
 
@@ -181,34 +190,35 @@ static bool sprout_from_cut(const pruner *pr, uint32_t stem)
     uint32_t count = count_shoots(pr, tip.radius), knobs = count / RODS_ON_A_KNOB;
     bool is_pollard = pr->recipe->mode == PRUNING_POLLARD;
     if (is_pollard && !swell_into_knuckle(p, stem)) return false;
-    float distance = max_f(tip.distance - (is_pollard ? 0.75f : 0.6f) * tip.radius,
+    float distance = max_f(tip.distance - (is_pollard ? 1.15f : 0.6f) * tip.radius,
                            0.5f * (tip.distance + max_f(plant_foot(p, stem)->distance, 0.0f)));
     vec3 along = plant_point_at(p, stem, tip.distance).direction;
     vec3 axis = v3_unit(v3_step(VEC3_UP, along, 0.6f));
 
     uint32_t first_knob = p->stem_count;
-    if (!is_pollard || knobs < 3) knobs = 0;
+    if (!is_pollard || knobs < 6) knobs = 0;
     for (uint32_t i = 0; i < knobs; i++) {
-        if (add_knob(p, stem, i, distance, fan_out(axis, i, knobs, 1.2f * ROD_SPLAY, key)) ==
+        if (add_knob(p, stem, i, distance, fan_out(axis, i, knobs, 1.3f * ROD_SPLAY, key)) ==
             NO_STEM)
             return false;
     }
     uint32_t clump = p->clump_count;
     for (uint32_t i = 0; i < count; i++) {
         plant_stem rod = {stem, distance, .place = {SERIES_REGROWTH, i, 0}, .clump = clump};
-        vec3 way = fan_out(axis, i, count, has_heads(pr) ? ROD_SPLAY : LOPPED_SPLAY, key);
+        vec3 way = fan_out(axis, i, count, is_pollard ? ROD_SPLAY : SAWN_SPLAY, key), aim = way;
         if (knobs) {
             rod.parent = first_knob + i % knobs;
             rod.attachment = plant_tip(p, rod.parent)[-1].distance;
             rod.clump = p->stems[rod.parent].clump;
             vec3 out = plant_point_at(p, rod.parent, rod.attachment).direction;
-            way = fan_out(v3_unit(v3_step(out, VEC3_UP, 0.3f)), i / knobs, RODS_ON_A_KNOB + 1,
-                          0.55f, p->stems[rod.parent].key);
+            way = fan_out(v3_unit(v3_step(out, VEC3_UP, 0.5f)), i / knobs, RODS_ON_A_KNOB + 1,
+                          0.42f, p->stems[rod.parent].key);
+            aim = way;
         } else if (!is_pollard) {
             /* A sawn face has no buds: they break from the bark below it. */
-            way = v3_unit(v3_step(v3_across(way, along), way, 0.7f));
+            way = v3_unit(v3_step(v3_across(way, along), along, 0.3f));
         }
-        if (!add_rod(pr, rod, way, pr->regrowth)) return false;
+        if (!add_rod(pr, rod, way, aim, pr->regrowth)) return false;
     }
     return true;
 }
@@ -238,7 +248,7 @@ static bool add_epicormic_shoots(const pruner *pr, uint32_t stems)
         plant_stem shoot = {stem, distance, .place = {SERIES_EPICORMIC, i, 0},
                             .clump = p->stems[stem].clump};
         float length = min_f(pr->regrowth, has_heads(pr) ? 0.35f * pr->regrowth : 3e38f);
-        if (!add_rod(pr, shoot, v3_unit(v3_step(out, VEC3_UP, 0.4f)), length)) return false;
+        if (!add_rod(pr, shoot, out, v3_unit(v3_step(out, VEC3_UP, 0.7f)), length)) return false;
     }
     return true;
 }

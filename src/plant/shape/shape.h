@@ -145,6 +145,7 @@ static inline void segment_pull(segment *s, vec3 toward, float angle)
 /* New wood is a copy of some of the plant's own, so that it suits any grower. This keeps a copy of
  * the plant as it is now, to take it from, unless one has been kept already. */
 bool stock_take(shaping *s);
+bool stock_has_boughs(const struct stock *st);
 
 typedef struct graft {
     uint32_t parent;

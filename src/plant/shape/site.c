@@ -103,7 +103,7 @@ static void steer(void *user, segment *s)
     vec3 own = v3_unit(v3_sub(s->was[1].position, s->was->position));
     if (b->loads[s->stem].is_axis) {
         steer_trunk(b, s, own);
-    } else if (!b->plant->stems[s->stem].has_died) {
+    } else if (b->plant->stems[s->stem].role != MIDORI_STEM_DEAD) {
         steer_limb(b, s, own);
         keep_above_ground(b, s);
     }

@@ -2,8 +2,10 @@
 #include "base/error.h"
 #include "plant/shape/shape.h"
 
-#define SHORTEST_STUB 0.002f     /* metres */
-#define LONGEST_STUB 0.6f        /* of the limb that it was */
+#define SHORTEST_STUB 0.002f /* metres */
+#define LONGEST_STUB 0.6f    /* of the limb that it was */
+#define STUB_TAPER 0.6f
+#define SLENDER_STUB 20.0f       /* radii */
 #define NARROWEST_FORK 0.45f     /* the sine of its angle */
 #define PIPE_POWER (1.0f / 2.3f) /* a radius goes as this power of the wood that it carries */
 
@@ -56,6 +58,13 @@ void plant_break_to_stub(plant *p, uint32_t stem, float length, float radius)
     float longest = own->attachment + LONGEST_STUB * plant_stem_length(p, stem);
     float clear = plant_clear_of_parent(p, stem);
     plant_cut(p, stem, max_f(min_f(clear + length, longest), clear), END_BROKEN);
+    plant_node *nodes = p->nodes + own->first_node;
+    float beyond = max_f(plant_tip(p, stem)->distance - clear, SHORTEST_STUB);
+    /* A long one that kept its girth would be a peg. */
+    float taper = STUB_TAPER * saturate(beyond / (SLENDER_STUB * nodes->radius));
+    for (plant_node *n = nodes; n <= plant_tip(p, stem); n++)
+        n->radius = max_f(n->radius * (1.0f - taper * saturate((n->distance - clear) / beyond)),
+                          THINNEST_RADIUS);
     own->role = MIDORI_STEM_DEAD;
     own->has_died = true;
     own->dead_from = own->attachment;
