@@ -433,7 +433,8 @@ typedef enum midori_material_role {
     MIDORI_ROLE_LEAVES,
     MIDORI_ROLE_IMPOSTOR,
     MIDORI_ROLE_ORGAN,
-    MIDORI_ROLE_HOST
+    MIDORI_ROLE_HOST,
+    MIDORI_ROLE_DEADWOOD /* weathered wood, cut and broken ends, and a root plate's soil */
 } midori_material_role;
 
 /* Never metallic. Base colour is color x the colour image x the vertex colour. */

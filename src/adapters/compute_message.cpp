@@ -37,7 +37,8 @@ Offset<wire::LodLevel> write_level(FlatBufferBuilder &out, const midori_asset *a
     std::vector<Offset<wire::SubmeshRange>> ranges;
     for (const midori_submesh *s = level.submeshes; s < level.submeshes + level.submesh_count;
          s++) {
-        const bool is_bark = midori_asset_material(asset, s->material)->role == MIDORI_ROLE_BARK;
+        const midori_material_role role = midori_asset_material(asset, s->material)->role;
+        const bool is_bark = role == MIDORI_ROLE_BARK || role == MIDORI_ROLE_DEADWOOD;
         ranges.push_back(wire::CreateSubmeshRange(
             out, is_bark ? wire::MaterialRole_Bark : wire::MaterialRole_Leaves, s->first_index,
             s->index_count));

@@ -14,7 +14,7 @@ static void write_path(json *j, int map, const char *ending, const char *path)
 
 static void write_material(json *j, const midori_delivery *d, const pbr_material *m)
 {
-    static const char *const roles[] = {"bark", "leaves", "impostor", "organ", "host"};
+    static const char *const roles[] = {"bark", "leaves", "impostor", "organ", "host", "deadwood"};
     json_begin_object(j, NULL);
     json_string(j, "name", m->name);
     json_string(j, "role", roles[m->role]);

@@ -6,6 +6,7 @@
 #include "plant/plant.h"
 #include "recipe/looks.h"
 #include "texture/bark/bark.h"
+#include "texture/deadwood/deadwood.h"
 #include "texture/herb/herb.h"
 #include "texture/maps.h"
 
@@ -17,6 +18,7 @@ typedef struct wood_design {
     float char_height;
     const char *files[MAP_COUNT]; /* an artist's images; NULL or empty where there is none */
     normal_format normal_format;
+    bool needs[DEADWOOD_SURFACES]; /* some seed may draw it */
 } wood_design;
 
 typedef struct plant_design {
@@ -48,6 +50,10 @@ static inline plant_design design_from_textures(const texture_recipe *t, vec3 ba
         .bark_side = t->resolution,
         .atlas_side = t->leaf_resolution};
 }
+
+/* Says which of dead wood's maps the recipe needs. */
+struct shaping_recipe;
+void design_wounds(wood_design *wood, const struct shaping_recipe *s);
 
 /* The index of the prototype that is foliage. Every design has one, though it may not be drawn. */
 static inline uint32_t design_foliage(const plant_design *d)

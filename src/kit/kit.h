@@ -32,7 +32,7 @@ typedef struct card_set {
 } card_set;
 
 /* What a kit has maps for. */
-enum { KIT_BARK, KIT_ATLAS, KIT_SURFACES };
+enum { KIT_BARK, KIT_DEADWOOD, KIT_ATLAS = KIT_DEADWOOD + DEADWOOD_SURFACES, KIT_SURFACES };
 
 typedef struct kit {
     plant_design design;

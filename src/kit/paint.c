@@ -47,10 +47,30 @@ static bool paint_bark(kit *k, const kit_files *files, uint32_t threads, arena *
     return true;
 }
 
+static bool paint_deadwood(kit *k, uint32_t threads, arena *memory)
+{
+    for (deadwood_surface s = 0; s < DEADWOOD_SURFACES; s++) {
+        if (!k->design.wood.needs[s]) continue;
+        midori_image *maps = k->maps[KIT_DEADWOOD + s];
+        if (!deadwood_paint(maps, s, k->design.bark_side, k->maps[KIT_BARK], k->bark_color, threads,
+                            memory))
+            return false;
+        for (map_kind map = 0; map < MAP_COUNT; map++) {
+            if (!maps[map].pixels) continue;
+            maps[map].name =
+                arena_format(memory, "%s_%s", deadwood_looks[s].name, map_formats[map].suffix);
+            maps[map].repeats = s != DEADWOOD_ENDS;
+            k->image_count++;
+        }
+    }
+    return !memory->failed;
+}
+
 bool kit_paint(kit *k, const kit_files *files, uint32_t threads, arena *memory)
 {
     assert(!k->painted);
-    k->painted = (k->design.woodless || paint_bark(k, files, threads, memory)) &&
+    k->painted = (k->design.woodless ||
+                  (paint_bark(k, files, threads, memory) && paint_deadwood(k, threads, memory))) &&
                  (!k->card_count || atlas_paint(k, &files->leaf, threads, memory));
 
     return k->painted;

@@ -7,7 +7,8 @@
 #define BARK_SPECULAR 0.4f
 #define FOLIAGE_SPECULAR 0.3f /* a dielectric's usual sheen greys a crown */
 
-enum { MAX_EXTRA_MATERIALS = MAX_PROTOTYPES + 2 }; /* one for each, leaf_cards, and the host's */
+/* The two are leaf_cards and the host's. */
+enum { MAX_EXTRA_MATERIALS = MAX_PROTOTYPES + DEADWOOD_SURFACES + 2 };
 
 /* Gives the material each of the maps that has pixels, and lists those that the asset lacks. */
 static void add_maps(midori_asset *asset, pbr_material *m, const midori_image maps[MAP_COUNT],
@@ -42,8 +43,26 @@ static pbr_material card_material(midori_asset *asset, const kit *k, const char 
     return m;
 }
 
-bool materials_begin(midori_asset *asset, material_slots *slots, const kit *k, bool polygons,
-                     uint32_t impostors)
+/* All of a recipe's variants have the same slots, whichever of them each draws. */
+static void add_deadwood(midori_asset *asset, material_slots *slots, const kit *k, const plant *p)
+{
+    bool drawn[DEADWOOD_SURFACES] = {false};
+    for (const plant_stem *s = p->stems; s < p->stems + p->stem_count; s++) {
+        drawn[s->is_soil ? DEADWOOD_SOIL : DEADWOOD_WEATHERED] |= s->has_died;
+        drawn[DEADWOOD_ENDS] |= s->end != END_TIP;
+    }
+    for (deadwood_surface s = 0; s < DEADWOOD_SURFACES; s++) {
+        if (!drawn[s] && !k->design.wood.needs[s]) continue;
+        slots->of_deadwood[s] = asset->info.material_count++;
+        pbr_material *m = &asset->materials[slots->of_deadwood[s]];
+        *m = material_plain(deadwood_looks[s].name, MIDORI_ROLE_DEADWOOD, deadwood_looks[s].color,
+                            BARK_ROUGHNESS, BARK_SPECULAR);
+        add_maps(asset, m, k->maps[KIT_DEADWOOD + s], 0.0f);
+    }
+}
+
+bool materials_begin(midori_asset *asset, material_slots *slots, const kit *k, const plant *p,
+                     bool polygons, uint32_t impostors)
 {
     uint32_t count = FIRST_IMPOSTOR_MATERIAL + impostors;
     pbr_material *m = asset->materials =
@@ -78,6 +97,7 @@ bool materials_begin(midori_asset *asset, material_slots *slots, const kit *k, b
         slots->of_prototype[i] = own.separate ? count - 1 : cards;
     }
     asset->info.material_count = count;
+    add_deadwood(asset, slots, k, p);
     return true;
 }
 

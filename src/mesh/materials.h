@@ -11,11 +11,12 @@ typedef struct material_slots {
     /* For each prototype's cards: `leaves`, unless polygons have made that one opaque, or the
      * recipe asks for a material of its own. */
     uint32_t of_prototype[MAX_PROTOTYPES];
+    uint32_t of_deadwood[DEADWOOD_SURFACES];
 } material_slots;
 
 /* Makes every material, with room for the impostors, and lists the kit's images. */
-bool materials_begin(midori_asset *asset, material_slots *slots, const kit *k, bool polygons,
-                     uint32_t impostors);
+bool materials_begin(midori_asset *asset, material_slots *slots, const kit *k, const plant *p,
+                     bool polygons, uint32_t impostors);
 
 /* Fills in an impostor's slot. Without textures, no map has pixels. */
 void materials_set_impostor(midori_asset *asset, uint32_t slot, uint32_t level, const kit *k,

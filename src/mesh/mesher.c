@@ -19,6 +19,21 @@ typedef struct mesher {
     impostor impostor;
 } mesher;
 
+static void mesh_wood(const mesher *b, mesh *m, const wood_level *w)
+{
+    const wood_design *design = &b->planner.kit->design.wood;
+    const light *l = &b->planner.light;
+    wood_mesh(m, w, design, l);
+    mesh_end_submesh(m, MATERIAL_BARK);
+    wood_mesh_dead(m, w, design, l);
+    mesh_end_submesh(m, b->slots.of_deadwood[DEADWOOD_WEATHERED]);
+    wood_mesh_ends(m, w, l);
+    mesh_end_submesh(m, b->slots.of_deadwood[DEADWOOD_ENDS]);
+    wood_mesh_soil(m, w, design, l);
+    mesh_end_submesh(m, b->slots.of_deadwood[DEADWOOD_SOIL]);
+    assert(m->vertex_count == w->size.vertices);
+}
+
 /* Makes the wood and the foliage. With `is_source`, it keeps them for impostors to picture. */
 static bool mesh_level(mesher *b, mesh *m, const level_plan *plan, bool is_source, arena *memory)
 {
@@ -32,8 +47,7 @@ static bool mesh_level(mesher *b, mesh *m, const level_plan *plan, bool is_sourc
     if (is_source && !(m->patches = ARENA_NEW(pl->scratch, patch, capacity.size.triangles)))
         return false;
 
-    wood_mesh(m, &plan->wood, &pl->kit->design.wood, &pl->light);
-    mesh_end_submesh(m, MATERIAL_BARK);
+    mesh_wood(b, m, &plan->wood);
     uint32_t opaque_indices = m->index_count;
     for (uint32_t material = MATERIAL_LEAVES; material < materials; material++) {
         for (uint32_t i = 0; i < MAX_PROTOTYPES; i++) {
@@ -132,7 +146,8 @@ static bool begin_materials(mesher *b)
             polygons |= form_is_opaque(plan->foliage.batches[prototype].form);
     }
     b->next_impostor_slot = FIRST_IMPOSTOR_MATERIAL;
-    if (!materials_begin(pl->asset, &b->slots, pl->kit, polygons, b->impostor_count)) return false;
+    if (!materials_begin(pl->asset, &b->slots, pl->kit, &pl->plant, polygons, b->impostor_count))
+        return false;
     if (!faceted) return true;
     /* Faceted leaves are plain colour. */
     pbr_material *leaves = &pl->asset->materials[MATERIAL_LEAVES];

@@ -42,10 +42,10 @@ patch_profile package_limits(const package *p)
 static void add_tree_footprint(footprint *foot, const midori_asset *tree)
 {
     const midori_level *finest = tree->levels;
-    uint32_t wood = finest->submesh_count &&
-                            tree->materials[finest->submeshes->material].role == MIDORI_ROLE_BARK
-                        ? finest->submeshes->vertex_count
-                        : 0;
+    uint32_t wood =
+        finest->submesh_count && role_is_wood(tree->materials[finest->submeshes->material].role)
+            ? finest->submeshes->vertex_count
+            : 0;
     float showing = 0.0f, whole = 0.0f, deepest = 0.0f;
     for (size_t v = 0; v < wood; v++) {
         vec3 at = v3_load(finest->positions + 3 * v);

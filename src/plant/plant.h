@@ -67,6 +67,7 @@ typedef struct plant_stem {
     stem_end end;
     bool has_died; /* its wood is dead and weathered, from this distance on: */
     float dead_from;
+    bool is_soil; /* it is the earth on a root plate. It has died, and ends in a tip */
     bool removed; /* until the next plant_sweep */
     stem_anchor anchor;
 

@@ -102,7 +102,7 @@ static f32x4 shade_surface(const preview_job *job, preview_hit hit)
     const visible_triangle *seen = &job->list.triangles[hit.triangle - 1];
     const pbr_material *material = seen->material->source;
     surface_point point = surface_at(&job->model, seen, hit);
-    bool solid = material->role == MIDORI_ROLE_BARK || material->role == MIDORI_ROLE_HOST;
+    bool solid = role_is_wood(material->role) || material->role == MIDORI_ROLE_HOST;
 
     /* A solid is lifted clear of its own shadow. Foliage cannot be: its normals are bent. */
     float texel = 1.0f / job->sun.view.zoom;

@@ -5,11 +5,17 @@
 
 #define SHORTEST_CURVE 0.01f /* metres */
 
+bool shaping_kills(const shaping_recipe *s)
+{
+    bool kills = s->condition != CONDITION_HEALTHY || s->dieback > 0.0f ||
+                 s->site.crowding > 0.0f || s->site.wind > 0.0f || s->site.side_light > 0.0f;
+    for (uint32_t i = 0; i < s->edit_count; i++) kills |= s->edits[i].action == EDIT_KILL;
+    return kills;
+}
+
 bool shaping_wounds(const shaping_recipe *s)
 {
-    bool wounds = s->condition != CONDITION_HEALTHY || s->dieback > 0.0f ||
-                  s->pruning.mode != PRUNING_NONE || s->site.crowding > 0.0f ||
-                  s->site.wind > 0.0f || s->site.side_light > 0.0f;
+    bool wounds = shaping_kills(s) || s->pruning.mode != PRUNING_NONE;
     for (uint32_t i = 0; i < s->edit_count; i++) wounds |= s->edits[i].action <= EDIT_KILL;
     return wounds;
 }

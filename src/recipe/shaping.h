@@ -105,6 +105,8 @@ void shaping_finish(shaping_recipe *s, const value *source, problems *p);
 
 /* Whether any seed may have dead wood, or a cut or broken end. */
 bool shaping_wounds(const shaping_recipe *s);
+/* The same, for dead wood alone. */
+bool shaping_kills(const shaping_recipe *s);
 
 /* The rows, for a table whose OWNER has a member `shaping`. The drawn trunk is left to it. */
 // clang-format off

@@ -53,6 +53,12 @@ typedef union pbr_material {
     midori_material as_public;
 } pbr_material;
 
+/* Whether it is a tree's wood, living or dead. */
+static inline bool role_is_wood(midori_material_role role)
+{
+    return role == MIDORI_ROLE_BARK || role == MIDORI_ROLE_DEADWOOD;
+}
+
 /* An opaque material with no maps. `color` is linear. */
 pbr_material material_plain(const char *name, midori_material_role role, vec3 color,
                             float roughness, float specular);

@@ -87,7 +87,7 @@ static uint32_t check_submesh(checker *c, const midori_level *l, const midori_su
         }
         used[indices[i] - m->first_vertex] = true;
     }
-    bool bark = material->role == MIDORI_ROLE_BARK;
+    bool bark = material->role == MIDORI_ROLE_BARK || material->role == MIDORI_ROLE_DEADWOOD;
     for (uint32_t i = 0; i < m->vertex_count; i++) {
         const char *fault = used[i] ? vertex_fault(c, l, m->first_vertex + i, bark) : "is unused";
         if (fault) note(c, "LOD%u %s: vertex %u %s", l->level, material->name, i, fault);

@@ -47,7 +47,7 @@ static void answer_level(json *j, const char *key, const midori_level *level)
 
 static void answer_material(json *j, const midori_material *m)
 {
-    static const char *const roles[] = {"bark", "leaves", "impostor", "organ", "host"};
+    static const char *const roles[] = {"bark", "leaves", "impostor", "organ", "host", "deadwood"};
     json_begin_object(j, NULL);
     json_string(j, "name", m->name);
     json_string(j, "role", roles[m->role]);

@@ -90,7 +90,7 @@ export interface Level extends Mesh {
 
 export interface Material {
   name: string;
-  role: 'bark' | 'leaves' | 'impostor' | 'organ' | 'host';
+  role: 'bark' | 'leaves' | 'impostor' | 'organ' | 'host' | 'deadwood';
   /** Linear. */
   color: Vec3;
   roughness: number;

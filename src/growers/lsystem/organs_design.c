@@ -76,6 +76,7 @@ plant_design design_for_lsystem(const grammar *g, const lsystem_settings *s, con
     plant_design d = design_from_textures(&s->textures, bark);
     d.wood.tile_size = BARK_TILE;
     d.wood.twig_tint = v3(1.0f, 1.0f, 1.0f);
+    design_wounds(&d.wood, &s->shaping);
     d.canopy = s->canopy;
     vec3 twig = v3_scale(usual, TWIG_SHADE);
     organ_prototype *leaf = &d.prototypes[LSYSTEM_LEAF];

@@ -247,6 +247,7 @@ plant_design design_for_species(const species *s)
     d.atlas_side = max_u(t->leaf_resolution ? t->leaf_resolution : t->resolution, SMALLEST_ATLAS);
     d.key = key_for(t->seed, 0);
     design_wood(s, &d.wood);
+    design_wounds(&d.wood, &s->shaping);
 
     organ_prototype *leaf = &d.prototypes[TREE_LEAF];
     if (tree_has_rosettes(s) || s->filling.fronds) {

@@ -36,6 +36,9 @@ static stamp stamp_for(const baker *b, const impostor_plane *p, const impostor_p
         wood = wood_color(source->wood.plant, &b->kit->design.wood, b->light, part->ring->position,
                           part->ring->radius);
         wood = v3_mul(wood, b->kit->bark_color);
+        if (part->is_dead)
+            wood = v3_scale(deadwood_looks[DEADWOOD_WEATHERED].color,
+                            wood_shade_at(b->light, part->ring->position));
     }
     for (int i = 0; i < 4; i++) {
         vec3 at = v3_sub(corners[i], p->center);

@@ -78,8 +78,9 @@ static uint32_t gather_pieces(const impostor_source *source, const wood_level *k
     const wood_level *wood = &source->wood;
     for (uint32_t stem = 0; stem < wood->plant->stem_count; stem++) {
         if (!wood_keeps(wood, stem) || wood_keeps(kept, stem)) continue;
+        const ring *dead = wood->wounds ? wood->wounds[stem].first_dead : NULL;
         for (const ring *r = wood->rings + wood->first_rings[stem]; r->sides; r++)
-            pieces[count++] = (impostor_piece){.ring = r};
+            pieces[count++] = (impostor_piece){.ring = r, .is_dead = dead && r >= dead};
     }
     return count;
 }

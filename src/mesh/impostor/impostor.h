@@ -19,6 +19,7 @@ typedef struct impostor_source {
 typedef struct impostor_piece {
     const patch *patch;
     const ring *ring; /* to the next one */
+    bool is_dead;
 } impostor_piece;
 
 typedef struct impostor_plane {

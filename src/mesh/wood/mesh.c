@@ -2,9 +2,8 @@
  * frame is the last one's, turned as little as it can be. On a host the frame faces the host
  * instead, which hides the seam, and a tube of one side is a ribbon that lies on it. */
 #include "base/color.h"
-#include "mesh/wood/wood.h"
+#include "mesh/wood/tube.h"
 
-#define WOOD_SHADE 0.8f    /* how much of the crown's occlusion falls on wood */
 #define GROUND_SHADE 0.42f /* darkening where a trunk meets the ground */
 #define TWIG_RADIUS 0.045f /* of the trunk's: wood this thin has all of the twig's colour */
 #define BOUGH_RADIUS 0.16f /* and this thick, none of it */
@@ -25,25 +24,6 @@
 /* The cosine and sine by which its edges' normals lean out. */
 #define RIBBON_LEAN ((vec2){0.8f, 0.6f})
 
-typedef enum tube_start {
-    START_FREE,
-    START_WELDED, /* its first ring lies on the last ring of its parent */
-    START_TWIN    /* it lies inside a parent that is hardly thicker, and parallel to it */
-} tube_start;
-
-typedef struct tube {
-    mesh *mesh;
-    const wood_level *wood;
-    const wood_design *design;
-    const plant_stem *stem;
-    const stem_run *run;         /* on a host; otherwise NULL */
-    const host_contact *contact; /* likewise, of the ring that is being written */
-    float wraps;                 /* of the bark, around it */
-    vec3 heading, side;          /* the frame: along it, and toward its seam */
-    float v;
-    tube_start start;
-} tube;
-
 /* The cosine and sine of the angle between corners, for the numbers of sides that most rings have.
  */
 static const vec2 corner_steps[] = {[3] = {-0.5f, 0.8660254f}, {0.0f, 1.0f},
@@ -54,7 +34,7 @@ static vec3 unburnt_color(const plant *p, const wood_design *design, const light
                           float radius)
 {
     float trunk = p->nodes[0].radius;
-    float shade = lerp(1.0f, light_shade_at(l, position), WOOD_SHADE);
+    float shade = wood_shade_at(l, position);
     shade *= 1.0f - GROUND_SHADE * saturate(1.0f - position.y / trunk);
 
     float thick = smoothstep(TWIG_RADIUS, BOUGH_RADIUS, radius / trunk);
@@ -226,14 +206,14 @@ static vec3 way_between(vec3 from, vec3 to, vec3 fallback)
     return v3_unit_or(v3_sub(to, from), fallback);
 }
 
-static void add_tube(tube *t, const ring *first, const ring *end, const light *l)
+void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
 {
     mesh *m = t->mesh;
     const plant *p = t->wood->plant;
     const uint32_t stem = (uint32_t)(t->stem - p->stems);
     mesh_part part = {.kind = PART_WOOD, .stem = stem, .first_vertex = m->vertex_count};
     vec3 before = {0},
-         tint = t->stem->color.y > 0.0f
+         tint = t->stem->color.y > 0.0f && !t->is_dead
                     ? color_over(t->stem->color, color_for_design(t->design->bark.color))
                     : v3(1.0f, 1.0f, 1.0f);
     float slope_before = 0.0f;
@@ -250,8 +230,10 @@ static void add_tube(tube *t, const ring *first, const ring *end, const light *l
             t->contact = &p->support->nodes[part.source];
             t->side = v3_scale(t->contact->normal, -1.0f);
         }
+        /* Dead twigs have lost their own colour with their bark. */
+        float girth = t->is_dead ? p->nodes[0].radius : r->radius;
         vec3 color =
-            t->run ? tint : v3_mul(tint, unburnt_color(p, t->design, l, r->position, r->radius));
+            t->run ? tint : v3_mul(tint, unburnt_color(p, t->design, l, r->position, girth));
         float length = max_f(v3_distance(ahead, r->position), 1e-9f);
         vec3 after = way_between(r->position, ahead, r > first ? before : VEC3_UP);
         float slope_after =
@@ -260,6 +242,7 @@ static void add_tube(tube *t, const ring *first, const ring *end, const light *l
             t->heading = v3_unit_or(v3_add(before, after), after);
         if (r == first && !t->run && t->stem->parent == NO_STEM && t->heading.y > 0.7f)
             t->heading = VEC3_UP;
+        if (r == next && r->sides && !t->run) slope_after = slope_before;
         if (r == first && t->start == START_TWIN) slope_after = TWIN_SLOPE;
 
         bool has_lid = r == first && t->run && wood_has_lid(p, t->run, r->sides);
@@ -344,29 +327,70 @@ static float bark_wraps(const plant *p, uint32_t stem, float tile_size)
     return (float)round_i(clamp_f(TAU * radius / tile_size, 1.0f, MAX_WRAPS));
 }
 
-void wood_mesh(mesh *m, const wood_level *w, const wood_design *design, const light *l)
+tube tube_begin(mesh *m, const wood_level *w, const wood_design *design, uint32_t index)
 {
-    const plant *p = w->plant;
-    uint32_t first_vertex = m->vertex_count;
-    for (uint32_t i = 0; i < wood_tube_count(w); i++) {
-        if (!wood_keeps(w, i)) continue;
-        const stem_run *run = w->cell ? &w->cell->runs[i] : NULL;
-        const plant_stem *stem = &p->stems[run ? run->stem : i];
-        const ring *foot = w->rings + w->first_rings[i];
-        tube t = {.mesh = m,
+    const stem_run *run = w->cell ? &w->cell->runs[index] : NULL;
+    const plant_stem *stem = &w->plant->stems[run ? run->stem : index];
+    return (tube){.mesh = m,
                   .wood = w,
                   .design = design,
                   .stem = stem,
                   .run = run,
-                  .wraps = run ? 1.0f : bark_wraps(p, i, design->tile_size),
+                  .wraps = run ? 1.0f : bark_wraps(w->plant, index, design->tile_size),
                   .side = v3(0.0f, 0.05f, -1.0f),
                   .v = key_unit(stem->key)};
-        if (!run && stem->continues) {
+}
+
+wood_rim tube_rim(const tube *t, const ring *last)
+{
+    uint32_t first = t->mesh->vertex_count - (last->sides ? last->sides + 1 : last[-1].sides + 2);
+    return (wood_rim){t->heading, t->side, first, t->wraps, .u = t->mesh->uv[0][2 * (size_t)first]};
+}
+
+void tube_weld(tube *t, const wood_rim *rim)
+{
+    t->heading = rim->heading;
+    t->side = rim->side;
+    t->wraps = rim->wraps;
+    t->start = START_WELDED;
+}
+
+/* Writes the living part of a stem, in a plant that has wounds. Dead wood's map starts on a whole
+ * tile of bark, so the bark before it is slid to end on one. */
+static void add_living_part(tube *t, uint32_t stem, const light *l)
+{
+    stem_wounds *own = &t->wood->wounds[stem];
+    const ring *foot = t->wood->rings + t->wood->first_rings[stem];
+    const ring *end = own->first_dead ? own->first_dead + 1 : wood_tube_end(t->wood, stem);
+    const size_t first = t->mesh->vertex_count;
+    tube_add_rings(t, foot, end, l);
+    own->rim = tube_rim(t, end - 1);
+    if (own->first_dead && t->start == START_FREE) {
+        float slide = fract(t->v);
+        for (size_t v = first; v < t->mesh->vertex_count; v++) t->mesh->uv[0][2 * v + 1] -= slide;
+    }
+    if (!own->first_dead && t->stem->end == END_BROKEN) tube_tear(t, end - 1);
+}
+
+void wood_mesh(mesh *m, const wood_level *w, const wood_design *design, const light *l)
+{
+    uint32_t first_vertex = m->vertex_count;
+    for (uint32_t i = 0; i < wood_tube_count(w); i++) {
+        const ring *foot = w->rings + w->first_rings[i];
+        if (!wood_keeps(w, i) || (w->wounds && w->wounds[i].first_dead == foot)) continue;
+        tube t = tube_begin(m, w, design, i);
+        bool has_parent = !t.run && t.stem->parent != NO_STEM;
+        bool on_bark = has_parent && !(w->wounds && w->wounds[t.stem->parent].first_dead);
+        if (on_bark && t.stem->continues) {
             weld_to_parent(&t, w, first_vertex);
-        } else if (!run && stem->parent != NO_STEM && foot[1].sides) {
+        } else if (on_bark && foot[1].sides) {
             follow_parents_bark(&t, w, foot, first_vertex);
         }
-        add_tube(&t, foot, w->rings + w->first_rings[i + 1], l);
+        if (w->wounds) {
+            add_living_part(&t, i, l);
+        } else {
+            tube_add_rings(&t, foot, w->rings + w->first_rings[i + 1], l);
+        }
     }
-    assert(m->vertex_count - first_vertex == w->size.vertices);
+    assert(m->vertex_count - first_vertex == w->size.vertices - w->wound_vertices);
 }

@@ -57,6 +57,22 @@ static void rank_rings(wood_ranking *r, uint32_t first, uint32_t last, ring_rang
     }
 }
 
+/* It keeps the ring where it died, and that of a cut or broken end. The point after a break stands
+ * for its splinters, which are bought as a ring's sides are. */
+static void rank_wounded(wood_ranking *r, uint32_t stem, ring_range *stack)
+{
+    const plant_stem *own = &r->plant->stems[stem];
+    uint32_t first = wood_first_node(r->plant, stem), apex = first + own->node_count;
+    uint32_t death = first + (own->has_died ? wood_death_node(r->plant, stem) : 0);
+    uint32_t last = own->end == END_TIP ? apex : apex - 1;
+    r->ring_gains[first] = r->ring_gains[last] = r->ring_gains[apex] = ALWAYS;
+    r->ring_gains[death] = ALWAYS;
+    if (death > first + 1) rank_rings(r, first, death, stack);
+    if (last > death + 1) rank_rings(r, death, last, stack);
+    if (own->end == END_BROKEN) r->girths[apex] = r->girths[last];
+    r->has_wounds = true;
+}
+
 static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *stack)
 {
     const plant *p = r->plant;
@@ -74,17 +90,21 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *s
         if (from[i].distance < own->flute_length)
             r->girths[first + i] *= 1.0f + FLUTED_GIRTH * wood_flute_depth(own, from[i].distance);
     }
-    float length = TIP_LENGTH * tip->radius;
+    float length = own->end == END_TIP ? TIP_LENGTH * tip->radius : 0.0f;
     vec3 heading = v3_unit(v3_sub(tip->position, tip[-1].position));
     nodes[count] =
         (plant_node){v3_step(tip->position, heading, length), 0.0f, tip->distance + length};
     r->girths[first + count] = 0.0f;
-    rank_rings(r, first, first + count, stack);
+    if (own->has_died || own->end != END_TIP) {
+        rank_wounded(r, stem, stack);
+    } else {
+        rank_rings(r, first, first + count, stack);
+    }
 
     /* At its cheapest a stem is a spike of three triangles. */
     bool hidden = r->loads[stem] > 0.0f && from->radius < THICK_RADIUS * r->height;
     /* A dead stub would then look like a thorn, so it keeps its blunt end or is dropped whole. */
-    if (p->stems[stem].role == MIDORI_STEM_DEAD) r->ring_gains[first + count - 1] = ALWAYS;
+    if (own->role == MIDORI_STEM_DEAD && !own->has_died) r->ring_gains[first + count - 1] = ALWAYS;
     r->stem_gains[stem] = area / 3.0f * (hidden ? LEAFY_TWIG_WORTH : 1.0f);
     r->reaches[stem] = tip->distance;
     r->area += area;

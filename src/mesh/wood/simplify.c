@@ -11,6 +11,11 @@
 #define ROOT_RANKING 0.02f  /* so that equal trunks are not all kept or dropped together */
 #define END_FORK 2.0f       /* radii from its parent's tip, within which a child forks at the end */
 #define PRESET_MAX_SIDES 28.0f
+#define CLOSE_UP_SIDES 48.0f /* for a stump or a root plate, which has triangles to spare */
+
+/* A break has splinters for each of its sides: one for each so many metres of radius. */
+#define SPLINTER_RADIUS 0.055f
+enum { MAX_SPLINTERS_A_SIDE = 6, TRIANGLES_FOR_A_SPLINTER = 400, SPLINTER_FACES = 3 };
 
 /* As powers of two, times the square of the plant's height. The lowest allows an error of about
  * 0.1 mm in a metre. */
@@ -85,6 +90,14 @@ static float custom_sides(const lod_level *custom, const plant *p, uint32_t stem
     return (float)clamp_u(sides, 3, MAX_SIDES);
 }
 
+/* Small stubs have none, and nor has a far level. */
+static int32_t splinters_for_a_side(const plant *p, uint32_t stem, wood_request request)
+{
+    if (p->stems[stem].end != END_BROKEN) return 0;
+    float wanted = min_f(plant_tip(p, stem)->radius / SPLINTER_RADIUS, MAX_SPLINTERS_A_SIDE);
+    return (int32_t)min_u((uint32_t)wanted, request.triangles / TRIANGLES_FOR_A_SPLINTER);
+}
+
 /* A stem is worth at least its best child. One that forks at its very end also keeps its last
  * ring for that child, or it would pinch to a point under it. */
 static void fill_ring_table(const ring_table *o, const wood_ranking *r, wood_request request,
@@ -112,6 +125,8 @@ static void fill_ring_table(const ring_table *o, const wood_ranking *r, wood_req
         }
         uint32_t first = wood_first_node(p, i), apex = first + stem->node_count;
         float sides = request.custom ? custom_sides(request.custom, p, i) : PRESET_MAX_SIDES;
+        if (!request.custom && (stem->is_soil || (stem->end == END_CUT && stem->has_died)))
+            sides = CLOSE_UP_SIDES;
         for (uint32_t n = first; n <= apex; n++) {
             o->gains[n] = min_f(r->ring_gains[n], gain);
             o->most_sides[n] = sides;
@@ -121,8 +136,34 @@ static void fill_ring_table(const ring_table *o, const wood_ranking *r, wood_req
         /* The first trunk is kept at any price, so that no level is empty. */
         if (i == 0 && request.triangles >= 3) o->gains[first] = o->gains[apex] = ALWAYS_KEPT;
         o->uses[first] = 1;
-        o->uses[apex] = 0;
+        o->uses[apex] = SPLINTER_FACES * splinters_for_a_side(p, i, request);
     }
+}
+
+/* Finds where a kept stem's other materials start, and counts their vertices. */
+static void keep_wounds(wood_level *w, uint32_t stem, ring *foot, ring *apex, uint32_t splinters)
+{
+    const plant *p = w->plant;
+    const plant_stem *own = &p->stems[stem];
+    uint32_t as_bark = 0, living = 0, others = 0;
+    const ring *end = own->end == END_TIP ? apex + 1 : apex, *first_dead = NULL;
+    if (own->has_died) {
+        float from = plant_foot(p, stem)[wood_death_node(p, stem)].distance;
+        for (first_dead = foot; first_dead + 2 < end && first_dead[1].distance <= from;)
+            first_dead++;
+    }
+    for (const ring *r = foot; r <= apex; r++) {
+        as_bark += r->sides + 1;
+        if (r < end && (!first_dead || (first_dead > foot && r <= first_dead)))
+            living += r->sides + 1;
+        if (r < end && first_dead && r >= first_dead) others += r->sides + 1;
+    }
+    if (own->end == END_CUT) others += apex[-1].sides + 1;
+    if (own->end == END_BROKEN) others += 3 * (apex[-1].sides + SPLINTER_FACES * splinters);
+    w->wounds[stem] = (stem_wounds){first_dead, .splinters = splinters};
+    w->size.vertices = w->size.vertices - as_bark + living + others;
+    w->size.triangles += (uint64_t)SPLINTER_FACES * splinters;
+    w->wound_vertices += others;
 }
 
 static ring *keep_stem(wood_level *w, const wood_ranking *r, const ring_table *o, price p,
@@ -139,8 +180,8 @@ static ring *keep_stem(wood_level *w, const wood_ranking *r, const ring_table *o
             n > first && n < apex && node->distance - out[-1].distance < 1e-6f * r->height;
         if (o->gains[n] < p.gain || doubled) continue;
         uint32_t sides = n == apex ? 0 : (uint32_t)sides_at(o, n, p);
-        *out++ =
-            (ring){node->position, node->radius, node->distance, sides, (uint32_t)w->size.vertices};
+        *out++ = (ring){node->position, node->radius, node->distance, sides,
+                        (uint32_t)(w->size.vertices - w->wound_vertices)};
         w->size.vertices += sides + 1;
         w->size.triangles += (uint64_t)sides * (uint32_t)o->uses[n];
     }
@@ -150,6 +191,9 @@ static ring *keep_stem(wood_level *w, const wood_ranking *r, const ring_table *o
         foot->position = joint.position;
         foot->radius = clamp_f(joint.radius, 0.6f * foot->radius, foot->radius);
     }
+    if (w->wounds)
+        keep_wounds(w, stem, foot, out - 1,
+                    (uint32_t)(sides_at(o, apex, p) * o->uses[apex] / SPLINTER_FACES));
     return out;
 }
 
@@ -160,6 +204,7 @@ bool wood_simplify(wood_level *w, const wood_ranking *r, wood_request request, a
     /* Every stem of three triangles has two rings, and every further ring costs six. */
     w->rings = ARENA_NEW(memory, ring, min_u(r->node_count, request.triangles));
     w->first_rings = ARENA_NEW(memory, uint32_t, p->stem_count + 1);
+    if (r->has_wounds) w->wounds = ARENA_ZERO(memory, stem_wounds, p->stem_count);
     arena_mark mark = arena_save(memory);
     ring_table o = {.girths = r->girths, .count = r->node_count};
     o.gains = ARENA_NEW(memory, float, o.count);

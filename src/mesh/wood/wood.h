@@ -3,7 +3,8 @@
  * junction.c and smooth.c first refine the plant's stems. rank.c then gives every ring and stem a
  * gain: the area that it adds to the picture, for each triangle that it costs. For each level,
  * simplify.c finds the lowest gain, called the price, at which all that gains more fits the budget.
- * mesh.c turns the rings that are left into tubes. */
+ * mesh.c turns the rings that are left into tubes. dead.c, ends.c and soil.c then make what has
+ * another material than bark. */
 #pragma once
 
 #include "mesh/light.h"
@@ -11,6 +12,8 @@
 #include "mesh/mesh.h"
 #include "plant/support.h"
 #include "recipe/lod.h"
+
+#define WOOD_SHADE 0.8f /* how much of the crown's occlusion falls on wood */
 
 enum { MAX_SIDES = 256, RIBBON_SIDES = 1 };
 
@@ -20,6 +23,7 @@ typedef struct wood_ranking {
     float height, per_height;
     float area; /* of all the wood, seen from one side */
     uint32_t node_count;
+    bool has_wounds; /* some stem has died, or has a cut or broken end */
     plant_node *nodes;
     float *ring_gains; /* square metres for each triangle */
     float *girths;     /* how many sides each ring gets; a level scales this by its price */
@@ -33,6 +37,17 @@ bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, aren
 static inline uint32_t wood_first_node(const plant *p, uint32_t stem)
 {
     return p->stems[stem].first_node + stem;
+}
+
+/* The node of a stem that has died, counted from its foot, where the dead wood's map starts. */
+static inline uint32_t wood_death_node(const plant *p, uint32_t stem)
+{
+    const plant_stem *own = &p->stems[stem];
+    const plant_node *nodes = plant_foot(p, stem);
+    if (own->parent != NO_STEM && own->dead_from <= own->attachment) return 0;
+    uint32_t node = 0;
+    while (node + 2 < own->node_count && nodes[node + 1].distance <= own->dead_from) node++;
+    return nodes[node].distance > 0.0f ? node : 0;
 }
 
 /* The height of the buttresses at this distance, as a share of the radius. */
@@ -57,11 +72,27 @@ typedef struct ring {
     uint32_t first_vertex; /* among the wood's */
 } ring;
 
+/* The last ring of a tube, as it was written. */
+typedef struct wood_rim {
+    vec3 heading, side;
+    uint32_t first_vertex;
+    float wraps, u;
+    float strip; /* where it lies on the dead wood's map; 0 on living wood */
+} wood_rim;
+
+typedef struct stem_wounds {
+    const ring *first_dead; /* the living part ends on it too; NULL if all of it lives */
+    uint32_t splinters;
+    wood_rim rim; /* filled in as the level is meshed */
+} stem_wounds;
+
 typedef struct wood_level {
     const plant *plant;
     ring *rings;
     uint32_t *first_rings; /* for each stem, and one past the last; a dropped stem has none */
     mesh_size size;
+    stem_wounds *wounds;     /* for each stem; NULL if the plant has none */
+    uint64_t wound_vertices; /* of that size: those that are not in the bark's material */
 
     /* On a host there is one tube for each of a cell's runs, in place of each stem. */
     const plant_cell *cell;
@@ -106,6 +137,12 @@ static inline bool wood_keeps(const wood_level *w, uint32_t stem)
     return w->first_rings[stem + 1] > w->first_rings[stem];
 }
 
+/* One past the last ring of a kept stem's tube. A cut or a break takes the place of the tip. */
+static inline const ring *wood_tube_end(const wood_level *w, uint32_t stem)
+{
+    return w->rings + w->first_rings[stem + 1] - (w->plant->stems[stem].end != END_TIP);
+}
+
 /* The axis of a kept stem at this distance. */
 ring wood_at(const wood_level *w, uint32_t stem, float distance);
 
@@ -118,7 +155,16 @@ typedef struct wood_place {
 /* The nearest place on `stem`, or on its first kept ancestor. */
 wood_place wood_nearest(const wood_level *w, uint32_t stem, vec3 point);
 
+/* One for each material, in the order in which they must be called. */
 void wood_mesh(mesh *m, const wood_level *w, const wood_design *design, const light *l);
+void wood_mesh_dead(mesh *m, const wood_level *w, const wood_design *design, const light *l);
+void wood_mesh_ends(mesh *m, const wood_level *w, const light *l);
+void wood_mesh_soil(mesh *m, const wood_level *w, const wood_design *design, const light *l);
+
+static inline float wood_shade_at(const light *l, vec3 position)
+{
+    return lerp(1.0f, light_shade_at(l, position), WOOD_SHADE);
+}
 
 /* The vertex colour of wood of this radius, here. */
 vec3 wood_color(const plant *p, const wood_design *design, const light *l, vec3 position,

@@ -12,5 +12,5 @@ bool shape_plant(shaping *s)
     float height = plant_height(p);
     if (!shape_drawn_limbs(s, height) || !shape_edits(s, height)) return false;
     anchors_set(p, height);
-    return true;
+    return shape_death(s);
 }

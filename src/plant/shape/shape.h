@@ -55,6 +55,7 @@ bool shape_drawn_trunk(shaping *s);
 bool shape_pruning(shaping *s);
 bool shape_drawn_limbs(shaping *s, float height);
 bool shape_edits(shaping *s, float height);
+bool shape_death(shaping *s);
 
 /* ---- anchor.c ---- */
 
@@ -86,6 +87,10 @@ bool plant_sweep(plant *p);
 
 /* The wood of a stem beyond this distance dies, with all that it carries, and loses its organs. */
 void plant_kill(plant *p, uint32_t stem, float distance);
+
+/* The same in two steps, which is quicker for many stems: mark each, and then spread once. */
+void plant_mark_dead(plant *p, uint32_t stem, float distance);
+void plant_spread_death(plant *p);
 
 /* For each stem, whether it grows from `stem` at or beyond this distance, through any others. */
 bool *plant_carried_by(const plant *p, uint32_t stem, float distance);

@@ -108,6 +108,7 @@ bool plant_sweep(plant *p)
         bool is_orphan =
             has_parent &&
             (stem.parent == NO_STEM || is_beyond_cut(p, stem.parent, stem.attachment) ||
+             (stem.continues && p->stems[stem.parent].end != END_TIP) ||
              (is_dead_at(&p->stems[stem.parent], stem.attachment) && !stem.has_died));
         new_indices[i] = i && (stem.removed || is_orphan) ? NO_STEM : count;
         if (new_indices[i] == NO_STEM) continue;
@@ -129,22 +130,32 @@ bool plant_sweep(plant *p)
     return true;
 }
 
-void plant_kill(plant *p, uint32_t stem, float distance)
+void plant_mark_dead(plant *p, uint32_t stem, float distance)
 {
     plant_stem *own = &p->stems[stem];
     if (is_dead_at(own, distance)) return;
     own->has_died = true;
     own->dead_from = distance;
-    if (own->parent != NO_STEM && distance <= own->attachment) own->role = MIDORI_STEM_DEAD;
-    for (plant_stem *s = own + 1; s < p->stems + p->stem_count; s++) {
-        if (s->parent == NO_STEM || !is_dead_at(&p->stems[s->parent], s->attachment)) continue;
-        s->has_died = true;
-        s->dead_from = s->attachment;
-        if (s->role == MIDORI_STEM_BRANCH) s->role = MIDORI_STEM_DEAD;
+    if (own->role == MIDORI_STEM_BRANCH && distance <= own->attachment)
+        own->role = MIDORI_STEM_DEAD;
+}
+
+void plant_spread_death(plant *p)
+{
+    for (uint32_t i = 0; i < p->stem_count; i++) {
+        const plant_stem *s = &p->stems[i];
+        if (s->parent != NO_STEM && is_dead_at(&p->stems[s->parent], s->attachment))
+            plant_mark_dead(p, i, s->attachment);
     }
     for (plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
         if (is_dead_at(&p->stems[o->stem], o->distance)) o->size = 0.0f;
     }
+}
+
+void plant_kill(plant *p, uint32_t stem, float distance)
+{
+    plant_mark_dead(p, stem, distance);
+    plant_spread_death(p);
 }
 
 bool *plant_carried_by(const plant *p, uint32_t stem, float distance)

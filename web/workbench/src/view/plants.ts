@@ -8,6 +8,8 @@ const WIRE_COLORS = { bark: 0x3a2412, foliage: 0x0d3d1a };
 /** Between the middles of variants, in widths of the widest. */
 const GRID_PITCH = 1.15;
 
+const isWood = ({ userData }: NodeMaterial): boolean => userData.role === 'bark' || userData.role === 'deadwood';
+
 const boundsOf = ({ boundsMin, boundsMax }: PlantData): Box3 => new Box3(new Vector3(...boundsMin), new Vector3(...boundsMax));
 
 export class Plants extends Group {
@@ -50,7 +52,7 @@ export class Plants extends Group {
   #wireFor(material: NodeMaterial): NodeMaterial {
     const wire = this.#wires.get(material) ?? new MeshBasicNodeMaterial({ wireframe: true, positionNode: material.positionNode });
     this.#wires.set(material, wire);
-    (wire as MeshBasicNodeMaterial).color.set(WIRE_COLORS[material.userData.role === 'bark' ? 'bark' : 'foliage']);
+    (wire as MeshBasicNodeMaterial).color.set(WIRE_COLORS[isWood(material) ? 'bark' : 'foliage']);
     wire.visible = material.visible;
     return wire;
   }
@@ -59,7 +61,7 @@ export class Plants extends Group {
     for (const lod of this.lods) {
       const materials = lod.materials as NodeMaterial[];
       lod.fixedLevel = options.level.value;
-      for (const material of materials) material.visible = (material.userData.role === 'bark' ? options.bark : options.leaves).value;
+      for (const material of materials) material.visible = (isWood(material) ? options.bark : options.leaves).value;
       const drawn = options.wireframe.value ? materials.map((material) => this.#wireFor(material)) : materials;
       lod.traverse((object) => {
         if (object instanceof Mesh) Object.assign(object, { material: drawn, castShadow: !options.wireframe.value });

@@ -1,0 +1,99 @@
+/* Dead wood's tubes. Their map is a strip up which the bark comes away (texture/deadwood), so how
+ * much bark a ring has is a matter of where on the strip it lies. A stem starts in whole bark where
+ * it leaves living wood, and otherwise farther up the thinner it is. It then climbs the strip, and
+ * turns back at the end. */
+#include "mesh/wood/tube.h"
+
+/* Radii, in tiles of bark: wood this thin is bare from its foot, and this thick keeps patches. */
+#define BARE_RADIUS 0.03f
+#define PATCHY_RADIUS 0.16f
+
+#define FOOT_OF_TRUNK 0.2f /* tiles up the strip */
+#define THICK_STRETCH 0.85f
+#define THIN_STRETCH 0.3f /* thin wood climbs this much slower, which only lengthens its grain */
+#define SIDE_LEAD 0.55f   /* tiles by which one side of a stem is barer than the other */
+#define SPIRAL 0.16f      /* the grain's steepest slope */
+#define ROOT_TINT ((vec3){0.72f, 0.56f, 0.42f})
+
+static float thickness_of(const tube *t, const ring *r)
+{
+    return smoothstep(BARE_RADIUS, PATCHY_RADIUS, r->radius / t->design->tile_size);
+}
+
+/* `rim` is the ring that it is welded to, or NULL. */
+static float strip_start(const tube *t, const ring *first, const wood_rim *rim)
+{
+    if (rim) return rim->strip;
+    if (t->stem->parent == NO_STEM) return FOOT_OF_TRUNK;
+    float chance = key_unit(key_for(t->stem->key, STRIP_TILES));
+    return lerp(STRIP_BARE, STRIP_PATCHY, thickness_of(t, first)) + 0.6f * chance;
+}
+
+/* Where the next ring lies. `way` is 1 or -1. */
+static float strip_step(float strip, float step, float low, float *way)
+{
+    const float high = STRIP_END - SIDE_LEAD;
+    float ahead = *way > 0.0f ? high - strip : strip - low;
+    float behind = *way > 0.0f ? strip - low : high - strip;
+    if (ahead < 0.6f * step && behind > ahead) {
+        *way = -*way;
+        ahead = behind;
+    }
+    return strip + *way * min_f(step, ahead);
+}
+
+/* Lays the strip over the rings that were just written. Returns where the last one lies on it. */
+static float lay_strip(const tube *t, const ring *first, const ring *end, size_t at, float strip)
+{
+    const plant_stem *stem = t->stem;
+    const float spiral = SPIRAL * (2.0f * key_unit(t->wood->plant->stems->key) - 1.0f);
+    const float phase = TAU * key_unit(t->wood->plant->stems->key >> 8);
+    float way = 1.0f, shear = 0.0f;
+    vec2 *uv = (vec2 *)t->mesh->uv[0];
+    for (const ring *r = first; r < end; r++) {
+        float lead = SIDE_LEAD * saturate(strip / STRIP_PATCHY);
+        for (uint32_t i = 0; i <= r->sides; i++, at++) {
+            float turn = r->sides ? (float)(i % r->sides) / (float)r->sides : 0.0f;
+            float up = strip + lead * (0.5f + 0.5f * sin_f(TAU * turn + phase));
+            uv[at] = (vec2){uv[at].x + shear, 1.0f - up / (float)STRIP_TILES};
+            vec3 *color = (vec3 *)(t->mesh->colors + 4 * at);
+            if (stem->role == MIDORI_STEM_ROOT) *color = v3_mul(*color, ROOT_TINT);
+        }
+        if (r + 1 == end) break;
+        float thick = thickness_of(t, r),
+              radius = r[1].sides ? 0.5f * (r->radius + r[1].radius) : r->radius;
+        float step = v3_distance(r->position, r[1].position) * t->wraps / (TAU * radius) *
+                     lerp(THIN_STRETCH, THICK_STRETCH, thick);
+        float next = strip_step(strip, step, lerp(STRIP_BARE - 0.4f, STRIP_PATCHY, thick), &way);
+        /* Bark runs straight, so the spiral sets in as that is shed. */
+        shear += spiral * fabsf(next - strip) * saturate(strip / STRIP_PATCHY);
+        strip = next;
+    }
+    return strip;
+}
+
+void wood_mesh_dead(mesh *m, const wood_level *w, const wood_design *design, const light *l)
+{
+    const plant *p = w->plant;
+    for (uint32_t i = 0; w->wounds && i < p->stem_count; i++) {
+        const plant_stem *stem = &p->stems[i];
+        stem_wounds *own = &w->wounds[i];
+        if (!wood_keeps(w, i) || !own->first_dead || stem->is_soil) continue;
+        const ring *first = own->first_dead, *end = wood_tube_end(w, i);
+        const wood_rim *rim = first > w->rings + w->first_rings[i] ? &own->rim
+                              : stem->continues                    ? &w->wounds[stem->parent].rim
+                                                                   : NULL;
+        tube t = tube_begin(m, w, design, i);
+        t.is_dead = true;
+        if (rim) tube_weld(&t, rim);
+        size_t first_vertex = m->vertex_count;
+        tube_add_rings(&t, first, end, l);
+        if (rim) {
+            for (size_t v = first_vertex; v < m->vertex_count; v++) m->uv[0][2 * v] += rim->u;
+        }
+        float strip = lay_strip(&t, first, end, first_vertex, strip_start(&t, first, rim));
+        own->rim = tube_rim(&t, end - 1);
+        own->rim.strip = strip;
+        if (stem->end == END_BROKEN) tube_tear(&t, end - 1);
+    }
+}

@@ -1,0 +1,85 @@
+/* A failing tree cannot lift water as far as it did, so it dies from the top and the outside, one
+ * limb sooner than another. Each node gets an exposure, and each stem dies from where that first
+ * passes a level. The level is found by halving, so that any shape of crown loses the same share.
+ */
+#include "base/error.h"
+#include "plant/shape/death.h"
+
+/* Exposure is in heights of the plant. */
+#define OUTWARD_WORTH 0.12f
+#define LOPSIDEDNESS 0.2f
+#define LIMB_LUCK 0.13f
+#define LIMB_REACH 0.12f /* of the height: a lesser stem shares its parent's luck */
+
+#define LIVES 3e38f
+enum { SEARCH_STEPS = 9 };
+
+typedef struct search {
+    const plant *plant;
+    float *exposures; /* for each node */
+    float *deaths;    /* for each stem: the distance from which it is dead, or LIVES */
+} search;
+
+static void find_exposures(const search *s, const dying *d, const stem_load *loads)
+{
+    const plant *p = s->plant;
+    float *lucks = s->deaths;
+    vec3 worst = compass(d->site->wind > 0.0f ? d->site->wind_direction + 180.0f
+                                              : 360.0f * key_unit(key_for(d->key, DEATH_DIEBACK)));
+    for (uint32_t i = 0; i < p->stem_count; i++) {
+        const plant_stem *stem = &p->stems[i];
+        rng draws = stem_rng(d, i, DEATH_DIEBACK);
+        bool is_limb =
+            !loads[i].is_axis && !stem->continues && loads[i].reach > LIMB_REACH * d->height;
+        lucks[i] = stem->parent == NO_STEM ? 0.0f : lucks[stem->parent];
+        if (is_limb) lucks[i] = 0.5f * lucks[i] + rng_signed(&draws, LIMB_LUCK);
+        for (uint32_t n = stem->first_node; n < stem->first_node + stem->node_count; n++) {
+            vec3 at = v3_scale(p->nodes[n].position, 1.0f / d->height);
+            s->exposures[n] = at.y + OUTWARD_WORTH * sqrtf(at.x * at.x + at.z * at.z) +
+                              LOPSIDEDNESS * v3_dot(at, worst) + lucks[i];
+        }
+    }
+}
+
+/* Returns the share of the organs that die at this level, or of the tips if there are no organs. */
+static float try_level(const search *s, float level)
+{
+    const plant *p = s->plant;
+    uint32_t tips = 0, organs = 0;
+    for (uint32_t i = 0; i < p->stem_count; i++) {
+        const plant_stem *stem = &p->stems[i];
+        uint32_t n = stem->first_node, last = n + stem->node_count - 1;
+        if (stem->parent != NO_STEM && stem->attachment >= s->deaths[stem->parent]) {
+            s->deaths[i] = stem->attachment;
+        } else {
+            while (n < last && s->exposures[n + 1] <= level) n++;
+            s->deaths[i] = n == last ? LIVES : p->nodes[n].distance;
+        }
+        tips += s->deaths[i] != LIVES;
+    }
+    for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++)
+        organs += o->distance >= s->deaths[o->stem];
+    return p->organ_count ? (float)organs / (float)p->organ_count
+                          : (float)tips / (float)p->stem_count;
+}
+
+bool die_back(const dying *d, float share)
+{
+    plant *p = d->plant;
+    search s = {p, .exposures = ARENA_NEW(p->memory, float, p->node_count)};
+    s.deaths = ARENA_NEW(p->memory, float, p->stem_count);
+    const stem_load *loads = plant_loads(p);
+    if (p->memory->failed) return fail_out_of_memory(p->error);
+    find_exposures(&s, d, loads);
+    float low = 0.0f, high = 0.0f;
+    for (uint32_t n = 0; n < p->node_count; n++) high = max_f(high, s.exposures[n]);
+    for (int step = 0; step < SEARCH_STEPS; step++) {
+        float middle = 0.5f * (low + high);
+        *(try_level(&s, middle) > share ? &low : &high) = middle;
+    }
+    try_level(&s, high);
+    for (uint32_t i = 0; i < p->stem_count; i++) {
+        if (s.deaths[i] != LIVES) plant_mark_dead(p, i, s.deaths[i]);
+    }
+    return true;
+}
