@@ -10,7 +10,7 @@
 #define MIN_HEIGHT_GAIN 0.2f
 #define MAX_HEIGHT_GAIN 0.62f
 #define SLENDERNESS 52.0f /* height over diameter */
-#define BOLE_SHARE 0.44f  /* of the height */
+#define BOLE_SHARE 0.48f  /* of the height */
 #define CROWN_RADIUS 0.2f /* likewise */
 #define STRAIGHTENING 0.72f
 #define MAX_BOLE_STRETCH 3.6f
@@ -87,7 +87,7 @@ static float shed_shaded_limbs(shaping *s, stand *st)
             lost += load->wood;
             shed_limb(st, p, i, saturate(load->center.y / limit), &d);
         } else if (load->organs || p->stems[i].role != MIDORI_STEM_DEAD) {
-            st->crown_base = min_f(st->crown_base, foot.y);
+            st->crown_base = min_f(st->crown_base, lerp(foot.y, load->center.y, 0.6f));
         }
     }
     return 1.0f - lost / all;
