@@ -213,7 +213,7 @@ typedef struct midori_estimate {
 MIDORI_API midori_budgets midori_default_budgets(void);
 
 /* What the recipe may grow, worked out without growing it. Zero for an L-system or an ivy,
- * which are held to their budgets as they grow. */
+ * which are held to their budgets as they grow. So is what shaping adds, such as a drawn limb. */
 MIDORI_API midori_estimate midori_recipe_estimate(const midori_recipe *recipe);
 
 /* Refuses a recipe whose estimate is over budget. midori_asset_create does so too; call this

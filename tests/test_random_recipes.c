@@ -47,7 +47,8 @@ static bool try_plant(author *a, uint32_t number, order o)
         verdict found = check_invariants(s.asset, slivers);
         EXPECT(!*found.fault, "case %u: %s", number, found.fault);
         midori_estimate most = midori_recipe_estimate(s.recipe);
-        EXPECT(!o.text || (s.info->stems <= most.max_stems && s.info->leaves <= most.max_leaves),
+        EXPECT(!o.text || a->directs ||
+                   (s.info->stems <= most.max_stems && s.info->leaves <= most.max_leaves),
                "case %u: the plant is larger than its estimate", number);
     } else {
         /* Only growing shows that a stroke misses, or that a grammar draws nothing. */
@@ -68,6 +69,12 @@ static bool try_grammar(author *a, uint32_t number)
 {
     author_write_grammar(a);
     return try_plant(a, number, (order){.grammar = a->text});
+}
+
+static bool try_directed(author *a, uint32_t number)
+{
+    a->directs = true;
+    return number % 4 ? try_species(a, number) : try_grammar(a, number);
 }
 
 static bool try_ivy(author *a, uint32_t number)
@@ -134,6 +141,12 @@ static void grammars(void **state)
     try_cases(try_grammar, 100);
 }
 
+static void directed_plants(void **state)
+{
+    (void)state;
+    try_cases(try_directed, 300);
+}
+
 static void ivies(void **state)
 {
     (void)state;
@@ -153,7 +166,7 @@ int main(int argc, char **argv)
         case_count = (uint32_t)strtoul(argv[2], NULL, 10);
     }
     if (argc > 3) cmocka_set_test_filter(argv[3]);
-    const struct CMUnitTest tests[] = {SURVEY(trees), SURVEY(grammars), SURVEY(ivies),
-                                       SURVEY(patches)};
+    const struct CMUnitTest tests[] = {SURVEY(trees), SURVEY(grammars), SURVEY(directed_plants),
+                                       SURVEY(ivies), SURVEY(patches)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

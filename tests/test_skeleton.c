@@ -1,6 +1,7 @@
 /* The public skeleton and its ids. The invariant checker, which `grow` runs, sees to it that ids
  * are unique, that parents come first, and that each stem starts on its parent's axis. */
 #include "support/specimen.h"
+#include "support/stems.h"
 
 #include <string.h>
 
@@ -29,33 +30,16 @@ static midori_buffer json_of(order o)
     return json;
 }
 
-/* The index of the stem with this id, or MIDORI_NO_STEM. */
-static uint32_t find_stem(const midori_asset *asset, const char *id, midori_stem *stem)
-{
-    for (uint32_t i = 0; midori_asset_stem(asset, i, stem); i++) {
-        if (strcmp(stem->id, id) == 0) return i;
-    }
-    return MIDORI_NO_STEM;
-}
-
 /* Every stem of `fewer` down to this level is in `more`, with the same id and the same nodes. */
 static void assert_kept(order fewer, order more, uint32_t deepest)
 {
     specimen a = grow(fewer), b = grow(more);
     assert_true(midori_asset_stem_count(a.asset) < midori_asset_stem_count(b.asset));
-    midori_stem stem, twin;
+    midori_stem stem;
     for (uint32_t i = 0; midori_asset_stem(a.asset, i, &stem); i++) {
         if (stem.level > deepest) continue;
-        uint32_t other = find_stem(b.asset, stem.id, &twin);
-        if (other == MIDORI_NO_STEM) fail_msg("%s is gone", stem.id);
-        assert_int_equal(stem.node_count, twin.node_count);
-        for (uint32_t n = 0; n < stem.node_count; n++) {
-            midori_node x = {0}, y = {0};
-            assert_true(midori_asset_node(a.asset, i, n, &x) &&
-                        midori_asset_node(b.asset, other, n, &y));
-            assert_memory_equal(x.position, y.position, sizeof x.position);
-            assert_true(x.radius == y.radius);
-        }
+        if (!stems_match(a.asset, i, b.asset, stem_named(b.asset, stem.id)))
+            fail_msg("%s is gone or changed", stem.id);
     }
     discard(&a);
     discard(&b);
@@ -116,9 +100,8 @@ static void more_stems_elsewhere_shift_no_id(void **state)
 static void assert_has(order o, const char *const *ids)
 {
     specimen s = grow(o);
-    midori_stem stem;
     for (; *ids; ids++) {
-        if (find_stem(s.asset, *ids, &stem) == MIDORI_NO_STEM) fail_msg("there is no %s", *ids);
+        if (stem_named(s.asset, *ids) == MIDORI_NO_STEM) fail_msg("there is no %s", *ids);
     }
     discard(&s);
 }

@@ -70,8 +70,20 @@ static double any_number(author *a, const field *f, uint32_t variant)
     return number < f->low ? f->low : number > f->high ? f->high : number;
 }
 
+/* An ivy's boxes are its own. */
+static bool is_shaping(const field *f)
+{
+    return f->members == site_rows || f->members == pruning_rows ||
+           f->members == drawn_trunk_rows || f->item == &point_item || f->item == &keep_out_item ||
+           f->item == &limb_item || f->item == &edit_item || is(f, "condition") ||
+           !strncmp(f->key, "obstacle", 8);
+}
+
 static bool is_wanted(author *a, const field *f)
 {
+    if (is_shaping(f) && !f->required)
+        return a->directs && f->type != FIELD_TEXT && chance(a, 0.3f);
+    if (a->directs && (is(f, "toward") || is(f, "amount"))) return true; /* some edits need them */
     if (f->required || is(f, "split_angle")) return true; /* a fork needs its angle */
     if (f->type == FIELD_IDLE || f->type == FIELD_STATES || is(f, "tips")) return false;
     if (is(f, "strokes_only")) return false; /* without strokes, it asks for no plant */
@@ -134,6 +146,10 @@ static void say_value(author *a, const field *f, uint32_t variant, uint32_t posi
     default:
         if (is_hex_color(f)) {
             say(a, "'#%06x'", author_pick(a, 1 << 24));
+        } else if (is(f, "stem")) {
+            say(a, "'0");
+            for (uint32_t left = author_pick(a, 3); left; left--) say(a, "/%u", author_pick(a, 3));
+            say(a, "'");
         } else {
             say(a, is(f, "species") ? "'palm'" : "'a'");
         }

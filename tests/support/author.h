@@ -7,6 +7,7 @@
 typedef struct author {
     rng rng;
     float extreme; /* the chance that a number is at the edge of its range */
+    bool directs;  /* it sets the shaping keys too */
     size_t length;
     char text[32768];
 } author;

@@ -12,6 +12,8 @@
 #define SLENDERNESS 52.0f /* height over diameter */
 #define BOLE_SHARE 0.48f  /* of the height */
 #define CROWN_RADIUS 0.2f /* likewise */
+#define OPEN_SHARE 0.72f  /* of its radius in the open, if that is less */
+#define LEAST_NARROWING 0.88f
 #define STRAIGHTENING 0.72f
 #define MAX_BOLE_STRETCH 3.6f
 
@@ -137,8 +139,9 @@ static float plan_stretch(stand *st, float open_radius)
         max_f(lerp(base / st->height, BOLE_SHARE, st->crowding), base / st->height) * height;
     st->bole_stretch = min_f(bole / base, MAX_BOLE_STRETCH);
     st->crown_stretch = (height - st->bole_stretch * base) / (st->height - base);
-    st->narrowing = lerp(1.0f, min_f(CROWN_RADIUS * height / max_f(st->crown_radius, 1e-6f), 0.85f),
-                         st->crowding);
+    float radius = min_f(CROWN_RADIUS * height, OPEN_SHARE * open_radius);
+    st->narrowing =
+        lerp(1.0f, min_f(radius / max_f(st->crown_radius, 1e-6f), LEAST_NARROWING), st->crowding);
     return height;
 }
 
