@@ -51,6 +51,15 @@ const option batch_options[] = {
     {"verbose", 'v', OPTION_ON, AT(verbose), .help = "Print seeds, counts and timings"},
     {0}};
 
+const option condition_options[] = {
+    {"condition", 0, OPTION_TEXT, AT(condition), "WORD",
+     .help = "healthy, declining, dead, snag, stump or fallen [the recipe's]"},
+    {0}};
+
+const option age_options[] = {{"age", 0, OPTION_TEXT, AT(age), "YEARS",
+                               .help = "From a seedling to an ancient [the recipe's]"},
+                              {0}};
+
 batch_flags batch_default_flags(const char *default_output)
 {
     return (batch_flags){.count = 1, .textures = true, .default_output = default_output};

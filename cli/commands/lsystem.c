@@ -121,13 +121,10 @@ static void run(console *c, char **arguments)
     batch_settings settings;
     shared.may_draw_svg = true;
     c->names_columns = true;
-    const option_group groups[] = {{grammar_options, &from},
-                                   {lsystem_options, &own},
-                                   {overlay_options, &from},
-                                   {batch_options, &shared},
-                                   {shard_options, &shared.part},
-                                   {force_options, c},
-                                   {0}};
+    const option_group groups[] = {{grammar_options, &from},     {lsystem_options, &own},
+                                   {condition_options, &shared}, {overlay_options, &from},
+                                   {batch_options, &shared},     {shard_options, &shared.part},
+                                   {force_options, c},           {0}};
     bool ok = options_parse(c, &lsystem_command, arguments, groups, NULL) &&
               check_flags(&own, &from, &shared, c);
     shared.writes_text = own.expand || own.values;
@@ -135,6 +132,7 @@ static void run(console *c, char **arguments)
     shared.max_symbols = own.max_symbols;
     ok = ok && batch_read_flags(&settings, &shared, c) &&
          add_overrides(&from, &own, settings.plan.format == MIDORI_FORMAT_SVG, c) &&
+         source_override(&from, "condition", shared.condition, c) &&
          (own.random ? open_invented(&from, &settings, &own, c) : source_open(&from, c)) &&
          batch_set_recipe(&settings, from.recipe, c);
     if (ok && (own.expand || own.values)) {

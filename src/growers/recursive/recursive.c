@@ -3,6 +3,7 @@
  * branches go round the parent in a spiral or in whorls, and the last may be a leader that carries
  * it on. In the dichotomous family, all the children fork from the tip. Every random draw comes
  * from the child's own key, so no stem depends on the order in which the others grow. */
+#include "growers/species/age.h"
 #include "growers/species/grower.h"
 
 #define SHORTEST_BRANCH 0.01f
@@ -10,6 +11,8 @@
 #define LEADER_ANGLE 0.38f
 #define RISING_TOP 0.48f /* of the recipe's angle, in the highest whorl */
 #define SPREADING_TOP 0.74f
+#define FLAT_TOP 0.85f
+#define FLAT_FOOT 0.7f /* the reach of the lowest limbs under a flat top */
 #define SPREADING_REACH 0.55f
 #define SHADED_FOOT 0.1f /* of the crown */
 #define SHADED_REACH 0.78f
@@ -162,9 +165,14 @@ static float shape_limb(const siblings *b, uint32_t index, float c, bud *out)
     const species_crown *crown = &b->species->crown;
     /* A crown that has stopped climbing spreads its top whorls too. */
     float top = crown->shape == CROWN_HEMISPHERICAL ? SPREADING_TOP : RISING_TOP;
+    const species_ageing *age = &b->species->ageing;
+    top = lerp(lerp(top, RISING_TOP, age->young), FLAT_TOP, age->flat);
     float angle = lerp(lerp(1.0f, 0.64f, c * c), lerp(1.05f, top, pow_f(c, 1.25f)), b->whorled);
     float vigor =
         crown_profile(crown->shape, c) * lerp(1.0f, whorl_reach(crown->shape, c), b->whorled);
+    vigor = lerp(vigor, crown_profile(age->young_shape, c), age->young);
+    vigor = lerp(vigor, lerp(FLAT_FOOT, 1.0f, smoothstep(0.0f, 0.5f, c)) * (1.0f - 0.3f * c * c),
+                 age->flat);
     float frond = 0.86f + 0.22f * sin_f(0.86f * PI * c + 0.18f);
     out->vigor = lerp(vigor, 1.0f, b->head);
     out->length *= lerp(vigor * crown->density * crown->width_ratio, frond, b->head);
@@ -420,7 +428,8 @@ bool grow_recursive(grower *g)
     return true;
 }
 
-const tree_grower recursive_grower = {.bound = bound_branches, .grow = grow_recursive};
+const tree_grower recursive_grower = {
+    .bound = bound_branches, .grow = grow_recursive, .age = age_branches};
 
 static bool claims_forked(const species *s)
 {
@@ -435,4 +444,4 @@ static stem_bounds bound_forks(const species *s)
 }
 
 const tree_grower dichotomous_grower = {claims_forked, .bound = bound_forks, .grow = grow_recursive,
-                                        .forks = true};
+                                        .forks = true, .age = age_forks};

@@ -1,4 +1,5 @@
 /* Rosettes of blades at the ends of stems: palms, yuccas, grass trees. */
+#include "growers/species/age.h"
 #include "growers/species/grower.h"
 #include "growers/species/organs_design.h"
 #include "growers/species/tree.h"
@@ -315,4 +316,4 @@ static stem_bounds bound(const species *s)
 }
 
 const tree_grower rosette_grower = {claims, .bound = bound, .grow = grow_rosette_plant,
-                                    .crowns_trunk = true};
+                                    .crowns_trunk = true, .age = age_rosette_plant};

@@ -78,6 +78,32 @@ static const field control_group_rows[] = {
 static const field control_group_item = {.members = control_group_rows};
 #undef OWNER
 
+/* ---- Age ---- */
+
+#define YEARS POSITIVE(MAX_AGE), .unit = "years"
+#define OWNER species_growth
+static const field growth_rows[] = {
+    FREE("recipe_age", recipe_age, FIELD_NUMBER, YEARS, "The age of the plant that the rest of the recipe describes.",
+         .derived = "by the trunk's size"),
+    FREE("lifespan", lifespan, FIELD_NUMBER, YEARS, "The age at which it is fully ancient.",
+         .derived = "3.5 times `recipe_age`"),
+    FREE("rate", rate, FIELD_NUMBER, BETWEEN(0.0001, 10), "How soon its height levels off, which goes as "
+         "(1 - e^(-rate × age))^shape.", .derived = "2.4 over `recipe_age`"),
+    NUMBER(shape, 1.25, BETWEEN(0.5, 4), "Above 1, a seedling starts slowly."),
+    FREE("flowering_age", flowering_age, FIELD_NUMBER, NON_NEGATIVE(MAX_AGE),
+         "Flowers, fruit and cones begin at this age, and are full at twice it or at `recipe_age`.",
+         .unit = "years", .derived = "0.3 times `recipe_age`"),
+    FREE("young_width", young_width, FIELD_NUMBER, BETWEEN(0.1, 4),
+         "A seedling's width for its height, over the recipe's.", .derived = "by the crown's width"),
+    NUMBER(old_width, 1, BETWEEN(0.25, 4), "Multiplies the width of an ancient's crown."),
+    FREE("old_flatness", old_flatness, FIELD_NUMBER, SHARE, "How flat an ancient's top is, and how open its crown.",
+         .derived = "0.5; 0.15 for a cone"),
+    FREE("old_dieback", old_dieback, FIELD_NUMBER, SHARE, "Share of an ancient's crown that has died from the top.",
+         .derived = "0.3; 0.12 for a cone"),
+    END,
+};
+#undef OWNER
+
 /* ---- Skeleton ---- */
 
 static const char *const taper_words[] = {"linear", "smooth", "exponential", "compound", NULL};
@@ -291,8 +317,12 @@ static const field species_rows[] = {
          "does not.", GIVEN(has_base)),
     SEED_ROW,
     STATE_ROW,
+    FREE("age", age, FIELD_NUMBER, YEARS, "Its [age](age.md), unless `--age` is given.",
+         .derived = "`growth.recipe_age`"),
+    NUMBER(scale, 1, BETWEEN(0.01, 100), "Multiplies every size: wood, leaves, flowers and bark."),
     GROUP("species", name_rows, "What the plant is called.", .required = true),
     GROUP("generator", generator_rows, "How it grows."),
+    TABLE("growth", growth, growth_rows, "How it [changes with age](age.md#the-growth-table)."),
     TABLE("trunk", trunk, trunk_rows, "The main stem.", .required = true, .unless = "weber_penn"),
     GROUP("branches", branch_level_rows, "Growth stops at the first level that is absent."),
     TABLE("crown", crown, crown_rows, "The outline of the branches."),

@@ -69,6 +69,21 @@ static void warn_of_other_growers(const idle_context *t)
     APPLY("", rules);
 }
 
+/* A file's [growth] is there for an age that may be asked for later, so only an override warns. */
+static void warn_of_growth(const idle_context *t)
+{
+    const species *s = t->species;
+    const value *growth = value_at(t->source, "growth");
+    bool is_overridden = false;
+    for (const value *v = growth ? growth->first : NULL; v; v = v->next)
+        is_overridden |= v->overridden;
+    const idle_rule rules[] = {
+        {"age growth", !s->grower->age, "its skeleton has only one age"},
+        {"growth", is_overridden && !s->age.present, "no age is given"},
+    };
+    APPLY("", rules);
+}
+
 static void warn_of_trunk(const idle_context *t)
 {
     const species_trunk *trunk = &t->species->trunk;
@@ -338,6 +353,7 @@ void tree_warn_of_idle(const species *s, const value *source, problems *p)
     warn_of_other_growers(&t);
     for (uint32_t level = 1; level <= MAX_BRANCH_LEVELS; level++) warn_of_level(&t, level);
     p->rereading = others;
+    warn_of_growth(&t);
     warn_of_trunk(&t);
     warn_of_rosette(&t);
     warn_of_filling(&t);

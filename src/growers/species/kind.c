@@ -10,14 +10,16 @@ static midori_estimate estimate(const midori_recipe *recipe)
 {
     const species_recipe *own = recipe->own;
     midori_estimate most = tree_estimate(&own->filled), asked = tree_estimate(&own->written);
-    if (asked.max_leaves > most.max_leaves) most.max_leaves = asked.max_leaves;
+    if (!own->written.age.present && asked.max_leaves > most.max_leaves)
+        most.max_leaves = asked.max_leaves;
     return most;
 }
 
 static bool grow(growth *g)
 {
     const species_recipe *own = g->recipe->own;
-    growth_add_note(g, filling_note(&own->written, &own->filled, g->plant->memory));
+    species unaged = filling_apply(&own->written);
+    growth_add_note(g, filling_note(&own->written, &unaged, g->plant->memory));
     return tree_grow(g->plant, &own->filled, g->seed);
 }
 

@@ -5,7 +5,7 @@
 
 typedef struct species_recipe {
     species written;
-    species filled; /* as it is grown and painted: see filling.c */
+    species filled; /* as it is grown and painted: see filling.c and age.c */
 } species_recipe;
 
 extern const recipe_kind kind_species;

@@ -233,10 +233,11 @@ static void design_wood(const species *s, wood_design *wood)
     wood->bark.patch_colors = t->bark_patch_colors;
     wood->bark.patch_color_count = t->bark_patch_color_count;
     wood->bark.key = hash_mix(t->seed);
-    wood->tile_size = max_f(t->bark_scale, 0.01f);
+    wood->bark.youth = s->ageing.bark_youth;
+    wood->tile_size = max_f(t->bark_scale, 0.01f) * s->scale;
     wood->twig_tint = color_over(color_or(t->twig_color, t->bark_color), bark);
     wood->char_tint = v3_scale(greying, 1.0f - charred);
-    wood->char_height = s->trunk.char_height;
+    wood->char_height = s->trunk.char_height * s->scale;
 }
 
 plant_design design_for_species(const species *s)
@@ -264,5 +265,6 @@ plant_design design_for_species(const species *s)
         d.canopy.drape.value = HANGING_DRAPE;
     design_flowers(s, &s->inflorescence[0], &d.prototypes[TREE_FLOWER]);
     design_flowers(s, &s->inflorescence[1], &d.prototypes[TREE_SECOND_FLOWER]);
+    for (uint32_t i = 0; i < MAX_PROTOTYPES; i++) d.prototypes[i].geometry.length *= s->scale;
     return d;
 }

@@ -5,6 +5,7 @@
 #include "fields/idle.h"
 #include "fields/text.h"
 #include "growers/registry.h"
+#include "growers/species/age.h"
 #include "growers/species/grower.h"
 #include "growers/species/tree.h"
 #include "growers/weber_penn/weber_penn.h"
@@ -117,6 +118,7 @@ void species_read(midori_recipe *recipe, const char *utf8, arena *scratch, probl
         check_branches(s, source, p);
         finish_family(s, source, p);
     }
+    growth_finish(s, source, p);
     s->shaping.trunk = s->trunk.drawn;
     shaping_finish(&s->shaping, source, p);
     lod_finish(&s->lod, source, memory, p);
@@ -128,7 +130,8 @@ void species_read(midori_recipe *recipe, const char *utf8, arena *scratch, probl
     if (!s->textures.has_seed) s->textures.seed = hash_fnv1a(stateless_name);
     if (p->fault_count || scratch->failed || memory->failed) return;
 
-    own->filled = filling_apply(s);
+    species filled = filling_apply(s);
+    own->filled = age_apply(&filled, s->age.present ? s->age.value : 0.0f);
     recipe->fields = s;
     recipe->name = s->name;
     recipe->scientific_name = *s->latin ? s->latin : s->scientific;

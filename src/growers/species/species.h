@@ -8,6 +8,7 @@
 #include "recipe/tables.h"
 
 enum { MAX_BRANCH_LEVELS = 4, MAX_TRUNKS = 12 };
+enum { MAX_AGE = 10000 }; /* years */
 
 typedef enum species_family {
     FAMILY_WEBER_PENN,
@@ -157,8 +158,26 @@ typedef struct species_filling {
     float surface;         /* of the crown, in square metres */
 } species_filling;
 
+/* [growth]. growth_finish gives every key a value. Years. */
+typedef struct species_growth {
+    free_number recipe_age, lifespan, flowering_age;
+    free_number rate;
+    float shape;
+    free_number young_width, old_flatness, old_dieback;
+    float old_width;
+} species_growth;
+
+/* What age.c adds. No key sets it, and each share is 0 at the recipe's own age. */
+typedef struct species_ageing {
+    float young; /* how far the crown's outline is `young_shape` */
+    crown_shape young_shape;
+    float flat;       /* how far it is flat-topped */
+    float bark_youth; /* as in bark_design */
+} species_ageing;
+
 struct species;
 struct grower;
+struct life_stage;
 
 /* The most that one trunk can bear, for any seed. */
 typedef struct stem_bounds {
@@ -180,6 +199,9 @@ typedef struct tree_grower {
     bool steers;         /* limbs are steered into the crown's shape, so it has no leaders */
     bool crowns_trunk;   /* the foliage is a rosette on the trunk, which has no branches */
     bool is_whole_model; /* it places every twig and leaf itself */
+
+    /* Rescales the recipe to a stage of life. NULL if it has only one. */
+    void (*age)(struct species *s, const struct life_stage *stage);
 } tree_grower;
 
 typedef struct species {
@@ -188,6 +210,9 @@ typedef struct species {
     bool has_base, has_seed;
     uint64_t seed;
     recipe_budgets budgets;
+    free_number age;
+    float scale;
+    species_growth growth;
     species_family family;
     const tree_grower *grower; /* no key sets it */
     species_trunk trunk;
@@ -202,6 +227,7 @@ typedef struct species {
     shaping_recipe shaping;
     lod_recipe lod;
     species_filling filling;
+    species_ageing ageing;
 
     /* The rest only describes the plant. */
     const char *biome, *notes;

@@ -62,6 +62,24 @@ static void number_clumps(plant *p, uint32_t clump_level)
     }
 }
 
+static void scale_plant(plant *p, float scale)
+{
+    for (plant_stem *stem = p->stems; stem < p->stems + p->stem_count; stem++) {
+        stem->attachment *= scale;
+        stem->flute_length *= scale;
+    }
+    for (plant_node *n = p->nodes; n < p->nodes + p->node_count; n++) {
+        *n = (plant_node){v3_scale(n->position, scale), max_f(n->radius * scale, THINNEST_RADIUS),
+                          n->distance * scale};
+    }
+    for (uint32_t i = 0; i < p->organ_count; i++) {
+        plant_organ *organ = &p->organs[i];
+        organ->position = v3_scale(organ->position, scale);
+        organ->size *= scale;
+        organ->distance *= scale;
+    }
+}
+
 bool tree_grow(plant *p, const species *s, uint64_t seed)
 {
     grower g = {.species = s, .plant = p, .seed = hash_mix(seed), .stated_weight = 1.0f};
@@ -77,5 +95,7 @@ bool tree_grow(plant *p, const species *s, uint64_t seed)
     if (!rosettes && !s->grower->is_whole_model && !(grow_missing_twigs(&g) && grow_suckers(&g)))
         return false;
     number_clumps(p, rosettes ? MAX_BRANCH_LEVELS : s->canopy.clump_level);
-    return (rosettes || grow_leaves(&g)) && grow_flowers(&g);
+    if (!(rosettes || grow_leaves(&g)) || !grow_flowers(&g)) return false;
+    if (s->scale != 1.0f) scale_plant(p, s->scale);
+    return true;
 }

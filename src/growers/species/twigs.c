@@ -85,7 +85,7 @@ static crown_fit fit_crown(const grower *g)
         if (p->stems[i].role == MIDORI_STEM_DEAD || !p->stems[i].level) continue;
         vec3 at = end_of(g, i);
         float out = distance_from_axis(&o, at);
-        float width = max_f(crown_envelope(s->crown.shape, share_of_height(&o, at)), 0.6f);
+        float width = max_f(crown_envelope(s, share_of_height(&o, at)), 0.6f);
         farthest = max_f(farthest, out);
         sum += square(square(out)) * out * width;
         weights += square(square(out)) * width * width;

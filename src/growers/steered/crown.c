@@ -21,7 +21,7 @@
 
 enum { PROFILE_STEPS = 24 };
 
-float crown_envelope(crown_shape shape, float c)
+static float shape_envelope(crown_shape shape, float c)
 {
     switch (shape) {
     case CROWN_SPHERICAL:
@@ -38,6 +38,14 @@ float crown_envelope(crown_shape shape, float c)
         max_f(0.0f, 1.0f - square(square(c > 0.4f ? (c - 0.4f) / 0.6f : (c - 0.4f) / 0.46f))));
 }
 
+float crown_envelope(const species *s, float c)
+{
+    const species_ageing *age = &s->ageing;
+    float width = shape_envelope(s->crown.shape, c);
+    if (age->young > 0.0f) width = lerp(width, shape_envelope(age->young_shape, c), age->young);
+    return lerp(width, shape_envelope(CROWN_COLUMNAR, c), age->flat);
+}
+
 /* Steps crowd toward the top, where the outline turns fastest. */
 static float step_height(float step)
 {
@@ -45,12 +53,12 @@ static float step_height(float step)
 }
 
 /* The crown's surface area below each step, weighted by its light. */
-static void measure_surface(crown_shape shape, float radius, float height, float *below)
+static void measure_surface(const species *s, float radius, float height, float *below)
 {
     below[0] = 0.0f;
     for (int i = 1; i <= PROFILE_STEPS; i++) {
         float c0 = step_height((float)i - 1.0f), c1 = step_height((float)i);
-        float r0 = radius * crown_envelope(shape, c0), r1 = radius * crown_envelope(shape, c1);
+        float r0 = radius * crown_envelope(s, c0), r1 = radius * crown_envelope(s, c1);
         float slant = sqrtf(square(r1 - r0) + square(height * (c1 - c0)));
         /* A narrow top has little surface, but needs enough masses to leave no gaps. */
         float least = SPIRE_GIRTH * radius * height * (c1 - c0);
@@ -86,7 +94,7 @@ void crown_spread_masses(const grower *g, float height, target *masses, uint32_t
     vec3 lean = v3_mul(rng_cube(&d), v3(0.6f * radius, 0.0f, 0.6f * radius));
 
     float below[PROFILE_STEPS + 1];
-    measure_surface(s->crown.shape, radius, depth, below);
+    measure_surface(s, radius, depth, below);
 
     for (uint32_t i = 0, step = 0; i < count; i++) {
         rng own = rng_for(key_for(g->seed, FOR_CROWN), i);
@@ -106,7 +114,7 @@ void crown_spread_masses(const grower *g, float height, target *masses, uint32_t
 
         /* `reach` scales from the crown's middle, so it roughens the top as well as the sides. */
         const float heart = 0.35f;
-        float out = radius * crown_envelope(s->crown.shape, c) * reach;
+        float out = radius * crown_envelope(s, c) * reach;
         float up =
             foot +
             depth * max_f(lerp(c, heart, (1.0f - reach) * min_f(radius / depth, 0.7f)), 0.0f);

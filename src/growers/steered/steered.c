@@ -10,6 +10,7 @@
 #include "growers/steered/steered.h"
 
 #include "base/error.h"
+#include "growers/species/age.h"
 
 #include <assert.h>
 
@@ -567,4 +568,4 @@ static bool claims(const species *s)
 }
 
 const tree_grower steered_grower = {claims, .bound = bound_branches, .grow = grow_steered,
-                                    .steers = true};
+                                    .steers = true, .age = age_branches};

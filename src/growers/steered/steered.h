@@ -12,8 +12,8 @@ typedef struct target {
     uint32_t number;
 } target;
 
-/* Like crown_profile, but closed at the top. */
-float crown_envelope(crown_shape shape, float c);
+/* Like crown_profile, but closed at the top, and at the plant's age. */
+float crown_envelope(const species *s, float c);
 
 /* A mass's radius, before chance varies it. */
 float crown_mass_radius(const species *s);

@@ -111,5 +111,5 @@ static bool grow_whole_model(grower *g)
     return true;
 }
 
-const tree_grower weber_penn_grower = {claims, finish, bound, grow_whole_model,
-                                       .is_whole_model = true};
+const tree_grower weber_penn_grower = {
+    claims, finish, bound, grow_whole_model, .is_whole_model = true, .age = weber_penn_age};

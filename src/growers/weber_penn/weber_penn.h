@@ -13,3 +13,9 @@ bool weber_penn_grow(plant *p, const weber_penn_model *model, bool leaves, rando
 /* Arbaro's XML as the tree of values that a species file with [weber_penn] would give. Each value
  * is labelled with its parameter's name. NULL after a fault that leaves nothing to read. */
 value *arbaro_read(const char *text, arena *scratch, problems *p);
+
+struct species;
+struct life_stage;
+
+/* As tree_grower.age. */
+void weber_penn_age(struct species *s, const struct life_stage *stage);

@@ -1,0 +1,80 @@
+/* The model at another age. Its lengths are all shares of its scale, but for the leaves', so a
+ * smaller tree must have fewer branches and leaves to keep the same density. */
+#include "growers/species/age.h"
+
+#include "growers/weber_penn/parts.h"
+#include "growers/weber_penn/weber_penn.h"
+
+#define PALM_BASE_SIZE 0.75f /* two levels above so bare a trunk are a palm's fronds */
+#define YOUNG_BASE_SIZE 0.15f
+#define YOUNG_WANDER 0.4f
+#define OLD_WANDER 1.3f
+#define YOUNG_COVER 0.8f
+#define FEWEST_LEAVES 14.0f
+
+static void age_palm(species *s, const life_stage *stage)
+{
+    weber_penn_model *m = &s->weber_penn;
+    float head = head_size(stage), trunk = trunk_share(stage);
+    float crown = (1.0f - m->base_size) * head / trunk;
+    m->scale *= trunk;
+    m->scale_v *= trunk;
+    m->ratio *= min_f(square(head) / trunk, 0.4f / max_f(m->ratio, 0.4f * 1e-3f));
+    m->base_size = 1.0f - min_f(crown, 0.7f);
+    m->level[0].curve *= min_f(trunk, 1.0f);
+    m->level[0].curve_back *= min_f(trunk, 1.0f);
+    m->level[1].length *= head / trunk;
+    m->level[1].length_v *= head / trunk;
+    m->level[1].branches = scaled_count(m->level[1].branches, lerp(0.2f, 1.0f, square(head)));
+    m->level[1].down_angle *= lerp(0.5f, 1.0f, head);
+    m->level[1].down_angle_v *= lerp(0.5f, 1.0f, head);
+    m->leaf_scale *= head;
+    s->ageing.bark_youth = 0.0f;
+}
+
+/* A sapling has one leader. */
+static void age_habit(weber_penn_model *m, const life_stage *stage)
+{
+    float adult = 1.0f - smoothstep(0.2f, 0.8f, stage->young);
+    float wander = lerp(1.0f, YOUNG_WANDER, stage->young) * lerp(1.0f, OLD_WANDER, stage->old);
+    m->base_size = lerp(m->base_size, min_f(m->base_size, YOUNG_BASE_SIZE), stage->young);
+    m->flare *= lerp(1.0f, 0.2f, stage->young);
+    m->level[0].base_splits = (uint32_t)round_i((float)m->level[0].base_splits * adult);
+    for (uint32_t i = 0; i < WEBER_PENN_LEVEL_TABLES; i++) {
+        m->level[i].seg_splits *= adult;
+        if (m->level[i].curve_v > 0.0f) m->level[i].curve_v *= wander;
+    }
+}
+
+void weber_penn_age(species *s, const life_stage *stage)
+{
+    weber_penn_model *m = &s->weber_penn;
+    if (m->levels == 2 && m->base_size >= PALM_BASE_SIZE) {
+        age_palm(s, stage);
+        return;
+    }
+    float leaves = (float)weber_penn_estimate(m).max_leaves;
+    float area = stage->width * stage->height, narrowing = stage->width / stage->height;
+    float leaf = longest_leaf(stage, m->leaf_scale) / m->leaf_scale;
+    m->scale *= stage->height;
+    m->scale_v *= stage->height;
+    m->ratio *= stage->girth / stage->height;
+    m->level[1].length *= narrowing;
+    m->level[1].length_v *= narrowing;
+    m->prune_width *= narrowing;
+    m->leaf_scale *= leaf;
+    age_habit(m, stage);
+
+    /* Each level takes an equal part in the thinning, and the leaves make up the rest. */
+    float each = pow_f(min_f(area, 1.0f), 1.0f / (float)max_u(m->levels, 2));
+    for (uint32_t i = 1; i < WEBER_PENN_LEVEL_TABLES; i++) {
+        float factor = i == 1 ? pow_f(each, 0.7f) : each;
+        m->level[i].branches =
+            max_u(scaled_count(m->level[i].branches, factor), min_u(m->level[i].branches, 3));
+    }
+    float now = (float)weber_penn_estimate(m).max_leaves;
+    float wanted = leaves * area * lerp(1.0f, YOUNG_COVER, stage->young) / square(leaf);
+    wanted = clamp_f(wanted, min_f(FEWEST_LEAVES, leaves), leaves);
+    if (m->leaves > 0.0f && now > 0.0f) m->leaves *= wanted / now;
+    s->leaves.size *= min_f(stage->height, 1.0f);
+}
