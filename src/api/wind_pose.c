@@ -6,6 +6,8 @@
 /* Cycles in one loop. */
 enum { GUST = 2, SWAY = 3, ROCK = 4, NOD = 5, BOB = 7, BLADE = 8, QUIVER = 17, SHIVER = 23 };
 
+#define STILL_DEPTH 50.0f  /* metres: a pivot twice this far down marks a dead plant, */
+#define DEAD_LEAN 0.05f    /* which leans by only this share */
 #define TRUNK_LEAN 0.05f   /* of the height, at the top */
 #define LIMB_BEND 0.16f    /* radians, at a tip */
 #define FLUTTER 0.07f      /* metres, on a tree of USUAL_HEIGHT */
@@ -79,9 +81,11 @@ static vec3 tree_position(const local_wind *a, vec3 at, vec3 pivot, float phase,
 {
     float up = max_f(at.y, 0.0f),
           flexibility = square(1.0f - stiffness) * saturate(up / (ROOTED * a->height));
-    vec3 lean = leaning(a, at, 0.65f + 0.35f * sin_f(SWAY * a->turns + a->phase),
-                        0.25f * sin_f(ROCK * a->turns + 2.0f * a->phase),
-                        TRUNK_LEAN * force_at(a, v3(0.0f, 0.0f, 0.0f)) * square(up) / a->height);
+    float alive = clamp_f(2.0f + pivot.y / STILL_DEPTH, DEAD_LEAN, 1.0f);
+    vec3 lean =
+        leaning(a, at, 0.65f + 0.35f * sin_f(SWAY * a->turns + a->phase),
+                0.25f * sin_f(ROCK * a->turns + 2.0f * a->phase),
+                TRUNK_LEAN * force_at(a, v3(0.0f, 0.0f, 0.0f)) * square(up) / a->height * alive);
     vec3 loose = v3_step(limb_bend(a, at, pivot, TAU * phase + a->phase), ripple(a, at),
                          FLUTTER * size_of(a));
     return v3_step(v3_add(at, lean), loose, flexibility);

@@ -19,6 +19,7 @@ typedef struct wood_design {
     const char *files[MAP_COUNT]; /* an artist's images; NULL or empty where there is none */
     normal_format normal_format;
     bool needs[DEADWOOD_SURFACES]; /* some seed may draw it */
+    bool wounds_are_small; /* stubs and high limbs, which maps of half the side will do for */
 } wood_design;
 
 typedef struct plant_design {

@@ -49,11 +49,12 @@ static bool paint_bark(kit *k, const kit_files *files, uint32_t threads, arena *
 
 static bool paint_deadwood(kit *k, uint32_t threads, arena *memory)
 {
+    const uint32_t side =
+        k->design.wood.wounds_are_small ? (k->design.bark_side + 1) / 2 : k->design.bark_side;
     for (deadwood_surface s = 0; s < DEADWOOD_SURFACES; s++) {
         if (!k->design.wood.needs[s]) continue;
         midori_image *maps = k->maps[KIT_DEADWOOD + s];
-        if (!deadwood_paint(maps, s, k->design.bark_side, k->maps[KIT_BARK], k->bark_color, threads,
-                            memory))
+        if (!deadwood_paint(maps, s, side, k->maps[KIT_BARK], k->bark_color, threads, memory))
             return false;
         for (map_kind map = 0; map < MAP_COUNT; map++) {
             if (!maps[map].pixels) continue;

@@ -170,3 +170,19 @@ static inline float plant_stem_length(const plant *p, uint32_t stem)
 {
     return plant_tip(p, stem)->distance - plant_foot(p, stem)->distance;
 }
+
+/* A stem's ridges are highest where this is a whole number of turns. On an upright trunk the angle
+ * runs from -Z toward -X. */
+static inline float plant_lobe_wave(const plant_stem *stem, float angle)
+{
+    float phase = TAU * key_unit(stem->key);
+    return (float)stem->lobes * angle + phase + 0.7f * sin_f(angle + 3.0f * phase);
+}
+
+static inline vec3 plant_lobe_direction(const plant_stem *stem, uint32_t lobe)
+{
+    float angle = 0.0f;
+    for (int step = 0; step < 5; step++)
+        angle += (TAU * (float)lobe - plant_lobe_wave(stem, angle)) / (float)stem->lobes;
+    return v3(-sin_f(angle), 0.0f, -cos_f(angle));
+}

@@ -15,6 +15,8 @@
 #define MIDORI_SHIMMER 0.6       // of a normal
 #define MIDORI_USUAL_HEIGHT 12.0
 #define MIDORI_ROOTED 0.03       // of the height: motion fades in over this
+#define MIDORI_STILL_DEPTH 50.0  // metres: a pivot twice this far down marks a dead plant,
+#define MIDORI_DEAD_LEAN 0.05    // which leans by only this share
 #define MIDORI_COVER_LEAN 0.45   // of the height
 #define MIDORI_COVER_QUIVER 0.12 // of that
 
@@ -94,6 +96,7 @@ float3 midori_tree(float3 at, float3 pivot, float phase, float stiffness, float 
     float rise = max(at.y, 0.0);
     float limp = (1.0 - stiffness) * (1.0 - stiffness) * min(rise / (MIDORI_ROOTED * height), 1.0);
     float reach = MIDORI_TRUNK_LEAN * midori_force(float3(0.0, 0.0, 0.0), breeze, copy) * rise * rise / height;
+    reach *= clamp(2.0 + pivot.y / MIDORI_STILL_DEPTH, MIDORI_DEAD_LEAN, 1.0);
     float3 lean = midori_lean(at, 0.65 + 0.35 * sin(3.0 * breeze.y + copy.w), 0.25 * sin(4.0 * breeze.y + 2.0 * copy.w), reach, copy);
     float3 limb = midori_limb(at, pivot, MIDORI_TAU * phase + copy.w, breeze, copy);
     return at + lean + (limb + midori_ripple(at, height, breeze, copy) * (MIDORI_FLUTTER * midori_size(height))) * limp;

@@ -19,7 +19,8 @@ static void write_uv_wind(const mesh *m, const mesh_part *part, sway s)
         }
     }
     for (; i < end; i++) {
-        float stiffness = saturate(1.0f - (distances[i] - s.pivot_distance) * s.flexibility);
+        float distance = is_wood ? min_f(distances[i], s.limp_until) : distances[i];
+        float stiffness = saturate(1.0f - (distance - s.pivot_distance) * s.flexibility);
         if (is_wood && heights[3 * i] <= 0.0f) stiffness = 1.0f; /* it is under the ground */
         for (size_t face = 0, at = i; face < 2; face++, at += back) {
             depths[at] = (vec2){s.depth, s.phase};

@@ -54,16 +54,18 @@ static void store(const pivot_table *t, size_t element, uint32_t parent, vec3 pi
     }
 }
 
-/* A fork stays in its parent's element, as does any stem past `levels`. Returns the count. */
+/* A fork stays in its parent's element, as does dead wood, and any stem past `levels`. Returns the
+ * count. */
 static uint32_t number_stems(uint32_t *of_stem, uint8_t *depths, const plant *p, uint32_t levels)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < p->stem_count; i++) {
         uint32_t parent = p->stems[i].parent;
         bool is_root = parent == NO_STEM;
-        bool is_own =
-            is_root ? count < MAX_ELEMENTS || levels > 1
-                    : p->stems[i].level > p->stems[parent].level && depths[parent] + 1u < levels;
+        bool is_dead = p->stems[i].has_died && p->stems[i].dead_from <= p->stems[i].attachment;
+        bool is_own = is_root ? count < MAX_ELEMENTS || levels > 1
+                              : !is_dead && p->stems[i].level > p->stems[parent].level &&
+                                    depths[parent] + 1u < levels;
         depths[i] = is_root ? 0 : (uint8_t)(depths[parent] + is_own);
         of_stem[i] = is_own ? count++ : is_root ? 0 : of_stem[parent];
     }
@@ -87,8 +89,11 @@ static bool store_stems(const pivot_table *t, const plant *p, arena *scratch)
         vec3 foot = plant_foot(p, stem)->position;
         /* A trunk starts under the ground, but must turn about where it leaves it. */
         if (parent == NO_STEM) foot.y = max_f(foot.y, 0.0f);
-        store(t, element, parent == NO_STEM ? element : t->of_stem[parent], foot,
-              v3_add(reaches[element], v3_sub(plant_foot(p, stem)->position, foot)));
+        vec3 reach = v3_add(reaches[element], v3_sub(plant_foot(p, stem)->position, foot));
+        /* A shader bends an element by the share of its extent, so a dead trunk has the longest. */
+        if (p->stems[stem].has_died && p->stems[stem].dead_from <= 0.0f)
+            reach = v3_scale(v3_unit(reach), LONGEST_EXTENT / CENTIMETRES);
+        store(t, element, parent == NO_STEM ? element : t->of_stem[parent], foot, reach);
     }
     return true;
 }

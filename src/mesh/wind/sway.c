@@ -5,7 +5,9 @@
 #define GROUND_FORK 0.05f /* of the plant's height: a trunk that forks below this is several */
 /* A trunk among several bends less than a limb, since it leans too; and a tall one less again. */
 #define MAX_TRUNK_LIMP 0.8f
-#define SUPPLE_TRUNK 3.0f /* metres */
+#define DEEPEST_DEAD 0.75f    /* shaders make what is deeper shimmer */
+#define STILL_PIVOT (-100.0f) /* metres: tells shaders that the plant hardly leans */
+#define SUPPLE_TRUNK 3.0f     /* metres */
 
 /* Steps of the golden ratio, in integers so that a large number keeps its fraction. */
 static float phase_of(uint32_t stem)
@@ -33,7 +35,21 @@ static sway trunk_sway(const plant_node *foot, uint32_t stem, float farthest, fl
     float limp = min_f(sqrtf(SUPPLE_TRUNK / length), MAX_TRUNK_LIMP);
     return (sway){v3(foot->position.x, max_f(foot->position.y, 0.0f), foot->position.z), 0.0f,
                   phase_of(stem), foot->distance,
-                  min_f(flexibility_of(length, foot->radius), limp / length)};
+                  .flexibility = min_f(flexibility_of(length, foot->radius), limp / length)};
+}
+
+/* Dead wood goes where the living wood under it goes, and bends no further. */
+static void stiffen(sway *sways, const plant *p, uint32_t index, bool is_still)
+{
+    const plant_stem *stem = &p->stems[index];
+    sway *own = &sways[index];
+    own->limp_until = stem->dead_from;
+    if (stem->parent != NO_STEM && stem->dead_from <= stem->attachment) {
+        *own = sways[stem->parent];
+        own->limp_until = min_f(own->limp_until, stem->attachment);
+        own->depth = min_f(own->depth, DEEPEST_DEAD);
+    }
+    if (is_still) *own = (sway){.pivot = {0.0f, STILL_PIVOT, 0.0f}};
 }
 
 sway *sway_of_stems(const plant *p, bool by_stem, arena *memory)
@@ -54,6 +70,9 @@ sway *sway_of_stems(const plant *p, bool by_stem, arena *memory)
     float height = 0.0f;
     for (uint32_t i = 0; i < p->stem_count; i++)
         height = max_f(height, plant_tip(p, i)->position.y);
+    bool is_lifeless = true;
+    for (const plant_stem *s = p->stems; is_lifeless && s < p->stems + p->stem_count; s++)
+        is_lifeless = s->has_died && s->dead_from <= max_f(s->attachment, 0.0f);
     uint32_t trunks = 0;
     for (uint32_t i = 0; i < p->stem_count; i++) trunks += is_trunk(p, i, height);
 
@@ -65,12 +84,15 @@ sway *sway_of_stems(const plant *p, bool by_stem, arena *memory)
         } else if (trunks == 1 && (stem->level == 0 || stem->parent == NO_STEM)) {
             sways[i] = (sway){.phase = by_stem ? phase_of(i) : 0.0f};
         } else if (by_stem || (trunks == 1 && p->stems[stem->parent].level == 0)) {
-            sways[i] = (sway){foot->position, 0.0f, phase_of(i), foot->distance,
-                              flexibility_of(farthest[i] - foot->distance, foot->radius)};
+            sways[i] =
+                (sway){foot->position, 0.0f, phase_of(i), foot->distance,
+                       .flexibility = flexibility_of(farthest[i] - foot->distance, foot->radius)};
         } else {
             sways[i] = sways[stem->parent];
         }
         sways[i].depth = min_f((float)stem->level / DEEPEST_LEVEL, 1.0f);
+        sways[i].limp_until = 3e38f;
+        if (stem->has_died) stiffen(sways, p, i, is_lifeless && !by_stem);
     }
     return sways;
 }

@@ -14,6 +14,7 @@ typedef struct sway {
     float depth, phase;
     float pivot_distance; /* where stiffness is 1 */
     float flexibility;    /* stiffness lost in each metre from there */
+    float limp_until;     /* the distance past which its wood is dead, and loses no more */
 } sway;
 
 /* One for each stem. `by_stem` gives each its own joint and phase, as the colour layout has it.
@@ -24,7 +25,7 @@ static inline sway sway_of_part(const mesh_part *part, const sway *stems, bool b
 {
     const float phases_per_metre = 61.8f, largest_with_fraction = 8388608.0f;
     if (part->kind == PART_IMPOSTOR)
-        return (sway){part->root, 1.0f, 0.0f, 0.0f, 1.0f / part->length};
+        return (sway){part->root, 1.0f, 0.0f, 0.0f, .flexibility = 1.0f / part->length};
     sway own = stems[part->stem];
     if (part->kind == PART_WOOD) return own;
     own.depth = 1.0f;
@@ -32,5 +33,5 @@ static inline sway sway_of_part(const mesh_part *part, const sway *stems, bool b
     if (by_stem || own.flexibility > 0.0f) return own;
     /* On a rigid trunk an organ is its own limb, as a frond is. */
     float phase = fract(min_f(part->distance * phases_per_metre, largest_with_fraction));
-    return (sway){part->root, 1.0f, phase, part->distance, 1.0f / part->length};
+    return (sway){part->root, 1.0f, phase, part->distance, .flexibility = 1.0f / part->length};
 }

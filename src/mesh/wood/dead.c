@@ -8,12 +8,11 @@
 #define BARE_RADIUS 0.03f
 #define PATCHY_RADIUS 0.16f
 
-#define FOOT_OF_TRUNK 0.2f /* tiles up the strip */
+#define FOOT_OF_TRUNK 0.03f /* tiles up the strip */
 #define THICK_STRETCH 0.85f
-#define THIN_STRETCH 0.3f /* thin wood climbs this much slower, which only lengthens its grain */
-#define SIDE_LEAD 0.55f   /* tiles by which one side of a stem is barer than the other */
-#define SPIRAL 0.16f      /* the grain's steepest slope */
-#define ROOT_TINT ((vec3){0.72f, 0.56f, 0.42f})
+#define THIN_STRETCH 0.4f /* thin wood climbs this much slower, which only lengthens its grain */
+#define SIDE_LEAD 0.45f   /* tiles by which one side of a stem is barer than the other */
+#define SPIRAL 0.14f      /* the grain's slope */
 
 static float thickness_of(const tube *t, const ring *r)
 {
@@ -24,15 +23,18 @@ static float thickness_of(const tube *t, const ring *r)
 static float strip_start(const tube *t, const ring *first, const wood_rim *rim)
 {
     if (rim) return rim->strip;
-    if (t->stem->parent == NO_STEM) return FOOT_OF_TRUNK;
+    if (t->stem->parent == NO_STEM || t->stem->attachment < first->radius ||
+        (t->stem->role == MIDORI_STEM_ROOT && t->stem->color.y == 0.0f))
+        return FOOT_OF_TRUNK;
     float chance = key_unit(key_for(t->stem->key, STRIP_TILES));
-    return lerp(STRIP_BARE, STRIP_PATCHY, thickness_of(t, first)) + 0.6f * chance;
+    return lerp(STRIP_BARE, 2.0f * STRIP_PATCHY, thickness_of(t, first)) + 0.6f * chance;
 }
 
 /* Where the next ring lies. `way` is 1 or -1. */
-static float strip_step(float strip, float step, float low, float *way)
+static float strip_step(float strip, float step, float thickness, float *way)
 {
-    const float high = STRIP_END - SIDE_LEAD;
+    const float low = lerp(STRIP_BARE - 0.4f, STRIP_PATCHY, thickness);
+    const float high = lerp(STRIP_END - SIDE_LEAD, STRIP_BARE, thickness);
     float ahead = *way > 0.0f ? high - strip : strip - low;
     float behind = *way > 0.0f ? strip - low : high - strip;
     if (ahead < 0.6f * step && behind > ahead) {
@@ -46,8 +48,11 @@ static float strip_step(float strip, float step, float low, float *way)
 static float lay_strip(const tube *t, const ring *first, const ring *end, size_t at, float strip)
 {
     const plant_stem *stem = t->stem;
-    const float spiral = SPIRAL * (2.0f * key_unit(t->wood->plant->stems->key) - 1.0f);
+    const float spiral = (t->wood->plant->stems->key & 1 ? SPIRAL : -SPIRAL);
     const float phase = TAU * key_unit(t->wood->plant->stems->key >> 8);
+    const vec3 tint = stem->role == MIDORI_STEM_ROOT && stem->color.y > 0.0f
+                          ? color_over(stem->color, deadwood_looks[DEADWOOD_WEATHERED].color)
+                          : v3(1.0f, 1.0f, 1.0f);
     float way = 1.0f, shear = 0.0f;
     vec2 *uv = (vec2 *)t->mesh->uv[0];
     for (const ring *r = first; r < end; r++) {
@@ -57,14 +62,14 @@ static float lay_strip(const tube *t, const ring *first, const ring *end, size_t
             float up = strip + lead * (0.5f + 0.5f * sin_f(TAU * turn + phase));
             uv[at] = (vec2){uv[at].x + shear, 1.0f - up / (float)STRIP_TILES};
             vec3 *color = (vec3 *)(t->mesh->colors + 4 * at);
-            if (stem->role == MIDORI_STEM_ROOT) *color = v3_mul(*color, ROOT_TINT);
+            *color = v3_mul(*color, tint);
         }
         if (r + 1 == end) break;
         float thick = thickness_of(t, r),
               radius = r[1].sides ? 0.5f * (r->radius + r[1].radius) : r->radius;
         float step = v3_distance(r->position, r[1].position) * t->wraps / (TAU * radius) *
                      lerp(THIN_STRETCH, THICK_STRETCH, thick);
-        float next = strip_step(strip, step, lerp(STRIP_BARE - 0.4f, STRIP_PATCHY, thick), &way);
+        float next = strip_step(strip, step, thick, &way);
         /* Bark runs straight, so the spiral sets in as that is shed. */
         shear += spiral * fabsf(next - strip) * saturate(strip / STRIP_PATCHY);
         strip = next;

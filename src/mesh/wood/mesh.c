@@ -67,7 +67,7 @@ static float streak_rise(const tube *t, const ring *r, uint32_t corner, float ch
 static vec2 lobe_at(const tube *t, float depth, float angle)
 {
     float lobes = (float)t->stem->lobes, phase = TAU * key_unit(t->stem->key);
-    float wave = lobes * angle + phase + 0.7f * sin_f(angle + 3.0f * phase);
+    float wave = plant_lobe_wave(t->stem, angle);
     float height = depth * (1.0f + 0.5f * sin_f(2.0f * angle + 5.0f * phase));
     return (vec2){height * cos_f(wave), -height * lobes * sin_f(wave)};
 }
@@ -99,7 +99,8 @@ static void weather_ring(const tube *t, const ring *r, float radius)
 {
     const mesh *m = t->mesh;
     const wood_design *design = t->design;
-    bool is_charred = design->char_height > 0.0f && r->position.y < 2.0f * design->char_height;
+    bool is_charred =
+        !t->is_dead && design->char_height > 0.0f && r->position.y < 2.0f * design->char_height;
     float depth = lobe_depth(t, r);
     for (uint32_t i = 0; (is_charred || depth > 0.0f) && i <= r->sides; i++) {
         size_t at = m->vertex_count - 1 - r->sides + i;
@@ -164,13 +165,14 @@ ALWAYS_INLINE void add_ring(const tube *t, const ring *r, float slope, vec3 tint
 /* A tip, or the middle of a lid. */
 static void add_point(const tube *t, const ring *r, vec3 normal, vec3 color)
 {
-    mesh_add_vertex(t->mesh, &(vertex){r->position,
-                                       normal,
-                                       v3_across(t->side, normal),
-                                       1.0f,
-                                       {0.5f * t->wraps, t->v},
-                                       charred(color, t->design, r->position.y),
-                                       r->distance});
+    mesh_add_vertex(t->mesh,
+                    &(vertex){r->position,
+                              normal,
+                              v3_across(t->side, normal),
+                              1.0f,
+                              {0.5f * t->wraps, t->v},
+                              t->is_dead ? color : charred(color, t->design, r->position.y),
+                              r->distance});
 }
 
 /* Joins the last two rings, of any sides, by always advancing on the one that lags. */

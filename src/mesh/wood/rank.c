@@ -5,6 +5,7 @@
 #include "mesh/wood/wood.h"
 
 #define ALWAYS 3e38f
+#define NEVER (-1.0f)
 #define TIP_LENGTH 0.55f /* radii */
 /* Turns a ring's error times its span into a gain: half that area, over its triangles. */
 #define RING_WORTH 0.2f
@@ -15,6 +16,11 @@
 #define EYE_LEVEL 0.22f        /* of the height: people stand near wood lower than this */
 #define NEAR_WORTH 2.5f        /* more, at the ground */
 #define LEAFY_TWIG_WORTH 0.35f /* of its gain, because foliage hides it */
+
+#define TORN_GIRTH 1.4f /* a break's teeth are its ring's corners */
+/* The lumps of a root plate are not in its nodes. */
+#define SOIL_GIRTH 2.4f
+#define SOIL_WORTH 0.002f
 
 typedef struct ring_range {
     uint32_t from, to;
@@ -57,8 +63,8 @@ static void rank_rings(wood_ranking *r, uint32_t first, uint32_t last, ring_rang
     }
 }
 
-/* It keeps the ring where it died, and that of a cut or broken end. The point after a break stands
- * for its splinters, which are bought as a ring's sides are. */
+/* It keeps the ring where it died, and that of a cut or broken end. The point after such an end
+ * stands for its splinters, which are bought as a ring's sides are. */
 static void rank_wounded(wood_ranking *r, uint32_t stem, ring_range *stack)
 {
     const plant_stem *own = &r->plant->stems[stem];
@@ -69,7 +75,19 @@ static void rank_wounded(wood_ranking *r, uint32_t stem, ring_range *stack)
     r->ring_gains[death] = ALWAYS;
     if (death > first + 1) rank_rings(r, first, death, stack);
     if (last > death + 1) rank_rings(r, death, last, stack);
-    if (own->end == END_BROKEN) r->girths[apex] = r->girths[last];
+    const plant_node *nodes = r->nodes;
+    if (own->end == END_BROKEN) {
+        /* The tear needs a clear length of tube to reach back along. */
+        float clear = nodes[last].distance - WOOD_TEAR_DEPTH * nodes[last].radius;
+        for (uint32_t n = last - 1; n > death && nodes[n].distance > clear; n--)
+            r->ring_gains[n] = NEVER;
+        r->girths[last] *= TORN_GIRTH;
+    }
+    if (own->end != END_TIP) r->girths[apex] = r->girths[last];
+    for (uint32_t n = first + 1; own->is_soil && n < apex; n++) {
+        r->ring_gains[n] = max_f(r->ring_gains[n], SOIL_WORTH * square(nodes[n].radius));
+        r->girths[n] *= SOIL_GIRTH;
+    }
     r->has_wounds = true;
 }
 

@@ -15,7 +15,7 @@
 
 /* A break has splinters for each of its sides: one for each so many metres of radius. */
 #define SPLINTER_RADIUS 0.055f
-enum { MAX_SPLINTERS_A_SIDE = 6, TRIANGLES_FOR_A_SPLINTER = 400, SPLINTER_FACES = 3 };
+enum { MAX_SPLINTERS_A_SIDE = 6, TRIANGLES_FOR_A_SPLINTER = 400 };
 
 /* As powers of two, times the square of the plant's height. The lowest allows an error of about
  * 0.1 mm in a metre. */
@@ -30,6 +30,7 @@ typedef struct ring_table {
     int32_t *uses; /* bands of triangles that touch it */
     const float *girths;
     uint32_t count;
+    wood_request request;
 } ring_table;
 
 typedef struct price {
@@ -90,12 +91,26 @@ static float custom_sides(const lod_level *custom, const plant *p, uint32_t stem
     return (float)clamp_u(sides, 3, MAX_SIDES);
 }
 
+/* What an end has beyond its plain fan, for each of its sides. */
+typedef struct end_detail {
+    uint32_t splinters;
+    bool has_heart;
+} end_detail;
+
 /* Small stubs have none, and nor has a far level. */
-static int32_t splinters_for_a_side(const plant *p, uint32_t stem, wood_request request)
+static end_detail detail_of(const plant *p, uint32_t stem, wood_request request)
 {
-    if (p->stems[stem].end != END_BROKEN) return 0;
+    const plant_stem *own = &p->stems[stem];
     float wanted = min_f(plant_tip(p, stem)->radius / SPLINTER_RADIUS, MAX_SPLINTERS_A_SIDE);
-    return (int32_t)min_u((uint32_t)wanted, request.triangles / TRIANGLES_FOR_A_SPLINTER);
+    uint32_t count = min_u((uint32_t)wanted, request.triangles / TRIANGLES_FOR_A_SPLINTER);
+    if (own->end == END_BROKEN) return (end_detail){count, false};
+    bool is_large_cut = own->end == END_CUT && count >= 2;
+    return (end_detail){is_large_cut && own->has_died && own->parent == NO_STEM, is_large_cut};
+}
+
+static uint32_t triangles_a_side(end_detail detail)
+{
+    return SPLINTER_FACES * detail.splinters + 2 * detail.has_heart;
 }
 
 /* A stem is worth at least its best child. One that forks at its very end also keeps its last
@@ -125,7 +140,8 @@ static void fill_ring_table(const ring_table *o, const wood_ranking *r, wood_req
         }
         uint32_t first = wood_first_node(p, i), apex = first + stem->node_count;
         float sides = request.custom ? custom_sides(request.custom, p, i) : PRESET_MAX_SIDES;
-        if (!request.custom && (stem->is_soil || (stem->end == END_CUT && stem->has_died)))
+        if (!request.custom &&
+            (stem->is_soil || (stem->end == END_CUT && stem->has_died && stem->lobes)))
             sides = CLOSE_UP_SIDES;
         for (uint32_t n = first; n <= apex; n++) {
             o->gains[n] = min_f(r->ring_gains[n], gain);
@@ -136,12 +152,14 @@ static void fill_ring_table(const ring_table *o, const wood_ranking *r, wood_req
         /* The first trunk is kept at any price, so that no level is empty. */
         if (i == 0 && request.triangles >= 3) o->gains[first] = o->gains[apex] = ALWAYS_KEPT;
         o->uses[first] = 1;
-        o->uses[apex] = SPLINTER_FACES * splinters_for_a_side(p, i, request);
+        o->uses[apex] =
+            stem->end == END_TIP ? 0 : (int32_t)triangles_a_side(detail_of(p, i, request));
     }
 }
 
 /* Finds where a kept stem's other materials start, and counts their vertices. */
-static void keep_wounds(wood_level *w, uint32_t stem, ring *foot, ring *apex, uint32_t splinters)
+static void keep_wounds(wood_level *w, uint32_t stem, ring *foot, ring *apex, end_detail detail,
+                        uint32_t paid_sides)
 {
     const plant *p = w->plant;
     const plant_stem *own = &p->stems[stem];
@@ -158,11 +176,14 @@ static void keep_wounds(wood_level *w, uint32_t stem, ring *foot, ring *apex, ui
             living += r->sides + 1;
         if (r < end && first_dead && r >= first_dead) others += r->sides + 1;
     }
-    if (own->end == END_CUT) others += apex[-1].sides + 1;
-    if (own->end == END_BROKEN) others += 3 * (apex[-1].sides + SPLINTER_FACES * splinters);
-    w->wounds[stem] = (stem_wounds){first_dead, .splinters = splinters};
+    const uint32_t sides = apex[-1].sides, splinters = detail.splinters * paid_sides;
+    const bool has_heart = detail.has_heart && sides <= paid_sides;
+    if (own->end == END_CUT) others += (1 + has_heart) * sides + 1;
+    if (own->end == END_BROKEN) others += 3 * sides;
+    others += 3 * SPLINTER_FACES * splinters;
+    w->wounds[stem] = (stem_wounds){first_dead, splinters, .has_heart = has_heart};
     w->size.vertices = w->size.vertices - as_bark + living + others;
-    w->size.triangles += (uint64_t)SPLINTER_FACES * splinters;
+    w->size.triangles += (uint64_t)SPLINTER_FACES * splinters + (has_heart ? 2 * sides : 0);
     w->wound_vertices += others;
 }
 
@@ -192,8 +213,8 @@ static ring *keep_stem(wood_level *w, const wood_ranking *r, const ring_table *o
         foot->radius = clamp_f(joint.radius, 0.6f * foot->radius, foot->radius);
     }
     if (w->wounds)
-        keep_wounds(w, stem, foot, out - 1,
-                    (uint32_t)(sides_at(o, apex, p) * o->uses[apex] / SPLINTER_FACES));
+        keep_wounds(w, stem, foot, out - 1, detail_of(r->plant, stem, o->request),
+                    (uint32_t)sides_at(o, apex, p));
     return out;
 }
 
@@ -206,7 +227,7 @@ bool wood_simplify(wood_level *w, const wood_ranking *r, wood_request request, a
     w->first_rings = ARENA_NEW(memory, uint32_t, p->stem_count + 1);
     if (r->has_wounds) w->wounds = ARENA_ZERO(memory, stem_wounds, p->stem_count);
     arena_mark mark = arena_save(memory);
-    ring_table o = {.girths = r->girths, .count = r->node_count};
+    ring_table o = {.girths = r->girths, .count = r->node_count, .request = request};
     o.gains = ARENA_NEW(memory, float, o.count);
     o.most_sides = ARENA_NEW(memory, float, o.count);
     o.uses = ARENA_NEW(memory, int32_t, o.count);

@@ -4,11 +4,11 @@
 
 #define SOIL_TILE 1.6f /* metres */
 /* Shares of its greatest radius. */
-#define RAGGED_EDGE 0.2f
+#define RAGGED_EDGE 0.15f
 #define LUMPS 0.075f
 #define HOLLOW_SHADE 0.3f
 
-enum { WAVES = 9 };
+enum { WAVES = 14 };
 
 /* About -1..1. It depends on the place alone, so that every level has the same lumps. */
 static float lump_at(vec3 place, random_key key)
@@ -16,7 +16,7 @@ static float lump_at(vec3 place, random_key key)
     rng d = {key};
     float sum = 0.0f;
     for (int i = 0; i < WAVES; i++) {
-        float frequency = 3.0f + 2.2f * (float)i;
+        float frequency = 3.0f + 1.9f * (float)i;
         vec3 way = v3_unit(rng_cube(&d));
         sum += sin_f(frequency * v3_dot(place, way) + TAU * rng_unit(&d)) * 1.2f / sqrtf(frequency);
     }

@@ -15,7 +15,9 @@
 
 #define WOOD_SHADE 0.8f /* how much of the crown's occlusion falls on wood */
 
-enum { MAX_SIDES = 256, RIBBON_SIDES = 1 };
+#define WOOD_TEAR_DEPTH 1.8f /* radii: the farthest that a break reaches back down its stem */
+
+enum { MAX_SIDES = 256, RIBBON_SIDES = 1, SPLINTER_FACES = 3 };
 
 /* Each stem's nodes, and after them a point that closes its tip. */
 typedef struct wood_ranking {
@@ -82,8 +84,9 @@ typedef struct wood_rim {
 
 typedef struct stem_wounds {
     const ring *first_dead; /* the living part ends on it too; NULL if all of it lives */
-    uint32_t splinters;
-    wood_rim rim; /* filled in as the level is meshed */
+    uint32_t splinters;     /* in its break, or in the hinge of its cut */
+    bool has_heart;         /* its sawn face has an inner ring of vertices */
+    wood_rim rim;           /* filled in as the level is meshed */
 } stem_wounds;
 
 typedef struct wood_level {

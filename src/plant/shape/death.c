@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-#define DIEBACK_SHARE 0.6f /* of the foliage, lost at a dieback of 1 */
+#define DIEBACK_SHARE 0.7f /* of the foliage, lost at a dieback of 1 */
 #define DECLINING_DIEBACK 0.45f
 #define DEAD_LIMB_CHANCE 0.16f
 #define LARGEST_DEAD_LIMB 0.1f /* of the foliage */
@@ -29,12 +29,15 @@ typedef struct decay {
     float twig_reach;   /* in heights: what has less wood than this to its farthest tip is shed */
     float twig_radius;  /* and what is thinner than this share of the trunk */
     float break_chance; /* for each limb */
+    bool loses_top;
 } decay;
 
 static const decay decays[] = {
-    [CONDITION_HEALTHY] = {0.065f, 0.016f, 0.3f}, [CONDITION_DECLINING] = {0.05f, 0.012f, 0.15f},
-    [CONDITION_DEAD] = {0.05f, 0.014f, 0.22f},    [CONDITION_SNAG] = {0.06f, 0.02f, 0.0f},
-    [CONDITION_FALLEN] = {0.085f, 0.024f, 0.55f},
+    [CONDITION_HEALTHY] = {0.05f, 0.014f, 0.2f, false},
+    [CONDITION_DECLINING] = {0.05f, 0.012f, 0.15f, false},
+    [CONDITION_DEAD] = {0.05f, 0.014f, 0.22f, false},
+    [CONDITION_SNAG] = {0.06f, 0.02f, 0.0f, false},
+    [CONDITION_FALLEN] = {0.075f, 0.024f, 0.55f, true},
 };
 
 /* Ends each line of wood at its stem's limit, which a stem passes on to all that it carries. */
@@ -94,6 +97,7 @@ static float decay_stem(const dying *d, const decay *k, uint32_t i, const stem_l
     if (!load->is_axis && load->reach > SHORTEST_LIMB * d->height && chance < k->break_chance &&
         !stem->continues)
         return lerp(min_f(clear, end), end, lerp(0.12f, 0.7f, share));
+    if (stem->parent == NO_STEM && k->loses_top) return lerp(from, end, lerp(0.68f, 0.88f, share));
     /* A hanging strand is long but slight. */
     for (const plant_node *n = foot, *tip = plant_tip(p, i); n < tip; n++) {
         if (n->distance > from && n->radius < 0.5f * thin) return n->distance;
@@ -168,7 +172,8 @@ static bool saw_to_stump(const dying *d)
     const stem_load *loads = plant_loads(p);
     if (!loads) return fail_out_of_memory(p->error);
     float height =
-        min_f(min_f(STUMP_HEIGHT + 0.6f * d->trunk_radius, TALLEST_STUMP), STUMP_SHARE * d->height);
+        min_f(min_f(STUMP_HEIGHT + 0.7f * d->trunk_radius, TALLEST_STUMP), STUMP_SHARE * d->height);
+    height += p->nodes->radius * sin_f(radians(d->site->slope)); /* to clear the uphill side */
     for (uint32_t i = 0; i < p->stem_count; i++) {
         plant_stem *stem = &p->stems[i];
         const plant_node *foot = plant_foot(p, i), *tip = plant_tip(p, i), *n = foot + 1;
@@ -220,8 +225,9 @@ bool shape_death(shaping *s)
     }
     plant_spread_death(p);
     if (condition > CONDITION_DECLINING) p->organ_count = 0;
-    if (condition == CONDITION_STUMP) return saw_to_stump(&d);
+    if (condition == CONDITION_STUMP) return saw_to_stump(&d) && add_surface_roots(&d);
     if (condition == CONDITION_SNAG && !snap_to_snag(&d)) return false;
     if (!shed_twigs(&d, &decays[condition])) return false;
+    if (condition == CONDITION_SNAG) return add_surface_roots(&d);
     return condition != CONDITION_FALLEN || fall_over(&d);
 }

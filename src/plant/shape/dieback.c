@@ -7,8 +7,8 @@
 
 /* Exposure is in heights of the plant. */
 #define OUTWARD_WORTH 0.12f
-#define LOPSIDEDNESS 0.2f
-#define LIMB_LUCK 0.13f
+#define LOPSIDEDNESS 0.12f
+#define LIMB_LUCK 0.07f
 #define LIMB_REACH 0.12f /* of the height: a lesser stem shares its parent's luck */
 
 #define LIVES 3e38f

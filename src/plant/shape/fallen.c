@@ -8,7 +8,9 @@
 /* The root plate's radius is the sum of these shares of the trunk's radius and of the height. */
 #define PLATE_BY_GIRTH 1.9f
 #define PLATE_BY_HEIGHT 0.04f
-#define BUTT_HEIGHT 0.52f /* of that radius; the rest of the plate is down in its pit */
+#define BUTT_HEIGHT 0.44f /* of that radius; the rest of the plate is down in its pit */
+
+#define FLARE_ROOM 1.35f /* and it is at least this much wider than the feet that it holds */
 
 #define HEAVY_WOOD 0.55f   /* of the trunk's radius: it does not break when it lands */
 #define BEDDING 0.75f      /* of its radius: how high the axis of wood that lies on the ground is */
@@ -107,11 +109,12 @@ bool fall_over(const dying *d)
 {
     plant *p = d->plant;
     float plate = PLATE_BY_GIRTH * d->trunk_radius + PLATE_BY_HEIGHT * d->height;
-    for (uint32_t i = 1; i < p->stem_count; i++) {
+    for (uint32_t i = 0; i < p->stem_count; i++) {
         vec3 foot = plant_foot(p, i)->position;
         if (p->stems[i].parent == NO_STEM)
-            plate = max_f(
-                plate, 1.5f * (sqrtf(square(foot.x) + square(foot.z)) + plant_foot(p, i)->radius));
+            plate = max_f(plate,
+                          FLARE_ROOM * (1.0f + p->stems[i].flute_depth) *
+                              (sqrtf(square(foot.x) + square(foot.z)) + plant_foot(p, i)->radius));
     }
     fall f = {d, plant_loads(p), .butt = BUTT_HEIGHT * plate};
     if (!f.loads) return fail_out_of_memory(p->error);

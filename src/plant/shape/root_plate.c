@@ -1,13 +1,14 @@
 /* What a tree tears out of the ground when it falls: a lens of soil, and roots that run out from
  * the butt, along its underside and through its rim, to where they snapped. Lengths are shares of
- * the plate's radius. */
+ * the plate's radius. A stump has the surface roots that the end of this file adds. */
 #include "plant/shape/death.h"
 
 #define TURF_HEIGHT 0.06f /* at the trunk, over the old ground */
 #define THICKNESS 0.44f
-#define WANDER 0.42f /* radians a step */
+#define EARTHY ((vec3){0.19f, 0.15f, 0.11f})
+#define WANDER 0.36f /* radians a step */
 
-enum { MAIN_ROOTS = 19, SINKER_EVERY = 4, ROOT_NODES = 9, ROOT_ORDERS = 3, FIRST_PLACE = 1000 };
+enum { MAIN_ROOTS = 23, SINKER_EVERY = 4, ROOT_NODES = 9, ROOT_ORDERS = 3, FIRST_PLACE = 1000 };
 
 /* The plate's depth (x) and radius (y), from the turf to the middle of its underside. */
 static const vec2 profile[] = {{0.0f, 0.02f},   {0.012f, 0.3f}, {0.035f, 0.52f},  {0.06f, 0.72f},
@@ -31,6 +32,7 @@ static plant_stem root_on(const plant *p, uint32_t parent, float distance, uint3
                         .role = MIDORI_STEM_ROOT,
                         .level = (uint8_t)(own->level + 1),
                         .clump = own->clump,
+                        .color = EARTHY,
                         .key = key_for(own->key, FIRST_PLACE + number),
                         .has_died = true,
                         .dead_from = distance};
@@ -112,8 +114,8 @@ bool add_root_plate(const dying *tree, float radius)
         rng d = rng_for(key_for(tree->key, DEATH_ROOTS), i);
         root r = {.direction = compass(360.0f * ((float)i + rng_signed(&d, 0.45f)) / MAIN_ROOTS)};
         r.length = rng_between(&d, 0.95f, 1.55f);
-        r.radius = max_f(tree->trunk_radius, 0.2f * radius) * rng_between(&d, 0.13f, 0.36f);
-        r.sunk = rng_between(&d, -0.09f, 0.03f);
+        r.radius = max_f(tree->trunk_radius, 0.2f * radius) * rng_between(&d, 0.14f, 0.4f);
+        r.sunk = rng_between(&d, -0.04f, 0.04f);
         r.hug = 0.7f;
         if (i % SINKER_EVERY == 0) {
             r.direction = v3_unit(v3_step(r.direction, VEC3_UP, -rng_between(&d, 0.8f, 2.0f)));
@@ -125,6 +127,47 @@ bool add_root_plate(const dying *tree, float radius)
     for (uint32_t order = 1; order < ROOT_ORDERS; order++) {
         for (const uint32_t end = p->stem_count; first < end; first++) {
             if (!add_side_roots(&pl, first, order == 1 ? 4 : 2)) return false;
+        }
+    }
+    return true;
+}
+
+/* It carries on from a buttress, and wanders as it sinks. Lengths are in radii of the foot. */
+static bool add_surface_root(const dying *tree, uint32_t trunk, uint32_t lobe)
+{
+    plant *p = tree->plant;
+    const plant_node foot = plant_node_at(p, trunk, 0.0f);
+    const vec3 ground = ground_normal(tree->site);
+    const float start = min_f(0.3f * foot.radius, 0.5f * plant_tip(p, trunk)->distance);
+    plant_stem stem = root_on(p, trunk, start, lobe);
+    stem.color = v3(0.0f, 0.0f, 0.0f);
+    rng d = rng_for(key_for(tree->key, stem.key), DEATH_ROOTS);
+    const float reach = 1.8f + 1.3f * square(rng_unit(&d));
+    const float girth =
+        rng_between(&d, 0.85f, 1.15f) * min_f(1.5f / (float)p->stems[trunk].lobes, 0.3f);
+    const float curl = rng_signed(&d, 0.25f);
+    vec3 way = plant_lobe_direction(&p->stems[trunk], lobe), at = foot.position;
+    plant_node nodes[ROOT_NODES] = {
+        {plant_node_at(p, trunk, start).position, .radius = girth * foot.radius}};
+    for (int i = 1; i < ROOT_NODES; i++) {
+        float share = (float)(i - 1) / (ROOT_NODES - 2);
+        if (i > 2) way = v3_rotate(way, VEC3_UP, curl + rng_signed(&d, 1.3f * WANDER));
+        at = v3_step(at, way, foot.radius * (i == 1 ? 0.8f : (reach - 0.8f) / (ROOT_NODES - 2)));
+        float radius = girth * foot.radius * lerp(0.4f, 1.0f, square(1.0f - 0.9f * share));
+        at.y = radius * (lerp(0.45f, -0.25f, sqrtf(share)) - 1.3f * square(square(share))) -
+               (ground.x * at.x + ground.z * at.z) / ground.y * saturate(3.0f * share);
+        nodes[i] = (plant_node){at, .radius = radius};
+    }
+    return plant_add_stem(p, stem, nodes, ROOT_NODES) != NO_STEM;
+}
+
+bool add_surface_roots(const dying *tree)
+{
+    const plant *p = tree->plant;
+    for (uint32_t i = 0, count = p->stem_count; i < count; i++) {
+        if (p->stems[i].parent != NO_STEM || p->stems[i].flute_depth <= 0.0f) continue;
+        for (uint32_t lobe = 0; lobe < p->stems[i].lobes; lobe++) {
+            if (!add_surface_root(tree, i, lobe)) return false;
         }
     }
     return true;

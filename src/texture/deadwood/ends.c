@@ -2,11 +2,11 @@
  * colours grey them on old dead wood. */
 #include "texture/deadwood/rows.h"
 
-#define SAPWOOD ((vec3){0.83f, 0.73f, 0.56f})
-#define HEARTWOOD ((vec3){0.71f, 0.56f, 0.385f})
-#define LATEWOOD ((vec3){0.47f, 0.33f, 0.2f})
+#define SAPWOOD ((vec3){0.82f, 0.74f, 0.61f})
+#define HEARTWOOD ((vec3){0.72f, 0.6f, 0.46f})
+#define LATEWOOD ((vec3){0.46f, 0.35f, 0.25f})
 #define CHECK ((vec3){0.15f, 0.11f, 0.08f})
-#define BAST ((vec3){0.4f, 0.26f, 0.16f})
+#define BAST ((vec3){0.36f, 0.27f, 0.2f})
 
 /* Shares of the face's radius. */
 #define BARK_FROM 0.915f
@@ -59,8 +59,8 @@ void paint_sawn_row(texel_row *row)
         vec3 wood = v3_lerp(HEARTWOOD, SAPWOOD,
                             smoothstep(-0.04f, 0.04f, radius - HEART_TO + 0.03f * blotches.at[i]));
         wood = v3_lerp(wood, LATEWOOD, max_f(0.62f * late, smoothstep(0.035f, 0.012f, radius)));
-        wood = v3_scale(wood,
-                        1.0f + 0.06f * blotches.at[i] + 0.04f * specks.at[i] + 0.03f * kerf.at[i]);
+        wood = v3_scale(wood, 1.0f + 0.085f * blotches.at[i] + 0.055f * specks.at[i] +
+                                  0.03f * kerf.at[i]);
         float check = check_at(turn + 0.0012f * ragged.at[i] / max_f(radius, 0.1f), radius, texel);
         wood = v3_lerp(wood, CHECK, check);
 
@@ -86,8 +86,8 @@ void paint_torn_row(texel_row *row)
         float steps = 2.5f * slabs.at[x] + 8.0f, slab = (float)floor_i(steps);
         float gap = smoothstep(0.22f, 0.0f, steps - slab);
         vec3 wood =
-            v3_lerp(HEARTWOOD, SAPWOOD, saturate(0.5f + 0.35f * stains.at[x] + 0.3f * slabs.at[x]));
-        wood = v3_lerp(wood, LATEWOOD, saturate(0.15f - 0.4f * fibres.at[x]));
+            v3_lerp(HEARTWOOD, SAPWOOD, saturate(0.7f + 0.35f * stains.at[x] + 0.3f * slabs.at[x]));
+        wood = v3_lerp(wood, LATEWOOD, saturate(0.05f - 0.4f * fibres.at[x]));
         row->colors[x] = v3_lerp(wood, CHECK, 0.5f * gap);
         row->heights[x] = 0.003f * fibres.at[x] + 0.005f * slab;
     }

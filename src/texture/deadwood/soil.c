@@ -1,10 +1,10 @@
 /* The underside of a root plate: crumbs and clods of earth, with stones and torn rootlets. */
 #include "texture/deadwood/rows.h"
 
-#define HUMUS ((vec3){0.25f, 0.195f, 0.145f})
-#define SUBSOIL ((vec3){0.45f, 0.36f, 0.255f})
-#define STONE ((vec3){0.53f, 0.5f, 0.45f})
-#define ROOTLET ((vec3){0.52f, 0.42f, 0.3f})
+#define HUMUS ((vec3){0.29f, 0.26f, 0.235f})
+#define SUBSOIL ((vec3){0.47f, 0.415f, 0.35f})
+#define STONE ((vec3){0.56f, 0.54f, 0.51f})
+#define ROOTLET ((vec3){0.54f, 0.47f, 0.38f})
 
 void paint_soil_row(texel_row *row)
 {

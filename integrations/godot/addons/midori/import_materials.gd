@@ -2,6 +2,7 @@
 extends GLTFDocumentExtension
 ## Gives a Midori file our shaders.
 
+const WOOD: Array[String] = ["bark", "bark_dead", "bark_ends", "bark_soil"]
 const MANIFEST_SUFFIX := ".midori.json"
 const USUAL_SPECULAR := 0.5  # Godot's value for a glTF factor of 1; reflectance is its square
 
@@ -97,7 +98,7 @@ func _shader_for(record: Dictionary, plant: Dictionary) -> String:
 		return "" if record["name"].ends_with("_surface") else "cover"
 	if plant.has("ivy"):
 		return "ivy_bark" if record["name"] == "bark" else "ivy_leaves"
-	if record["name"] == "bark":
+	if record["name"] in WOOD:
 		return "bark"
 	return "leaves_two_sided" if record["doubleSided"] else "leaves"
 

@@ -15,6 +15,8 @@
 #define MIDORI_SHIMMER 0.6
 #define MIDORI_USUAL_HEIGHT 12.0
 #define MIDORI_ROOTED 0.03
+#define MIDORI_STILL_DEPTH 50.0
+#define MIDORI_DEAD_LEAN 0.05
 #define MIDORI_COVER_LEAN 0.45
 #define MIDORI_COVER_QUIVER 0.12
 
@@ -94,6 +96,7 @@ vec3 midori_tree(vec3 at, vec3 pivot, float phase, float stiffness, float height
     float rise = max(at.y, 0.0);
     float limp = (1.0 - stiffness) * (1.0 - stiffness) * min(rise / (MIDORI_ROOTED * height), 1.0);
     float reach = MIDORI_TRUNK_LEAN * midori_force(vec3(0.0, 0.0, 0.0), breeze, copy) * rise * rise / height;
+    reach *= clamp(2.0 + pivot.y / MIDORI_STILL_DEPTH, MIDORI_DEAD_LEAN, 1.0);
     vec3 lean = midori_lean(at, 0.65 + 0.35 * sin(3.0 * breeze.y + copy.w), 0.25 * sin(4.0 * breeze.y + 2.0 * copy.w), reach, copy);
     vec3 limb = midori_limb(at, pivot, MIDORI_TAU * phase + copy.w, breeze, copy);
     return at + lean + (limb + midori_ripple(at, height, breeze, copy) * (MIDORI_FLUTTER * midori_size(height))) * limp;

@@ -74,7 +74,7 @@ namespace Midori.Plan
                 Cutoff = cutoff,
                 DoubleSided = source.Flag("doubleSided"),
                 // Polygon leaves are opaque, but light still comes through them.
-                BackLit = wind.Motion == Motion.None ? cutoff > 0 : source.Text("name") != "bark",
+                BackLit = wind.Motion == Motion.None ? cutoff > 0 : !source.Text("name").StartsWith("bark", StringComparison.Ordinal),
                 Wind = wind,
             };
             string content = name + JsonConvert.SerializeObject(material);
