@@ -242,8 +242,12 @@ MIDORI_API bool midori_lsystem_values(const midori_recipe *recipe, uint64_t seed
 MIDORI_API bool midori_lsystem_invent(uint64_t seed, midori_buffer *text, midori_error *error);
 
 /* ---- Hosts ----
- * A host is a mesh for ivy to cling to. It keeps its own scale and coordinates, and may be open,
- * thin or inside out. It borrows nothing. Each function that makes one returns NULL on failure.
+ * A host is a mesh for ivy to cling to, or for a tree to grow around as its `obstacle`. It keeps
+ * its own scale and coordinates, and may be open, thin or inside out. It borrows nothing. Each
+ * function that makes one returns NULL on failure.
+ *
+ * A recipe's `obstacle_position` and `obstacle_turn` change no host, so one serves wherever they
+ * put it. Its bounds, its rays and midori_host_mesh stay in its own coordinates.
  *
  * Floats are too coarse for a host that lies over a kilometre away. Such a host has an `origin`,
  * and its bounds, its rays and its ivy's vertices are measured from there. */
@@ -279,15 +283,16 @@ MIDORI_API midori_host_options midori_default_host_options(void);
 MIDORI_API midori_host *midori_host_load(const uint8_t *data, size_t size,
                                          const midori_host_options *options, midori_error *error);
 
-/* A copy in metres with +Y up, by an ivy's `host_units` and `host_up`. midori_asset_create does
- * this where it is needed; do it first to cast rays, or to save doing it for each variant. */
+/* A copy in metres with +Y up, by the recipe's `host_units` and `host_up`, or `obstacle_units` and
+ * `obstacle_up`. midori_asset_create does this where it is needed; do it first to cast rays, or to
+ * save doing it for each variant. */
 MIDORI_API midori_host *midori_host_convert(const midori_host *host, const midori_recipe *recipe,
                                             midori_error *error);
 
 /* The host that an ivy is to grow on, converted for it: the one that `options->name` names, or else
  * the recipe's `host`, or else the sphere. A name is a file's if `read_file` gives one, and its
  * buffers are asked for beside it. Otherwise it must be built in, or the error's field is "host".
- */
+ * For a species or an L-system, the key and that field are "obstacle", and there is no default. */
 MIDORI_API midori_host *midori_host_open(const midori_recipe *recipe,
                                          const midori_host_options *options, midori_error *error);
 MIDORI_API void midori_host_destroy(midori_host *host);
@@ -371,9 +376,11 @@ typedef struct midori_asset_options {
     const char *lod_preset; /* NULL or "species": the recipe's own [lod] */
     midori_wind wind;
     midori_budgets budgets;
-    const midori_host *host; /* that an ivy grows on; NULL is the built-in sphere */
-    bool with_host;          /* the asset, its files and its previews include it */
-    bool numbered;           /* its node_name ends in _<number>, to tell it from other variants */
+    /* That an ivy grows on; NULL is the built-in sphere. A species or an L-system grows around it
+     * if its recipe names an `obstacle`, by any name; NULL is the built-in host of that name. */
+    const midori_host *host;
+    bool with_host; /* the asset, its files and its previews include it */
+    bool numbered;  /* its node_name ends in _<number>, to tell it from other variants */
     uint32_t number;
     uint64_t reserved[8];
 } midori_asset_options;
@@ -482,7 +489,7 @@ MIDORI_API const midori_level *midori_asset_level(const midori_asset *asset, uin
 MIDORI_API const midori_material *midori_asset_material(const midori_asset *asset, uint32_t index);
 MIDORI_API const midori_image *midori_asset_image(const midori_asset *asset, uint32_t index);
 
-/* Positions, normals and indices alone. NULL without `with_host`. */
+/* Positions, normals and indices alone. NULL without `with_host`. An obstacle is in its place. */
 MIDORI_API const midori_level *midori_asset_host(const midori_asset *asset);
 
 /* The same mesh without growing a plant, for an editor to show. It lasts for the call to `take`. */
@@ -850,7 +857,8 @@ typedef struct midori_job {
     const char *kind;           /* of the text, as in midori_preset; NULL tells it from the text */
     midori_parse_options parse; /* the state and overrides of a preset or a text */
 
-    const midori_host *host; /* for an ivy; NULL is what midori_host_open makes of `host_name` */
+    /* For an ivy, or a recipe with an obstacle. NULL is what midori_host_open makes of the name. */
+    const midori_host *host;
     const char *host_name;
     bool with_host;
 

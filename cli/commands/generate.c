@@ -1,22 +1,26 @@
 #include "batch/batch.h"
 #include "commands/commands.h"
 #include "files/output.h"
+#include "support/host.h"
 
 static void run(console *c, char **arguments)
 {
     source from = {.kind = &species_kind};
     batch_flags flags = batch_default_flags("tree.glb");
+    host_flags obstacle = {0};
     batch_settings settings;
-    const option_group groups[] = {{species_options, &from},    {age_options, &flags},
-                                   {condition_options, &flags}, {overlay_options, &from},
-                                   {batch_options, &flags},     {shard_options, &flags.part},
-                                   {force_options, c},          {0}};
+    const option_group groups[] = {
+        {species_options, &from},      {age_options, &flags},    {condition_options, &flags},
+        {obstacle_options, &obstacle}, {overlay_options, &from}, {batch_options, &flags},
+        {shard_options, &flags.part},  {force_options, c},       {0}};
     bool ok = options_parse(c, &generate_command, arguments, groups, NULL) &&
               batch_read_flags(&settings, &flags, c) &&
               source_override(&from, "age", flags.age, c) &&
               source_override(&from, "condition", flags.condition, c);
     from.keeps_log = flags.part.resume;
-    if (ok && source_open(&from, c) && batch_set_recipe(&settings, from.recipe, c))
+    if (ok && obstacle_override(&from, &obstacle, c) && source_open(&from, c) &&
+        obstacle_open(&settings.job, &from, &obstacle, c) &&
+        batch_set_recipe(&settings, from.recipe, c))
         batch_run(&settings, &from, c);
     source_close(&from);
 }

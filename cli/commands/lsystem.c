@@ -3,6 +3,7 @@
 #include "files/output.h"
 #include "files/paths.h"
 #include "support/deliver.h"
+#include "support/host.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -118,13 +119,14 @@ static void run(console *c, char **arguments)
     source from = {.kind = &lsystem_kind};
     batch_flags shared = batch_default_flags("plant.glb");
     lsystem_flags own = {0};
+    host_flags obstacle = {0};
     batch_settings settings;
     shared.may_draw_svg = true;
     c->names_columns = true;
-    const option_group groups[] = {{grammar_options, &from},     {lsystem_options, &own},
-                                   {condition_options, &shared}, {overlay_options, &from},
-                                   {batch_options, &shared},     {shard_options, &shared.part},
-                                   {force_options, c},           {0}};
+    const option_group groups[] = {
+        {grammar_options, &from},      {lsystem_options, &own},  {condition_options, &shared},
+        {obstacle_options, &obstacle}, {overlay_options, &from}, {batch_options, &shared},
+        {shard_options, &shared.part}, {force_options, c},       {0}};
     bool ok = options_parse(c, &lsystem_command, arguments, groups, NULL) &&
               check_flags(&own, &from, &shared, c);
     shared.writes_text = own.expand || own.values;
@@ -133,7 +135,9 @@ static void run(console *c, char **arguments)
     ok = ok && batch_read_flags(&settings, &shared, c) &&
          add_overrides(&from, &own, settings.plan.format == MIDORI_FORMAT_SVG, c) &&
          source_override(&from, "condition", shared.condition, c) &&
+         obstacle_override(&from, &obstacle, c) &&
          (own.random ? open_invented(&from, &settings, &own, c) : source_open(&from, c)) &&
+         obstacle_open(&settings.job, &from, &obstacle, c) &&
          batch_set_recipe(&settings, from.recipe, c);
     if (ok && (own.expand || own.values)) {
         print_text(&own, &settings, &from, shared.output, c);

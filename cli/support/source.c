@@ -194,6 +194,7 @@ bool source_open(source *s, console *c)
 void source_close(source *s)
 {
     midori_recipe_destroy(s->recipe);
+    midori_host_destroy(s->host);
     writer_free(&s->file);
     writer_free(&s->log);
 }

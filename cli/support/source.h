@@ -25,8 +25,9 @@ typedef struct source {
     const char *name, *state; /* from the options */
     text_list overrides;
     midori_recipe *recipe;
-    const char *path; /* NULL for a preset */
-    const char *text; /* as read from it */
+    midori_host *host; /* see host.h */
+    const char *path;  /* NULL for a preset */
+    const char *text;  /* as read from it */
     size_t text_size;
     writer file;      /* the last one read */
     char reason[128]; /* why that failed */

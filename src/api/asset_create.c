@@ -3,6 +3,7 @@
 #include "api/host.h"
 #include "api/kit.h"
 #include "base/error.h"
+#include "geometry/obstacle.h"
 #include "mesh/materials.h"
 #include "mesh/mesher.h"
 #include "plant/shape/shape.h"
@@ -25,6 +26,16 @@ static void add_host(void *user, const midori_level *host)
     level.submeshes = arena_copy(memory, &whole, 1, sizeof whole);
     level.submesh_count = 1;
     asset->host = arena_copy(memory, &level, 1, sizeof level);
+}
+
+/* Moves the asset's own copy of an obstacle to where the recipe puts it. */
+static void place_host(const midori_level *host, const placed_surface *place)
+{
+    vec3 *positions = (vec3 *)host->positions, *normals = (vec3 *)host->normals;
+    for (uint32_t i = 0; i < host->vertex_count; i++) {
+        positions[i] = placed_point(place, positions[i]);
+        normals[i] = turned_level(normals[i], place->turn);
+    }
 }
 
 static void describe(midori_asset *asset, const midori_recipe *r,
@@ -67,7 +78,7 @@ static bool grow_and_build(midori_asset *asset, growth *g, const midori_kit *k,
     if (!g->recipe->kind->grow(g)) return false;
     if (p->memory->failed) return fail_out_of_memory(p->error);
     take_results(asset, g);
-    shaping passes = {p, g->shaping, hash_mix(g->seed), add_note, .user = asset};
+    shaping passes = {p, g->shaping, hash_mix(g->seed), add_note, .user = asset, .host = g->host};
     if (g->shaping && !shape_plant(&passes)) return false;
     if (own && !kit_make(own, k, 1, &asset->memory, p->error)) return false;
     mesh_request request = {
@@ -131,9 +142,9 @@ static bool fill(midori_asset *asset, const midori_kit *k, const midori_asset_op
     for (uint32_t i = 0; i < k->files.note_count; i++) asset_add_note(asset, k->files.notes[i]);
 
     midori_host *made = NULL;
-    const midori_host *host =
-        recipe->host_axes ? host_for(recipe, options->host, &made, error) : NULL;
-    if (recipe->host_axes && !host) return false;
+    const midori_host *host = NULL;
+    if (recipe_takes_host(recipe) && !(host = host_for(recipe, options->host, &made, error)))
+        return false;
 
     size_t scratch_size = recipe->kind->scratch_size;
     arena scratch = {.block_size = scratch_size ? scratch_size : SCRATCH_BLOCK};
@@ -145,6 +156,7 @@ static bool fill(midori_asset *asset, const midori_kit *k, const midori_asset_op
     asset->plant = plant_keep(&grown);
     if (ok && host && options->with_host) ok = midori_host_mesh(host, add_host, asset, error);
     if (ok && asset->memory.failed) ok = fail_out_of_memory(error);
+    if (ok && asset->host && grown.obstacle) place_host(asset->host, grown.obstacle->parts);
     arena_free(&scratch);
     midori_host_destroy(made);
     return ok;

@@ -135,9 +135,9 @@ midori_host *midori_host_convert(const midori_host *host, const midori_recipe *r
                                     [UNITS_MILLIMETRES] = 0.001,
                                     [UNITS_INCHES] = 0.0254,
                                     [UNITS_FEET] = 0.3048};
-    if (!recipe || !recipe->host_axes || !host)
-        return FAIL_NULL(error, MIDORI_ERROR_ARGUMENT, "", "it needs a host and an ivy's recipe");
-    const host_axes axes = host_axes_for(host, recipe->host_axes);
+    if (!recipe || !recipe_host_axes(recipe) || !host)
+        return FAIL_NULL(error, MIDORI_ERROR_ARGUMENT, "", "it needs a host and a plant's recipe");
+    const host_axes axes = host_axes_for(host, recipe_host_axes(recipe));
     const triangle_mesh *m = &host->surface.mesh;
     host_source from = {.floats = (const float *)m->positions,
                         .indices = m->corners,
@@ -157,11 +157,24 @@ midori_host *midori_host_convert(const midori_host *host, const midori_recipe *r
     return unless_out_of_memory(made, error);
 }
 
+static midori_host *builtin_obstacle(const char *name, midori_error *error)
+{
+    midori_host *host = midori_host_builtin(name, error);
+    if (!host && error && error->kind == MIDORI_ERROR_ARGUMENT)
+        error_set(error, MIDORI_ERROR_ARGUMENT, "obstacle",
+                  "\"%s\" is not built in; open it with midori_host_open, and give it as the "
+                  "asset's host",
+                  name);
+    return host;
+}
+
 const midori_host *host_for(const midori_recipe *recipe, const midori_host *given,
                             midori_host **made, midori_error *error)
 {
+    if (!given && recipe->shaping)
+        return *made = builtin_obstacle(recipe->shaping->obstacle.file, error);
     if (!given) return *made = midori_host_builtin("sphere", error);
-    host_axes wanted = host_axes_for(given, recipe->host_axes);
+    host_axes wanted = host_axes_for(given, recipe_host_axes(recipe));
     if (wanted.units == given->axes.units && wanted.up == given->axes.up) return given;
     return *made = midori_host_convert(given, recipe, error);
 }

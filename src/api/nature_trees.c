@@ -43,6 +43,10 @@ static bool read_beside_species(void *user, const char *path, const uint8_t **da
 static bool check_stands_alone(const midori_recipe *recipe, midori_error *error)
 {
     if (!recipe->lod) return FAIL(error, MIDORI_ERROR_INVALID, "", "this is a patch, not a plant");
+    if (recipe->shaping && recipe_takes_host(recipe))
+        return FAIL(error, MIDORI_ERROR_INVALID, "obstacle",
+                    "a patch stands its trees in many places, so they cannot grow around one "
+                    "obstacle; take the key out");
     return !recipe->host_axes || FAIL(error, MIDORI_ERROR_INVALID, "",
                                       "this plant needs a host to grow on, and a patch has none");
 }

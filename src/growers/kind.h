@@ -25,6 +25,18 @@ struct midori_recipe {
     midori_wind wind;              /* the layout that it asks for, if any */
 };
 
+/* How it reads the file of its host or its obstacle. NULL if it can have neither. */
+static inline const host_axes *recipe_host_axes(const midori_recipe *recipe)
+{
+    return recipe->shaping ? &recipe->shaping->obstacle.axes : recipe->host_axes;
+}
+
+/* A plant that stands free takes a host only if it names an obstacle. */
+static inline bool recipe_takes_host(const midori_recipe *recipe)
+{
+    return recipe->shaping ? *recipe->shaping->obstacle.file : recipe->host_axes != NULL;
+}
+
 enum { MAX_GROWTH_NOTES = 12 };
 
 /* One plant in the making. */

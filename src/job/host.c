@@ -1,10 +1,11 @@
-/* Finding an ivy's host by its name. */
+/* Finding an ivy's host, or a tree's obstacle, by its name. */
 #include "base/error.h"
 #include "base/path.h"
 #include "growers/kind.h"
 
 typedef struct host_file {
     const midori_host_options *options;
+    const char *key; /* "host" or "obstacle" */
     const char *name;
     arena memory;
 } host_file;
@@ -32,7 +33,7 @@ static midori_host *load(host_file *file, const uint8_t *data, size_t size, mido
     arena_free(&file->memory);
     if (host || !error) return host;
 
-    error_set(error, cause.kind, "", "the host \"%s\": %s%s%s", file->name, cause.field,
+    error_set(error, cause.kind, "", "the %s \"%s\": %s%s%s", file->key, file->name, cause.field,
               *cause.field ? ": " : "", cause.message);
     error->line = cause.line;
     error->column = cause.column;
@@ -42,7 +43,8 @@ static midori_host *load(host_file *file, const uint8_t *data, size_t size, mido
 /* Takes over `host`, which may be NULL. */
 static midori_host *convert(midori_host *host, const midori_recipe *recipe, midori_error *error)
 {
-    if (!host || (!recipe->host_axes->has_units && !recipe->host_axes->has_up)) return host;
+    const host_axes *axes = recipe_host_axes(recipe);
+    if (!host || (!axes->has_units && !axes->has_up)) return host;
     midori_host *converted = midori_host_convert(host, recipe, error);
     midori_host_destroy(host);
     return converted;
@@ -51,12 +53,17 @@ static midori_host *convert(midori_host *host, const midori_recipe *recipe, mido
 midori_host *midori_host_open(const midori_recipe *recipe, const midori_host_options *options,
                               midori_error *error)
 {
-    if (!recipe || !recipe->host_axes)
+    if (!recipe || !recipe_host_axes(recipe))
         return FAIL_NULL(error, MIDORI_ERROR_ARGUMENT, "recipe",
                          "must be of a plant that has a host");
     const midori_host_options o = options ? *options : midori_default_host_options();
-    host_file file = {&o, .name = o.name ? o.name : midori_recipe_get(recipe, "host").text};
-    if (!file.name || !*file.name) return midori_host_builtin("sphere", error);
+    const char *key = recipe->shaping ? "obstacle" : "host";
+    host_file file = {&o, key, .name = o.name ? o.name : midori_recipe_get(recipe, key).text};
+    if (!file.name || !*file.name) {
+        return recipe->shaping
+                   ? FAIL_NULL(error, MIDORI_ERROR_ARGUMENT, "recipe", "names no obstacle")
+                   : midori_host_builtin("sphere", error);
+    }
 
     const uint8_t *data = NULL;
     size_t size = 0;
@@ -66,6 +73,6 @@ midori_host *midori_host_open(const midori_recipe *recipe, const midori_host_opt
 
     midori_host *host = midori_host_builtin(file.name, error);
     if (!host && error && error->kind == MIDORI_ERROR_ARGUMENT)
-        error_set(error, MIDORI_ERROR_IO, "host", "cannot read \"%s\": %s", file.name, reason);
+        error_set(error, MIDORI_ERROR_IO, key, "cannot read \"%s\": %s", file.name, reason);
     return host;
 }

@@ -70,7 +70,7 @@ static bool read_recipe(midori_job *job, midori_format format, midori_recipe **m
 
 static bool open_host(midori_job *job, midori_host **made, midori_error *error)
 {
-    if (job->host || !job->recipe->host_axes) return true;
+    if (job->host || !recipe_takes_host(job->recipe)) return true;
     midori_host_options options = {
         .name = job->host_name, .read_file = job->read_file, .user = job->user};
     job->host = *made = midori_host_open(job->recipe, &options, error);

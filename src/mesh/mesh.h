@@ -69,6 +69,7 @@ typedef struct mesh {
     mesh_part *parts;
     patch *patches; /* kept only for the level that impostors are baked from */
     uint32_t part_count, patch_count;
+    uint32_t lost_cards; /* that were planned, but found no room beside an obstacle */
 } mesh;
 
 /* Makes only the first UV set. False if memory runs out. */

@@ -48,6 +48,7 @@ static bool mesh_level(mesher *b, mesh *m, const level_plan *plan, bool is_sourc
         return false;
 
     mesh_wood(b, m, &plan->wood);
+    if (!wood_press(m, &plan->wood, pl->scratch)) return false;
     uint32_t opaque_indices = m->index_count;
     for (uint32_t material = MATERIAL_LEAVES; material < materials; material++) {
         for (uint32_t i = 0; i < MAX_PROTOTYPES; i++) {
@@ -127,6 +128,7 @@ static bool mesh_cell(mesher *b, uint32_t cell)
         if (!mesh_level(b, &meshes[i], plan, is_source, &pl->asset->memory) ||
             (plan->impostor_triangles && !add_impostor(b, &meshes[i], plan, &levels[i])))
             return false;
+        levels[i].cards -= meshes[i].lost_cards;
     }
     wind_pass wind = {pl->asset, &pl->plant, pl->bounds, meshes, chain->count, pl->scratch};
     if (!wind_encode(&wind, b->wind)) return false;

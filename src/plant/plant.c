@@ -82,6 +82,7 @@ void plant_clear(plant *p)
     assert(p->storage);
     p->stem_count = p->node_count = p->organ_count = 0;
     p->leaf_count = p->clump_count = p->added_count = 0;
+    p->obstacle = NULL;
 }
 
 const plant *plant_keep(const plant *p)

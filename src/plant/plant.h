@@ -107,7 +107,8 @@ typedef struct plant {
     plant_node *nodes;
     plant_organ *organs;
     const plant_outline *outlines;
-    const struct support *support; /* for a plant that clings; otherwise NULL */
+    const struct support *support;   /* for a plant that clings; otherwise NULL */
+    const struct obstacle *obstacle; /* that one which stands free keeps out of; or NULL */
     uint32_t stem_count, node_count, organ_count;
     uint32_t leaf_count; /* organs that are not `uncounted` */
     uint32_t clump_count;

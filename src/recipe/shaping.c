@@ -88,6 +88,15 @@ static void check_edit(stem_edit *e, const value *source, const char *path, prob
     WARN_OF_IDLE(source, path, rules, p);
 }
 
+static void check_keep_out(const box3 *b, const value *source, const char *path, problems *p)
+{
+    const value *table = value_at(source, path);
+    vec3 low = v3_min(b->min, b->max), high = v3_max(b->min, b->max);
+    if (is_sound(table) && low.x <= 0.0f && high.x >= 0.0f && low.z <= 0.0f && high.z >= 0.0f &&
+        low.y <= 0.0f && high.y > 0.0f)
+        FAULT(p, table, path, "holds the plant's foot, which is at 0, 0, 0; move the box aside");
+}
+
 static void warn_of_idle_keys(const shaping_recipe *s, const value *source, problems *p)
 {
     const site_recipe *site = &s->site;
@@ -118,6 +127,8 @@ void shaping_finish(shaping_recipe *s, const value *source, problems *p)
         check_curve(&s->limbs[i].curve, false, source, phrase_of("limbs[%u].points", i).text, p);
     for (uint32_t i = 0; i < s->edit_count; i++)
         check_edit(&s->edits[i], source, path_to_item("edits", i).text, p);
+    for (uint32_t i = 0; i < s->keep_out_count; i++)
+        check_keep_out(&s->keep_out[i], source, path_to_item("keep_out", i).text, p);
     /* Words match whatever their hyphens, so "-z" would pass for "z". */
     if (*value_text(source, "obstacle_up") == '-')
         FAULT(p, value_member(source, "obstacle_up"), "obstacle_up", "must be y or z");

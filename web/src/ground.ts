@@ -20,7 +20,7 @@ export interface Hit {
   normal: Vec3;
 }
 
-/** A mesh for ivy to cling to. */
+/** A mesh for ivy to cling to, or for a tree to grow around. `obstacle_position` and `obstacle_turn` do not move its bounds, mesh or rays. */
 export class Host extends Owner {
   readonly info: HostInfo;
 
@@ -31,7 +31,7 @@ export class Host extends Owner {
     this.info = info;
   }
 
-  /** A copy in metres with +Y up, by an ivy's `host_units` and `host_up`. `grow` does this itself where it must. */
+  /** A copy in metres with +Y up, by the recipe's `host_units` and `host_up`, or `obstacle_units` and `obstacle_up`. `grow` does this itself where it must. */
   convert(recipe: Recipe): Host {
     return new Host(this.handle.core, { handle: this.handle.address, options: { recipe: recipe.handle.address } });
   }

@@ -11,7 +11,7 @@ export interface JobOptions extends ParseOptions, Omit<GrowOptions, 'host'>, Omi
   source?: string | Uint8Array;
   /** Of the source; by default, told from it. */
   kind?: Kind;
-  /** For an ivy, in place of the recipe's: also the name of one of `files`, or of a built-in host. */
+  /** In place of an ivy's `host`, or of the `obstacle` that a recipe names: also the name of one of `files`, or of a built-in host. */
   host?: Host | string;
 
   /** 1. Variant i grows from the seed + i. */

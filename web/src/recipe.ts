@@ -10,7 +10,7 @@ export interface ParseOptions {
   state?: string;
   /** Such as "trunk.height=12", applied in order after the state. */
   overrides?: string[];
-  /** The images, host and species that the recipe names, by the paths that it gives. */
+  /** The images, host, obstacle and species that the recipe names, by the paths that it gives. */
   files?: Files;
 }
 
@@ -22,7 +22,10 @@ export interface GrowOptions extends Budgets {
   /** true. Without them the geometry is the same, with plain materials. */
   textures?: boolean;
   wind?: WindLayout;
-  /** That an ivy grows on; by default, the recipe's own `host`, or else the sphere. */
+  /**
+   * That an ivy grows on; by default, the recipe's own `host`, or else the sphere. A species or an L-system grows around it if its recipe
+   * names an `obstacle`, by any name. One host serves every `obstacle_position` and `obstacle_turn`.
+   */
   host?: Host;
   withHost?: boolean;
 }
@@ -95,7 +98,7 @@ export class Recipe extends Owner {
     return kit;
   }
 
-  /** The host that an ivy grows on, converted for it: `name`, or its own `host`, or the sphere. A name is of one of its `files`, or built in. */
+  /** The host that an ivy grows on, converted for it: `name`, or its own `host`, or the sphere; or a tree's `obstacle`. A name is of one of its `files`, or built in. */
   openHost(name?: string): Host {
     return new Host(this.handle.core, { options: { recipe: this.handle.address, name }, files: this.#files });
   }
@@ -103,7 +106,8 @@ export class Recipe extends Owner {
   /** Opened once, if the recipe names one. */
   #ownHost(): Handle | null {
     if (this.#host !== undefined) return this.#host;
-    if (!this.toJson().host) return this.#host = null;
+    const { host, obstacle } = this.toJson();
+    if (!host && !obstacle) return this.#host = null;
     const { core, address } = this.handle;
     const { handle } = core.call<{ handle: number }>('host', { options: { recipe: address }, files: this.#files }).json;
     return this.#host = this.own(new Handle(core, handle, '_midori_host_destroy'));

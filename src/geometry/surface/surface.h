@@ -51,6 +51,9 @@ typedef struct oriented_box {
 /* Whether any triangle touches the solid box. */
 bool surface_touches_box(const surface *s, const oriented_box *box);
 
+/* Whether any triangle comes within `margin` of this one. It may say so of one a little farther. */
+bool surface_touches_triangle(const surface *s, const vec3 corners[3], float margin);
+
 /* The mesh as it is drawn: smooth, but split along creases. */
 typedef struct shaded_mesh {
     triangle_mesh mesh;

@@ -1,5 +1,6 @@
-/* Boxes against triangles, by the separating axes of Akenine-Möller, "Fast 3D Triangle-Box Overlap
- * Testing" (2001). The box's last axis comes first: it alone clears most boxes that hover. */
+/* Boxes and triangles against triangles, by the separating axes of Akenine-Möller, "Fast 3D
+ * Triangle-Box Overlap Testing" (2001). The box's last axis comes first: it alone clears most boxes
+ * that hover. */
 #include "geometry/surface/bvh.h"
 
 typedef struct probe {
@@ -37,8 +38,9 @@ ALWAYS_INLINE i32x4 meets_across_edge(vec3x4 from, vec3x4 to, vec3x4 opposite, v
            spans_meet(near.z, far.z, half.x * size.y + half.y * size.x);
 }
 
-ALWAYS_INLINE bool pack_touches(const bvh_pack *pack, const probe *p)
+ALWAYS_INLINE bool pack_touches(const bvh_pack *pack, const void *shape)
 {
+    const probe *p = shape;
     vec3x4 a = v3x4_minus(pack->a, p->center), b = v3x4_minus(pack->b, p->center);
     vec3x4 c = v3x4_minus(pack->c, p->center);
     i32x4 meets = meets_on_box_axis(v3x4_dot(a, p->axes[2]), v3x4_dot(b, p->axes[2]),
@@ -60,23 +62,16 @@ ALWAYS_INLINE bool pack_touches(const bvh_pack *pack, const probe *p)
                     meets_across_edge(b, c, a, p->half) & meets_across_edge(c, a, b, p->half));
 }
 
-bool surface_touches_box(const surface *s, const oriented_box *box)
+/* Whether `touches` holds for any pack that reaches into the box from `min` to `max`. */
+ALWAYS_INLINE bool any_pack(const surface *s, vec3x4 min, vec3x4 max,
+                            bool (*touches)(const bvh_pack *, const void *), const void *shape)
 {
-    probe p;
-    p.center = v3x4_splat(box->center);
-    p.half = v3x4_splat(v3(box->half_sizes[0], box->half_sizes[1], box->half_sizes[2]));
-    for (uint32_t i = 0; i < 3; i++) p.axes[i] = v3x4_splat(box->axes[i]);
-    vec3x4 extent = v3x4_scale(magnitudes(p.axes[0]), p.half.x);
-    extent = v3x4_step(extent, magnitudes(p.axes[1]), p.half.y);
-    extent = v3x4_step(extent, magnitudes(p.axes[2]), p.half.z);
-    const vec3x4 min = v3x4_minus(p.center, extent), max = v3x4_add(p.center, extent);
-
     uint32_t stack[BVH_STACK_SIZE], count = 1;
     stack[0] = 0;
     while (count) {
         uint32_t child = stack[--count];
         if (child & BVH_PACK) {
-            if (pack_touches(s->packs + (child & ~BVH_PACK), &p)) return true;
+            if (touches(s->packs + (child & ~BVH_PACK), shape)) return true;
             continue;
         }
         const bvh_node *node = s->nodes + child;
@@ -86,4 +81,59 @@ bool surface_touches_box(const surface *s, const oriented_box *box)
         while (lanes) stack[count++] = node->children[take_lane(&lanes)];
     }
     return false;
+}
+
+bool surface_touches_box(const surface *s, const oriented_box *box)
+{
+    probe p;
+    p.center = v3x4_splat(box->center);
+    p.half = v3x4_splat(v3(box->half_sizes[0], box->half_sizes[1], box->half_sizes[2]));
+    for (uint32_t i = 0; i < 3; i++) p.axes[i] = v3x4_splat(box->axes[i]);
+    vec3x4 extent = v3x4_scale(magnitudes(p.axes[0]), p.half.x);
+    extent = v3x4_step(extent, magnitudes(p.axes[1]), p.half.y);
+    extent = v3x4_step(extent, magnitudes(p.axes[2]), p.half.z);
+    return any_pack(s, v3x4_minus(p.center, extent), v3x4_add(p.center, extent), pack_touches, &p);
+}
+
+/* Its first corner is the origin of the rest. */
+typedef struct triangle_probe {
+    vec3x4 origin, b, c, normal;
+    float margin;
+} triangle_probe;
+
+/* The lanes in which no gap wider than the margin shows along an axis, of any length. */
+ALWAYS_INLINE i32x4 meets_on(vec3x4 axis, const triangle_probe *p, const vec3x4 other[3])
+{
+    f32x4 b = v3x4_dot(axis, p->b), c = v3x4_dot(axis, p->c), zero = f4_splat(0.0f);
+    f32x4 u = v3x4_dot(axis, other[0]), v = v3x4_dot(axis, other[1]), w = v3x4_dot(axis, other[2]);
+    f32x4 gap = f4_max(f4_min(u, f4_min(v, w)) - f4_max(zero, f4_max(b, c)),
+                       f4_min(zero, f4_min(b, c)) - f4_max(u, f4_max(v, w)));
+    return gap <= f4_sqrt(v3x4_dot(axis, axis)) * p->margin + 1e-15f;
+}
+
+static bool pack_touches_triangle(const bvh_pack *pack, const void *shape)
+{
+    const triangle_probe *p = shape;
+    const vec3x4 other[3] = {v3x4_minus(pack->a, p->origin), v3x4_minus(pack->b, p->origin),
+                             v3x4_minus(pack->c, p->origin)};
+    i32x4 meets = meets_on(pack->normal, p, other) & meets_on(p->normal, p, other);
+    const vec3x4 own_edges[3] = {p->b, p->c, v3x4_minus(p->c, p->b)};
+    for (int i = 0; i < 3 && lanes_of(meets); i++) {
+        vec3x4 edge = v3x4_minus(other[(i + 1) % 3], other[i]);
+        meets &= meets_on(v3x4_cross(edge, pack->normal), p, other) &
+                 meets_on(v3x4_cross(own_edges[i], p->normal), p, other);
+        for (int j = 0; j < 3; j++) meets &= meets_on(v3x4_cross(edge, own_edges[j]), p, other);
+    }
+    return lanes_of(meets);
+}
+
+bool surface_touches_triangle(const surface *s, const vec3 corners[3], float margin)
+{
+    vec3 b = v3_sub(corners[1], corners[0]), c = v3_sub(corners[2], corners[0]);
+    const triangle_probe p = {v3x4_splat(corners[0]), v3x4_splat(b), v3x4_splat(c),
+                              v3x4_splat(v3_unit(v3_cross(b, c))), margin};
+    vec3 slack = v3(margin, margin, margin);
+    vec3 min = v3_sub(v3_min(corners[0], v3_min(corners[1], corners[2])), slack);
+    vec3 max = v3_add(v3_max(corners[0], v3_max(corners[1], corners[2])), slack);
+    return any_pack(s, v3x4_splat(min), v3x4_splat(max), pack_touches_triangle, &p);
 }

@@ -303,6 +303,7 @@ static bool fit_batch(foliage_batch *b, uint64_t triangles, const kit *k, const 
     } else {
         add_detail(b, triangles, k);
     }
+    b->is_rooted = wood != NULL;
     if (wood && !merges && !cards_root(&b->list, wood, memory)) return false;
     if (b->form != FORM_CROSS) return true;
     b->form = FORM_CARD;

@@ -21,6 +21,7 @@ typedef struct foliage_batch {
     organ_form form;
     bool may_dome;  /* spare triangles may curve its flat cards */
     bool two_faced; /* each face is written twice, back to back */
+    bool is_rooted; /* on the level's wood */
     card_grid grid;
     uint32_t leaf_triangles; /* of a polygon */
     bool lost_polygons;      /* not all would fit */
@@ -77,6 +78,13 @@ mesh_size foliage_size(const foliage *f, const kit *k);
 uint32_t foliage_card_count(const foliage *f);
 
 void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l);
+
+typedef enum card_verdict { CARD_CLEAR, CARD_MOVED, CARD_LOST } card_verdict;
+
+/* Judges a card by the vertices and triangles that it has just added to the mesh, and moves it if
+ * they are in the plant's obstacle. It has been moved `tries` times before. */
+card_verdict card_give_way(card *c, const foliage_batch *b, const mesh *m, uint32_t first_vertex,
+                           uint32_t first_index, uint32_t tries);
 
 /* What foliage_mesh does for a batch on a host. */
 void foliage_mesh_hinged(mesh *m, const foliage_batch *b, const kit *k);

@@ -27,6 +27,7 @@ typedef struct card_mesher {
     vec3 side;
     normal_field normals;
     float blend, root_shade;
+    leaf_polygon outline; /* of a polygon */
 } card_mesher;
 
 /* A point of the card's surface. `x` and `y` are where it is on the picture, in card lengths. */
@@ -267,6 +268,48 @@ static void add_solid(card_mesher *c)
     }
 }
 
+/* `i` is its place in the batch. */
+ALWAYS_INLINE void add_card(card_mesher *c, uint32_t i)
+{
+    mesh *m = c->mesh;
+    const foliage_batch *b = c->batch;
+    mesh_part part = card_part(&c->card, m);
+    /* The face that is most often seen, and lit, is the front. */
+    if (!keeps_its_face(c) && v3_dot(c->card.normal, c->normals.normal) < 0.0f)
+        c->card.normal = v3_scale(c->card.normal, -1.0f);
+    c->side = v3_cross(c->card.axis, c->card.normal);
+
+    switch (b->form) {
+    case FORM_BLADE: add_blade(c, hash_mix(i) & 1); break;
+    case FORM_POLYGON: add_polygon(c, &c->outline); break;
+    case FORM_SOLID: add_solid(c); break;
+    case FORM_CUP: add_cup(c); break;
+    case FORM_TRACED: add_traced(c, card_outline(&b->list, &c->card)); break;
+    default: b->grid.rows * b->grid.columns > 1 ? add_blade(c, i & 1) : add_flat_card(c); break;
+    }
+    mesh_end_part(m, part);
+}
+
+/* Adds it again, somewhere else, until its triangles are clear. */
+static void add_card_beside_obstacle(card_mesher *c, uint32_t i)
+{
+    mesh *m = c->mesh;
+    const uint32_t vertices = m->vertex_count, indices = m->index_count, patches = m->patch_count;
+    card own = c->card;
+    card_verdict verdict = CARD_MOVED;
+    for (uint32_t tries = 0; verdict == CARD_MOVED; tries++) {
+        c->card = own;
+        add_card(c, i);
+        verdict = card_give_way(&own, c->batch, m, vertices, indices, tries);
+        if (verdict == CARD_CLEAR) return;
+        m->vertex_count = vertices;
+        m->index_count = indices;
+        m->patch_count = patches;
+        m->part_count--;
+    }
+    m->lost_cards++;
+}
+
 static float normal_blend(const foliage_batch *b, const kit *k)
 {
     const canopy_recipe *canopy = &k->design.canopy;
@@ -289,9 +332,8 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l)
                      .blend = normal_blend(b, k)};
 
     c.root_shade = c.design->material.evenly_lit ? 1.0f : ROOT_SHADE;
-    leaf_polygon outline = {0};
     if (b->form == FORM_POLYGON)
-        outline = leaf_outline(c.design->geometry.polygon.shape, b->leaf_triangles);
+        c.outline = leaf_outline(c.design->geometry.polygon.shape, b->leaf_triangles);
 
     uint32_t first_vertex = m->vertex_count, first_index = m->index_count;
     normal_field fields[FIELDS_AHEAD];
@@ -306,23 +348,11 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l)
         c.cell =
             &k->cards[b->form == FORM_POLYGON ? k->card_sets[prototype].polygon_card : c.card.cell];
         c.normals = fields[i % FIELDS_AHEAD];
-        mesh_part part = card_part(&c.card, m);
-        /* The face that is most often seen, and lit, is the front. */
-        if (!keeps_its_face(&c) && v3_dot(c.card.normal, c.normals.normal) < 0.0f)
-            c.card.normal = v3_scale(c.card.normal, -1.0f);
-        c.side = v3_cross(c.card.axis, c.card.normal);
-
-        switch (b->form) {
-        case FORM_BLADE: add_blade(&c, hash_mix(i) & 1); break;
-        case FORM_POLYGON: add_polygon(&c, &outline); break;
-        case FORM_SOLID: add_solid(&c); break;
-        case FORM_CUP: add_cup(&c); break;
-        case FORM_TRACED: add_traced(&c, card_outline(&b->list, &c.card)); break;
-        default:
-            b->grid.rows * b->grid.columns > 1 ? add_blade(&c, i & 1) : add_flat_card(&c);
-            break;
+        if (p->obstacle) {
+            add_card_beside_obstacle(&c, i);
+        } else {
+            add_card(&c, i);
         }
-        mesh_end_part(m, part);
     }
     if (b->two_faced) mesh_add_backs(m, first_vertex, first_index);
 }

@@ -85,14 +85,6 @@ static uint32_t gather_pieces(const impostor_source *source, const wood_level *k
     return count;
 }
 
-vec3 impostor_piece_center(const impostor *imp, const impostor_piece *part)
-{
-    if (part->ring) return v3_lerp(part->ring->position, part->ring[1].position, 0.5f);
-    const mesh *m = &imp->source->mesh;
-    return v3_lerp(mesh_position(m, part->patch->corners[0]),
-                   mesh_position(m, part->patch->corners[2]), 0.5f);
-}
-
 /* The box around some pieces, along three axes through `center`. */
 static box3 bounds_along(const impostor *imp, uint32_t first, uint32_t count, vec3 center,
                          const vec3 axes[3])
@@ -142,14 +134,19 @@ static void add_planes(impostor *imp, uint32_t first, uint32_t count, vec3 cente
 
 static void plan_crossed(impostor *imp, uint32_t count)
 {
-    const vec3 axes[3] = {{1.0f, 0.0f, 0.0f}, {0.0f, 1.0f, 0.0f}, {0.0f, 0.0f, 1.0f}};
+    vec3 axes[3] = {{1.0f, 0.0f, 0.0f}, {0.0f, 1.0f, 0.0f}, {0.0f, 0.0f, 1.0f}};
     vec3 inside = impostor_piece_center(imp, imp->pieces);
     box3 box = bounds_along(imp, 0, count, inside, axes);
+    vec3 center = v3_add(inside, box3_center(box));
+    if (impostor_square_up(imp, inside, axes, box)) {
+        box = bounds_along(imp, 0, count, center, axes);
+        center = impostor_box_center(center, axes, box);
+    }
     vec3 half = v3_scale(box3_size(box), 0.5f + CROSSED_MARGIN);
-    add_planes(imp, 0, count, v3_add(inside, box3_center(box)), axes,
-               (box3){v3_scale(half, -1.0f), half});
+    add_planes(imp, 0, count, center, axes, (box3){v3_scale(half, -1.0f), half});
     imp->planes[0].cell = (uv_rect){0.0f, 0.0f, 0.5f, 1.0f};
     imp->planes[1].cell = (uv_rect){0.5f, 0.0f, 0.5f, 1.0f};
+    impostor_trim(imp);
 }
 
 static uint32_t nearest_head(const f32x4 *heads, uint32_t count, f32x4 point)
@@ -219,9 +216,13 @@ static bool plan_cloud(impostor *imp, uint32_t count, uint32_t parts, arena *mem
         float yaw = GOLDEN_ANGLE * (float)i;
         axes[0] = v3_across(v3(cos_f(yaw), 0.0f, sin_f(yaw)), axes[1]);
         axes[2] = v3_cross(axes[0], axes[1]);
-        add_planes(imp, first, members, center, axes,
-                   bounds_along(imp, first, members, center, axes));
+        box3 bounds = bounds_along(imp, first, members, center, axes);
+        if (impostor_square_up(imp, center, axes, bounds))
+            bounds = bounds_along(imp, first, members, center, axes);
+        add_planes(imp, first, members, center, axes, bounds);
     }
+    impostor_trim(imp);
+    if (!imp->plane_count) return true;
 
     uv_rect cells[MAX_PLANES];
     for (uint32_t i = 0; i < imp->plane_count; i++) {

@@ -48,13 +48,32 @@ uint32_t impostor_cloud_triangles(const plant *p, const kit *k, uint32_t limit);
 bool impostor_plan(impostor *imp, const impostor_source *source, const wood_level *kept,
                    bool crossed, uint32_t triangles, arena *memory);
 
+/* The middle of some bounds that are measured along three axes from `origin`. */
+static inline vec3 impostor_box_center(vec3 origin, const vec3 axes[3], box3 bounds)
+{
+    vec3 at = box3_center(bounds);
+    return v3_step(v3_step(v3_step(origin, axes[0], at.x), axes[1], at.y), axes[2], at.z);
+}
+
+/* If these bounds along the axes reach the plant's obstacle, turns the axes to face it. */
+bool impostor_square_up(const impostor *imp, vec3 center, vec3 axes[3], box3 bounds);
+
+/* Moves and trims the planes until none touches the obstacle, and drops any that has no room. */
+void impostor_trim(impostor *imp);
+
 void impostor_mesh(mesh *m, const impostor *imp, const light *l, float height);
 
 /* `m` is the level that holds the planes, in its last submesh. */
 bool impostor_bake(const impostor *imp, const mesh *m, const kit *k, const light *l,
                    midori_image maps[MAP_COUNT], float *cutoff, arena *memory, arena *scratch);
 
-vec3 impostor_piece_center(const impostor *imp, const impostor_piece *part);
+static inline vec3 impostor_piece_center(const impostor *imp, const impostor_piece *part)
+{
+    if (part->ring) return v3_lerp(part->ring->position, part->ring[1].position, 0.5f);
+    const mesh *m = &imp->source->mesh;
+    return v3_lerp(mesh_position(m, part->patch->corners[0]),
+                   mesh_position(m, part->patch->corners[2]), 0.5f);
+}
 
 /* The corners of a piece. A length of wood is turned to face along `view`. */
 void impostor_piece_corners(const impostor *imp, const impostor_piece *part, vec3 view,

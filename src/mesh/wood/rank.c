@@ -57,6 +57,7 @@ static void rank_rings(wood_ranking *r, uint32_t first, uint32_t last, ring_rang
             min_f(0.15f + n[at].radius * r->per_height * (1.0f / THICK_RADIUS), HEAVY_WORTH) *
             square(nearness(r, &n[at]));
         float gain = min_f(RING_WORTH * worst * length * shows, s.gain);
+        if (wood_is_blocked(r->plant->obstacle, *a, *b)) gain = s.gain;
         r->ring_gains[at] = gain;
         if (at - s.from > 1) stack[pending++] = (ring_range){s.from, at, gain};
         if (s.to - at > 1) stack[pending++] = (ring_range){at, s.to, gain};

@@ -209,7 +209,9 @@ static ring *keep_stem(wood_level *w, const wood_ranking *r, const ring_table *o
     uint32_t parent = r->plant->stems[stem].parent;
     if (parent != NO_STEM) {
         ring joint = wood_at(w, parent, foot->distance);
-        foot->position = joint.position;
+        if (!wood_is_blocked(r->plant->obstacle, (plant_node){joint.position, 0.0f, foot->distance},
+                             (plant_node){foot[1].position, foot[1].radius, foot[1].distance}))
+            foot->position = joint.position;
         foot->radius = clamp_f(joint.radius, 0.6f * foot->radius, foot->radius);
     }
     if (w->wounds)

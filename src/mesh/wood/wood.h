@@ -7,6 +7,7 @@
  * another material than bark. */
 #pragma once
 
+#include "geometry/obstacle.h"
 #include "mesh/light.h"
 #include "mesh/lod/cells.h"
 #include "mesh/mesh.h"
@@ -167,6 +168,20 @@ void wood_mesh_soil(mesh *m, const wood_level *w, const wood_design *design, con
 static inline float wood_shade_at(const light *l, vec3 position)
 {
     return lerp(1.0f, light_shade_at(l, position), WOOD_SHADE);
+}
+
+/* Keeps a mesh that has only its wood so far out of any obstacle. False if memory runs out. */
+bool wood_press(mesh *m, const wood_level *w, arena *scratch);
+
+/* Whether an obstacle stands in the way of a straight tube between two places on a stem. */
+static inline bool wood_is_blocked(const obstacle *o, plant_node from, plant_node to)
+{
+    const float core = 0.15f; /* of the radius; wood_press makes room for the rest */
+    if (!o || to.distance <= o->foot) return false;
+    if (from.distance < o->foot)
+        from = plant_node_between(&from, &to,
+                                  (o->foot - from.distance) / (to.distance - from.distance));
+    return obstacle_touches_rod(o, from.position, to.position, core * to.radius);
 }
 
 /* The vertex colour of wood of this radius, here. */

@@ -1,16 +1,18 @@
 /* The order of the shaping passes. The site comes first, as the plant grew in it; then what people
- * did to it; and last its death. */
+ * did to it; and then its death. Any of those may bring wood into an obstacle, so the clip is last.
+ */
 #include "plant/shape/shape.h"
 
 bool shape_plant(shaping *s)
 {
     plant *p = s->plant;
     if (!p->stem_count) return true;
-    if (!shape_crowding(s) || !shape_site(s) || !shape_drawn_trunk(s) || !shape_pruning(s))
+    if (!shape_crowding(s) || !shape_site(s) || !shape_drawn_trunk(s) || !shape_obstacle(s) ||
+        !shape_pruning(s))
         return false;
     /* Anchors are measured against this, which no drawn limb or edit changes. */
     float height = plant_height(p);
     if (!shape_drawn_limbs(s, height) || !shape_edits(s, height)) return false;
     anchors_set(p, height);
-    return shape_death(s);
+    return shape_death(s) && shape_clip(s);
 }

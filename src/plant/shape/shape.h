@@ -15,6 +15,7 @@ typedef struct shaping {
     /* Hears where the result departs from the recipe. */
     void (*note)(void *user, const char *text);
     void *user;
+    const midori_host *host; /* the recipe's obstacle, in metres and with +Y up; or NULL */
 
     const struct stock *stock; /* see stock_take */
 } shaping;
@@ -52,10 +53,12 @@ static inline vec3 ground_normal(const site_recipe *site)
 bool shape_crowding(shaping *s);
 bool shape_site(shaping *s);
 bool shape_drawn_trunk(shaping *s);
+bool shape_obstacle(shaping *s);
 bool shape_pruning(shaping *s);
 bool shape_drawn_limbs(shaping *s, float height);
 bool shape_edits(shaping *s, float height);
 bool shape_death(shaping *s);
+bool shape_clip(shaping *s);
 
 /* ---- anchor.c ---- */
 
