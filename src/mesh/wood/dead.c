@@ -99,6 +99,6 @@ void wood_mesh_dead(mesh *m, const wood_level *w, const wood_design *design, con
         float strip = lay_strip(&t, first, end, first_vertex, strip_start(&t, first, rim));
         own->rim = tube_rim(&t, end - 1);
         own->rim.strip = strip;
-        if (stem->end == END_BROKEN) tube_tear(&t, end - 1);
+        if (own->end == END_BROKEN) tube_tear(&t, end - 1);
     }
 }

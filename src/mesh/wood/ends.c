@@ -45,7 +45,6 @@ static float held_on(const plant_stem *stem, float turn)
 /* Radii by which a break reaches back from its last ring, on the side that gave way first. */
 static float tear_depth(const wood_level *w, const plant_stem *stem, const ring *last)
 {
-    if (last == w->rings + w->first_rings[stem - w->plant->stems]) return 0.0f;
     float room = v3_distance(last->position, last[-1].position) / last->radius;
     float length = plant_stem_length(w->plant, (uint32_t)(stem - w->plant->stems)) / last->radius;
     return min_f(min_f(0.75f * room, 0.12f * length), WOOD_TEAR_DEPTH);
@@ -59,7 +58,7 @@ void tube_tear(const tube *t, const ring *last)
     const float v_per_radius = t->wraps / TAU / (t->is_dead ? (float)STRIP_TILES : 1.0f);
     /* Dead wood's map may run either way. */
     float *v = m->uv[0] + 2 * (size_t)first + 1;
-    const float v_way = depth > 0.0f && v[-2] < v[2 * (size_t)last->sides] ? 1.0f : -1.0f;
+    const float v_way = v[-2] < v[2 * (size_t)last->sides] ? 1.0f : -1.0f;
     for (uint32_t i = 0; i <= last->sides; i++, v += 2) {
         uint32_t corner = i % last->sides;
         float held = held_on(t->stem, (float)corner / (float)last->sides);
@@ -223,7 +222,7 @@ void wood_mesh_ends(mesh *m, const wood_level *w, const light *l)
     const plant *p = w->plant;
     for (uint32_t i = 0; w->wounds && i < p->stem_count; i++) {
         const plant_stem *stem = &p->stems[i];
-        if (!wood_keeps(w, i) || stem->end == END_TIP) continue;
+        if (!wood_keeps(w, i) || w->wounds[i].end == END_TIP) continue;
         const ring *apex = wood_tube_end(w, i);
         end e = {m, stem, &w->wounds[i].rim, apex - 1, .wounds = &w->wounds[i]};
         float age = stem->has_died

@@ -371,7 +371,7 @@ static void add_living_part(tube *t, uint32_t stem, const light *l)
         float slide = fract(t->v);
         for (size_t v = first; v < t->mesh->vertex_count; v++) t->mesh->uv[0][2 * v + 1] -= slide;
     }
-    if (!own->first_dead && t->stem->end == END_BROKEN) tube_tear(t, end - 1);
+    if (!own->first_dead && own->end == END_BROKEN) tube_tear(t, end - 1);
 }
 
 void wood_mesh(mesh *m, const wood_level *w, const wood_design *design, const light *l)

@@ -163,8 +163,10 @@ static void keep_wounds(wood_level *w, uint32_t stem, ring *foot, ring *apex, en
 {
     const plant *p = w->plant;
     const plant_stem *own = &p->stems[stem];
+    const stem_end ending = apex > foot + 1 ? own->end : END_TIP;
+    if (ending == END_TIP) detail = (end_detail){0};
     uint32_t as_bark = 0, living = 0, others = 0;
-    const ring *end = own->end == END_TIP ? apex + 1 : apex, *first_dead = NULL;
+    const ring *end = ending == END_TIP ? apex + 1 : apex, *first_dead = NULL;
     if (own->has_died) {
         float from = plant_foot(p, stem)[wood_death_node(p, stem)].distance;
         for (first_dead = foot; first_dead + 2 < end && first_dead[1].distance <= from;)
@@ -178,10 +180,10 @@ static void keep_wounds(wood_level *w, uint32_t stem, ring *foot, ring *apex, en
     }
     const uint32_t sides = apex[-1].sides, splinters = detail.splinters * paid_sides;
     const bool has_heart = detail.has_heart && sides <= paid_sides;
-    if (own->end == END_CUT) others += (1 + has_heart) * sides + 1;
-    if (own->end == END_BROKEN) others += 3 * sides;
+    if (ending == END_CUT) others += (1 + has_heart) * sides + 1;
+    if (ending == END_BROKEN) others += 3 * sides;
     others += 3 * SPLINTER_FACES * splinters;
-    w->wounds[stem] = (stem_wounds){first_dead, splinters, .has_heart = has_heart};
+    w->wounds[stem] = (stem_wounds){first_dead, ending, splinters, .has_heart = has_heart};
     w->size.vertices = w->size.vertices - as_bark + living + others;
     w->size.triangles += (uint64_t)SPLINTER_FACES * splinters + (has_heart ? 2 * sides : 0);
     w->wound_vertices += others;

@@ -85,6 +85,7 @@ typedef struct wood_rim {
 
 typedef struct stem_wounds {
     const ring *first_dead; /* the living part ends on it too; NULL if all of it lives */
+    stem_end end;           /* a tip, if the level has room for no more than a spike */
     uint32_t splinters;     /* in its break, or in the hinge of its cut */
     bool has_heart;         /* its sawn face has an inner ring of vertices */
     wood_rim rim;           /* filled in as the level is meshed */
@@ -144,7 +145,7 @@ static inline bool wood_keeps(const wood_level *w, uint32_t stem)
 /* One past the last ring of a kept stem's tube. A cut or a break takes the place of the tip. */
 static inline const ring *wood_tube_end(const wood_level *w, uint32_t stem)
 {
-    return w->rings + w->first_rings[stem + 1] - (w->plant->stems[stem].end != END_TIP);
+    return w->rings + w->first_rings[stem + 1] - (w->wounds[stem].end != END_TIP);
 }
 
 /* The axis of a kept stem at this distance. */

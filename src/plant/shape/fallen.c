@@ -14,7 +14,7 @@
 
 #define HEAVY_WOOD 0.55f   /* of the trunk's radius: it does not break when it lands */
 #define BEDDING 0.75f      /* of its radius: how high the axis of wood that lies on the ground is */
-#define PROP_SHARE 0.16f   /* of the crown's mean radius: how long the limbs under it are left */
+#define PROP_SHARE 0.11f   /* of the longest limb: how long the limbs under it are left */
 #define STEEPEST_REST 0.6f /* radians */
 
 enum { ROLLS = 12 };
