@@ -25,6 +25,16 @@ test('Godot imports an oak through the plugin without a warning, and draws it in
   assertInLeaf(project.picturePath('oak'));
 });
 
+test('Godot shades a fallen tree as wood, and draws nothing green', () => {
+  const project = new Project({ plugin: true });
+  project.run(`${OAK} --target godot --set condition=fallen`);
+  project.import();
+  const shot = { name: 'fallen', size: [SIDE, SIDE], wind: 1, ...around(project, 'oak.glb', 1.2) };
+  const [finest] = project.survey({ oak: { file: 'oak.glb', shots: [shot] } }).oak.meshes;
+  assert.deepEqual(finest.materials.map(({ shader }) => shader), ['bark', 'bark', 'bark']);
+  assertBetween(share(drawnIn(project.picturePath('fallen')), isGreen), 0, 0.02, 'its share of green');
+});
+
 test('Blender imports every face of it through the add-on, and draws it in leaf', () => {
   const folder = new Folder();
   const [{ lods: [{ triangles }] }] = folder.json(OAK).outputs;
