@@ -28,6 +28,13 @@ const IVY_MS = 10;
 const LINEAR = 1.5; // the most that a symbol may cost in a long string over a short one
 const TENFOLD_OAK = ['leaves.count=20000', 'branches.level3.count=100', ...[80000, 25000, 5000].flatMap((triangles, i) =>
   [`index=${i}`, `target_triangles=${triangles}`].map((setting) => `lod.levels[${i}].${setting}`))];
+const WALLED_OAK = ['obstacle=wall', 'obstacle_position=[0,0,-2.5]'];
+const WALLED_COST = 4; // over the plain oak
+const EDITS = [['0/0', 'cut'], ['0/1', 'bend', 'toward=[1,0.2,0]'], ['0/2', 'scale', 'amount=1.2'], ['0/3', 'foliage', 'amount=1.5'],
+  ['0/4', 'break'], ['0/2/0', 'remove'], ['0/1/0', 'kill'], ['0/3/0', 'bend', 'toward=[0,1,1]'], ['0/5', 'scale', 'amount=0.8'], ['0/5/0', 'cut']];
+const DIRECTED_OAK = ['age=120', 'site.wind=0.5', 'site.crowding=0.3', ...EDITS.flatMap(([stem, action, ...rest], i) =>
+  [`stem=${stem}`, `action=${action}`, ...rest].map((setting) => `edits[${i}].${setting}`))];
+const DIRECTED_COST = 2;
 const SCRIPT = 'S=TT[-TP][+TP]P;P=T[-PL]~T[+PL]TPF;';
 const CHANCY_SCRIPT = 'S=TT[-TP][+TP]P;P=T[-PL]~T[+PL]TPF,T[-P][+P]TPL;';
 
@@ -66,6 +73,8 @@ function compressFloor(glb) {
 function measureRound() {
   const e = median(ezTree.timeGenerate(30));
   const inMemory = median(numbersFrom('time_geometry', 'oak', `${PLAIN_COUNT}`));
+  const directed = numbersFrom('time_geometry', 'oak', `${PLAIN_COUNT}`, ...DIRECTED_OAK);
+  const [wallMs, ...walled] = numbersFrom('time_geometry', 'oak', `${PLAIN_COUNT}`, ...WALLED_OAK);
   const plain = generate(PLAIN_COUNT, '--no-textures', '--threads', '1');
   const plainFloor = writeFloor(PLAIN_COUNT, plain.file);
   const cold = Array.from({ length: COLD_RUNS }, () => generate(1));
@@ -77,6 +86,9 @@ function measureRound() {
     e,
     inMemory,
     tenfold: median(numbersFrom('time_geometry', 'oak', `${FEW}`, ...TENFOLD_OAK)) / inMemory,
+    directed: median(directed) / inMemory,
+    walled: median(walled) / inMemory,
+    wallMs,
     compressFloor: compressFloor(one.file),
     plain: plain.ms,
     plainFloor,
@@ -107,6 +119,9 @@ printTable([
   plainRow(`E: ez-tree 1.1.0, warm generate(), ${ezTree.triangles} triangles`, m.e, 'ms'),
   atMost('Geometry of all levels in memory, one thread', m.inMemory, 'ms', m.e / 10, 'E/10'),
   plainRow('  ten times the twigs, leaves and triangles, over that', m.tenfold, 'x'),
+  atMost('  with age, wind, crowding and ten edits, over that', m.directed, 'x', DIRECTED_COST),
+  atMost('  around a wall of 10,000 triangles, over that', m.walled, 'x', WALLED_COST),
+  plainRow("  building that wall's BVH, once", m.wallMs, 'ms'),
   atMost(`With the file: -n ${PLAIN_COUNT} --no-textures --threads 1`, m.plain, 'ms', m.e / 5, 'E/5'),
   plainRow(`  just writing its ${m.plainKib.toFixed(0)} KiB`, m.plainFloor, 'ms'),
   atMost('One cold process, textured', m.cold, 'ms', 4 * m.e, '4 E'),

@@ -246,6 +246,13 @@ static void trees(void **state)
     sapling.asset_options.lod_preset = "mobile";
     sapling.asset_options.wind = MIDORI_WIND_PIVOT_PAINTER;
     try_plant(sapling);
+    bench walled =
+        open_bench(INPUTS "species/good-sapling.toml", midori_species_parse,
+                   OVERRIDES(SMALL_MAPS, "obstacle=cylinder", "obstacle_position=[1.1,0,0]",
+                             "keep_out=[{min=[-9,0,0.3],max=[9,9,1]}]"));
+    walled.asset_options.lod_preset = "mobile";
+    walled.asset_options.with_host = true;
+    try_plant(walled);
     try_plant(open_bench(INPUTS "species/good-rosette.toml", midori_species_parse,
                          OVERRIDES(SMALL_MAPS)));
     try_plant(

@@ -157,12 +157,15 @@ static float foot_height(const specimen *s)
 static uint32_t count_intruders(const specimen *s, uint32_t level, const solid *in)
 {
     const midori_level *l = midori_asset_level(s->asset, level);
-    const midori_submesh *bark = submesh_of(s->asset, level, MIDORI_ROLE_BARK);
     const float foot = foot_height(s);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < l->index_count / 3; i++) {
-        triangle t = triangle_of(l, i);
-        count += is_in(in, &t, bark && 3 * i < bark->index_count ? foot : -3e38f);
+    for (const midori_submesh *m = l->submeshes; m < l->submeshes + l->submesh_count; m++) {
+        midori_material_role role = midori_asset_material(s->asset, m->material)->role;
+        bool is_wood = role == MIDORI_ROLE_BARK || role == MIDORI_ROLE_DEADWOOD;
+        for (uint32_t i = m->first_index; i < m->first_index + m->index_count; i += 3) {
+            triangle t = triangle_of(l, i / 3);
+            count += is_in(in, &t, is_wood ? foot : -3e38f);
+        }
     }
     return count;
 }
@@ -381,6 +384,118 @@ static void no_triangle_of_a_recipes_own_levels_enters(void **state)
                3);
 }
 
+static void nor_of_one_that_is_pruned_directed_or_dead(void **state)
+{
+    (void)state;
+    static const char *const extras[] = {"condition=fallen",
+                                         "condition=snag",
+                                         "condition=declining",
+                                         "pruning.mode=pollard",
+                                         "site={wind = 0.9, lean = 25, lean_direction = 270}",
+                                         "limbs=[{points = [[0, 1, 0], [2, 2, -2], [6, 2.5, -5]]}, "
+                                         "{points = [[0, 1.5, 0], [-4, 2, 4]]}]"};
+    for (size_t i = 0; i < COUNT_OF(extras); i++)
+        try_plants(extras[i], SCENE_COUNT - (uint32_t)i % 3);
+}
+
+static void a_far_or_unnamed_obstacle_changes_nothing(void **state)
+{
+    (void)state;
+    midori_host *wall = load_host(ABBEY_WALL);
+    const char *far[] = {"obstacle=it", "obstacle_position=[0, 0, 40]",
+                         "keep_out=[{min = [50, 0, 0], max = [60, 30, 9]}]", NULL};
+    static const char *const presets[] = {"oak", "spruce", "willow", "palm", "shrub", "bush"};
+    for (size_t i = 0; i < COUNT_OF(presets); i++) {
+        order o = {.preset = presets[i], .seed = i};
+        uint64_t plain = hash_of(o);
+        o.host = wall;
+        EXPECT(hash_of(o) == plain, "%s takes a host that it does not name", o.preset);
+        o.overrides = far;
+        EXPECT(hash_of(o) == plain, "%s feels a far obstacle", o.preset);
+    }
+    midori_host_destroy(wall);
+}
+
+static midori_node tip_of(const midori_asset *asset, uint32_t index)
+{
+    midori_stem stem;
+    midori_node tip;
+    midori_asset_stem(asset, index, &stem);
+    midori_asset_node(asset, index, stem.node_count - 1, &tip);
+    return tip;
+}
+
+/* The thickest tip that no child carries on. */
+static float bluntest_end(const midori_asset *asset)
+{
+    static bool is_forked[1 << 16];
+    memset(is_forked, 0, sizeof is_forked);
+    float most = 0.0f;
+    for (uint32_t i = midori_asset_stem_count(asset); i-- > 0;) {
+        midori_stem stem;
+        midori_asset_stem(asset, i, &stem);
+        if (!is_forked[i] && stem.role != MIDORI_STEM_DEAD)
+            most = max_f(most, tip_of(asset, i).radius);
+        if (stem.parent == MIDORI_NO_STEM) continue;
+        midori_node end = tip_of(asset, stem.parent);
+        is_forked[stem.parent] |= end.distance - stem.attachment < 3.0f * end.radius;
+    }
+    return most;
+}
+
+static uint32_t organs_by_the_wall(const midori_asset *asset)
+{
+    uint32_t count = 0;
+    midori_organ o;
+    for (uint32_t i = 0; midori_asset_organ(asset, i, &o); i++)
+        count += o.position[0] > 1.0f && o.position[0] < 2.0f && o.position[1] < 8.0f;
+    return count;
+}
+
+static void a_crown_stays_full_reaches_the_wall_and_ends_in_points(void **state)
+{
+    (void)state;
+    static const char *const presets[] = {"oak", "maple", "spruce"};
+    for (uint32_t i = 0; i < 3 * COUNT_OF(presets); i++) {
+        order o = {.preset = presets[i / 3], .seed = i};
+        specimen plain = grow(o);
+        o.overrides = (const char *[]){WALL_BOX, NULL};
+        specimen walled = grow(o);
+        float kept = (float)walled.info->leaves / (float)plain.info->leaves;
+        EXPECT(kept > 0.85f && kept <= 1.0f, "%s, seed %u keeps %.2f of its leaves", o.preset, i,
+               kept);
+        EXPECT(bluntest_end(walled.asset) < bluntest_end(plain.asset) + 0.03f,
+               "%s, seed %u has an end %.2f m in radius", o.preset, i, bluntest_end(walled.asset));
+        /* The shaded side is thinner, but not bald. */
+        EXPECT(4 * organs_by_the_wall(walled.asset) >= organs_by_the_wall(plain.asset),
+               "%s, seed %u has %u leaves by the wall, where it had %u", o.preset, i,
+               organs_by_the_wall(walled.asset), organs_by_the_wall(plain.asset));
+        discard(&plain);
+        discard(&walled);
+    }
+}
+
+static void what_is_cut_short_or_cannot_grow_is_reported(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *overrides[3], *note;
+    } cases[] = {
+        {{WALL_BOX, "limbs=[{points = [[0, 2, 0], [6, 3, 0]]}]"}, "limbs[0] meets the obstacle"},
+        {{WALL_BOX, "edits=[{stem = '0/1', action = 'bend', toward = [1, 0, 0]}]"},
+         "an edit moves stem 0/1"},
+        {{"keep_out=[{min = [-99, 1.5, -99], max = [99, 2, 99]}]"}, "almost no room"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        specimen s = grow((order){.preset = "oak", .overrides = cases[i].overrides});
+        EXPECT(has_note(s.asset, cases[i].note), "no note says '%s'", cases[i].note);
+        expect_clear(&s, true, cases[i].note);
+        discard(&s);
+    }
+    specimen unopened = try_to_grow((order){.overrides = (const char *[]){"obstacle=a.obj", NULL}});
+    assert_string_equal(unopened.error.field, "obstacle");
+    discard(&unopened);
+}
+
 static void own_file(void **state)
 {
     (void)state;
@@ -408,6 +523,10 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_check_sees_a_plant_that_ignores_the_wall),
         SURVEY(no_triangle_of_a_preset_enters),
         SURVEY(no_triangle_of_a_recipes_own_levels_enters),
+        SURVEY(nor_of_one_that_is_pruned_directed_or_dead),
+        SURVEY(a_far_or_unnamed_obstacle_changes_nothing),
+        SURVEY(a_crown_stays_full_reaches_the_wall_and_ends_in_points),
+        SURVEY(what_is_cut_short_or_cannot_grow_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

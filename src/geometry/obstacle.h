@@ -28,6 +28,7 @@ typedef struct obstacle {
     uint32_t box_count;
     float margin; /* metres: what comes this near touches it */
     float foot;   /* wood may pass through it up to this distance, since a plant may stand on it */
+    vec3 ground;  /* the normal. Roots may pass through it up to that height over the ground */
 } obstacle;
 
 /* Each box is given by any two opposite corners. False if memory runs out. */

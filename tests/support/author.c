@@ -101,6 +101,18 @@ static bool is_wanted(author *a, const field *f)
     return chance(a, !f->optional || strncmp(f->key, "level", 5) == 0 ? 0.8f : 0.35f);
 }
 
+/* One that held the plant's foot would be refused. */
+static void say_box_beside_foot(author *a)
+{
+    float side = chance(a, 0.5f) ? 1.0f : -1.0f;
+    for (int corner = 0; corner < 2; corner++) {
+        vec3 at = v3_scale(rng_cube(&a->rng), 6.0f);
+        say(a, "%s=[%.4g,%.4g,%.4g]", corner ? ",max" : "{min", side * (fabsf(at.x) + 0.01f),
+            at.y + 3.0f, at.z);
+    }
+    say(a, "}");
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): as deep as the field table */
 static void say_value(author *a, const field *f, uint32_t variant, uint32_t position)
 {
@@ -108,6 +120,10 @@ static void say_value(author *a, const field *f, uint32_t variant, uint32_t posi
     size_t words = 0;
     switch (f->type) {
     case FIELD_TABLE:
+        if (f == &keep_out_item && a->extreme == 0.0f) {
+            say_box_beside_foot(a);
+            return;
+        }
         say(a, "{");
         for (const field *member = f->members; member->key; member++) {
             if (!is_wanted(a, member)) continue;

@@ -169,6 +169,18 @@ test('a job reports its files and progress as it goes, and can be cancelled', ()
   }
 });
 
+test('a tree grows around the obstacle that it names, and takes no other host', () => {
+  const wall = Buffer.from('v 0 0 -20\nv 0 0 20\nv 0 40 0\nf 1 2 3\n');
+  const grow = (overrides, options) => midori.preset('oak', { overrides, files: { 'wall.obj': wall } }).grow({ textures: false, ...options }).data;
+  const reach = ({ positions }) => positions.reduce((most, x, i) => (i % 3 ? most : Math.max(most, x)), -Infinity);
+  const host = midori.loadHost(wall);
+  const own = grow(['obstacle=wall.obj', 'obstacle_position=[2,0,0]'], { withHost: true });
+  assert.equal(reach(own.host), 2);
+  assert.ok(own.levels.every((level) => reach(level) < 2));
+  assert.deepEqual(grow(['obstacle=any', 'obstacle_position=[2,0,0]'], { host }).levels, own.levels);
+  assert.deepEqual(grow([], { host }).levels, grow([]).levels);
+});
+
 test('an ivy grows on the host that it names, whose mesh needs no plant', () => {
   const recipe = midori.parse('ivy', wallIvy, { files: { 'models/wall.obj': wallObj } });
   const { positions, normals, indices } = recipe.grow({ textures: false, withHost: true }).data.host;

@@ -24,6 +24,15 @@ static vec3 axis_at(const press *p, const mesh_part *part, uint32_t v)
     return wood_at(p->wood, part->stem, p->mesh->distances[v]).position;
 }
 
+/* In metres. A fallen tree's roots are measured from the ground, since they may stand high. */
+static float past_foot(const press *p, uint32_t v)
+{
+    bool is_root = p->wood->plant->stems[p->owners[v]->stem].role == MIDORI_STEM_ROOT;
+    return (is_root ? v3_dot(mesh_position(p->mesh, v), p->obstacle->ground)
+                    : p->mesh->distances[v]) -
+           p->obstacle->foot;
+}
+
 static void lay_flat(const press *p, const mesh_part *part, uint32_t v)
 {
     const obstacle *o = p->obstacle;
@@ -32,7 +41,7 @@ static void lay_flat(const press *p, const mesh_part *part, uint32_t v)
     float radius = v3_distance(*position, axis), gap = 2.0f * o->margin;
     surface_hit hit;
     if (!obstacle_ray(o, axis, out, radius + gap / GRAZING, &hit) ||
-        (p->mesh->distances[v] < o->foot && fabsf(hit.normal.y) > STEEP))
+        (past_foot(p, v) < 0.0f && fabsf(hit.normal.y) > STEEP))
         return;
     float room = hit.distance - gap / max_f(-v3_dot(hit.normal, out), GRAZING);
     if (room < radius) *position = v3_step(axis, out, max_f(room, LEAST_LEFT * radius));
@@ -47,9 +56,7 @@ static bool find_near_parts(const press *p)
         box3 bounds = BOX3_EMPTY;
         for (uint32_t v = part->first_vertex; v < end; v++)
             bounds = box3_add(bounds, mesh_position(m, v));
-        if (p->wood->plant->stems[part->stem].role == MIDORI_STEM_ROOT ||
-            !obstacle_touches_bounds(p->obstacle, bounds))
-            continue;
+        if (!obstacle_touches_bounds(p->obstacle, bounds)) continue;
         for (uint32_t v = part->first_vertex; v < end; v++) {
             p->owners[v] = part;
             lay_flat(p, part, v);
@@ -62,15 +69,17 @@ static bool find_near_parts(const press *p)
 /* Only what is past the plant's foot counts. */
 static bool touches(const press *p, const uint32_t *triangle)
 {
-    const float *distances = p->mesh->distances, foot = p->obstacle->foot;
-    vec3 kept[4];
-    int count = 0;
+    vec3 corners[3], kept[4];
+    float past[3];
     for (int i = 0; i < 3; i++) {
-        uint32_t a = triangle[i], b = triangle[(i + 1) % 3];
-        if (distances[a] > foot) kept[count++] = mesh_position(p->mesh, a);
-        if ((distances[a] > foot) != (distances[b] > foot))
-            kept[count++] = v3_lerp(mesh_position(p->mesh, a), mesh_position(p->mesh, b),
-                                    (foot - distances[a]) / (distances[b] - distances[a]));
+        corners[i] = mesh_position(p->mesh, triangle[i]);
+        past[i] = past_foot(p, triangle[i]);
+    }
+    int count = 0;
+    for (int a = 0, b = 1; a < 3; a++, b = (b + 1) % 3) {
+        if (past[a] > 0.0f) kept[count++] = corners[a];
+        if ((past[a] > 0.0f) != (past[b] > 0.0f))
+            kept[count++] = v3_lerp(corners[a], corners[b], past[a] / (past[a] - past[b]));
     }
     return (count >= 3 && obstacle_touches_triangle(p->obstacle, kept)) ||
            (count == 4 &&

@@ -16,6 +16,7 @@
 #define LEAF_WIDTH 0.05f   /* likewise: its core */
 #define LEAF_LIFT 0.3f     /* the slope at which a leaf is turned off the obstacle */
 #define LEAF_SHIFT 0.25f   /* of its length, that its foot may be moved */
+#define SPLINTER_ROOM 2.0f /* radii */
 #define CLEAR 3e38f
 
 enum { BISECTIONS = 5, TIP_LEAVES = 6 };
@@ -44,11 +45,27 @@ static bool touches(const clipper *c, const plant_node *from, plant_node to)
     return obstacle_touches_rod(c->obstacle, from->position, past, CORE * to.radius);
 }
 
+/* A root is free to pass through the ground, and must be in sight where it is out of that. */
+static float find_root_contact(const clipper *c, uint32_t stem)
+{
+    const obstacle *o = c->obstacle;
+    const plant_node *foot = plant_foot(c->plant, stem);
+    for (const plant_node *n = foot + 1; n <= plant_tip(c->plant, stem); n++) {
+        if (v3_dot(n->position, o->ground) < o->foot) continue;
+        if (obstacle_parts(o, c->collar, n->position, NULL) ||
+            (v3_dot(n[-1].position, o->ground) > o->foot && touches(c, n - 1, *n)))
+            return n[-1].distance;
+    }
+    return CLEAR;
+}
+
 /* The distance up to which a stem is clear. */
 static float find_contact(const clipper *c, uint32_t stem)
 {
     const plant *p = c->plant;
     const plant_node *n = plant_foot(p, stem), *tip = plant_tip(p, stem);
+    if (p->stems[stem].role == MIDORI_STEM_ROOT)
+        return p->stems[stem].is_soil ? CLEAR : find_root_contact(c, stem);
     plant_node from = *n;
     if (from.distance < c->obstacle->foot) {
         if (tip->distance <= c->obstacle->foot && stem == 0) return CLEAR;
@@ -101,7 +118,13 @@ static void cut_stem(const clipper *c, uint32_t index)
         stem->removed = true;
         c->ends[index].owner = parent;
     } else {
-        plant_cut(p, index, foot->distance + length, END_TIP);
+        /* Dead wood breaks instead, and leaves room for its splinters. */
+        bool is_dead = stem->has_died && contact > stem->dead_from;
+        if (is_dead)
+            length = max_f(length - SPLINTER_ROOM * plant_node_at(p, index, contact).radius,
+                           0.5f * length);
+        plant_cut(p, index, foot->distance + length, is_dead ? END_BROKEN : END_TIP);
+        if (!is_dead) stem->has_died = false;
         c->is_cut[index] = true;
     }
 }
@@ -143,7 +166,7 @@ static void taper_stem(const clipper *c, uint32_t index)
     float length = min_f(TAPER_LENGTH * tip->radius, tip->distance - max_f(foot->distance, 0.0f));
     for (plant_node *n = foot; n <= tip; n++) {
         float share = own->slimming, left = (tip->distance - n->distance) / max_f(length, 1e-9f);
-        if (c->is_cut[index] && left < 1.0f)
+        if (c->is_cut[index] && stem->end == END_TIP && left < 1.0f)
             share *= lerp(POINT_RADIUS, 1.0f, left > 0.0f ? pow_f(left, TAPER_POWER) : 0.0f);
         n->radius = max_f(share * n->radius, THINNEST_RADIUS);
     }

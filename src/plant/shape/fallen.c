@@ -3,6 +3,7 @@
  * Of several ways in which it might roll, it takes that in which it lies lowest. */
 #include "base/error.h"
 #include "base/rotation.h"
+#include "geometry/obstacle.h"
 #include "plant/shape/death.h"
 
 /* The root plate's radius is the sum of these shares of the trunk's radius and of the height. */
@@ -17,7 +18,7 @@
 #define PROP_SHARE 0.11f   /* of the longest limb: how long the limbs under it are left */
 #define STEEPEST_REST 0.6f /* radians */
 
-enum { ROLLS = 12 };
+enum { ROLLS = 12, WAYS_TO_FALL = 12 };
 
 /* From the standing tree to one that lies along +X on level ground, with its butt over the origin.
  */
@@ -37,7 +38,17 @@ static float fall_direction(const dying *d)
 {
     if (d->site->wind > 0.0f) return d->site->wind_direction;
     if (d->site->lean > 0.0f) return d->site->lean_direction;
-    return 360.0f * key_unit(key_for(d->key, DEATH_FALL));
+    float degrees = 360.0f * key_unit(key_for(d->key, DEATH_FALL));
+    /* It falls clear of an obstacle, if it can. */
+    const obstacle *o = d->plant->obstacle;
+    vec3 over = v3(0.0f, o ? o->foot + 2.0f * d->trunk_radius : 0.0f, 0.0f);
+    for (int i = 0; o && i < WAYS_TO_FALL; i++, degrees += 360.0f * GOLDEN_ANGLE / TAU) {
+        vec3 way = compass(degrees);
+        if (!obstacle_touches_rod(o, v3_step(over, way, 2.0f * d->trunk_radius),
+                                  v3_step(over, way, d->height), d->trunk_radius))
+            break;
+    }
+    return degrees;
 }
 
 /* Finds its centre, and how much crown it has to be propped on. */

@@ -7,35 +7,39 @@
 #include "base/error.h"
 
 /* Lengths are in sizes of the plant, and pulls in radians for each such size of wood. */
-#define LIMB_PULL 1.5f /* toward the light, at the foot of a wall */
+#define LIMB_PULL 1.2f /* toward the light, at the foot of a wall */
 #define TRUNK_PULL 0.8f
 #define LIMB_RETURN 2.5f
 #define TRUNK_RETURN 4.0f
 #define FARTHEST_LOOK 0.5f
 #define SHORTEST_LOOK 0.08f
 #define LEAST_ROOM 0.012f /* that wood leaves between itself and the obstacle */
-#define MOST_ROOM 0.05f
+#define MOST_ROOM 0.035f
 #define ROOM_FOR_TWIGS 0.14f /* of a limb's reach */
 #define TIP_ROOM 0.025f
 #define MARGIN 0.0003f
 #define LEAST_MARGIN 0.001f /* metres */
+#define GROUND_ROOM 0.02f
 #define LEAST_FOOT 0.01f
 
 /* Radians. */
-#define SWERVE 0.36f   /* between the cones in which a way past is sought */
-#define MOST_TURN 3.0f /* over a limb's whole reach, by looking ahead */
-#define MOST_KINK 0.6f /* at one node, on contact */
+#define SWERVE 0.36f       /* between the cones in which a way past is sought */
+#define MOST_TURN 3.0f     /* over a limb's whole reach, by looking ahead */
+#define MOST_KINK 0.6f     /* at one node, on contact */
+#define TRUNK_STRAY 0.75f  /* from the way that it first took */
+#define TIGHTEST_BEND 0.3f /* for each radius of length */
 
 /* How a way is judged, against its being wholly free. */
 #define TURN_COST 0.25f /* for each radian */
 #define UP_WORTH 0.2f
 #define LIGHT_WORTH 0.1f
 
-#define STUNTING 0.3f /* of its length, that a limb would lose in total shade */
-#define REACHING 0.2f /* and that it gains by pointing to the light, or loses by pointing away */
-#define MADE_UP 0.85f /* of the leaves that were lost */
+#define STUNTING 0.22f /* of its length, that a limb would lose in total shade */
+#define REACHING 0.15f /* and that it gains by pointing to the light, or loses by pointing away */
+#define MADE_UP 0.85f  /* of the leaves that were lost */
+#define SHORTEST_HANG 0.1f /* of a segment that reaches the ground */
 #define HANGING_SLOPE (-0.7f)
-#define LITTLE_LEFT 0.15f /* of its wood */
+#define LITTLE_LEFT 0.2f /* of its wood, or of its height */
 
 enum { CONES = 4, WAYS_IN_A_CONE = 6 };
 
@@ -110,6 +114,33 @@ static void slide(const obstacle *o, segment *s, vec3 from, float room)
         turn_toward(s, v3_unit(v3_sub(v3_step(end, near.normal, depth), s->from)), MOST_KINK);
 }
 
+/* Thick wood cannot turn sharply. */
+static void avoid(const steering *st, segment *s, vec3 from, vec3 light, float reach)
+{
+    const float radius = s->was[1].radius;
+    float room =
+        radius + clamp_f(ROOM_FOR_TWIGS * reach, LEAST_ROOM * st->size, MOST_ROOM * st->size);
+    segment free = *s;
+    look_ahead(st, &free, from, light, reach, room);
+    slide(st->obstacle, &free, from, room);
+    if (v3_distance(free.direction, s->direction) > 0.0f)
+        turn_toward(s, free.direction, TIGHTEST_BEND * s->length / radius);
+}
+
+/* Wood that was turned down must not end up in the ground. */
+static void keep_off_ground(const steering *st, segment *s, bool hangs)
+{
+    const vec3 up = st->obstacle->ground, end = v3_step(s->from, s->direction, s->length);
+    const float room = GROUND_ROOM * st->size;
+    float depth = min_f(v3_dot(s->was[1].position, up) - 0.5f * room, room) - v3_dot(end, up);
+    if (depth <= 0.0f) return;
+    if (hangs) {
+        s->length = max_f(s->length - depth, SHORTEST_HANG * s->length);
+    } else {
+        s->direction = v3_unit(v3_sub(v3_step(end, up, min_f(depth, 0.5f * s->length)), s->from));
+    }
+}
+
 static void steer(void *user, segment *s)
 {
     steering *st = user;
@@ -133,11 +164,10 @@ static void steer(void *user, segment *s)
             s->length *= 1.0f - STUNTING * view.shade + REACHING * v3_dot(s->direction, view.away);
     }
     /* What hangs has no strength to turn, and only stops short. */
-    if (hangs) return;
-    float room = s->was[1].radius +
-                 clamp_f(ROOM_FOR_TWIGS * reach, LEAST_ROOM * st->size, MOST_ROOM * st->size);
-    look_ahead(st, s, from, view.away, reach, room);
-    slide(o, s, from, room);
+    if (!hangs) avoid(st, s, from, view.away, reach);
+    if (load->is_axis && v3_dot(first_way, s->direction) < cos_f(TRUNK_STRAY))
+        s->direction = v3_turn(first_way, v3_across(s->direction, first_way), TRUNK_STRAY);
+    keep_off_ground(st, s, hangs);
 }
 
 static float wood_of(const plant *p)
@@ -162,6 +192,7 @@ static bool place_obstacle(shaping *s, float size)
     const obstacle_recipe *asked = &s->recipe->obstacle;
     obstacle *o = ARENA_ZERO(p->memory, obstacle, 1);
     if (!o) return fail_out_of_memory(p->error);
+    o->ground = ground_normal(&s->recipe->site);
     o->margin = LEAST_MARGIN + MARGIN * size;
     o->foot = max_f(plant_node_at(p, 0, 0.0f).radius, LEAST_FOOT * size) + 2.0f * o->margin;
     if (s->host) {
@@ -190,11 +221,11 @@ bool shape_obstacle(shaping *s)
     if (p->memory->failed) return fail_out_of_memory(p->error);
 
     const uint32_t organs = p->organ_count, leaves = p->leaf_count;
-    const float wood = wood_of(p);
+    const float wood = wood_of(p), height = plant_height(p);
     if (!plant_bend(p, NO_STEM, steer, &st) || !plant_match_growth(p, st.loads) ||
         !clip_plant(p, 0, TIP_ROOM * size) || !plant_sweep(p))
         return false;
-    if (wood_of(p) < LITTLE_LEFT * wood)
+    if (wood_of(p) < LITTLE_LEFT * wood || plant_height(p) < LITTLE_LEFT * height)
         shaping_note(s,
                      "the obstacle leaves the plant almost no room; its foot, at 0, 0, 0, may be "
                      "under it or too close to it");
