@@ -203,6 +203,24 @@ static void dead_wood_does_not_flutter(void **state)
     discard(&s);
 }
 
+static void dead_wood_starts_on_the_last_ring_of_living_bark(void **state)
+{
+    (void)state;
+    specimen s = grow_in((order){.preset = "oak", .seed = 2}, "healthy",
+                         "edits=[{stem='0', action='kill', at=0.15}]");
+    const midori_level *l = midori_asset_level(s.asset, 0);
+    const midori_submesh *living = submesh_named(&s, 0, "bark"),
+                         *dead = submesh_named(&s, 0, "bark_dead");
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        float gap = 3e38f;
+        for (uint32_t i = 0; i < living->vertex_count; i++)
+            gap = min_f(
+                gap, v3_distance(position_at(l, i), position_at(l, dead->first_vertex + corner)));
+        assert_true(gap < 1e-5f);
+    }
+    discard(&s);
+}
+
 static void the_smallest_limits_hold(void **state)
 {
     (void)state;
@@ -229,6 +247,7 @@ int main(void)
         SURVEY(a_stump_is_sawn_at_the_knee_under_a_low_collider),
         SURVEY(a_fallen_tree_lies_downwind_on_the_slope),
         cmocka_unit_test(dead_wood_does_not_flutter),
+        cmocka_unit_test(dead_wood_starts_on_the_last_ring_of_living_bark),
         cmocka_unit_test(the_smallest_limits_hold),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,6 +9,7 @@
 #define PATCHY_RADIUS 0.16f
 
 #define FOOT_OF_TRUNK 0.03f /* tiles up the strip */
+#define ROOT_STRETCH 0.6f
 #define THICK_STRETCH 0.85f
 #define THIN_STRETCH 0.4f /* thin wood climbs this much slower, which only lengthens its grain */
 #define SIDE_LEAD 0.45f   /* tiles by which one side of a stem is barer than the other */
@@ -19,12 +20,18 @@ static float thickness_of(const tube *t, const ring *r)
     return smoothstep(BARE_RADIUS, PATCHY_RADIUS, r->radius / t->design->tile_size);
 }
 
+/* Damp keeps its bark on. A root that was buried has the colour of the earth instead. */
+static bool is_surface_root(const plant_stem *stem)
+{
+    return stem->role == MIDORI_STEM_ROOT && stem->color.y == 0.0f;
+}
+
 /* `rim` is the ring that it is welded to, or NULL. */
 static float strip_start(const tube *t, const ring *first, const wood_rim *rim)
 {
     if (rim) return rim->strip;
     if (t->stem->parent == NO_STEM || t->stem->attachment < first->radius ||
-        (t->stem->role == MIDORI_STEM_ROOT && t->stem->color.y == 0.0f))
+        is_surface_root(t->stem))
         return FOOT_OF_TRUNK;
     float chance = key_unit(key_for(t->stem->key, STRIP_TILES));
     return lerp(STRIP_BARE, 2.0f * STRIP_PATCHY, thickness_of(t, first)) + 0.6f * chance;
@@ -69,6 +76,7 @@ static float lay_strip(const tube *t, const ring *first, const ring *end, size_t
               radius = r[1].sides ? 0.5f * (r->radius + r[1].radius) : r->radius;
         float step = v3_distance(r->position, r[1].position) * t->wraps / (TAU * radius) *
                      lerp(THIN_STRETCH, THICK_STRETCH, thick);
+        if (is_surface_root(stem)) step *= ROOT_STRETCH;
         float next = strip_step(strip, step, thick, &way);
         /* Bark runs straight, so the spiral sets in as that is shed. */
         shear += spiral * fabsf(next - strip) * saturate(strip / STRIP_PATCHY);

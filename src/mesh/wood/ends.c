@@ -22,6 +22,7 @@
 #define THICKEST_STUB 0.06f /* metres */
 #define DEEP_SHADE 0.55f    /* at the bottom of a break */
 #define FIBRE_SCATTER 0.55f
+#define HINGE_SCATTER 1.6f
 #define FIBRES_ACROSS 0.3f /* of the torn square, for each radius */
 
 enum { SLAB_CORNERS = 3 };
@@ -127,8 +128,9 @@ static void add_torn_face(const end *e, vec3 left, vec3 right, vec3 point, vec2 
     const uint32_t first = e->mesh->vertex_count;
     const vec3 across = v3_sub(right, left);
     /* Fibres scatter light, so a face that is turned from it is not as dark as a flat one. */
+    const float scatter = e->stem->end == END_CUT ? HINGE_SCATTER : FIBRE_SCATTER;
     const vec3 face = v3_unit_or(v3_cross(across, v3_sub(point, left)), e->rim->heading);
-    const vec3 normal = v3_unit_or(v3_step(face, e->rim->heading, FIBRE_SCATTER), face);
+    const vec3 normal = v3_unit_or(v3_step(face, e->rim->heading, scatter), face);
     const float width = 0.5f * FIBRES_ACROSS * min_f(v3_length(across) / e->last->radius, 1.5f);
     const float u = lerp(0.52f, 0.98f - width, place);
     add_vertex(e, left, normal, across, (vec2){u, 0.95f}, shades.x);
@@ -206,7 +208,7 @@ static void add_hinge(const end *e, vec3 center)
         rng d = rng_for(e->stem->key, i);
         float across = 1.6f * ((float)i + rng_unit(&d)) / count - 0.8f, chance = rng_unit(&d);
         vec3 foot = v3_step(center, v3_cross(heading, fall), radius * across);
-        foot = v3_step(foot, fall, radius * (HINGE_OFFSET + rng_signed(&d, 0.06f)));
+        foot = v3_step(foot, fall, radius * (HINGE_OFFSET + rng_signed(&d, 0.08f)));
         float rise =
             HINGE_HEIGHT * radius * (0.2f + square(chance) * (0.55f + 0.5f * sin_f(5.0f * across)));
         splinter s = {

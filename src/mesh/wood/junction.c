@@ -136,7 +136,16 @@ static plant_node *join_stem(plant_node *out, const plant *p, const plant *joine
         }
         out = add_curve(out, &j);
     }
-    for (const plant_node *tip = plant_tip(p, index); rest <= tip; rest++) *out++ = *rest;
+    for (const plant_node *tip = plant_tip(p, index); rest <= tip; rest++) {
+        /* Dead wood's material starts on a ring, so it needs a node near where it died. */
+        if (stem->has_died && rest > foot &&
+            stem->dead_from > out[-1].distance + 2.0f * out[-1].radius &&
+            stem->dead_from < rest->distance - rest->radius) {
+            *out = plant_node_at(p, index, stem->dead_from);
+            out++->distance = stem->dead_from;
+        }
+        *out++ = *rest;
+    }
     return out;
 }
 
@@ -145,7 +154,7 @@ bool join_stems(plant *p, arena *memory)
     plant joined = *p;
     joined.stems = ARENA_NEW(memory, plant_stem, p->stem_count);
     joined.nodes =
-        ARENA_NEW(memory, plant_node, p->node_count + CURVE_STEPS * (size_t)p->stem_count);
+        ARENA_NEW(memory, plant_node, p->node_count + (CURVE_STEPS + 1) * (size_t)p->stem_count);
     if (!joined.stems || !joined.nodes) return false;
 
     float size = 0.0f; /* from its foot to its farthest tip */

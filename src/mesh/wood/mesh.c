@@ -242,7 +242,8 @@ void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
             t->run ? 0.0f : clamp_f((next->radius - r->radius) / length, -1.5f, 1.5f);
         if (r > first || t->start == START_FREE)
             t->heading = v3_unit_or(v3_add(before, after), after);
-        if (r == first && !t->run && t->stem->parent == NO_STEM && t->heading.y > 0.7f)
+        if (r == first && !t->run && t->stem->parent == NO_STEM && t->start == START_FREE &&
+            t->heading.y > 0.7f)
             t->heading = VEC3_UP;
         if (r == next && r->sides && !t->run) slope_after = slope_before;
         if (r == first && t->start == START_TWIN) slope_after = TWIN_SLOPE;

@@ -17,7 +17,8 @@
 #define NEAR_WORTH 2.5f        /* more, at the ground */
 #define LEAFY_TWIG_WORTH 0.35f /* of its gain, because foliage hides it */
 
-#define TORN_GIRTH 1.4f /* a break's teeth are its ring's corners */
+#define ANTLER_WORTH 2.5f /* a dead branch stands out from a living crown */
+#define TORN_GIRTH 1.4f   /* a break's teeth are its ring's corners */
 /* The lumps of a root plate are not in its nodes. */
 #define SOIL_GIRTH 2.4f
 #define SOIL_WORTH 0.002f
@@ -125,6 +126,7 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *s
     /* A dead stub would then look like a thorn, so it keeps its blunt end or is dropped whole. */
     if (own->role == MIDORI_STEM_DEAD && !own->has_died) r->ring_gains[first + count - 1] = ALWAYS;
     r->stem_gains[stem] = area / 3.0f * (hidden ? LEAFY_TWIG_WORTH : 1.0f);
+    if (own->has_died && own->end == END_TIP && p->organ_count) r->stem_gains[stem] *= ANTLER_WORTH;
     r->reaches[stem] = tip->distance;
     r->area += area;
 }

@@ -163,7 +163,7 @@ static void keep_wounds(wood_level *w, uint32_t stem, ring *foot, ring *apex, en
 {
     const plant *p = w->plant;
     const plant_stem *own = &p->stems[stem];
-    const stem_end ending = apex > foot + 1 ? own->end : END_TIP;
+    const stem_end ending = apex > foot + 1 && !own->is_soil ? own->end : END_TIP;
     if (ending == END_TIP) detail = (end_detail){0};
     uint32_t as_bark = 0, living = 0, others = 0;
     const ring *end = ending == END_TIP ? apex + 1 : apex, *first_dead = NULL;

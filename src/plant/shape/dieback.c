@@ -41,6 +41,14 @@ static void find_exposures(const search *s, const dying *d, const stem_load *loa
     }
 }
 
+/* Where the segment that starts at node `n` passes the level. */
+static float crossing(const search *s, uint32_t n, float level)
+{
+    const plant_node *from = s->plant->nodes + n;
+    float t = (level - s->exposures[n]) / max_f(s->exposures[n + 1] - s->exposures[n], 1e-9f);
+    return lerp(from->distance, from[1].distance, saturate(t));
+}
+
 /* Returns the share of the organs that die at this level, or of the tips if there are no organs. */
 static float try_level(const search *s, float level)
 {
@@ -53,7 +61,7 @@ static float try_level(const search *s, float level)
             s->deaths[i] = stem->attachment;
         } else {
             while (n < last && s->exposures[n + 1] <= level) n++;
-            s->deaths[i] = n == last ? LIVES : p->nodes[n].distance;
+            s->deaths[i] = n == last ? LIVES : crossing(s, n, level);
         }
         tips += s->deaths[i] != LIVES;
     }

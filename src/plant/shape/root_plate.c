@@ -6,9 +6,10 @@
 #define TURF_HEIGHT 0.06f /* at the trunk, over the old ground */
 #define THICKNESS 0.44f
 #define EARTHY ((vec3){0.19f, 0.15f, 0.11f})
+#define CURL 0.3f
 #define WANDER 0.36f /* radians a step */
 
-enum { MAIN_ROOTS = 23, SINKER_EVERY = 4, ROOT_NODES = 9, ROOT_ORDERS = 3, FIRST_PLACE = 1000 };
+enum { MAIN_ROOTS = 21, SINKER_EVERY = 4, ROOT_NODES = 9, ROOT_ORDERS = 3, FIRST_PLACE = 1000 };
 
 /* The plate's depth (x) and radius (y), from the turf to the middle of its underside. */
 static const vec2 profile[] = {{0.0f, 0.02f},   {0.012f, 0.3f}, {0.035f, 0.52f},  {0.06f, 0.72f},
@@ -68,11 +69,12 @@ static bool add_root(const plate *pl, plant_stem stem, root r)
     rng d = rng_for(stem.key, DEATH_ROOTS);
     plant_node nodes[ROOT_NODES];
     vec3 at = plant_node_at(p, stem.parent, stem.attachment).position;
+    const vec3 curl = v3_scale(rng_cube(&d), r.hug > 0.0f ? 0.5f * CURL : CURL);
     float tip = r.radius > 0.02f * pl->radius ? rng_between(&d, 0.22f, 0.5f) : 0.25f;
     for (int i = 0; i < ROOT_NODES; i++) {
         nodes[i] = (plant_node){
             at, .radius = r.radius * lerp(tip, 1.0f, square(1.0f - (float)i / ROOT_NODES))};
-        r.direction = v3_unit(v3_step(r.direction, rng_cube(&d), WANDER));
+        r.direction = v3_unit(v3_add(v3_step(r.direction, rng_cube(&d), WANDER), curl));
         at = v3_step(at, r.direction, r.length * pl->radius / (ROOT_NODES - 1));
         float out = sqrtf(square(at.x - pl->top.x) + square(at.z - pl->top.z)) / pl->radius;
         at.y = lerp(at.y, pl->top.y - (underside_at(out) + r.sunk) * pl->radius, r.hug);
@@ -94,7 +96,7 @@ static bool add_side_roots(const plate *pl, uint32_t parent, uint32_t count)
         vec3 aside = v3_across(v3_step(rng_cube(&d), VEC3_UP, -0.45f), at.direction);
         root r = {.direction = v3_turn(at.direction, aside, rng_between(&d, 0.5f, 1.1f))};
         r.length = plant_stem_length(p, parent) / pl->radius * rng_between(&d, 0.22f, 0.55f);
-        r.radius = at.radius * rng_between(&d, 0.35f, 0.7f);
+        r.radius = at.radius * rng_between(&d, 0.45f, 0.8f);
         if (!add_root(pl, root_on(p, parent, distance, i), r)) return false;
     }
     return true;
@@ -113,8 +115,8 @@ bool add_root_plate(const dying *tree, float radius)
     for (uint32_t i = 0; i < MAIN_ROOTS; i++) {
         rng d = rng_for(key_for(tree->key, DEATH_ROOTS), i);
         root r = {.direction = compass(360.0f * ((float)i + rng_signed(&d, 0.45f)) / MAIN_ROOTS)};
-        r.length = rng_between(&d, 0.95f, 1.55f);
-        r.radius = max_f(tree->trunk_radius, 0.2f * radius) * rng_between(&d, 0.14f, 0.4f);
+        r.length = rng_between(&d, 1.0f, 1.5f);
+        r.radius = max_f(tree->trunk_radius, 0.2f * radius) * rng_between(&d, 0.18f, 0.46f);
         r.sunk = rng_between(&d, -0.04f, 0.04f);
         r.hug = 0.7f;
         if (i % SINKER_EVERY == 0) {
@@ -126,7 +128,7 @@ bool add_root_plate(const dying *tree, float radius)
     }
     for (uint32_t order = 1; order < ROOT_ORDERS; order++) {
         for (const uint32_t end = p->stem_count; first < end; first++) {
-            if (!add_side_roots(&pl, first, order == 1 ? 4 : 2)) return false;
+            if (!add_side_roots(&pl, first, order == 1 ? 3 : 1)) return false;
         }
     }
     return true;
