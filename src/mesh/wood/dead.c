@@ -10,6 +10,7 @@
 
 #define FOOT_OF_TRUNK 0.03f /* tiles up the strip */
 #define ROOT_STRETCH 0.6f
+#define MAX_DEAD_WRAPS 4.0f /* more would show the same patches side by side */
 #define THICK_STRETCH 0.85f
 #define THIN_STRETCH 0.4f /* thin wood climbs this much slower, which only lengthens its grain */
 #define SIDE_LEAD 0.45f   /* tiles by which one side of a stem is barer than the other */
@@ -98,6 +99,7 @@ void wood_mesh_dead(mesh *m, const wood_level *w, const wood_design *design, con
                                                                    : NULL;
         tube t = tube_begin(m, w, design, i);
         t.is_dead = true;
+        t.wraps = min_f(t.wraps, MAX_DEAD_WRAPS);
         if (rim) tube_weld(&t, rim);
         size_t first_vertex = m->vertex_count;
         tube_add_rings(&t, first, end, l);

@@ -201,7 +201,8 @@ static bool decline(const dying *d, const shaping_recipe *r)
 {
     plant *p = d->plant;
     bool declines = r->condition == CONDITION_DECLINING;
-    if (!die_back(d, DIEBACK_SHARE * max_f(r->dieback, declines ? DECLINING_DIEBACK : 0.0f)))
+    if (!die_back(d, DIEBACK_SHARE * max_f(r->dieback, declines ? DECLINING_DIEBACK : 0.0f),
+                  r->dieback > 0.0f))
         return false;
     if (!declines) return true;
     const stem_load *loads = plant_loads(p);

@@ -27,7 +27,7 @@ static inline rng stem_rng(const dying *d, uint32_t stem, uint64_t purpose)
 }
 
 /* Marks the top and outer crown as dead, until that bears this share of the foliage. */
-bool die_back(const dying *d, float share);
+bool die_back(const dying *d, float share, bool is_ancient);
 
 /* Throws a dead tree over, and breaks what meets the ground. */
 bool fall_over(const dying *d);

@@ -11,11 +11,15 @@
 #define LIMB_LUCK 0.07f
 #define LIMB_REACH 0.12f /* of the height: a lesser stem shares its parent's luck */
 
+#define ANTLER_PULL 5.0f /* radians upward, over a length of the plant's height */
+#define ANTLER_STRETCH 0.3f
+
 #define LIVES 3e38f
 enum { SEARCH_STEPS = 9 };
 
 typedef struct search {
     const plant *plant;
+    float height;
     float *exposures; /* for each node */
     float *deaths;    /* for each stem: the distance from which it is dead, or LIVES */
 } search;
@@ -71,10 +75,21 @@ static float try_level(const search *s, float level)
                           : (float)tips / (float)p->stem_count;
 }
 
-bool die_back(const dying *d, float share)
+/* An ancient's living crown has drawn down since its antlers grew, so they stand well over it. */
+static void raise_antler(void *user, segment *piece)
+{
+    const search *s = user;
+    if (piece->was[1].distance <= s->deaths[piece->stem]) return;
+    float dead =
+        saturate((piece->was[1].distance - s->deaths[piece->stem]) / max_f(piece->length, 1e-9f));
+    segment_pull(piece, VEC3_UP, min_f(ANTLER_PULL * dead * piece->length / s->height, 0.5f));
+    piece->length *= 1.0f + ANTLER_STRETCH * dead;
+}
+
+bool die_back(const dying *d, float share, bool is_ancient)
 {
     plant *p = d->plant;
-    search s = {p, .exposures = ARENA_NEW(p->memory, float, p->node_count)};
+    search s = {p, d->height, .exposures = ARENA_NEW(p->memory, float, p->node_count)};
     s.deaths = ARENA_NEW(p->memory, float, p->stem_count);
     const stem_load *loads = plant_loads(p);
     if (p->memory->failed) return fail_out_of_memory(p->error);
@@ -89,5 +104,5 @@ bool die_back(const dying *d, float share)
     for (uint32_t i = 0; i < p->stem_count; i++) {
         if (s.deaths[i] != LIVES) plant_mark_dead(p, i, s.deaths[i]);
     }
-    return true;
+    return !is_ancient || plant_bend(p, NO_STEM, raise_antler, &s);
 }
