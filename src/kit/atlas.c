@@ -1,182 +1,37 @@
 /* Paints a kit's cards into one image.
  *
- * Each prototype's picture (a leaf, a flower or a berry) is painted once. Each piece of a card's
- * sprig then stamps that picture into the card's cell, back to front, with its own tint, lean and
- * shadow. A second pass brings the cards of one prototype to one mean colour, and readies their
- * alpha for a cut-out. Cells do not overlap, so cards are painted in parallel. */
-#include "kit/kit.h"
-
+ * Each prototype's few pictures (of a leaf, a flower or a berry) are painted once, by
+ * pictures.c. Each piece of a card's sprig then stamps one into the card's cell, as stamps.c says.
+ * A second pass brings the cards of one prototype to one mean colour, and readies their alpha for a
+ * cut-out. Cells do not overlap, so cards are painted in parallel. */
 #include "base/jobs.h"
+#include "kit/stamps.h"
 #include "texture/atlas/cutout.h"
 #include "texture/atlas/mips.h"
-#include "texture/leaf/leaf.h"
 
 #include <stdatomic.h>
 
-#define LEAF_CUP 0.4f   /* the normal's lean at a leaf's edge */
-#define LEAF_CURL 0.3f  /* and at its tip */
-#define LEAF_FOLD 0.55f /* and toward the midrib, on either side of it */
-#define FOLD_SHADE 0.26f
-#define STANDING_SHADOW 0.13f /* of a leaf's length */
-#define PENUMBRA 0.3f
-#define SHADOWS_LOSS 0.2f /* the brightness that shadows cost a card, which is added back */
 #define BOUGH_FADING 0.2f
 #define FAINTEST_BOUGH 0.85f
-#define STALK_SHADE 0.8f
-#define STROKE_SPREAD 1.5f /* makes up for its faded edges */
-/* Needles crowd at their feet, and catch the light at their tips. */
-#define NEEDLE_FOOT_SHADE 0.5f
-#define SHADOW_LENGTH 0.09f /* of a leaf's width */
-#define MIN_SHADOW 1.2f     /* pixels; a shorter one is not worth drawing */
 
-enum { MIN_KEPT_MIP = 16, LARGEST_PICTURE = 1024, LINE_WIDTH = 8, DOT_SIDE = 16 }; /* pixels */
+enum { MIN_KEPT_MIP = 16 };         /* pixels */
 enum { SCRATCH_PER_COLUMN = 2048 }; /* bytes: enough that one block serves a card */
 
 typedef struct card_painter {
     const kit *kit;
     canvas canvas;
-    texture pictures[MAX_PROTOTYPES], marks[PIECE_DOT + 1]; /* by prototype; by piece_kind */
-    f32x4 lines[2][LINE_WIDTH];
+    picture_set pictures;
     bool matches_colors[MAX_PROTOTYPES]; /* not sketches, which are different pictures */
     vec3 mean_colors[MAX_KIT_CARDS];
     atomic_bool failed;
 } card_painter;
 
-/* A line is one row of texels, which is stretched along it. */
-typedef struct line_profile {
-    float shades[LINE_WIDTH], alphas[LINE_WIDTH];
-} line_profile;
-
-/* A round twig, lighter along its middle, with soft edges. */
-static const line_profile twig_profile = {{0.6f, 0.75f, 1.05f, 1.25f, 1.25f, 1.05f, 0.75f, 0.6f},
-                                          {0.2f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f, 0.2f}};
-
-/* A blade or a stalk, a texel or two wide. Hard edges would turn it into a string of beads, so it
- * is drawn wider, and fades out. */
-static const line_profile stroke_profile = {{0.8f, 0.8f, 0.9f, 1.15f, 1.2f, 1.05f, 0.85f, 0.8f},
-                                            {0.05f, 0.5f, 0.95f, 1.0f, 1.0f, 0.95f, 0.5f, 0.05f}};
-
-static texture paint_line(f32x4 texels[LINE_WIDTH], const line_profile *p)
-{
-    for (int x = 0; x < LINE_WIDTH; x++)
-        texels[x] = opaque_texel(v3(p->shades[x], p->shades[x], p->shades[x])) * p->alphas[x];
-    return (texture){1, {{LINE_WIDTH, 1, texels}}};
-}
-
-/* A disc, a little darker at its rim. */
-static bool paint_dot(texture *t, arena *memory)
-{
-    f32x4 *texels = ARENA_NEW(memory, f32x4, (size_t)DOT_SIDE * DOT_SIDE);
-    if (!texels) return false;
-    for (int i = 0; i < DOT_SIDE * DOT_SIDE; i++) {
-        int column = i % DOT_SIDE, row = i / DOT_SIDE;
-        float x = ((float)column + 0.5f) / DOT_SIDE - 0.5f,
-              y = ((float)row + 0.5f) / DOT_SIDE - 0.5f;
-        float out = 2.0f * sqrtf(x * x + y * y), shade = 1.05f - 0.25f * square(out);
-        texels[i] =
-            opaque_texel(v3(shade, shade, shade)) * saturate((1.0f - out) * 0.5f * DOT_SIDE + 0.5f);
-    }
-    t->mips[0] = (texture_mip){DOT_SIDE, DOT_SIDE, texels};
-    return texture_make_mips(t, memory);
-}
-
-/* Each prototype's picture is as large as its largest piece will be drawn. */
-static bool paint_picture(card_painter *p, uint32_t prototype, const kit_card *cards,
-                          uint32_t count, const midori_image *file, arena *memory)
-{
-    const organ_painter *d = &p->kit->design.prototypes[prototype].painter;
-    float width = 0.0f, height = 0.0f, side = (float)p->canvas.width;
-    for (const kit_card *card = cards; card < cards + count; card++) {
-        for (uint32_t i = 0; card->prototype == prototype && i < card->sprig.piece_count; i++) {
-            const piece *leaf = &card->sprig.pieces[i];
-            if (!piece_is_pictured(leaf)) continue;
-            width = max_f(width, leaf->width / card->sprig.aspect * card->cell.width * side);
-            height = max_f(height, leaf->length * card->cell.height * side);
-        }
-    }
-    if (height == 0.0f) return true;
-    uint32_t columns = clamp_u((uint32_t)width, 4, LARGEST_PICTURE),
-             rows = clamp_u((uint32_t)height, 4, LARGEST_PICTURE);
-    texture *t = &p->pictures[prototype];
-    if (d->from_file && file->pixels)
-        return texture_from_pixels(t, file->pixels, file->width, file->height, true,
-                                   2 * max_u(columns, rows), memory);
-    if (d->piece.drawing.kind) return drawing_paint(t, &d->piece.drawing, columns, rows, memory);
-    if (d->piece.is_bloom)
-        return bloom_paint(t, d->piece.bloom, d->colors.base, d->colors.tip, columns, rows, memory);
-    return leaf_paint(t, leaf_form_of(d->piece.shape), d->piece.shape, d->colors.base, columns,
-                      rows, memory);
-}
-
-/* A leaf is folded along its midrib, with one half in the light, and stands off those behind it.
- * Most of a crown is lit by the sky alone, where normals show little, so the fold and the shadow
- * are painted into the colours too.
- */
-static void add_relief(stamp *s, const piece *leaf, float pixels)
-{
-    float lit = (leaf->roll < 0.0f ? -0.5f : 0.5f) + 0.5f * leaf->roll;
-    s->fold = leaf->relief * (f32x4){FOLD_SHADE * lit, 0.0f, -LEAF_FOLD * leaf->direction.y,
-                                     LEAF_FOLD * leaf->direction.x};
-    s->shadow = max_f(STANDING_SHADOW * leaf->relief * leaf->length * pixels, MIN_SHADOW);
-    s->penumbra = PENUMBRA * leaf->relief;
-    float gain = 1.0f + SHADOWS_LOSS * leaf->relief;
-    for (int i = 0; i < 4; i++) s->tints[i] *= opaque_texel(v3(gain, gain, gain));
-}
-
-static stamp stamp_for(const card_painter *p, const kit_card *card, const piece *leaf)
-{
-    const organ_painter *d = kit_painter_of(p->kit, card);
-    static const vec2 unit[4] = {{0.0f, 1.0f}, {1.0f, 1.0f}, {1.0f, 0.0f}, {0.0f, 0.0f}};
-    bool as_painted = d->piece.is_bloom || d->from_file, alone = card->sprig.piece_count == 1;
-    vec3 toward_tip = color_ratio(d->colors.tip, d->colors.base);
-    float side = (float)p->canvas.width;
-
-    bool is_twig = leaf->kind == PIECE_TWIG;
-    stamp s = {.picture =
-                   piece_is_pictured(leaf) ? &p->pictures[card->prototype] : &p->marks[leaf->kind]};
-    vec2 corners[4];
-    piece_corners(leaf, leaf->width * (leaf->kind == PIECE_STROKE ? STROKE_SPREAD : 1.0f), corners);
-    for (int i = 0; i < 4; i++) {
-        vec2 uv = kit_card_uv(card, corners[i].x, corners[i].y);
-        s.corners[i] = (vec2){uv.x * side, uv.y * side};
-        float across = (2.0f * unit[i].x - 1.0f) * LEAF_CUP,
-              along = (1.0f - 2.0f * unit[i].y) * LEAF_CURL;
-        s.coords[i] =
-            (f32x4){unit[i].x, unit[i].y,
-                    leaf->tilt.x + across * leaf->direction.y + along * leaf->direction.x,
-                    leaf->tilt.y - across * leaf->direction.x + along * leaf->direction.y};
-        vec3 tint = is_twig ? d->colors.twig : leaf->tint;
-        if (leaf->kind >= PIECE_SKETCHED_LEAF) {
-            tint = i < 2 ? leaf->tint : leaf->tip_tint;
-        } else if (!is_twig && !as_painted) {
-            tint = v3_mul(tint, v3_lerp(v3(1.0f, 1.0f, 1.0f), toward_tip, saturate(corners[i].y)));
-            float foot = leaf->width < 0.15f * leaf->length ? NEEDLE_FOOT_SHADE : STALK_SHADE;
-            if (!alone) tint = v3_scale(tint, i < 2 ? foot : 2.0f - foot);
-        }
-        s.tints[i] = opaque_texel(tint);
-    }
-    if (is_twig || as_painted) return s;
-    float shadow = SHADOW_LENGTH * leaf->width * card->cell.height * side;
-    if ((leaf->layer > 0 || leaf->kind == PIECE_SKETCHED_LEAF) && shadow >= MIN_SHADOW)
-        s.shadow = shadow;
-    if (leaf->relief > 0.0f) add_relief(&s, leaf, card->cell.height * side);
-    return s;
-}
-
 static bool paint_card(const card_painter *p, const kit_card *card, pixel_rect cell, arena *scratch)
 {
-    const sprig *s = &card->sprig;
-    stamp *stamps = ARENA_NEW(scratch, stamp, s->piece_count);
-    if (!stamps) return false;
     uint32_t count = 0;
-    /* In each layer, twigs lie under leaves. A midrib has a layer of its own, on top. */
-    for (int pass = 0; pass <= 2 * SPRIG_LAYERS; pass++) {
-        for (const piece *leaf = s->pieces; leaf < s->pieces + s->piece_count; leaf++) {
-            if (2 * leaf->layer + (leaf->kind != PIECE_TWIG) == pass)
-                stamps[count++] = stamp_for(p, card, leaf);
-        }
-    }
-    return canvas_paint(&p->canvas, cell, stamps, count, scratch);
+    const stamp *stamps =
+        stamps_of_card(&count, &p->pictures, p->kit, card, p->canvas.width, scratch);
+    return stamps && canvas_paint(&p->canvas, cell, stamps, count, scratch);
 }
 
 static bool finish_card(const card_painter *p, const kit_card *card, pixel_rect cell,
@@ -235,15 +90,13 @@ static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards
                                    const midori_image *file, uint32_t threads, arena *scratch)
 {
     card_painter *p = ARENA_ZERO(scratch, card_painter, 1);
-    if (!p || !c.maps[MAP_COLOR] || !paint_dot(&p->marks[PIECE_DOT], scratch)) return NULL;
-    p->marks[PIECE_TWIG] = paint_line(p->lines[0], &twig_profile);
-    p->marks[PIECE_STROKE] = paint_line(p->lines[1], &stroke_profile);
+    if (!p || !c.maps[MAP_COLOR] ||
+        !pictures_paint(&p->pictures, k, cards, count, file, c.width, scratch))
+        return NULL;
     p->kit = k;
     p->canvas = c;
-    for (uint32_t i = 0; i < MAX_PROTOTYPES; i++) {
+    for (uint32_t i = 0; i < MAX_PROTOTYPES; i++)
         p->matches_colors[i] = k->design.prototypes[i].painter.layout != LAYOUT_SKETCH;
-        if (!paint_picture(p, i, cards, count, file, scratch)) return NULL;
-    }
     canvas_clear(&c, kit_painter_of(k, cards)->colors.base, threads);
     return p;
 }

@@ -81,6 +81,13 @@ static inline uint32_t kit_organ_card(const kit *k, const plant_organ *o, uint32
                : card_level_pick(own, variety);
 }
 
+/* Pixels across and along, for each of the card's lengths, in an atlas of this side. */
+static inline vec2 kit_card_pixels(const kit_card *card, uint32_t side)
+{
+    return (vec2){card->cell.width * (float)side / card->sprig.aspect,
+                  card->cell.height * (float)side};
+}
+
 /* Where a point of the card is in the atlas. */
 static inline vec2 kit_card_uv(const kit_card *card, float x, float y)
 {

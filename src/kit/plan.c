@@ -14,10 +14,11 @@
 
 /* Sides of cells, against the usual. */
 #define ARTISTS_CELL 1.7f /* an artist's image has more detail than a painted one */
-#define NEAR_CELL 1.25f   /* a sprig is seen from closer than any bough */
+#define NEAR_CELL 1.32f   /* a sprig is seen from closer than any bough */
 #define MAJOR_CELL 0.7f   /* above this, a prototype gets more levels, and pairs of cards */
 #define POLYGON_CELL 0.66f
-#define SMALLEST_CELL 0.49f
+#define SMALLEST_CELL 0.4f
+#define SPREAD 1.45f /* by which a cell's side may grow, into room that the packing left */
 
 #define STRAPS_IN_A_TUFT 8.0f
 #define WIDEST_TUFT 0.6f     /* width over length */
@@ -109,6 +110,8 @@ static card_level *add_level(kit *k, uint32_t prototype, float scale, uint32_t c
 static bool add_boughs(kit *k, uint32_t prototype, float side, arena *memory)
 {
     const organ_prototype *p = &k->design.prototypes[prototype];
+    /* The larger a bough, the farther away it is seen. */
+    static const float cells[MAX_CARD_LEVELS - 1] = {1.0f, 0.68f, 0.62f, 0.62f};
     bool major = side > MAJOR_CELL;
     float cards = (float)p->thinning.count * (p->geometry.form == FORM_CROSS ? 2.0f : 1.0f);
     /* One leaf fills its card better than a bough does, so the first bough is a larger step. */
@@ -122,7 +125,8 @@ static bool add_boughs(kit *k, uint32_t prototype, float side, arena *memory)
 
     for (uint32_t i = 0; i <= steps; i++) {
         float scale = least * pow_f(most / least, (float)i / (float)max_u(steps, 1));
-        card_level *level = add_level(k, prototype, scale, major && i < 2 ? 2 : 1, side, memory);
+        card_level *level =
+            add_level(k, prototype, scale, major && i < 2 ? 2 : 1, cells[i] * side, memory);
         if (!level) return false;
         const kit_card *own = &k->cards[level->first_card],
                        *before = &k->cards[level[-1].first_card];
@@ -226,6 +230,7 @@ bool kit_plan(kit *k, arena *memory)
     uv_rect cells[MAX_KIT_CARDS];
     for (uint32_t i = 0; i < k->card_count; i++) cells[i] = k->cards[i].cell;
     pack_rects(cells, k->card_count);
+    pack_spread(cells, k->card_count, SPREAD);
     for (uint32_t i = 0; i < k->card_count; i++) k->cards[i].cell = cells[i];
     return true;
 }

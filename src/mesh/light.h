@@ -3,6 +3,8 @@
 
 #include "kit/kit.h"
 
+#define SKY_THROUGH_LEAVES 0.75f
+
 enum { LIGHT_CELLS = 14 };
 
 typedef struct clump {
@@ -30,6 +32,13 @@ float light_shade_at(const light *l, vec3 position);
 /* The same, and darker toward the underside of the clump, which the grid is too coarse to see. */
 float light_shade_in_clump(const light *l, const clump *c, vec3 position);
 
+/* That shade as a colour. What light reaches it has come through other leaves, and is warm. */
+static inline vec3 light_through_leaves(float shade)
+{
+    float lost = 1.0f - shade;
+    return v3(1.0f - 0.62f * lost, 1.0f - 0.7f * lost, 1.0f - 0.8f * lost);
+}
+
 /* A normal that varies linearly over one card: at `center`, plus `slope` for each metre from it.
  * Not of unit length. */
 typedef struct normal_field {
@@ -51,6 +60,8 @@ static inline normal_field light_normals_near(const light *l, const clump *c, ve
         f.slope = v3_add(f.slope, v3(weight, weight, weight));
     }
     f.normal.y += l->canopy->up_bias;
+    /* Leaves let the sky's light through, so those under a crown are not lit as its ground is. */
+    f.normal.y -= SKY_THROUGH_LEAVES * min_f(f.normal.y - 0.2f, 0.0f);
     return f;
 }
 

@@ -8,7 +8,6 @@
 #define LARGEST_BLOOM 0.36f /* one flower or fruit, over the width of its bunch */
 #define SHORTEST_STRAP 0.4f /* metres */
 #define WIDEST_STRAP 0.12f  /* over its length */
-#define SHORTEST_TWIG 0.07f /* of a bare card */
 #define CHAR_GREYING 4.0f   /* bark weathers grey well before it blackens */
 #define UPRIGHT_PULL (-0.3f)
 #define HANGING_DRAPE 0.8f /* canopy.drape, where the recipe leaves it out */
@@ -116,7 +115,7 @@ static organ_prototype twig_design(const species *s)
     organ_geometry g = {leaf.geometry.form, .length = leaf.geometry.length};
     if (g.form == FORM_POLYGON || g.form == FORM_BLADE) g.form = FORM_CARD;
     organ_painter p = {LAYOUT_TWIGS, .aspect = leaf.painter.layout == LAYOUT_HANGING ? 0.4f : 0.0f,
-                       .piece.length = SHORTEST_TWIG};
+                       .trailing = leaf.painter.trailing};
     p.colors.base = p.colors.tip = p.colors.twig = leaf.painter.colors.twig;
     p.colors.twigs_follow_bark = leaf.painter.colors.twigs_follow_bark;
     return (organ_prototype){"twig", .geometry = g, .painter = p,

@@ -14,7 +14,7 @@
 #define NARROW_LEAF 0.25f
 #define BLADE_OVERLAP 0.87f /* blades overlap, so survivors need not make up all of the area */
 /* Light that has passed through petals is warm, which offsets the blue of the sky. */
-#define PETAL_SHADE v3(1.0f, 0.66f, 0.56f)
+#define PETAL_SHADE v3(1.0f, 0.8f, 0.7f)
 
 /* The ways to draw each kind of card, cheapest first. */
 // clang-format off
@@ -369,7 +369,7 @@ void foliage_shade(foliage *f, const plant *p, const kit *k, const light *l)
             float shade = light_shade_in_clump(l, own, card_center(c, k));
             c->color = d->painter.piece.is_bloom
                            ? v3_lerp(v3(1.0f, 1.0f, 1.0f), PETAL_SHADE, 1.0f - shade)
-                           : v3_scale(own->tint, shade);
+                           : v3_mul(own->tint, light_through_leaves(shade));
             if (d->geometry.form == FORM_TRACED) {
                 c->color = v3_scale(
                     color_over(card_outline(list, c)->color, d->painter.colors.base), shade);

@@ -3,7 +3,7 @@
 #include "mesh/foliage/foliage.h"
 #include "texture/leaf/leaf.h"
 
-#define ROOT_SHADE 0.72f /* a card darkens toward the wood */
+#define ROOT_SHADE 0.78f /* a card darkens toward the wood */
 #define CARD_TWIST 0.8f  /* for each radian of arch, so that no card is ever wholly edge-on */
 #define KEEL_ANGLE 1.1f  /* radians at keel = 1 */
 #define DOME_KEEL (-0.36f)

@@ -8,7 +8,6 @@
 #include "base/jobs.h"
 
 #define SHADOW_STRENGTH 0.5f
-#define CREASE 14.0f /* the sharpness of a fold */
 #define COLOR_LANES ((f32x4){1.0f, 1.0f, 1.0f, 0.0f})
 #define GRAINY_AREA 0.05f
 #define FAINTEST_ALPHA (1.0f / 255.0f)
@@ -91,6 +90,11 @@ ALWAYS_INLINE void draw_triangle(const band *b, const stamp *s, int first, bool 
     if (s->grainy) uv_area *= GRAINY_AREA;
     const texture_mip *mip =
         texture_mip_for(s->picture, as_shadow ? uv_area * square(s->shadow) : uv_area);
+    const texture_mip *relief =
+        s->relief && b->coords && !as_shadow ? texture_mip_for(s->relief, uv_area) : NULL;
+    const f32x4 relief_x = {0.0f, 0.0f, s->relief_x.x, s->relief_x.y},
+                relief_y = {0.0f, 0.0f, s->relief_y.x, s->relief_y.y};
+    const float fullest = min_f(s->width, 1.0f);
 
     for (raster_span span; raster_next(&triangle, &span);) {
         ptrdiff_t row = (ptrdiff_t)(span.y - b->rect.y0) * (b->rect.x1 - b->rect.x0) - b->rect.x0;
@@ -100,14 +104,22 @@ ALWAYS_INLINE void draw_triangle(const band *b, const stamp *s, int first, bool 
             f32x4 *under = &b->colors[row + x];
             if (as_shadow && (*under)[3] == 0.0f) continue;
             f32x4 texel = texture_sample(mip, at[0], at[1]);
+            if (texel[3] == 0.0f) continue;
+            if (!as_shadow && fullest > 0.0f)
+                texel *= clamp_f((0.5f - fabsf(at[0] - 0.5f)) * s->width + 0.5f, 0.0f, fullest);
             float alpha = texel[3];
             if (as_shadow) {
                 *under -= *under * COLOR_LANES * (SHADOW_STRENGTH * alpha);
                 continue;
             }
-            f32x4 fold = s->fold * clamp_f(CREASE * (at[0] - 0.5f), -1.0f, 1.0f);
-            *under = *under * (1.0f - alpha) + texel * tint * (1.0f + COLOR_LANES * fold[0]);
-            if (b->coords) b->coords[row + x] = f4_lerp(b->coords[row + x], at + fold, alpha);
+            *under = *under * (1.0f - alpha) + texel * tint;
+            if (!b->coords) continue;
+            f32x4 lean = at;
+            if (relief) {
+                f32x4 slope = texture_sample(relief, at[0], at[1]);
+                lean += relief_x * slope[0] + relief_y * slope[1];
+            }
+            b->coords[row + x] = f4_lerp(b->coords[row + x], lean, alpha);
         }
     }
 }
@@ -123,7 +135,8 @@ WIDE_KERNEL static void draw_stamps(const band *b, const stamp *stamps, uint32_t
             continue;
         for (int first = 1; first <= 2 && s->shadow > 0.0f; first++)
             draw_triangle(b, s, first, true);
-        for (int first = 1; first <= 2; first++) draw_triangle(b, s, first, false);
+        for (int first = 1; first <= 2 && !s->shadow_only; first++)
+            draw_triangle(b, s, first, false);
     }
 }
 

@@ -14,9 +14,13 @@ typedef struct stamp {
     bool grainy;    /* it samples a finer mip, so that tiny leaves show as grain */
     float shadow;   /* pixels by which it shades what lies under it; 0 for none */
     float penumbra; /* the share of its size by which that shadow spreads */
-    /* Added to the right of u = 0.5, and taken away to the left: to its brightness in the first
-     * lane, and to the normal in the last two. */
-    f32x4 fold;
+    bool shadow_only;
+    /* Pixels from u = 0 to u = 1. If it is not 0, those two edges are anti-aliased, for which the
+     * corners must lie half a pixel beyond them. */
+    float width;
+    /* NULL, or a picture whose first two lanes lean the normal: by relief_x and relief_y each. */
+    const texture *relief;
+    vec2 relief_x, relief_y;
 } stamp;
 
 /* The pixels of each map, or NULL. Each is smaller than the canvas by its atlas_divisor. */

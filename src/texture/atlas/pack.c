@@ -1,6 +1,8 @@
-/* Shelf packing. Rectangles are sorted by height, and each goes on the first shelf with room. A
- * binary search finds the largest scale at which all of them fit. */
+/* Skyline packing. Rectangles are sorted by height, and each drops into the lowest place that is
+ * wide enough. A binary search finds the largest scale at which all of them fit. */
 #include "texture/atlas/pack.h"
+
+#include "geometry/raster.h"
 
 #include <assert.h>
 #include <stdbool.h>
@@ -12,32 +14,38 @@ static int32_t steps(float size, float scale)
     return max_i((int32_t)min_f(size * scale, 2.0f * GRID), MIN_SIDE) + MARGINS;
 }
 
-/* Tallest first, each on the first shelf with room. Writes to `placed` if it is given. */
-static bool shelve(const uv_rect *rects, const uint8_t *order, uint32_t count, float scale,
-                   uv_rect *placed)
+/* `box` is in steps of the grid, and includes the margins. */
+static uv_rect rect_in(pixel_rect box)
 {
-    struct {
-        int32_t x, y;
-    } shelves[MAX_PACKED];
-    uint32_t shelf_count = 0;
-    int32_t top = 0;
+    return (uv_rect){(float)(box.x0 + 1) / GRID, (float)(box.y0 + 1) / GRID,
+                     (float)(box.x1 - box.x0 - MARGINS) / GRID,
+                     (float)(box.y1 - box.y0 - MARGINS) / GRID};
+}
+
+/* The lowest place for a box of this size, which is past the grid's end if there is none. */
+static pixel_rect lowest_place(const int32_t skyline[GRID], int32_t width, int32_t height)
+{
+    pixel_rect best = {0, GRID, width, GRID + height};
+    for (int32_t x = 0; x + width <= GRID; x++) {
+        if (x && skyline[x] == skyline[x - 1]) continue;
+        int32_t y = 0;
+        for (int32_t i = x; i < x + width && y < best.y0; i++) y = max_i(y, skyline[i]);
+        if (y < best.y0) best = (pixel_rect){x, y, x + width, y + height};
+    }
+    return best;
+}
+
+/* Whether all fit at this scale. Writes to `placed` if it is given. */
+static bool drop_in(const uv_rect *rects, const uint8_t *order, uint32_t count, float scale,
+                    uv_rect *placed)
+{
+    int32_t skyline[GRID] = {0};
     for (uint32_t i = 0; i < count; i++) {
-        int32_t width = steps(rects[order[i]].width, scale),
-                height = steps(rects[order[i]].height, scale);
-        uint32_t s = 0;
-        while (s < shelf_count && shelves[s].x + width > GRID) s++;
-        if (s == shelf_count) {
-            shelves[shelf_count].x = 0;
-            shelves[shelf_count++].y = top;
-            top += height;
-        }
-        if (top > GRID || width > GRID) return false;
-        if (placed) {
-            placed[order[i]] =
-                (uv_rect){(float)(shelves[s].x + 1) / GRID, (float)(shelves[s].y + 1) / GRID,
-                          (float)(width - MARGINS) / GRID, (float)(height - MARGINS) / GRID};
-        }
-        shelves[s].x += width;
+        const uv_rect *own = &rects[order[i]];
+        pixel_rect box = lowest_place(skyline, steps(own->width, scale), steps(own->height, scale));
+        if (box.y1 > GRID) return false;
+        for (int32_t x = box.x0; x < box.x1; x++) skyline[x] = box.y1;
+        if (placed) placed[order[i]] = rect_in(box);
     }
     return true;
 }
@@ -56,7 +64,48 @@ void pack_rects(uv_rect *rects, uint32_t count)
     float fits = 0.0f, too_large = GRID / sqrtf(area);
     for (int i = 0; i < SEARCH_STEPS; i++) {
         float scale = 0.5f * (fits + too_large);
-        *(shelve(rects, order, count, scale, NULL) ? &fits : &too_large) = scale;
+        *(drop_in(rects, order, count, scale, NULL) ? &fits : &too_large) = scale;
     }
-    shelve(rects, order, count, fits, rects);
+    drop_in(rects, order, count, fits, rects);
+}
+
+static bool is_free(const pixel_rect *boxes, uint32_t count, uint32_t own, pixel_rect box)
+{
+    if (box.x0 < 0 || box.y0 < 0 || box.x1 > GRID || box.y1 > GRID) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const pixel_rect *other = &boxes[i];
+        if (i != own && box.x0 < other->x1 && other->x0 < box.x1 && box.y0 < other->y1 &&
+            other->y0 < box.y1)
+            return false;
+    }
+    return true;
+}
+
+void pack_spread(uv_rect *rects, uint32_t count, float most)
+{
+    static const pixel_rect ways[] = {{0, 0, 1, 0}, {0, 0, 0, 1}, {-1, 0, 0, 0}, {0, -1, 0, 0}};
+    assert(count <= MAX_PACKED);
+    pixel_rect boxes[MAX_PACKED];
+    for (uint32_t i = 0; i < count; i++) {
+        uv_rect r = rects[i];
+        boxes[i] =
+            (pixel_rect){round_i(r.u * GRID) - 1, round_i(r.v * GRID) - 1,
+                         round_i((r.u + r.width) * GRID) + 1, round_i((r.v + r.height) * GRID) + 1};
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uv_rect grown = rects[i];
+        for (const pixel_rect *way = ways; way < ways + sizeof ways / sizeof *ways; way++) {
+            for (;;) {
+                pixel_rect next = {boxes[i].x0 + way->x0, boxes[i].y0 + way->y0,
+                                   boxes[i].x1 + way->x1, boxes[i].y1 + way->y1};
+                uv_rect r = rect_in(next);
+                if (r.width > most * rects[i].width || r.height > most * rects[i].height ||
+                    !is_free(boxes, count, i, next))
+                    break;
+                boxes[i] = next;
+                grown = r;
+            }
+        }
+        rects[i] = grown;
+    }
 }

@@ -4,8 +4,7 @@
 
 #include "base/color.h"
 #include "base/random.h"
-
-enum { PETALS = 5, STAMENS = 17 };
+#include "texture/leaf/blossom.h"
 
 /* One point of a picture. `inside` is the distance to the outline, in shares of the square. */
 typedef struct bloom_point {
@@ -17,6 +16,7 @@ typedef struct bloom_brush {
     bloom_picture picture;
     vec3 color, tip_color;
     float pixel; /* in shares of the square */
+    blossom flower;
 } bloom_brush;
 
 float bloom_profile(bloom_picture picture, float t)
@@ -34,39 +34,6 @@ float bloom_profile(bloom_picture picture, float t)
 static float soft_edge(const bloom_brush *brush, float inside)
 {
     return saturate(0.5f + inside / brush->pixel);
-}
-
-/* Pale filaments, each ending in a yellow anther. */
-static vec3 add_stamens(const bloom_brush *brush, vec3 color, float radius, float turns)
-{
-    const vec3 filament = {0.85f, 0.74f, 0.68f}, anther = {0.8f, 0.5f, 0.08f};
-    int32_t which = floor_i(turns * STAMENS) % STAMENS;
-    float length = 0.11f + 0.09f * key_unit(key_for(0, (uint64_t)which));
-    float aside = (fract(turns * STAMENS) - 0.5f) * radius * (TAU / STAMENS);
-    float on_filament = min_f(0.004f - fabsf(aside), min_f(length - radius, radius - 0.04f));
-    color = v3_lerp(color, filament, 0.6f * soft_edge(brush, on_filament));
-    float on_anther = 0.015f - sqrtf(square(aside) + square(radius - length));
-    return v3_lerp(color, anther, soft_edge(brush, on_anther));
-}
-
-static bloom_point blossom(const bloom_brush *brush, float x, float y)
-{
-    float radius = sqrtf(x * x + y * y), turns = atan2_f(x, y) / TAU + 1.0f;
-    float angle = (fract(turns * PETALS + 0.5f) - 0.5f) * (TAU / PETALS);
-    float along = radius * cos_f(angle), across = radius * sin_f(angle);
-    /* An ellipse, with a cherry's notch at its end. */
-    float petal =
-        0.19f * (1.0f - sqrtf(square((along - 0.275f) / 0.225f) + square(across / 0.18f)));
-    float notch = 0.6f * (0.455f - along) + 0.8f * fabsf(across);
-
-    vec3 color = v3_lerp(brush->color, brush->tip_color, smoothstep(0.05f, 0.42f, radius));
-    float streaks = 0.035f * sin_f(angle * 42.0f) * smoothstep(0.5f, 0.15f, radius);
-    float overlap = 0.16f * smoothstep(0.42f, 0.63f, fabsf(angle));
-    color = v3_scale(color, 0.965f + streaks - overlap);
-    vec3 throat = v3_scale(v3_mul(brush->color, brush->color), 0.6f);
-    color = v3_lerp(color, throat, smoothstep(0.15f, 0.03f, radius));
-    color = add_stamens(brush, color, radius, turns);
-    return (bloom_point){color, max_f(min_f(petal, notch), 0.12f - radius)};
 }
 
 static bloom_point berry(const bloom_brush *brush, float x, float y)
@@ -101,14 +68,15 @@ static bloom_point cone(const bloom_brush *brush, float x, float t)
 
 static f32x4 bloom_texel(const bloom_brush *brush, float u, float v)
 {
-    bloom_point point = brush->picture == BLOOM_BLOSSOM ? blossom(brush, u - 0.5f, 0.5f - v)
-                        : brush->picture == BLOOM_BERRY ? berry(brush, u - 0.5f, 0.5f - v)
-                                                        : cone(brush, u - 0.5f, 1.0f - v);
+    if (brush->picture == BLOOM_BLOSSOM)
+        return blossom_at(&brush->flower, (vec2){u - 0.5f, 0.5f - v}, brush->pixel);
+    bloom_point point = brush->picture == BLOOM_BERRY ? berry(brush, u - 0.5f, 0.5f - v)
+                                                      : cone(brush, u - 0.5f, 1.0f - v);
     return f4_min(opaque_texel(point.color), f4_splat(1.0f)) * soft_edge(brush, point.inside);
 }
 
-bool bloom_paint(texture *out, bloom_picture picture, vec3 color, vec3 tip_color, uint32_t width,
-                 uint32_t height, arena *memory)
+bool bloom_paint(texture *out, bloom_picture picture, picture_variant variant, vec3 color,
+                 vec3 tip_color, uint32_t width, uint32_t height, arena *memory)
 {
     f32x4 *texels = ARENA_ZERO(memory, f32x4, (size_t)width * height);
     if (!texels) return false;
@@ -117,7 +85,8 @@ bool bloom_paint(texture *out, bloom_picture picture, vec3 color, vec3 tip_color
     const uint32_t least_samples = 64;
     uint32_t across = (least_samples + width - 1) / width;
     uint32_t down = (least_samples + height - 1) / height;
-    bloom_brush brush = {picture, color, tip_color, 1.0f / (float)(width * across)};
+    bloom_brush brush = {picture, color, tip_color, 1.0f / (float)(width * across),
+                         blossom_make(variant, color, tip_color)};
     for (uint32_t y = 0; y < height * down; y++) {
         f32x4 *row = texels + (size_t)(y / down) * width;
         float v = ((float)y + 0.5f) / (float)(height * down);

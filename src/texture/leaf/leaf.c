@@ -1,26 +1,33 @@
 /* Paints one leaf in three passes over one image. The margin's edges add their signed areas, whose
- * sums along a row are exact coverage. Veins are stroked into two other channels. The last pass
- * turns coverage and veins into a mottled colour, which is then scaled to the mean that was asked
- * for. */
+ * sums along a row are exact coverage. Veins and the rim are stroked into the other channels.
+ * blade.c then turns those into colour and relief. */
 #include "texture/leaf/leaf.h"
 
-#include "base/color.h"
+#include "texture/leaf/blade.h"
 
-/* Until they are coloured, the texels' lanes hold these. */
-enum { LANE_VEIN, LANE_GROOVE, LANE_COVERAGE = 3 };
+enum { VEIN_PIECES = 5, MIDRIB_PIECES = 10 };
 
-enum { VEIN_PIECES = 5, MIDRIB_PIECES = 10, MOTTLE_SIDE = 16 };
+/* In hundredths of the leaf's length. */
+#define GROOVE_WIDTH 5.0f /* the blade sinks toward a vein from this far */
+#define RIM_WIDTH 3.0f
+#define LOBE_SHIFT 3.5f /* of an askew leaf's two halves, against each other */
 
-#define GROOVE_WIDTH 2.6f /* hundredths of the length: the blade is darker this near a vein */
+#define LOPSIDED 0.2f /* the share of its width that an askew leaf may lose on one side */
 
 typedef struct leaf_canvas {
     texture_mip image;
     leaf_margin margin;
     vec2 pixel; /* its size, in hundredths of the leaf's length */
+    float skew; /* -1..1; 0 for a leaf whose halves match */
 } leaf_canvas;
 
 static vec2 to_pixels(const leaf_canvas *c, vec2 point)
 {
+    if (c->skew != 0.0f) {
+        float out = point.x / c->margin.half_width, up = point.y / 100.0f;
+        point.x *= 1.0f - LOPSIDED * saturate(0.3f + sin_f(c->skew * (5.0f * up + 2.0f * out)));
+        point.y += LOBE_SHIFT * c->skew * clamp_f(3.0f * out, -1.0f, 1.0f) * sin_f(PI * up);
+    }
     vec2 unit = leaf_to_picture(&c->margin, point);
     return (vec2){unit.x * (float)c->image.width, unit.y * (float)c->image.height};
 }
@@ -61,13 +68,18 @@ static void cover_blade(const leaf_canvas *c)
     }
 }
 
+/* A length of vein; or, with radii of 0, of the rim. */
 static void stroke(const leaf_canvas *c, vec2 from, vec2 to, float from_radius, float to_radius)
 {
     vec2 a = to_pixels(c, from), b = to_pixels(c, to);
     vec2 along = {(b.x - a.x) * c->pixel.x, (b.y - a.y) * c->pixel.y};
     float inverse = 1.0f / max_f(square(along.x) + square(along.y), 1e-9f);
     float blur = 0.5f * (c->pixel.x + c->pixel.y), sharpness = 1.0f / blur;
-    float reach = max_f(GROOVE_WIDTH, from_radius + blur);
+    bool is_rim = from_radius == 0.0f;
+    float reach = is_rim ? RIM_WIDTH : max_f(GROOVE_WIDTH, from_radius + blur);
+    /* A fine vein draws the blade in less than the midrib does. */
+    float depth = min_f(0.6f + 0.6f * from_radius, 1.0f);
+    const f32x4 lanes = is_rim ? (f32x4){0.0f, 0.0f, 1.0f, 0.0f} : (f32x4){0.0f, 1.0f, 0.0f, 0.0f};
     int32_t x0 = raster_pixel(min_f(a.x, b.x) - reach / c->pixel.x, 0, c->image.width);
     int32_t x1 = raster_pixel(max_f(a.x, b.x) + reach / c->pixel.x, 0, c->image.width);
     int32_t y0 = raster_pixel(min_f(a.y, b.y) - reach / c->pixel.y, 0, c->image.height);
@@ -81,8 +93,8 @@ static void stroke(const leaf_canvas *c, vec2 from, vec2 to, float from_radius, 
             float away = sqrtf(square(dx - along.x * t) + square(dy - along.y * t));
             float radius = lerp(from_radius, to_radius, t);
             float vein = min_f(min_f(0.5f * blur + radius - away, 2.0f * radius) * sharpness, 1.0f);
-            float groove = 1.0f - away * (1.0f / GROOVE_WIDTH);
-            row[x] = f4_max(row[x], (f32x4){vein, groove, 0.0f, -3e38f});
+            float near = (is_rim ? 1.0f : depth) - away / reach;
+            row[x] = f4_max(row[x], (f32x4){vein, 0.0f, 0.0f, -3e38f} + lanes * near);
         }
     }
 }
@@ -125,7 +137,7 @@ static vec2 mirrored(vec2 point, float side)
 static void draw_side_vein(const leaf_canvas *c, float start, vec2 to, float side)
 {
     vec2 pull = {0.5f * to.x, lerp(start, to.y, 0.36f)};
-    float radius = 0.22f + 0.009f * to.x;
+    float radius = 0.34f + 0.009f * to.x;
     draw_vein(c, (vec2){0.0f, start}, mirrored(pull, side), mirrored(to, side), radius,
               VEIN_PIECES);
 }
@@ -223,73 +235,37 @@ static void draw_veins(const leaf_canvas *c)
     }
 }
 
-/* Multipliers for the blade: blotches of value and hue, yellower toward the tip and margins. */
-static void make_mottle(f32x4 *texels, leaf_shape shape)
+static void draw_rim(const leaf_canvas *c)
 {
-    rng d = rng_for(0, shape);
-    for (int y = 0; y < MOTTLE_SIDE; y++) {
-        for (int x = 0; x < MOTTLE_SIDE; x++) {
-            vec3 roll = rng_cube(&d);
-            float out = fabsf((float)x / (MOTTLE_SIDE - 1) - 0.5f) * 2.0f;
-            float up = 1.0f - (float)y / (MOTTLE_SIDE - 1);
-            float value = 0.78f + 0.08f * roll.x + 0.22f * up + 0.2f * out;
-            float yellow = 0.07f * roll.y + 0.16f * up * up + 0.09f * out;
-            texels[y * MOTTLE_SIDE + x] = (f32x4){1.0f + yellow, 1.0f, 1.0f - yellow, 0.0f} * value;
-        }
+    const uint32_t stride = 2; /* its glow is too soft to show each point */
+    for (uint32_t i = 0; i + 1 < c->margin.count; i += stride) {
+        vec2 a = c->margin.points[i], b = c->margin.points[min_u(i + stride, c->margin.count - 1)];
+        stroke(c, a, b, 0.0f, 0.0f);
+        stroke(c, mirrored(a, -1.0f), mirrored(b, -1.0f), 0.0f, 0.0f);
     }
 }
 
-/* Turns the lanes into premultiplied colour, and returns the sum of all texels. */
-static f32x4 color_blade(const leaf_canvas *c, leaf_shape shape, vec3 color)
+bool leaf_paint_variant(texture *out, texture *relief, const leaf_form *form, leaf_shape shape,
+                        picture_variant variant, vec3 color, uint32_t width, uint32_t height,
+                        arena *memory)
 {
-    f32x4 blotches[MOTTLE_SIDE * MOTTLE_SIDE], total = {0};
-    make_mottle(blotches, shape);
-    const texture_mip mottle = {MOTTLE_SIDE, MOTTLE_SIDE, blotches};
-    float brightest = max_f(color.x, max_f(color.y, color.z));
-    f32x4 blade = {color.x, color.y, color.z, 0.0f};
-    f32x4 vein = blade * 0.9f + (f32x4){0.85f, 0.85f, 0.3f, 0.0f} * brightest;
-    float contrast = 0.7f * c->margin.form->vein_contrast;
-    vec2 step = {1.0f / (float)c->image.width, 1.0f / (float)c->image.height};
-
-    for (int32_t y = 0; y < c->image.height; y++) {
-        f32x4 *row = c->image.texels + (ptrdiff_t)y * c->image.width, sum = {0};
-        float coverage = 0.0f;
-        for (int32_t x = 0; x < c->image.width; x++) {
-            f32x4 lanes = row[x];
-            coverage += lanes[LANE_COVERAGE];
-            row[x] = f4_splat(0.0f);
-            if (coverage < 1e-3f) continue;
-            f32x4 texel = blade * (1.0f - 0.22f * square(lanes[LANE_GROOVE]));
-            texel *=
-                texture_sample(&mottle, ((float)x + 0.5f) * step.x, ((float)y + 0.5f) * step.y);
-            texel = f4_lerp(texel, vein, lanes[LANE_VEIN] * contrast) + (f32x4){0, 0, 0, 1.0f};
-            row[x] = texel * (coverage > 0.999f ? 1.0f : coverage);
-            sum += row[x];
-        }
-        total += sum;
-    }
-    return total;
-}
-
-bool leaf_paint(texture *out, const leaf_form *form, leaf_shape shape, vec3 color, uint32_t width,
-                uint32_t height, arena *memory)
-{
+    static const float skews[PICTURE_VARIANTS] = {0.0f, 1.0f, -0.7f, 0.0f};
     size_t count = (size_t)width * height;
-    leaf_canvas c = {.image = {(int32_t)width, (int32_t)height, ARENA_ZERO(memory, f32x4, count)}};
+    leaf_canvas c = {.image = {(int32_t)width, (int32_t)height, ARENA_ZERO(memory, f32x4, count)},
+                     .skew = skews[variant]};
     if (!c.image.texels) return false;
     leaf_margin_trace(&c.margin, form);
     c.pixel = (vec2){2.0f * c.margin.half_width / (float)width, 100.0f / (float)height};
 
     cover_blade(&c);
     draw_veins(&c);
-    f32x4 total = color_blade(&c, shape, color);
+    draw_rim(&c);
+    blade b = {c.image, c.pixel, form, variant, key_for(shape, variant), color};
+    return blade_finish(out, relief, &b, memory);
+}
 
-    f32x4 wanted = opaque_texel(color) * total[3];
-    f32x4 gain = wanted / f4_max(total, f4_splat(1e-12f));
-    for (size_t i = 0; i < count; i++) {
-        f32x4 texel = c.image.texels[i] * gain;
-        c.image.texels[i] = f4_min(texel, f4_splat(texel[3]));
-    }
-    out->mips[0] = c.image;
-    return texture_make_mips(out, memory);
+bool leaf_paint(texture *out, const leaf_form *form, leaf_shape shape, vec3 color, uint32_t width,
+                uint32_t height, arena *memory)
+{
+    return leaf_paint_variant(out, NULL, form, shape, VARIANT_PLAIN, color, width, height, memory);
 }

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "geometry/texture.h"
 #include "texture/leaf/shapes.h"
+#include "texture/leaf/variant.h"
 
 enum { LEAF_MAX_TRIANGLES = 48 };
 
@@ -21,6 +22,11 @@ leaf_polygon leaf_outline(leaf_shape shape, uint32_t max_triangles);
 /* Paints blade, veins and stalk, anti-aliased, and makes the mips. `shape` seeds the mottling, and
  * `color` is linear, and is the picture's mean. Alpha depends on the shape and the size alone.
  * False if memory runs out. */
-
 bool leaf_paint(texture *out, const leaf_form *form, leaf_shape shape, vec3 color, uint32_t width,
                 uint32_t height, arena *memory);
+
+/* The same for any variant. Unless it is NULL, `relief` gets the lean of the blade's normal between
+ * its veins, to the right and up, in its first two lanes; and in its third, 1 on a vein. */
+bool leaf_paint_variant(texture *out, texture *relief, const leaf_form *form, leaf_shape shape,
+                        picture_variant variant, vec3 color, uint32_t width, uint32_t height,
+                        arena *memory);

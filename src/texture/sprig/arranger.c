@@ -5,22 +5,30 @@
 #include "base/color.h"
 #include "texture/leaf/leaf.h"
 
-#define THINNEST_TWIG 0.0035f /* of the card */
-#define TILT 0.55f            /* of a leaf's normal, at most */
-#define ROLLED_NARROWING 0.55f
-#define PITCHED_SHORTENING 0.2f
+#define THINNEST_TWIG 0.0036f /* of the card */
+
+/* Radians, at most. */
+#define ROLL 1.05f
+#define PITCH 0.75f
+#define FOLD 0.62f
+#define CURL 1.1f
+
+#define SWEEP 0.075f
+#define WORN_SHARE 0.14f
+#define UNDERSIDE_SHARE 0.13f /* of leaves, where the recipe has no colour for their undersides */
+#define UNDERSIDE_GREYING 0.3f
+#define UNDERSIDE_PALING 1.4f
 
 /* Opaque shares of pictures that are not measured. */
 #define ARTISTS_SPRIG_FILL 0.4f
 #define ARTISTS_LEAF_FILL 0.5f
 #define BLOOM_FILL 0.66f
-#define TWIG_FILL 0.8f
 
 /* Counts the piece as an opaque strip of its picture's area. */
 static void cover(arranger *a, const piece *p)
 {
     vec2 c[4];
-    piece_corners(p, p->width * (piece_is_pictured(p) ? a->fill : TWIG_FILL), c);
+    piece_corners(p, p->width * (piece_is_pictured(p) ? a->fill : 1.0f), c);
     for (int i = 0; i < 4; i++) c[i] = grid_point(a, c[i]);
     for (int half = 1; half <= 2; half++) {
         raster_triangle triangle;
@@ -50,13 +58,38 @@ void arranger_add_piece(arranger *a, piece p)
     cover(a, &p);
 }
 
-static vec3 leaf_tint(arranger *a, uint8_t layer, leaf_shading shared, bool at_tip)
+vec3 underside_tint(const sprig_colors *colors)
 {
-    static const float depth_shade[SPRIG_LAYERS] = {0.62f, 0.95f, 1.28f};
+    if (colors->underside.share > 0.0f) return color_ratio(colors->underside.color, colors->base);
+    float grey = luminance(colors->base);
+    vec3 pale = v3_lerp(colors->base, v3(grey, grey, grey), UNDERSIDE_GREYING);
+    return color_ratio(v3_scale(pale, UNDERSIDE_PALING), colors->base);
+}
+
+static picture_variant choose_variant(arranger *a)
+{
+    const organ_painter *d = a->painter;
+    float pick = rng_unit(&a->rng), behind = d->colors.underside.share;
+    if (d->piece.is_bloom) {
+        return pick < 0.3f    ? VARIANT_PLAIN
+               : pick < 0.64f ? VARIANT_ASKEW
+               : pick < 0.86f ? VARIANT_WORN
+                              : VARIANT_BEHIND;
+    }
+    if (behind == 0.0f) behind = UNDERSIDE_SHARE * a->habit.relief;
+    if (pick < behind) return VARIANT_BEHIND;
+    /* Daggers and strands are repeated too often for a blemish to pass as chance. */
+    if (pick > 1.0f - WORN_SHARE && a->habit.relief == 1.0f) return VARIANT_WORN;
+    return pick < 0.55f ? VARIANT_PLAIN : VARIANT_ASKEW;
+}
+
+static vec3 leaf_tint(arranger *a, const piece *leaf, leaf_shading shared, bool at_tip)
+{
+    static const float depth_shade[SPRIG_LAYERS] = {0.68f, 0.97f, 1.24f};
     const organ_painter *d = a->painter;
     vec3 chance = rng_cube(&a->rng);
-    float warmth = 0.2f * shared.warmth + 0.13f * chance.x,
-          value = depth_shade[layer] * (1.0f + 0.16f * chance.y) * (1.0f - shared.shade);
+    float warmth = 0.13f * shared.warmth + 0.11f * chance.x,
+          value = depth_shade[leaf->layer] * (1.0f + 0.16f * chance.y) * (1.0f - shared.shade);
     if (d->piece.is_bloom || d->from_file) {
         value = lerp(0.9f, value, 0.45f);
         return v3(value, value * (1.0f + 0.2f * warmth), value * (1.0f + 0.15f * warmth));
@@ -67,35 +100,52 @@ static vec3 leaf_tint(arranger *a, uint8_t layer, leaf_shading shared, bool at_t
         tint = color_ratio(d->colors.dead.color, d->colors.base);
     } else if (pick > 1.0f - d->colors.new_growth.share * (at_tip ? 2.0f : 0.7f)) {
         tint = color_ratio(d->colors.new_growth.color, d->colors.base);
-    } else if (0.5f + 0.5f * chance.z < d->colors.underside.share) {
-        tint = color_ratio(d->colors.underside.color, d->colors.base);
+    } else if (leaf->variant == VARIANT_BEHIND) {
+        tint = underside_tint(&d->colors);
+        value = min_f(value, 1.0f); /* it is pale enough without the light */
     }
     return v3_scale(tint, value);
+}
+
+static leaf_pose choose_pose(arranger *a)
+{
+    vec3 held = rng_cube(&a->rng), bent = rng_cube(&a->rng);
+    float relief = a->habit.relief;
+    /* A flower's turn is in its picture. */
+    if (a->painter->piece.is_bloom) return (leaf_pose){0.4f * held.x, 0.3f * held.y, 0, 0, 0};
+    return (leaf_pose){ROLL * relief * held.x, PITCH * relief * held.y,
+                       FOLD * relief * (0.65f + 0.35f * bent.x),
+                       CURL * relief * (0.45f + 0.55f * bent.y),
+                       SWEEP * (relief * bent.z + a->habit.wave * held.z)};
 }
 
 void arranger_add_leaf(arranger *a, vec2 foot, float angle, float length, leaf_shading shared,
                        bool at_tip)
 {
     vec3 chance = rng_cube(&a->rng);
-    uint8_t layer = (uint8_t)(clamp_f(shared.depth + 0.35f * chance.z, 0.0f, 0.99f) * SPRIG_LAYERS);
-    /* A leaf that is turned from the viewer is narrower, and its normal leans the same way. */
-    float roll = chance.x, relief = a->habit.relief;
-    float facing = 1.0f - lerp(0.45f, ROLLED_NARROWING, relief) * roll * roll;
-    float pitched = 1.0f - PITCHED_SHORTENING * relief * square(chance.y);
-    vec2 direction = heading(angle);
-    vec2 tilt = {shared.tilt.x + TILT * (roll * direction.y + chance.y * direction.x),
-                 shared.tilt.y + TILT * (chance.y * direction.y - roll * direction.x)};
-    vec3 tint = leaf_tint(a, layer, shared, at_tip);
-    float width = length * a->piece_aspect * facing;
-    arranger_add_piece(a, (piece){foot, direction, length * pitched, width, tint, tilt,
-                                  .relief = relief, .roll = roll, .layer = layer});
+    piece leaf = {foot, heading(angle), .relief = a->habit.relief, .mirrored = chance.x < 0.0f};
+    leaf.layer = (uint8_t)(clamp_f(shared.depth + 0.35f * chance.z, 0.0f, 0.99f) * SPRIG_LAYERS);
+    leaf.pose = choose_pose(a);
+    leaf.variant = (uint8_t)choose_variant(a);
+    leaf.tint = leaf_tint(a, &leaf, shared, at_tip);
+    leaf.length = length * cos_f(leaf.pose.pitch);
+    leaf.width = length * a->piece_aspect * cos_f(leaf.pose.roll);
+    leaf.tilt = shared.tilt;
+    arranger_add_piece(a, leaf);
 }
 
-void arranger_add_twig(arranger *a, vec2 foot, float angle, float length, float width,
+bool arranger_is_covered(const arranger *a, vec2 at)
+{
+    vec2 cell = grid_point(a, at);
+    return a->covered[(int32_t)clamp_f(cell.y, 0, GRID - 1)][(int32_t)clamp_f(cell.x, 0, GRID - 1)];
+}
+
+void arranger_add_twig(arranger *a, vec2 foot, float angle, float length, float width, float taper,
                        uint8_t layer)
 {
     piece twig =
         plain_piece(foot, heading(angle), TWIG_OVERLAP * length, max_f(width, THINNEST_TWIG));
+    twig.taper = clamp_f(taper, 0.0f, 1.0f - THINNEST_TWIG / twig.width);
     twig.layer = layer;
     twig.kind = PIECE_TWIG;
     arranger_add_piece(a, twig);

@@ -77,8 +77,11 @@ static inline piece plain_piece(vec2 foot, vec2 direction, float length, float w
 void arranger_add_piece(arranger *a, piece p);
 void arranger_add_leaf(arranger *a, vec2 foot, float angle, float length, leaf_shading shared,
                        bool at_tip);
-void arranger_add_twig(arranger *a, vec2 foot, float angle, float length, float width,
+void arranger_add_twig(arranger *a, vec2 foot, float angle, float length, float width, float taper,
                        uint8_t layer);
+
+/* Whether some piece already lies over this point. */
+bool arranger_is_covered(const arranger *a, vec2 at);
 
 /* The layouts. These are in patterns.c. */
 
@@ -92,5 +95,6 @@ void arrange_cushion(arranger *a);
 /* Each of these has a file of its own. */
 void arrange_shoots(arranger *a);
 void arrange_bough(arranger *a, float scale);
+void arrange_twigs(arranger *a, float scale);
 void arrange_spray(arranger *a);
 void arrange_strands(arranger *a);

@@ -29,7 +29,7 @@ static void join_billows(arranger *a)
                 from = *other;
         }
         arranger_add_twig(a, from, atan2_f(own->x - from.x, own->y - from.y),
-                          v2_distance(from, *own), TWIG, 0);
+                          v2_distance(from, *own), TWIG, 0.0f, 0);
     }
 }
 

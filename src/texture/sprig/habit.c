@@ -20,44 +20,40 @@ static const habit habits[LAYOUT_COUNT] = {
         .aspect = 1.0f, .opacity = 0.37f, .ragged = 0.92f,
         .side_angle = 0.85f, .side_length = 0.72f, .side_gap = 0.75f, .room = 1.25f,
         .leafy = 1.7f, .leaf_gap = 0.33f, .leaf_angle = 0.95f, .leaf_stray = 0.4f, .tip_leaves = 3,
-        .bend = 0.7f, .twig = 0.016f, .relief = 1.0f, .billows = true},
+        .bend = 0.8f, .twig = 0.018f, .relief = 1.0f, .billows = true},
     [LAYOUT_DENSE] = {
         .aspect = 1.0f, .opacity = 0.46f, .ragged = 0.6f,
         .side_angle = 0.8f, .side_length = 0.72f, .side_gap = 0.6f, .room = 1.05f,
         .leafy = 2.2f, .leaf_gap = 0.3f, .leaf_angle = 0.9f, .leaf_stray = 0.4f, .tip_leaves = 3,
         .bend = 0.6f, .twig = 0.012f, .relief = 1.0f, .billows = true},
-    [LAYOUT_FAN] = {.aspect = 0.56f, .narrowing = -0.1f, .leaf_gap = 0.07f},
-    [LAYOUT_BOTTLE_BRUSH] = {.aspect = 0.56f, .narrowing = -0.1f, .leaf_gap = 0.055f},
+    [LAYOUT_FAN] = {.aspect = 0.56f, .narrowing = -0.1f, .leaf_gap = 0.06f},
+    [LAYOUT_BOTTLE_BRUSH] = {.aspect = 0.56f, .narrowing = -0.1f, .leaf_gap = 0.06f},
     [LAYOUT_SCALES] = {
-        .aspect = 0.58f, .opacity = 0.45f, .ragged = 0.6f, .point = 0.4f,
-        .side_angle = 0.55f, .side_length = 0.6f, .side_gap = 0.6f, .room = 1.15f,
-        .leafy = 4.0f, .leaf_gap = 0.11f, .leaf_angle = 0.5f, .leaf_stray = 0.2f, .tip_leaves = 2,
-        .bend = 0.4f, .straighten = 0.35f, .paling = 1.0f, .twig = 0.01f},
+        .aspect = 0.58f, .opacity = 0.44f, .ragged = 0.5f, .point = 0.4f,
+        .side_angle = 0.55f, .side_length = 0.62f, .side_gap = 0.45f, .room = 0.72f,
+        .leafy = 1.5f, .leaf_gap = 0.42f, .leaf_angle = 0.6f, .leaf_stray = 0.2f,
+        .bend = 0.4f, .straighten = 0.25f, .paling = 0.8f, .twig = 0.013f, .clothing = CLOTHED_IN_SCALES},
     [LAYOUT_BRUSH] = {
-        .aspect = 0.86f, .opacity = 0.295f, .ragged = 0.5f, .point = 0.25f, .massing = 0.4f, .narrowing = 0.33f,
-        .side_angle = 0.75f, .side_length = 0.8f, .side_gap = 0.6f, .room = 1.75f,
-        .leafy = 0.75f, .leaf_gap = 0.05f, .leaf_angle = 0.9f, .leaf_stray = 0.5f, .tip_leaves = 9,
-        .bend = 0.4f, .straighten = 0.2f, .paling = 1.3f, .taper = 0.1f, .twig = 0.022f},
+        .aspect = 0.86f, .opacity = 0.33f, .ragged = 0.4f, .point = 0.2f, .massing = 0.4f, .narrowing = 0.33f,
+        .side_angle = 0.8f, .side_length = 0.75f, .side_gap = 0.8f, .room = 1.75f,
+        .leafy = 1.25f, .leaf_gap = 1.0f, .bend = 0.5f, .straighten = 0.2f, .twig = 0.022f,
+        .wave = 0.35f, .clothing = CLOTHED_IN_NEEDLES},
     [LAYOUT_HANGING] = {
         .aspect = 0.38f, .opacity = 0.37f, .ragged = 0.7f,
         .side_angle = 0.6f, .side_length = 1.0f, .side_gap = 0.7f, .room = 1.0f,
         .leafy = 30.0f, .leaf_gap = 0.3f, .leaf_angle = 0.5f, .leaf_stray = 0.3f, .tip_leaves = 1,
         .bend = 0.12f, .straighten = 0.93f, .twig = 0.004f},
-    [LAYOUT_TWIGS] = {
-        .aspect = 1.0f, .opacity = 0.14f, .ragged = 0.5f,
-        .side_angle = 0.62f, .side_length = 0.66f, .side_gap = 0.9f, .room = 0.95f,
-        .leaf_gap = 1.0f, .bend = 0.9f, .straighten = 0.1f, .twig = 0.026f},
     [LAYOUT_BLOSSOMS] = {
         .aspect = 1.0f, .opacity = 0.36f, .ragged = 0.8f,
         .side_angle = 0.95f, .side_length = 0.66f, .side_gap = 1.3f, .room = 2.5f,
         .leafy = 1.3f, .leaf_gap = 0.26f, .leaf_angle = 1.7f, .leaf_stray = 1.0f, .tip_leaves = 5,
-        .bend = 0.9f, .twig = 0.014f, .relief = 0.5f, .billows = true},
+        .bend = 0.9f, .twig = 0.022f, .relief = 0.5f, .billows = true},
 };
 
 /* Hanging strands of painted leaves. Their distant cards are wider, to avoid a striped crown. */
 static const habit strands = {
     .aspect = 0.38f, .opacity = 0.29f, .massing = 0.25f, .narrowing = -0.75f,
-    .leaf_gap = 0.19f, .leaf_angle = 0.42f, .leaf_stray = 0.3f, .paling = 0.5f};
+    .leaf_gap = 0.19f, .leaf_angle = 0.42f, .leaf_stray = 0.3f, .paling = 0.5f, .relief = 0.7f, .wave = 0.6f};
 
 /* A weeping cluster: fine twigs that trail, with their leaves well apart. */
 static const habit trailing = {

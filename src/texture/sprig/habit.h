@@ -2,6 +2,8 @@
 
 #include "texture/sprig/painter.h"
 
+typedef enum clothing { CLOTHED_IN_LEAVES, CLOTHED_IN_NEEDLES, CLOTHED_IN_SCALES } clothing;
+
 /* How a shoot branches and carries its leaves. Lengths are in pieces, angles in radians. */
 typedef struct habit {
     float aspect;    /* of the card */
@@ -15,10 +17,11 @@ typedef struct habit {
     float bend, straighten; /* a shoot's random curve; its pull toward the card's axis */
     float twig;             /* thickness over length */
     float paling;           /* how much lighter a shoot grows toward its tip */
-    float taper;            /* 0..1: how much closer to it its leaves lie there */
     float relief;           /* 0..1: how far its leaves fold, turn and shade one another */
+    float wave;             /* how far they bow sideways, besides that */
     bool billows;           /* a large bough is drawn by bough.c */
     uint32_t tip_leaves;
+    clothing clothing;
     float ragged, point; /* 0..1: how deeply its outline is lobed, and narrowed to the tip */
 } habit;
 

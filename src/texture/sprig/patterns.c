@@ -1,43 +1,50 @@
 /* Cards whose pieces follow a fixed pattern. */
 #include "texture/sprig/arranger.h"
 
-/* A feather: two combs of leaflets on a midrib, reaching the card's edge. */
+/* A feather: two combs of leaflets on a midrib, reaching the card's edge. They are folded, bow
+ * toward its tip, and part into locks here and there. */
 void arrange_pinnate(arranger *a)
 {
-    const float bare = 0.13f, rib_length = 0.9f, leaflet_width = 0.0135f;
-    const uint32_t pairs = 56, ribs = 6;
-    float half = 0.5f * a->sprig->aspect;
+    const float bare = 0.13f, rib_length = 0.9f, leaflet_width = 0.0135f, thinning = 0.7f;
+    const uint32_t pairs = 64, ribs = 6;
+    float half = 0.5f * a->sprig->aspect, parting = rng_signed(&a->rng, PI);
     for (uint32_t i = 0; i < ribs; i++) {
-        float t = (float)i / (float)ribs;
+        float t = (float)i / (float)ribs, width = square(1.0f - thinning * t);
+        float next = square(1.0f - thinning * (t + 1.0f / (float)ribs));
         arranger_add_twig(a, (vec2){0.0f, t * rib_length}, 0.0f, rib_length / (float)ribs,
-                          min_f(half, 0.03f) * square(1.0f - 0.65f * t), SPRIG_LAYERS);
+                          min_f(half, 0.022f) * width, 1.0f - next / width, SPRIG_LAYERS);
     }
+    a->habit = (habit){.relief = 0.6f, .wave = 0.25f};
     for (uint32_t i = 0; i < 2 * pairs; i++) {
-        float t = ((float)i + rng_unit(&a->rng)) / (float)(2 * pairs);
-        float angle = lerp(1.1f, 0.75f, t) * (1.0f - 0.85f * square(square(square(t)))) +
-                      rng_signed(&a->rng, 0.09f);
+        float t = ((float)i + rng_unit(&a->rng)) / (float)(2 * pairs), hand = i % 2 ? 1.0f : -1.0f;
+        float locks = 0.2f * (fract(6.3f * t + hand * parting) - 0.5f);
+        float angle = lerp(1.15f, 0.8f, t) * (1.0f - 0.85f * square(square(square(t)))) + locks +
+                      rng_signed(&a->rng, 0.05f);
         float reach =
-            half * (0.45f + 0.5f * sin_f(PI * pow_f(t, 0.65f))) * rng_between(&a->rng, 0.9f, 1.0f);
+            half * (0.45f + 0.52f * sin_f(PI * pow_f(t, 0.65f))) * rng_between(&a->rng, 0.9f, 1.0f);
         float y = lerp(bare, rib_length, t);
         float length = min_f(reach / max_f(sin_f(angle), 0.5f), (0.99f - y) / cos_f(angle));
+        length *= 1.0f - 0.35f * smoothstep(0.8f, 0.95f, t) * smoothstep(1.0f, 0.95f, t);
         a->piece_aspect = min_f(leaflet_width / length, 0.2f);
-        arranger_add_leaf(a, (vec2){0.0f, y}, i % 2 ? angle : -angle, length,
-                          (leaf_shading){t - 0.5f, rng_unit(&a->rng), {0.0f, 0.0f}, 0.0f}, false);
+        arranger_add_leaf(a, (vec2){0.0f, y}, hand * angle, length,
+                          (leaf_shading){t - 0.5f, rng_between(&a->rng, 0.3f, 0.9f), {0, 0}, 0.0f},
+                          false);
     }
 }
 
-/* Daggers that fan out from the foot. */
+/* Daggers that fan out from the foot, each with a keel. */
 void arrange_tuft(arranger *a)
 {
-    const uint32_t blades = 9;
+    const uint32_t blades = 11;
     float half = 0.5f * a->sprig->aspect;
-    a->piece_aspect = min_f(0.33f * half, 0.075f);
+    a->habit = (habit){.relief = 0.55f};
+    a->piece_aspect = min_f(0.3f * half, 0.068f);
     for (uint32_t i = 0; i < blades; i++) {
         float across = 2.0f * ((float)i + rng_between(&a->rng, 0.2f, 0.8f)) / (float)blades - 1.0f;
         float angle = 0.85f * atan2_f(across * (half - 0.4f * a->piece_aspect), 0.9f);
         leaf_shading own = {across, rng_unit(&a->rng), {0.0f, 0.0f}, 0.0f};
         arranger_add_leaf(a, (vec2){0.06f * across * half, 0.0f}, angle,
-                          rng_between(&a->rng, 0.78f, 0.97f), own, false);
+                          rng_between(&a->rng, 0.8f, 0.99f), own, false);
     }
 }
 
@@ -72,7 +79,7 @@ void arrange_sheet(arranger *a, float leaf_length)
     for (int i = 0; i < stems; i++) {
         vec3 chance = rng_cube(&a->rng);
         arranger_add_twig(a, (vec2){0.25f * (float)(i - 1) + 0.05f * chance.x, 0.2f},
-                          0.3f * chance.y, 0.55f, 0.05f * leaf_length, 0);
+                          0.3f * chance.y, 0.55f, 0.05f * leaf_length, 0.0f, 0);
     }
     for (uint32_t i = 0; i < min_u(count, MAX_PIECES); i++) {
         vec2 at = point_in_patch(a, i, count, 0.22f);
@@ -96,17 +103,23 @@ void arrange_umbel(arranger *a)
     const vec2 up = {0.0f, 1.0f};
     uint32_t count = a->painter->florets;
     float size = a->painter->piece.length, reach = 0.41f - 0.5f * size;
-    arranger_add_twig(a, (vec2){0.0f, 0.0f}, 0.0f, middle / TWIG_OVERLAP, stalk, 0);
+    arranger_add_twig(a, (vec2){0.0f, 0.0f}, 0.0f, middle / TWIG_OVERLAP, stalk, 0.0f, 0);
     for (uint32_t i = count; i-- > 0;) {
         float out = reach * pow_f(((float)i + 0.5f) / (float)count, 0.42f),
               angle = GOLDEN_ANGLE * (float)i;
         vec2 at = step_from((vec2){0.0f, middle}, heading(angle), out);
-        arranger_add_twig(a, (vec2){0.0f, middle}, angle, out, 0.5f * stalk, 0);
+        arranger_add_twig(a, (vec2){0.0f, middle}, angle, out, 0.5f * stalk, 0.0f, 0);
         float shade = lerp(1.1f, 0.72f, out / reach) * rng_between(&a->rng, 0.9f, 1.1f);
         piece floret = plain_piece(step_from(at, up, -0.5f * size), up, size, size);
         floret.tint = v3(shade, shade, shade);
         floret.tilt = (vec2){1.5f * at.x, 1.5f * (at.y - middle)};
         floret.layer = 1;
+        /* Those at the rim face outward. */
+        if (out > 0.6f * reach && a->painter->piece.bloom == BLOOM_BLOSSOM) {
+            floret.direction = heading(angle);
+            floret.foot = step_from(at, floret.direction, -0.5f * size);
+            floret.variant = out > 0.9f * reach ? VARIANT_WORN : VARIANT_ASKEW;
+        }
         arranger_add_piece(a, floret);
     }
 }

@@ -3,12 +3,12 @@
  * Shoots grow breadth first from a queue, so that main shoots claim their room before twigs do. A
  * side shoot is cut short at the card's lobed outline, and dropped if its tip would crowd another.
  * When the queue is empty, more shoots are aimed at bare places until the card is opaque enough. */
-#include "texture/sprig/arranger.h"
+#include "texture/sprig/clothing.h"
 
 #define MIN_SIDE_GAP 0.055f /* of a shoot, between its side shoots */
-#define TAPERED 2.5f        /* pieces from a shoot's tip */
 #define LOBES 6.5f
-#define SHOOT_TILT 0.4f
+#define SHOOT_TILT 0.3f
+#define TWIG_TAPER 0.24f /* of a shoot's thickness, in each of its steps */
 
 /* Inside the card's rounded outline, with room left for a leaf. */
 static bool has_room(const arranger *a, vec2 at)
@@ -52,14 +52,6 @@ static void try_side_shoot(arranger *a, shoot_2d side)
     a->shoots[a->shoot_count++] = side;
 }
 
-static vec2 path_at(const shoot_path *path, float t, float *angle)
-{
-    uint32_t step = min_u((uint32_t)(t * TWIG_STEPS), TWIG_STEPS - 1);
-    float rest = t * TWIG_STEPS - (float)step;
-    *angle = path->angles[step];
-    return v2_lerp(path->joints[step], path->joints[step + 1], rest);
-}
-
 static void grow_shoot(arranger *a, shoot_2d s)
 {
     const habit *h = &a->habit;
@@ -70,7 +62,8 @@ static void grow_shoot(arranger *a, shoot_2d s)
         path.angles[i] = angle;
         path.joints[i + 1] = step_from(path.joints[i], heading(angle), s.length / TWIG_STEPS);
         arranger_add_twig(a, path.joints[i], angle, s.length / TWIG_STEPS,
-                          h->twig * s.length * (1.0f - 0.25f * (float)i), 1);
+                          h->twig * s.length * (1.0f - TWIG_TAPER * (float)i),
+                          TWIG_TAPER / (1.0f - TWIG_TAPER * (float)i), 1);
         angle = angle * (1.0f - h->straighten) + bend + rng_signed(&a->rng, 0.2f * h->bend);
     }
 
@@ -89,27 +82,12 @@ static void grow_shoot(arranger *a, shoot_2d s)
     vec3 chance = rng_cube(&a->rng);
     leaf_shading shared = {
         chance.z, rng_unit(&a->rng), {SHOOT_TILT * chance.x, SHOOT_TILT * chance.y}, 0.0f};
-    float depth = shared.depth;
     float bare = max_f(1.0f - h->leafy * a->piece_length / s.length, s.depth ? 0.1f : 0.06f);
-    gap = h->leaf_gap * a->piece_length / s.length;
-    for (float t = 1.0f - gap; t > bare; hand = -hand) {
-        vec2 foot = path_at(&path, t, &angle);
-        shared.depth = depth + h->paling * (t - 0.6f);
-        /* Leaves lie closer near the tip. From afar, a blunt shoot would look like a broad leaf. */
-        float full =
-            1.0f - h->taper * saturate(1.0f - (1.0f - t) * s.length / (TAPERED * a->piece_length));
-        angle += full * (hand * h->leaf_angle + rng_signed(&a->rng, h->leaf_stray));
-        arranger_add_leaf(a, foot, angle, a->piece_length * rng_between(&a->rng, 0.72f, 1.1f),
-                          shared, false);
-        t -= gap * rng_between(&a->rng, 0.6f, 1.4f);
-    }
-    shared.depth = depth + 0.4f * h->paling;
-    for (uint32_t i = 0; i < h->tip_leaves; i++) {
-        float fan = 2.0f * ((float)i + 0.5f) / (float)h->tip_leaves - 1.0f;
-        angle = path.angles[TWIG_STEPS - 1] + fan * h->leaf_angle * (1.0f - h->taper) +
-                rng_signed(&a->rng, 0.5f * h->leaf_stray);
-        arranger_add_leaf(a, path.joints[TWIG_STEPS], angle,
-                          a->piece_length * rng_between(&a->rng, 0.75f, 1.05f), shared, true);
+    leafy_shoot leafy = {&path, s.length, bare, shared};
+    switch (h->clothing) {
+    case CLOTHED_IN_LEAVES: clothe_in_leaves(a, &leafy); break;
+    case CLOTHED_IN_NEEDLES: clothe_in_needles(a, &leafy); break;
+    case CLOTHED_IN_SCALES: clothe_in_scales(a, &leafy); break;
     }
 }
 
@@ -119,8 +97,7 @@ static void try_filling(arranger *a, float room)
     vec3 chance = rng_cube(&a->rng);
     vec2 target = {0.5f * a->sprig->aspect * chance.x, 0.5f + 0.5f * chance.y};
     if (!has_room(a, target) || is_crowded(a, target, room)) return;
-    vec2 cell = grid_point(a, (vec2){target.x, min_f(target.y + 0.3f * a->piece_length, 0.99f)});
-    if (a->covered[(int32_t)cell.y][min_i((int32_t)cell.x, GRID - 1)]) return;
+    if (arranger_is_covered(a, (vec2){target.x, target.y + 0.3f * a->piece_length})) return;
 
     shoot_2d best = {.depth = 1};
     float least = 3e38f, slope = cos_f(a->habit.side_angle);

@@ -96,7 +96,7 @@ static void add_shoot(arranger *a, const spray *form, shoot_2d s, leaf_shading s
 {
     float needle = clamp_f(a->piece_length, FINEST_SPACING, COARSEST_SPACING);
     float gap = max_f((s.depth ? form->side_gap : form->gap) * needle, s.length / PAIRS);
-    arranger_add_twig(a, s.foot, s.angle, s.length / TWIG_OVERLAP, TWIG * s.length, 1);
+    arranger_add_twig(a, s.foot, s.angle, s.length / TWIG_OVERLAP, TWIG * s.length, 0.6f, 1);
     add_needles(a, form, s, shared);
     if (s.depth == DEEPEST_SHOOT) return;
 

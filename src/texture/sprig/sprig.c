@@ -1,12 +1,16 @@
 /* Chooses a card's layout, and the size of its pieces. */
 #include "texture/sprig/sprig.h"
 
-#include "texture/sprig/arranger.h"
+#include "texture/sprig/clothing.h"
 
 #define SMALLEST_PIECE 0.008f    /* of the card; finer would be lost in its texels */
 #define BOUGH_LEAF_GROWTH 0.19f  /* leaves on a bough grow by its scale to this power */
 #define BILLOW_LEAF_GROWTH 0.12f /* less in billows, which show from afar anyway */
-#define MIN_LEAF_GAP 0.0026f     /* of the card */
+
+/* Of the card. Boughs have smaller cells, so the last two grow with their scale. */
+#define MIN_LEAF_GAP 0.0016f
+#define THINNEST_NEEDLE 0.0036f
+#define SMALLEST_SCALE 0.018f
 
 /* For the layouts that follow a habit. */
 static void arrange_by_habit(arranger *a, bough_layout bough, float scale)
@@ -22,8 +26,14 @@ static void arrange_by_habit(arranger *a, bough_layout bough, float scale)
                               min_f(0.5f, 0.55f * a->sprig->aspect / max_f(a->piece_aspect, 0.6f)));
     /* Needles finer than a texel are drawn as fewer, broader ones. */
     float coarser = max_f(MIN_LEAF_GAP / (a->habit.leaf_gap * a->piece_length), 1.0f);
-    a->habit.leaf_gap *= coarser;
-    a->piece_aspect *= coarser;
+    coarser = max_f(coarser, THINNEST_NEEDLE * sqrtf(scale) / (a->piece_aspect * a->piece_length));
+    if (a->habit.clothing == CLOTHED_IN_SCALES) {
+        float smallest = max_f(a->piece_length, SMALLEST_SCALE * sqrtf(scale));
+        a->piece_length = min_f(SCALES_IN_A_FROND * smallest, 0.4f * a->sprig->aspect);
+    } else {
+        a->habit.leaf_gap *= coarser;
+        a->piece_aspect *= coarser;
+    }
 
     sprig_layout layout = one_piece ? LAYOUT_CLUSTER : a->painter->layout;
     if (layout == LAYOUT_FAN || layout == LAYOUT_BOTTLE_BRUSH) {
@@ -49,6 +59,8 @@ bool sprig_arrange(sprig *out, const organ_painter *p, bough_layout bough, float
         out->aspect = a->piece_aspect;
         arranger_add_piece(a,
                            plain_piece((vec2){0.0f, 0.0f}, (vec2){0.0f, 1.0f}, 1.0f, out->aspect));
+    } else if (p->layout == LAYOUT_TWIGS) {
+        arrange_twigs(a, scale);
     } else if (p->layout == LAYOUT_UMBEL) {
         arrange_umbel(a);
     } else if (p->layout == LAYOUT_CUSHION) {

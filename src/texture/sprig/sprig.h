@@ -24,16 +24,26 @@ typedef enum piece_kind {
     PIECE_DOT
 } piece_kind;
 
+/* How a leaf is held and bent. Its piece's length and width are those that are then seen. */
+typedef struct leaf_pose {
+    float roll, pitch; /* radians: its right side, and its tip, go away from the viewer */
+    float fold;        /* radians by which each half rises from the midrib */
+    float curl;        /* radians by which it bends back, from foot to tip */
+    float sweep;       /* of its length: how far its middle bows to the right */
+} leaf_pose;
+
 /* One picture, or one length of twig. */
 typedef struct piece {
     vec2 foot, direction;
     float length, width;
-    vec3 tint;     /* multiplies the painter's colour */
-    vec2 tilt;     /* its normal's lean, across and up the card */
-    float relief;  /* as its habit's */
-    float roll;    /* -1..1: how far it is turned about its midrib */
-    uint8_t layer; /* 0 is farthest back */
-    uint8_t kind;  /* a piece_kind */
+    vec3 tint;    /* multiplies the painter's colour */
+    vec2 tilt;    /* its normal's lean, across and up the card */
+    float relief; /* as its habit's */
+    leaf_pose pose;
+    uint8_t layer;   /* 0 is farthest back */
+    uint8_t kind;    /* a piece_kind */
+    uint8_t variant; /* a picture_variant */
+    bool mirrored;
     float taper;   /* the share of its width that is gone at the tip */
     vec3 tip_tint; /* of a sketch's mark */
 } piece;
@@ -56,6 +66,9 @@ static inline bool piece_is_pictured(const piece *p)
 /* A card `scale` times as long as one organ. Above 1 it shows a bough of them. */
 bool sprig_arrange(sprig *out, const organ_painter *painter, bough_layout bough, float scale,
                    random_key key, arena *memory);
+
+/* What turns a leaf's colour into that of its underside. */
+vec3 underside_tint(const sprig_colors *colors);
 
 /* Foot left, foot right, tip right, tip left. */
 static inline void piece_corners(const piece *p, float width, vec2 corners[4])

@@ -42,7 +42,7 @@ static void add_strand(arranger *a, const strand *s, leaf_shading shared)
              to = strand_at(s, step * (float)(i + 1), leaf);
         vec2 along = {to.x - from.x, to.y - from.y};
         float angle = atan2_f(along.x, along.y), t = (float)(i + 1) / (float)twigs;
-        arranger_add_twig(a, from, angle, sqrtf(square(along.x) + square(along.y)), 0.0f, 1);
+        arranger_add_twig(a, from, angle, sqrtf(square(along.x) + square(along.y)), 0.0f, 0.0f, 1);
         float full = 1.0f - THINNING * square(square(t));
         shared.depth = depth + h->paling * (t - 0.5f);
         for (; next < 1.0f; hand = -hand) {

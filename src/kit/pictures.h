@@ -1,0 +1,22 @@
+/* The pictures that an atlas's cards are stamped with: of leaves, flowers, twigs and strokes. */
+#pragma once
+
+#include "kit/kit.h"
+
+/* One picture of a piece. A texture that is not painted has no mips. */
+typedef struct picture {
+    texture color;
+    texture relief; /* as leaf_paint_variant makes it */
+} picture;
+
+typedef struct picture_set {
+    picture of_prototype[MAX_PROTOTYPES][PICTURE_VARIANTS];
+    picture marks[PIECE_DOT + 1]; /* by piece_kind */
+} picture_set;
+
+/* Fills a zeroed set with what these cards need, in an atlas of `side` pixels. `file` is an
+ * artist's leaf image, which is used unless its pixels are NULL. */
+bool pictures_paint(picture_set *set, const kit *k, const kit_card *cards, uint32_t count,
+                    const midori_image *file, uint32_t side, arena *memory);
+
+const picture *picture_of(const picture_set *set, const kit_card *card, const piece *p);

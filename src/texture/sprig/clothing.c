@@ -1,0 +1,124 @@
+#include "texture/sprig/clothing.h"
+
+#define SHUNNING 0.85f /* the chance that a broad leaf is not grown where others already lie */
+
+/* Radians between a needle and its shoot. */
+#define OLD_NEEDLE_ANGLE 1.05f
+#define TIP_NEEDLE_ANGLE 0.12f
+#define NEEDLES_LAYERED 0.5f /* needles' widths along the shoot, from one to the next */
+#define SHOOT_PITCH 0.9f     /* radians toward the viewer, or away, at most */
+
+#define CORD_ANGLE 0.62f    /* radians, to its parent */
+#define SCALE_OVERLAP 0.42f /* of a scale, from one to the next */
+#define SCALE_ANGLE 0.13f
+
+enum { CORD_ORDERS = 2 };
+
+/* Leaves make a mosaic: each turns to where there is light, or is not grown at all. */
+static void add_leaf_in_light(arranger *a, vec2 foot, float angle, float length,
+                              leaf_shading shared, bool at_tip)
+{
+    bool is_shy = !a->painter->piece.is_bloom && rng_unit(&a->rng) < SHUNNING * a->habit.relief;
+    static const float turns[] = {0.0f, 0.45f, -0.45f};
+    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+        vec2 middle = step_from(foot, heading(angle + turns[i]), 0.62f * length);
+        if (is_shy && arranger_is_covered(a, middle)) continue;
+        uint32_t before = a->sprig->piece_count;
+        arranger_add_leaf(a, foot, angle + turns[i], length, shared, at_tip);
+        if (a->sprig->piece_count > before) return;
+        length *= 0.85f; /* it would have left the card */
+    }
+}
+
+void clothe_in_leaves(arranger *a, const leafy_shoot *s)
+{
+    const habit *h = &a->habit;
+    leaf_shading shared = s->shading;
+    float hand = rng_unit(&a->rng) < 0.5f ? -1.0f : 1.0f, angle;
+    shared.depth += 0.4f * h->paling;
+    for (uint32_t i = 0; i < h->tip_leaves; i++) {
+        float fan = 2.0f * ((float)i + 0.5f) / (float)h->tip_leaves - 1.0f;
+        vec2 tip = path_at(s->path, 1.0f, &angle);
+        angle += fan * h->leaf_angle + rng_signed(&a->rng, 0.5f * h->leaf_stray);
+        add_leaf_in_light(a, tip, angle, a->piece_length * rng_between(&a->rng, 0.75f, 1.15f),
+                          shared, true);
+    }
+    float gap = h->leaf_gap * a->piece_length / s->length;
+    for (float t = 1.0f - gap; t > s->bare; hand = -hand) {
+        vec2 foot = path_at(s->path, t, &angle);
+        shared.depth = s->shading.depth + h->paling * (t - 0.6f);
+        angle += hand * h->leaf_angle + rng_signed(&a->rng, h->leaf_stray);
+        add_leaf_in_light(a, foot, angle, a->piece_length * rng_between(&a->rng, 0.62f, 1.15f),
+                          shared, false);
+        t -= gap * rng_between(&a->rng, 0.6f, 1.4f);
+    }
+}
+
+void clothe_in_needles(arranger *a, const leafy_shoot *s)
+{
+    float needle = a->piece_length, gap = NEEDLES_LAYERED * a->piece_aspect * needle;
+    float aspect = a->piece_aspect, pitch = rng_signed(&a->rng, SHOOT_PITCH), angle;
+    /* The tip has as many as a third of a needle's length of shoot, in a narrowing brush. */
+    float clothed = (1.0f - s->bare) * s->length, tip = 0.35f * needle;
+    for (uint32_t i = 0; (float)i * gap < clothed + tip; i++) {
+        float back = (float)i * gap - tip;
+        vec2 foot = path_at(s->path, 1.0f - max_f(back, 0.0f) / s->length, &angle);
+        vec3 chance = rng_cube(&a->rng);
+        float open = sqrtf(saturate((back + tip) / (tip + needle)));
+        float cone = lerp(TIP_NEEDLE_ANGLE, OLD_NEEDLE_ANGLE, open) + 0.16f * chance.x;
+        float around = GOLDEN_ANGLE * (float)i + 0.4f * chance.y;
+        /* The needle in the shoot's frame, which is then pitched and seen from the front. */
+        float aside = sin_f(cone) * cos_f(around), out = sin_f(cone) * sin_f(around);
+        float ahead = cos_f(cone) * cos_f(pitch) - out * sin_f(pitch);
+        float toward = out * cos_f(pitch) + cos_f(cone) * sin_f(pitch);
+        float seen = max_f(sqrtf(square(aside) + square(ahead)), 0.25f) * (1.0f + 0.1f * chance.z);
+
+        leaf_shading own = s->shading;
+        own.depth = 0.25f + 0.5f * own.depth + 0.45f * toward;
+        own.shade = 0.3f * (open - 0.7f) - 0.15f * toward;
+        own.tilt = step_from(own.tilt, heading(angle + 0.5f * PI), 0.7f * aside);
+        a->piece_aspect = aspect / seen;
+        arranger_add_leaf(a, foot, angle + atan2_f(aside, ahead), needle * seen, own, back < 0.0f);
+    }
+    a->piece_aspect = aspect;
+}
+
+/* A cord of overlapping scales, with shorter cords to either side. Recursion is `orders` deep. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void add_cord(arranger *a, vec2 foot, float angle, float length, leaf_shading shared,
+                     uint32_t orders)
+{
+    float scale = a->piece_length / SCALES_IN_A_FROND, step = SCALE_OVERLAP * scale;
+    float hand = rng_unit(&a->rng) < 0.5f ? -1.0f : 1.0f, bend = rng_signed(&a->rng, 0.08f);
+    for (uint32_t i = 0; !i || (float)i * step + scale < length + step; i++) {
+        float left = length - (float)i * step,
+              side = 0.6f * left * rng_between(&a->rng, 0.7f, 1.1f);
+        if (orders && i % 2 && side > 0.75f * scale) {
+            add_cord(a, foot, angle + hand * CORD_ANGLE * rng_between(&a->rng, 0.8f, 1.2f), side,
+                     shared, side > 2.0f * scale ? orders - 1 : 0);
+            hand = -hand;
+        }
+        leaf_shading own = shared;
+        own.shade += 0.5f * (min_f(left / a->piece_length, 1.0f) - 0.4f); /* tips are paler */
+        arranger_add_leaf(a, foot, angle + (i % 2 ? SCALE_ANGLE : -SCALE_ANGLE), scale, own,
+                          left < 1.5f * scale);
+        foot = step_from(foot, heading(angle), step);
+        angle += bend;
+    }
+}
+
+void clothe_in_scales(arranger *a, const leafy_shoot *s)
+{
+    const habit *h = &a->habit;
+    float gap = h->leaf_gap * a->piece_length / s->length, hand = 0.0f, angle;
+    for (float t = 1.0f; t > s->bare || hand == 0.0f; hand = hand > 0.0f ? -1.0f : 1.0f) {
+        vec2 foot = path_at(s->path, t, &angle);
+        vec3 chance = rng_cube(&a->rng);
+        leaf_shading own = s->shading;
+        own.depth += h->paling * (t - 0.7f) + 0.3f * chance.z;
+        own.shade = 0.5f * (0.5f - saturate(own.depth));
+        add_cord(a, foot, angle + hand * h->leaf_angle + h->leaf_stray * chance.x,
+                 a->piece_length * (1.0f + 0.2f * chance.y), own, CORD_ORDERS);
+        t -= gap * rng_between(&a->rng, 0.7f, 1.3f);
+    }
+}
