@@ -3,9 +3,9 @@
 // It runs along X and stands on y = 0, in metres.
 const THICKNESS = 1, COURSE = 0.48, FRAME = 0.36, JOINT = 0.035;
 /** The broken top, as x and height. */
-const SKYLINE = [[-9, 0.5], [-8.2, 3.5], [-7.4, 7], [-6, 9.2], [-4.6, 10.3], [-2.6, 10], [-1, 8.9], [0.4, 7], [2, 6.3], [4.6, 6.4], [6.4, 5.4], [7.4, 2.8], [9.4, 0.5]];
+const SKYLINE = [[-11, 0.5], [-10.3, 4], [-9.5, 7.6], [-8, 9.6], [-6.6, 10.3], [-4.8, 9.6], [-3.4, 7.4], [-2, 6], [0.8, 6.3], [2.5, 8], [5, 9.2], [7, 8.6], [8.6, 5], [10.4, 2.2], [11.6, 0.5]];
 /** Each arch is pointed, and starts to curve at its `spring`. */
-const OPENINGS = [{ x: -3.9, half: 0.95, sill: 6 * COURSE, spring: 14 * COURSE }, { x: 4.2, half: 1.15, sill: 0, spring: 5 * COURSE }];
+const OPENINGS = [{ x: -6.6, half: 0.95, sill: 6 * COURSE, spring: 14 * COURSE }, { x: -0.6, half: 1.15, sill: 0, spring: 5 * COURSE }];
 
 let seed = 7, vertexCount = 0;
 const between = (low, high) => low + (high - low) * (seed = seed * 16807 % 2147483647) / 2147483647;
@@ -40,7 +40,7 @@ function gapAt({ half, spring }, y) {
 function layCourse(low, high) {
   const cut = OPENINGS.filter((opening) => low > opening.sill - 0.01 && gapAt(opening, low) > 0);
   const sides = cut.flatMap((opening) => [-1, 1].map((side) => [low, high].map((y) => opening.x + side * gapAt(opening, y))));
-  const ends = [[-9.4, -9.4], ...sides, [9.6, 9.6]];
+  const ends = [[-11.2, -11.2], ...sides, [11.6, 11.6]];
   const plinth = low < COURSE ? 0.12 : 0;
   for (let run = 0; run < ends.length; run += 2) {
     for (let left = ends[run], last = ends[run + 1]; left !== last;) {
@@ -73,6 +73,6 @@ function buttress(x, courses) {
 console.log('# A ruined abbey wall, written by scripts/model-abbey-wall.mjs');
 for (let course = 0; course < 21; course++) layCourse(course * COURSE, (course + 1) * COURSE);
 OPENINGS.forEach(frame);
-buttress(-6.6, 13);
-buttress(6.7, 6);
-for (const [x, z] of [[8.3, 1.3], [9.3, 2], [9.9, -0.9], [-8.6, 1.4], [-9.7, 0.9]]) stone(box(x, x + between(0.5, 0.9), -0.08, between(0.25, 0.42)), z, z + 0.5);
+buttress(-9.2, 13);
+buttress(-3.6, 9);
+for (const [x, z] of [[9.3, 1.3], [10.6, 2], [11.4, 0.9], [-7.4, 1.6], [-11.3, 1.1]]) stone(box(x, x + between(0.5, 0.9), -0.08, between(0.25, 0.42)), z, z + 0.5);

@@ -248,7 +248,7 @@ static void trees(void **state)
     try_plant(sapling);
     bench walled =
         open_bench(INPUTS "species/good-sapling.toml", midori_species_parse,
-                   OVERRIDES(SMALL_MAPS, "obstacle=cylinder", "obstacle_position=[1.1,0,0]",
+                   OVERRIDES(SMALL_MAPS, "obstacle='cylinder'", "obstacle_position=[1.1,0,0]",
                              "keep_out=[{min=[-9,0,0.3],max=[9,9,1]}]"));
     walled.asset_options.lod_preset = "mobile";
     walled.asset_options.with_host = true;

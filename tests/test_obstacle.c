@@ -186,14 +186,25 @@ static void expect_clear(const specimen *s, bool is_closed, const char *name)
 
 /* ---- Scenes ---- */
 
+static bool read_file(void *user, const char *path, const uint8_t **data, size_t *size,
+                      const char **reason)
+{
+    (void)user;
+    static uint8_t bytes[1 << 24];
+    *reason = "no such file";
+    FILE *file = fopen(path, "rb");
+    if (!file) return false;
+    *size = fread(bytes, 1, sizeof bytes, file);
+    *data = bytes;
+    return fclose(file) == 0;
+}
+
 static midori_host *load_host(const char *path)
 {
-    static uint8_t data[1 << 24];
-    FILE *file = fopen(path, "rb");
-    assert_non_null(file);
-    size_t size = fread(data, 1, sizeof data, file);
-    (void)fclose(file);
-    midori_host *host = midori_host_load(data, size, NULL, NULL);
+    midori_recipe *tree = midori_species_parse(SAPLING, strlen(SAPLING), NULL, NULL);
+    midori_host *host =
+        midori_host_open(tree, &(midori_host_options){.name = path, .read_file = read_file}, NULL);
+    midori_recipe_destroy(tree);
     assert_non_null(host);
     return host;
 }
@@ -268,7 +279,7 @@ static scene make_scene(uint32_t index, float h, float radius, arena *memory)
                        load_host(ABBEY_WALL),
                        true,
                        {"obstacle=it", "obstacle_turn=25",
-                        arena_format(memory, "obstacle_position=[0, 0, %f]", -0.75f - near)}};
+                        arena_format(memory, "obstacle_position=[-2.5, 0, %f]", -1.9f - near)}};
     case 3:
         return (scene){"a hillside", make_hillside(h), false, {"obstacle=it", "obstacle_turn=200"}};
     case 4:
