@@ -10,6 +10,13 @@ const take = async (name) => (await bench.settled()).page.screenshot({ path: pat
 await bench.press('Cherry');
 await take('workbench');
 
+await bench.press('Oak');
+await bench.drag(bench.scene, [[0.55, 0.61]]);
+await (await bench.settled()).press('Site');
+await bench.drag(bench.page.locator('.handle[title=Wind]'), [[0.5, 0.5], [1.4, 0.3]], { steps: 1 });
+await bench.page.mouse.move(0, 0);
+await take('workbench-directing');
+
 await bench.press('Ivy', 'Virginia creeper', 'Clear');
 await bench.choose('Host', 'torus-knot');
 await bench.type('growth_speed', 50);

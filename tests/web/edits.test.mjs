@@ -49,6 +49,15 @@ test('no edit takes a comment', () => {
   assert.equal(toml.remove('a = [\n{ b = 1 }, # one\n{ b = 2 }, # two\n]\n', ['a']), '# one\n# two\n');
 });
 
+test("a grammar's list has a line for each entry, and keeps their comments", () => {
+  const one = settings.push('axiom: F\n', ['edits'], { stem: '0/1' }).replace('},', '}, # low');
+  const two = settings.set(settings.push(one, ['edits'], { stem: '0/2' }), ['edits', 1, 'at'], 0.5);
+  assert.equal(two, 'axiom: F\nedits = [\n  { stem = "0/1" }, # low\n  { stem = "0/2", at = 0.5 },\n]\n');
+  assert.deepEqual(settings.valueOf(two, ['edits']), [{ stem: '0/1' }, { stem: '0/2', at: 0.5 }]);
+  assert.equal(settings.remove(two, ['edits', 1]), one);
+  assert.match(settings.remove(two, ['edits', 0]), /\[\s+# low\n {2}{ stem = "0\/2"/);
+});
+
 test("a seed is not written over a grammar's own number of that name", () => {
   assert.equal(settings.set('seed = 0.5\naxiom: F(seed)\n', ['seed'], 7n), 'seed = 0.5\naxiom: F(seed)\nseed = 7\n');
   assert.equal(settings.get('axiom: F\nseed = 7 # lucky\n', ['seed']), '7');

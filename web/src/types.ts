@@ -157,6 +157,8 @@ export interface Stem {
   role: 'trunk' | 'branch' | 'root' | 'dead';
   /** Of branching; 0 is a trunk. */
   level: number;
+  /** By which an edit finds it again: its middle over the plant's height, and the way to its tip. An ivy's has none. */
+  anchor?: { position: Vec3; direction: Vec3; level: number };
   nodes: [x: number, y: number, z: number, radius: number][];
 }
 

@@ -3,6 +3,7 @@ import { type Files, describeProblem } from '@midori/wasm';
 import { stemOf } from './attachments';
 import { presetSource } from './catalogue';
 import { ifValid } from './edits';
+import type { ModelInfo } from './engine/jobs';
 import { isMeshopt, readable, readableModel } from './engine/readable';
 import { quick } from './engine/workers';
 import { remove } from './storage/documents';
@@ -36,17 +37,32 @@ export function setHost(name: string, added: Files = {}): void {
   tell(`This is a new document. Your work on the other host is still in ${title}, in the list.`);
 }
 
-/** `files` are the model and what came with it. Nothing changes unless it can be read. */
-export async function openHost(path: string, files: Files): Promise<void> {
-  const all = { ...docs.value.ivy.present.files, ...files };
+interface Model extends ModelInfo {
+  /** What the recipe should name, and what to attach. */
+  path: string;
+  files: Files;
+  /** For the user, or empty. */
+  remark: string;
+}
+
+/** `files` are the model and what came with it, and `attached` the document's own. Throws if it cannot be read. */
+export async function readModel(path: string, files: Files, attached: Files): Promise<Model> {
+  const all = { ...attached, ...files };
   const model = all[path] ?? new Uint8Array();
   const plain = await readableModel(path, model, all);
   const answer = await quick.engine.checkHost(path, await readable(all));
   if ('faults' in answer) throw new Error(answer.faults.map(describeProblem).join('; '));
-  if (!isMeshopt(path, model)) return setHost(path, files);
+  if (!isMeshopt(path, model)) return { ...answer.made, path, files, remark: '' };
   const copy = `${stemOf(path)}_plain.glb`;
-  setHost(copy, { [copy]: plain });
-  tell(`The command line cannot read meshopt compression, so the recipe names a copy, ${copy}. Save it from Maps.`);
+  const remark = `The command line cannot read meshopt compression, so the recipe names a copy, ${copy}. Save it from Maps.`;
+  return { ...answer.made, path: copy, files: { [copy]: plain }, remark };
+}
+
+/** Nothing changes unless it can be read. */
+export async function openHost(path: string, files: Files): Promise<void> {
+  const model = await readModel(path, files, docs.value.ivy.present.files);
+  setHost(model.path, model.files);
+  if (model.remark) tell(model.remark);
 }
 
 /** A preset's text, growing where `text` does. */

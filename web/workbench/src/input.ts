@@ -1,9 +1,11 @@
 // What reaches the whole window: keys, dropped files, links, and files that the desktop hands over.
+import type { Director } from './direct/director';
 import { listenToDrops } from './drops';
 import { chooseFiles, openFiles } from './opening';
 import { options } from './options';
 import { save } from './saving';
 import { followLink } from './storage/links';
+import { directingKeys } from './ui/directing';
 import type { View } from './view/view';
 import { redo, undo } from './work';
 
@@ -11,7 +13,7 @@ interface LaunchQueue {
   setConsumer(consume: (launch: { files: FileSystemFileHandle[] }) => void): void;
 }
 
-function listenToKeys(view: View): void {
+function listenToKeys(view: View, director: Director): void {
   const everywhere: Record<string, (event: KeyboardEvent) => unknown> = {
     z: (event) => (event.shiftKey ? redo() : undo()),
     y: redo,
@@ -21,12 +23,13 @@ function listenToKeys(view: View): void {
   const unlessTyping: typeof everywhere = {
     d: () => (options.drawing.value = !options.drawing.value),
     f: () => view.fit(),
+    escape: () => director.escape(),
   };
   // In the capture phase, since the controls keep their keys to themselves.
   window.addEventListener('keydown', (event) => {
     const target = event.target as HTMLElement;
     const isTyping = target.isContentEditable || target.matches('input:not([type=range], [type=checkbox]), select');
-    const action = (event.ctrlKey || event.metaKey ? everywhere : isTyping ? {} : unlessTyping)[event.key.toLowerCase()];
+    const action = (event.ctrlKey || event.metaKey ? everywhere : isTyping ? {} : { ...unlessTyping, ...directingKeys() })[event.key.toLowerCase()];
     if (!action || event.altKey || target.closest('dialog')) return;
     event.preventDefault();
     if (target.matches('input')) target.blur(); // or it would hold on to what was typed
@@ -34,8 +37,8 @@ function listenToKeys(view: View): void {
   }, { capture: true });
 }
 
-export function listen(view: View): void {
-  listenToKeys(view);
+export function listen(view: View, director: Director): void {
+  listenToKeys(view, director);
   listenToDrops();
   window.addEventListener('hashchange', followLink);
   (window as { launchQueue?: LaunchQueue }).launchQueue?.setConsumer(({ files }) =>

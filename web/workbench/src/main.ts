@@ -1,4 +1,6 @@
 import { effect } from '@preact/signals-core';
+import { Director } from './direct/director';
+import { awaitsSkeleton } from './direct/state';
 import { isBusy, startSession } from './engine/session';
 import { listen } from './input';
 import { restoreWork } from './storage/documents';
@@ -31,9 +33,9 @@ const stage = await Stage.create(byId('scene') as HTMLCanvasElement).catch((erro
   viewport.append(h('p', { className: 'faults', role: 'alert' }, 'This browser offers neither WebGPU nor WebGL 2, so nothing can be shown. Editing and export still work.'));
   throw error;
 });
-const view = new View(stage);
-viewport.append(...createSheets(), createSeedLabels(view), createLegend(), createTools(view), createFaults(), createStatus(view));
-live(viewport, () => ({ ariaBusy: String(isBusy.value || view.isLoading.value || view.isGrowing.value || stage.isStale.value) }));
-listen(view);
+const [view, director] = [new View(stage), new Director(stage)];
+viewport.append(director.overlay, ...createSheets(), createSeedLabels(view), createLegend(), createTools(view), createFaults(), createStatus(view));
+live(viewport, () => ({ ariaBusy: String(isBusy.value || awaitsSkeleton.value || view.isLoading.value || view.isGrowing.value || stage.isStale.value) }));
+listen(view, director);
 
 if ('serviceWorker' in navigator) void navigator.serviceWorker.register('service-worker.js');

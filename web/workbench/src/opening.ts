@@ -4,6 +4,7 @@ import { fileOpen } from 'browser-fs-access';
 import { baseOf, folderOf, pathsIn, placeFor, stemOf } from './attachments';
 import { FILE_TYPES, catalogue, fieldsFor, isOneOf } from './catalogue';
 import { choices } from './command';
+import { openObstacle } from './direct/walls';
 import { editText, withValue } from './edits';
 import type { Attempt } from './engine/jobs';
 import { quick } from './engine/workers';
@@ -29,6 +30,7 @@ const RECIPES = [...tomlAndXml, ...grammars];
 const EVERY_TYPE = [...RECIPES, ...models, ...heightmaps, ...buffers];
 const FOR_EXPORT = 'Heightmap, for Export';
 
+const isTree = (): boolean => kind.value === 'species' || kind.value === 'lsystem';
 const pathOf = (file: Opened): string => file.path ?? file.name;
 const namesOf = (files: Opened[]): string => files.map((file) => file.name).join(', ');
 const ofType = (extensions: string[]) => (file: File): boolean => isOneOf(extensions, file.name);
@@ -106,7 +108,7 @@ async function attach(added: Opened[], asksOfTheRest: boolean): Promise<string[]
   const model = added.find(isHost);
   if (model) {
     const path = Object.keys(files).find((one) => baseOf(one) === model.name) ?? model.name;
-    await openHost(path, { ...files, ...await byName(unnamed) });
+    await (isTree() ? openObstacle : openHost)(path, { ...files, ...await byName(unnamed) });
     return [];
   }
   const rest = unnamed.filter((file) => !asksOfTheRest || ofType(buffers)(file));

@@ -91,6 +91,14 @@ export function endGesture(): void {
   gesture = undefined;
 }
 
+/** Takes back the changes made `during` something, and leaves no step for them. */
+export function cancelGesture(during: unknown): void {
+  const { past } = doc.peek();
+  const before = past.at(-1);
+  if (during === gesture && before) revise({ past: past.slice(0, -1), present: before });
+  endGesture();
+}
+
 /** The one that it takes the place of stays in the list. */
 export function show(next: Doc): void {
   endGesture();

@@ -1,6 +1,6 @@
 // Turns jobs into results, inside a worker. It keeps the last recipe and host, which are dear to make.
 import {
-  type Bytes, type Files, type Host, type Midori, MidoriError, type PlantData, type Recipe, type Values,
+  type Bytes, type Files, type Host, type Midori, MidoriError, type Plant, type PlantData, type Recipe, type Skeleton, type Values,
 } from '@midori/wasm';
 import { beside, named } from '../attachments';
 import { FIRST_SEED } from '../text/syntax';
@@ -27,6 +27,8 @@ export function attached(name: string, field: string, files: Files): Bytes {
   return bytes;
 }
 
+const hostFieldOf = ({ kind }: Job): string => (kind === 'ivy' ? 'host' : 'obstacle');
+
 const seedOf = (recipe: Recipe): string => String((recipe.toJson().seed as string | number | undefined) ?? FIRST_SEED);
 
 /** Holds one thing, until another is wanted. */
@@ -40,6 +42,11 @@ class Slot<Held extends { dispose(): void }> {
     this.#held?.dispose();
     this.#key = JSON.stringify(key);
     return this.#held = made;
+  }
+
+  clear(): void {
+    this.#held?.dispose();
+    this.#held = undefined;
   }
 }
 
@@ -55,6 +62,7 @@ export class Grower {
   files: Files = {};
   readonly #recipe = new Slot<Recipe>();
   readonly #host = new Slot<Host>();
+  readonly #draft = new Slot<Plant>();
   readonly #valuesOf = new WeakMap<Recipe, Values>();
 
   constructor(readonly midori: Midori) {}
@@ -88,17 +96,22 @@ export class Grower {
   }
 
   hostKey(job: Job): string {
-    const { host, host_units: units, host_up: up } = this.#values(this.recipe(job));
-    return JSON.stringify([host, units, up, job.filesId]);
+    const [values, key] = [this.#values(this.recipe(job)), hostFieldOf(job)];
+    return JSON.stringify([key, values[key], values[`${key}_units`], values[`${key}_up`], job.filesId]);
   }
 
   host(job: Job): Host {
-    const recipe = this.recipe(job);
+    const [recipe, key] = [this.recipe(job), hostFieldOf(job)];
     try {
       return this.#host.get([this.hostKey(job)], () => recipe.openHost());
     } catch (error) {
-      throw error instanceof MidoriError && error.problems[0]?.field === 'host' ? notAttached('host', this.#values(recipe).host as string) : error;
+      throw error instanceof MidoriError && error.problems[0]?.field === key ? notAttached(key, this.#values(recipe)[key] as string) : error;
     }
+  }
+
+  /** A tree's. Moving it does not open it again. */
+  #obstacle(job: Job): Host | undefined {
+    return this.#values(this.recipe(job)).obstacle ? this.host(job) : undefined;
   }
 
   /** An ivy's controls are still of use without it, and growing says what is wrong. */
@@ -120,6 +133,15 @@ export class Grower {
     const shaping = { ...values, wind: undefined, growth_speed: undefined };
     const key = JSON.stringify([{ ...job, text: kind === 'lsystem' && text }, shaping]);
     return { kind, origin, text, values, files: Object.keys(this.named(text)), states: recipe.states, warnings: recipe.warnings, key };
+  }
+
+  /** It is kept for its skeleton, which is often asked for next. */
+  #drafted(job: Job): Plant {
+    return this.#draft.get([job], () => this.recipe(job).grow({ seed: seedOf(this.recipe(job)), textures: false, host: this.#obstacle(job) }));
+  }
+
+  skeleton(job: Job): Skeleton {
+    return this.#drafted(job).skeleton();
   }
 
   #plants(job: Job, textures: boolean, host?: Host): PlantData[] {
@@ -176,8 +198,10 @@ export class Grower {
       return { string: { start: whole.slice(0, STRING_SHOWN), length: whole.length } };
     }
     if (job.part !== 'plant') return { plants: [this.#part(job, PART_SCRIPTS[job.part])] };
-    const plants = this.#plants(job, textures);
-    return { plants, notes: plants[0]?.notes ?? [] };
+    if (!textures) this.#draft.clear(); // its arrays have gone to the page
+    const obstacle = this.#obstacle(job);
+    const plants = textures || job.variants > 1 ? this.#plants(job, textures, obstacle) : [this.#drafted(job).data];
+    return { plants, hostKey: obstacle && this.hostKey(job), obstacle: textures ? obstacle?.toMesh() : undefined, notes: plants[0]?.notes ?? [] };
   }
 
   grow(job: Job, textures: boolean): Result {

@@ -1,5 +1,5 @@
 // What the page asks of its workers, and what they answer.
-import type { Files, Kind, Mesh, PlantData, Problem, Values, Vec3 } from '@midori/wasm';
+import type { Files, HostInfo, Kind, Mesh, PlantData, Problem, Values, Vec3 } from '@midori/wasm';
 
 export type Part = 'plant' | 'drawing' | 'leaf' | 'flower' | 'string';
 
@@ -36,6 +36,8 @@ export interface Result {
   hostKey?: string;
   /** Of a host that lies far away: where its mesh and its rays are measured from. Strokes are not. */
   hostOrigin?: Vec3;
+  /** Of a tree, as it lies before `obstacle_position` and `obstacle_turn`. A draft has none. */
+  obstacle?: Mesh;
   package?: Files;
   svg?: string;
   string?: { start: string; length: number };
@@ -43,6 +45,12 @@ export interface Result {
   /** The fields that have no effect. */
   idle: string[];
   ms: number;
+}
+
+export interface ModelInfo {
+  info: HostInfo;
+  /** Some of it lies straight above or below its origin, where a plant would stand. */
+  coversOrigin: boolean;
 }
 
 /** Errors lose their class between threads. */

@@ -111,7 +111,7 @@ const draft = latestOnly(async (request: Request) => {
   const now = shown.peek();
   const isRedrawn = shape && 'made' in shape && now && rolesOf(shape.made) === rolesOf(now) && now.hostKey === shape.made.hostKey;
   if (isRedrawn) {
-    shown.value = { ...shape.made, host: now.host, idle: now.idle, job, key, subject, isDraft: true };
+    shown.value = { ...shape.made, host: now.host, obstacle: now.obstacle, idle: now.idle, job, key, subject, isDraft: true };
     performance.clearMeasures('reshape');
     performance.measure('reshape', { start: request.time });
   }

@@ -3,7 +3,7 @@ import { type Files, type JobOptions, Midori, MidoriError, type Vec3 } from '@mi
 import { expose, transfer } from 'comlink';
 import { leavesOf } from '../text/values';
 import { Grower, attached, using } from './grower';
-import type { Attempt, Job, Result } from './jobs';
+import type { Attempt, Job, ModelInfo, Result } from './jobs';
 
 const load = async (files: Files): Promise<Grower> => Object.assign(new Grower(await Midori.load()), { files });
 let loading = load({});
@@ -45,7 +45,10 @@ const engine = {
   raycast: (job: Job, hostKey: string | undefined, origin: Vec3, direction: Vec3) =>
     attempt((grower) => (grower.hostKey(job) === hostKey ? grower.host(job).raycast(origin, direction) : undefined)),
 
-  checkHost: (path: string, files: Files) => attempt((grower) => grower.loadHost(path, grower.named(JSON.stringify(path), files)).dispose()),
+  checkHost: (path: string, files: Files) => attempt((grower) => using(grower.loadHost(path, grower.named(JSON.stringify(path), files)), (host): ModelInfo =>
+    ({ info: host.info, coversOrigin: host.raycast([0, host.info.boundsMax[1] + 1, 0], [0, -1, 0]) !== undefined }))),
+
+  skeleton: (job: Job) => attempt((grower) => grower.skeleton(job)),
 
   /** `text` is the recipe's, and `heightmapName` that of an attached file. */
   runJob: (job: JobOptions, text: string, onProgress: (done: number, total: number) => void) => attempt((grower) => {

@@ -1,5 +1,5 @@
 // The same for a grammar, whose settings are lines among its rules.
-import type { Value } from '@midori/wasm';
+import type { Value, Values } from '@midori/wasm';
 import * as toml from './toml';
 import { type Path, appendLines, spell, spellKey, splice, spliceAround } from './values';
 
@@ -32,7 +32,7 @@ function endOfValue(text: string, start: number): number {
   return end;
 }
 
-/** The setting that holds a path: itself, or a table in braces, with the `rest` of the path inside it. */
+/** The setting that holds a path: itself, or a table or a list in brackets, with the `rest` of the path inside it. */
 function find(text: string, path: Path): { whole: Span; value: Span; rest: Path } | undefined {
   const plain = bare(text);
   for (let length = path.length; length; length--) {
@@ -40,7 +40,7 @@ function find(text: string, path: Path): { whole: Span; value: Span; rest: Path 
     const synonyms = isStandard(text) && BOOK_NAMES[key];
     const names = key.replace(/[^\w]/g, '\\$&') + (synonyms ? `|${synonyms}` : '');
     const before = synonyms ? String.raw`(?<=^(?:.*,)?)` : '^';
-    const match = new RegExp(String.raw`${before}[ \t]*(?:${names})[ \t]*[=:][ \t]*(?=${length < path.length ? '\\{' : VALUE_STARTS[key] ?? '\\S'})`, 'm').exec(plain);
+    const match = new RegExp(String.raw`${before}[ \t]*(?:${names})[ \t]*[=:][ \t]*(?=${length < path.length ? '[{[]' : VALUE_STARTS[key] ?? '\\S'})`, 'm').exec(plain);
     if (!match) continue;
     const start = match.index + match[0].length;
     const end = endOfValue(plain, start);
@@ -79,6 +79,11 @@ export function get(text: string, path: Path): string | undefined {
   return found && toml.get(asToml(text, found.value), [HOLDER, ...found.rest]);
 }
 
+export function valueOf(text: string, path: Path): Value | undefined {
+  const found = find(text, path);
+  return found && toml.valueOf(asToml(text, found.value), [HOLDER, ...found.rest]);
+}
+
 export function has(text: string, path: Path): boolean {
   const found = find(text, path);
   return found !== undefined && (!found.rest.length || toml.has(asToml(text, found.value), [HOLDER, ...found.rest]));
@@ -89,6 +94,13 @@ export function set(text: string, path: Path, value: Value | bigint): string {
   if (!found) return appendLines(text, `${spellKey(path)} = ${spell(value)}`);
   if (found.rest.length) return fromToml(text, found.value, toml.set(asToml(text, found.value), [HOLDER, ...found.rest], value));
   return setInPlace(text, found.value, value) ?? replace(text, found.value, text[found.value[0]] === '(' ? `(${spell(value).slice(1, -1)})` : spell(value));
+}
+
+/** Adds a table to the end of a list of them, on a line of its own. */
+export function push(text: string, path: Path, table: Values): string {
+  const found = find(text, path);
+  if (!found) return appendLines(text, `${spellKey(path)} = [\n  ${spell(table)},\n]`);
+  return fromToml(text, found.value, toml.push(asToml(text, found.value), [HOLDER, ...found.rest], table));
 }
 
 export function remove(text: string, path: Path): string {

@@ -7,7 +7,7 @@ import type { Path } from './values';
 /** Of a recipe that has none, where the command line would take one from the clock. */
 export const FIRST_SEED = '1';
 
-export const syntaxOf = (of: Kind): Pick<typeof toml, 'get' | 'has' | 'set' | 'remove'> => (of === 'lsystem' ? settings : toml);
+export const syntaxOf = (of: Kind): Pick<typeof toml, 'get' | 'has' | 'valueOf' | 'set' | 'push' | 'remove'> => (of === 'lsystem' ? settings : toml);
 
 export const seedPathOf = (of: Kind): Path => (of === 'nature' ? ['patch', 'seed'] : ['seed']);
 

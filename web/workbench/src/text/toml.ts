@@ -116,8 +116,13 @@ export const addTable = (text: string, path: Path, table: Values): string =>
 export function push(text: string, path: Path, table: Values): string {
   const list = nodeAt(text, path);
   if (list?.type === 'TOMLArray') {
-    const end = list.elements.at(-1)?.range[1] ?? list.range[0] + 1;
-    return splice(text, [end, end], `${list.elements.length ? ', ' : ''}${spell(table)}`);
+    const last = list.elements.at(-1);
+    const end = last?.range[1] ?? list.range[0] + 1;
+    // Where each has a line of its own, so has the new one.
+    const indent = last && text.slice(lineStart(text, last.range[0]), last.range[0]);
+    const endsLine = /^ *, *(#.*)?$/.test(text.slice(end, lineEnd(text, end)));
+    if (endsLine && indent?.trim() === '') return splice(text, [lineEnd(text, end), lineEnd(text, end)], `\n${indent}${spell(table)},`);
+    return splice(text, [end, end], `${last ? ', ' : ''}${spell(table)}`);
   }
   return isWithinBraces(text, path) ? set(text, path, [table]) : appendLines(text, `\n[[${spellKey(path)}]]${linesOf(table)}`);
 }
@@ -128,6 +133,8 @@ function extentOf(text: string, node: Place['node']): [number, number] {
   const [from, to] = whole.range;
   if (whole.parent.type === 'TOMLInlineTable' || whole.parent.type === 'TOMLArray') {
     const after = /^(\s|#.*\n)*, */.exec(text.slice(to));
+    const isAlone = after && !text.slice(lineStart(text, from), from).trim() && text[to + after[0].length] === '\n';
+    if (isAlone) return [lineStart(text, from), to + after[0].length + 1];
     return after ? [from, to + after[0].length] : [from - (/, *$/.exec(text.slice(0, from))?.[0].length ?? 0), to];
   }
   const start = lineStart(text, from);

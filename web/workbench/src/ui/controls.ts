@@ -2,7 +2,10 @@
 import type { Kind, Schema, Value, Values } from '@midori/wasm';
 import { effect, untracked } from '@preact/signals-core';
 import { GUI } from 'lil-gui';
+import { X } from 'lucide';
 import { catalogue, fileTypesOf, isOneOf } from '../catalogue';
+import { type Rewrite, without } from '../direct/recipe';
+import { type Selection, selection } from '../direct/state';
 import { baseOf, editText, pathInEffect, removeValue, setValue } from '../edits';
 import type { Reading } from '../engine/jobs';
 import { faults, reading, shown } from '../engine/session';
@@ -10,7 +13,8 @@ import { useFile } from '../opening';
 import * as toml from '../text/toml';
 import { type Path, isTable, spellKey, valueAt } from '../text/values';
 import { doc, work } from '../work';
-import { button, h, live, row, titled, when } from './dom';
+import { DIRECT_FIELDS, type DirectField, EDIT_LISTS, MORE_DIRECT_FIELDS, directedKeys } from './direct-form';
+import { button, h, iconButton, live, row, titled, when } from './dom';
 import { type Field, addField } from './fields';
 import { LAYERS, STARTERS, withKind } from './layers';
 import { tell } from './notices';
@@ -18,6 +22,7 @@ import { rangeOf } from './ranges';
 
 /** They have other places in the page. */
 const ELSEWHERE = ['control_groups', 'strokes', 'strokes_only', 'seed', 'patch.seed', 'state', 'profile', 'host', 'asset.kind'];
+const DRAWN_TRUNK = ['trunk', 'points'];
 /** They only name or label, so they go last. */
 const LABELS = ['species', 'generator', 'asset', 'name', 'scientific'];
 const FIRST_OPEN: Record<Kind, string[]> = { species: ['trunk', 'crown', 'rosette', 'weber_penn'], ivy: [''], lsystem: [''], nature: ['groundcover'] };
@@ -62,22 +67,33 @@ function fileFor(path: Path, schema: Schema): Field['file'] {
 
 const titleOf = (entry: Value | undefined, i: number): string => (isTable(entry) && firstText(entry.name, entry.species, entry.kind)) || String(i + 1);
 
+function hasDrawnTrunk(values: Values): boolean {
+  const points = valueAt(values, DRAWN_TRUNK);
+  return Array.isArray(points) && points.length > 0;
+}
+
+/** The age of the tree that a recipe gives without one. */
+const ownAge = (): number | undefined => Number(valueAt(reading.peek()?.values, ['growth', 'recipe_age'])) || undefined;
+
 class Form {
   readonly gui: GUI;
   readonly #written: Path[];
-  readonly #refreshers: ((values: Values, idle: string[]) => void)[] = [];
+  readonly #elsewhere: string[];
+  readonly #refreshers: ((values: Values, idle: string[], notes: string[]) => void)[] = [];
 
   constructor(container: HTMLElement, private readonly first: Reading) {
     const schema = catalogue.schemas[first.kind];
     this.gui = new GUI({ container });
     this.#written = [work.value.text, baseOf(work.value.text)].flatMap(toml.pathsIn);
+    this.#elsewhere = [...ELSEWHERE, ...directedKeys(first.kind)];
     for (const group of tablesIn(first.values.control_groups)) this.#addGroup(group, schema);
+    this.#addDirect(schema);
     const hasOwnFields = first.kind === 'ivy' || first.kind === 'lsystem';
     this.#addTable(hasOwnFields ? this.#folder(this.gui, 'Shape', []) : this.gui, schema, [], this.gui);
   }
 
-  refresh(values: Values, idle: string[]): void {
-    for (const refresh of this.#refreshers) refresh(values, idle);
+  refresh(values: Values, idle: string[], notes: string[]): void {
+    for (const refresh of this.#refreshers) refresh(values, idle, notes);
   }
 
   #folder(parent: GUI, title: string, path: Path, opensFirst = FIRST_OPEN[this.first.kind].includes(path.join('.')) && valueAt(this.first.values, path) !== undefined): GUI {
@@ -89,7 +105,7 @@ class Form {
     return folder;
   }
 
-  #addValue(gui: GUI, path: Path, schema: Schema, own: Partial<Field> = {}): void {
+  #addValue(gui: GUI, path: Path, schema: Schema, own: Partial<Field> = {}, isWanted?: DirectField['isWanted']): void {
     const [key, value] = [path.join('.'), valueAt(this.first.values, path)];
     const { element, refresh } = addField(gui, {
       label: titled(String(path.at(-1))),
@@ -104,7 +120,7 @@ class Form {
       ...own,
     }, value);
     this.#refreshers.push((values, idle) => {
-      element.hidden = idle.includes(key) || (key === 'based_on' && !values.based_on);
+      element.hidden = isWanted ? !isWanted(values) : idle.includes(key) || (key === 'based_on' && !values.based_on);
       refresh(valueAt(values, path));
     });
   }
@@ -119,6 +135,50 @@ class Form {
         label: firstText(name, parameter),
         ...(typeof min === 'number' && typeof max === 'number' && min < max && { range: (now = min) => [Math.min(min, now), Math.max(max, now)] }),
         ...(typeof step === 'number' && step > 0 && { step }),
+      });
+    }
+  }
+
+  #addDirect(root: Schema): void {
+    const fields = DIRECT_FIELDS[this.first.kind];
+    if (!fields) return;
+    const add = (folder: GUI, { key, label, isWanted = () => true }: DirectField): void => {
+      const schema = schemaAt(root, key.split('.'));
+      if (schema) this.#addValue(folder, key.split('.'), schema, { ...label && { label }, ...key === 'age' && { logarithmic: true, unset: ownAge } }, isWanted);
+    };
+    const folder = this.#folder(this.gui, 'Direct', ['+direct'], true);
+    for (const field of fields) add(folder, field);
+    const more = this.#folder(folder, 'More', ['+direct', '+']);
+    for (const field of MORE_DIRECT_FIELDS) add(more, field);
+    this.#addEdits(root);
+  }
+
+  /** What was done in the view. Each can be selected, opened for its numbers, and removed. */
+  #addEdits(root: Schema): void {
+    let list: GUI | undefined;
+    const addEntry = (path: Path, titleFor: (values: Values) => string, remove: Rewrite, select: () => Selection): GUI => {
+      const item = this.#folder(list ??= this.#folder(this.gui, 'Edits', ['+edits'], true), '', path, false);
+      const remover = iconButton('', () => this.#restructure(remove), X);
+      item.domElement.classList.add('edit');
+      item.$title.after(remover);
+      item.$title.addEventListener('click', () => (selection.value = select()));
+      this.#refreshers.push((values, _, notes) => {
+        const note = notes.find((one) => one.startsWith(`${path[0]}[${path[1]}]`));
+        item.domElement.classList.toggle('lost', note !== undefined);
+        Object.assign(item.$title, { textContent: titleFor(values), title: note ?? '' });
+        remover.title = remover.ariaLabel = `Remove “${titleFor(values)}”`;
+      });
+      return item;
+    };
+    if (hasDrawnTrunk(this.first.values)) {
+      const item = addEntry(['+trunk'], () => 'Drawn trunk', (text) => without(text, DRAWN_TRUNK), () => ({ stem: '0', at: 1 / 2 }));
+      this.#addValue(item, DRAWN_TRUNK, schemaAt(root, DRAWN_TRUNK) ?? {});
+    }
+    for (const { key, titleOf: titleOfEntry, selectionOf, remove } of EDIT_LISTS) {
+      tablesIn(this.first.values[key]).forEach((_, i) => {
+        const entryIn = (values?: Values): Values => tablesIn(values?.[key])[i] ?? {};
+        const item = addEntry([key, i], (values) => titleOfEntry(entryIn(values), i), remove(i), () => selectionOf(entryIn(reading.peek()?.values), i));
+        for (const [name, schema] of Object.entries(schemaAt(root, [key, i])?.properties ?? {})) if (!schema.properties) this.#addValue(item, [key, i, name], schema);
       });
     }
   }
@@ -143,7 +203,7 @@ class Form {
   /** Its values go in `gui`, and its tables in `outer`. */
   #addTable(gui: GUI, { properties = {} }: Schema, path: Path, outer = gui): void {
     const fields = Object.entries(properties).filter(([key, schema]) =>
-      !ELSEWHERE.includes([...path, key].join('.')) && (schema.properties ?? schema.enum ?? (schema.type && schema.type !== 'object')));
+      !this.#elsewhere.includes([...path, key].join('.')) && (schema.properties ?? schema.enum ?? (schema.type && schema.type !== 'object')));
     const values = fields.filter(([, schema]) => !schema.properties && !schema.items?.properties);
     const leading = [...this.#leading(path, values.map(([key]) => key)), ...values.filter(([key, schema]) => fileTypesOf([...path, key].join('.'), schema)).map(([key]) => key)];
     let more: GUI | undefined;
@@ -183,7 +243,7 @@ class Form {
 }
 
 /** Differs when the form needs other controls, and not only other values. */
-const outlineOf = ({ kind, values }: Reading): string => JSON.stringify([kind, values.host, values.control_groups, JSON.stringify(values, (_, value: Value) =>
+const outlineOf = ({ kind, values }: Reading): string => JSON.stringify([kind, values.host, hasDrawnTrunk(values), values.control_groups, JSON.stringify(values, (_, value: Value) =>
   (Array.isArray(value) ? (value.some(isTable) ? value : undefined) : isTable(value) ? { ...value, strokes: undefined } : undefined))]);
 
 export function createControls(showText: () => void): HTMLElement {
@@ -191,7 +251,7 @@ export function createControls(showText: () => void): HTMLElement {
   let form: Form | undefined;
   let outline = '';
   effect(() => {
-    const [read, idle] = [reading.value, shown.value?.idle ?? []];
+    const [read, { idle = [], notes = [] } = {}] = [reading.value, shown.value];
     untracked(() => {
       const next = read ? `${read.origin} ${outlineOf(read)}` : '';
       if (next !== outline) {
@@ -199,7 +259,7 @@ export function createControls(showText: () => void): HTMLElement {
         form = read && new Form(container, read);
       }
       outline = next;
-      if (read) form?.refresh(read.values, idle);
+      if (read) form?.refresh(read.values, idle, notes);
     });
   });
   return row('',

@@ -18,6 +18,10 @@ export interface Field {
   /** Of its slider, while it has this value. */
   range(value: number | undefined): Range;
   step?: number;
+  /** Equal moves of its slider multiply it by as much. */
+  logarithmic?: boolean;
+  /** What it comes to while it is not set. */
+  unset?(): number | undefined;
   /** If it names a file: of which types, and what to do with one. */
   file?: { extensions: string[]; take(files: Opened[]): unknown };
   /** `during` is the same throughout one drag or one spell of typing. */
@@ -28,7 +32,7 @@ export interface Field {
 /** Undefined is a field that is not set and has no plain default. */
 export type Refresh = (value: Value | undefined) => void;
 
-const DIGITS = 3;
+const [DIGITS, LOGARITHMIC_DIGITS] = [3, 2];
 const BOX_CHARACTERS = 6;
 const UNSET = 'auto';
 const SHORT_UNITS: Record<string, string> = { m: 'm', 'm/s': 'm/s', 'per m': '/m', degrees: '°', radians: 'rad', pixels: 'px' };
@@ -93,6 +97,36 @@ function numberCodec(field: Field): Codec {
   };
 }
 
+/** The slider holds the logarithm, and the box shows the number. */
+function logarithmicCodec(field: Field): Codec {
+  let slider: Controller | undefined;
+  let [number, typed]: (number | undefined)[] = [];
+  return {
+    add(gui, model) {
+      const controller = slider = gui.add(model as { held: number }, 'held', 0, 1);
+      const [box, display] = [controller.domElement.querySelector('input') as HTMLInputElement, controller.updateDisplay.bind(controller)];
+      controller.updateDisplay = () => {
+        const text = box.value;
+        display();
+        Object.assign(box, { value: box.matches(':focus') ? text : String(number ?? ''), placeholder: String(field.unset?.() ?? UNSET) });
+        return controller;
+      };
+      takeTyping(box, field, (value) => {
+        controller.load(Math.log(Math.max(typed = value, Number.MIN_VALUE)));
+        typed = undefined;
+      });
+      return controller;
+    },
+    show(value) {
+      number = typeof value === 'number' ? value : undefined;
+      const [low, high] = field.range(number);
+      slider?.min(Math.log(low)).max(Math.log(high));
+      return Math.log(number ?? field.unset?.() ?? low);
+    },
+    read: (held: number) => (number = typed ?? Number(Math.exp(held).toPrecision(LOGARITHMIC_DIGITS))),
+  };
+}
+
 function listFrom(text: string): Value | undefined {
   try {
     return JSON.parse(text) as Value;
@@ -108,7 +142,7 @@ function codecOf(field: Field): Codec {
   const swatch = (gui: GUI, model: { held: unknown }): Controller => gui.addColor(model, 'held');
   const words = schema.enum?.filter((word) => typeof word === 'string');
   if (words?.length) return { add: (gui, model) => gui.add(model, 'held', words), show: (value) => value ?? UNSET, read: same };
-  if (isNumeric(schema)) return numberCodec(field);
+  if (isNumeric(schema)) return (field.logarithmic ? logarithmicCodec : numberCodec)(field);
   if (schema.type === 'boolean') return { add: plain, show: (value) => value === true, read: same };
   if (isHexColor(field)) return { add: swatch, show: (value) => value ?? '#808080', read: same };
   if (schema['x-unit'] === 'sRGB' && schema.items?.type === 'number') {

@@ -7,11 +7,14 @@ export type Range = [number, number];
 const NARROW = 16;
 const HEADROOM = 2.5;
 const HALF_TURN = 180;
+/** In years. */
+const USUAL_LIFESPAN = 500;
 /** A limit as small as this only keeps a value positive, so the slider starts at a share of the usual value. */
 const [BARELY_POSITIVE, LEAST_SHARE] = [0.01, 1 / 8];
 
 /** For fields with no value to go by, or where a little more is a great deal more. */
 const USUAL: Partial<Record<Kind, Record<string, Range>>> = {
+  species: { scale: [0.1, 3] },
   ivy: { 'wind.speed': [0.1, 3], 'wind.direction': [0, 360] },
   lsystem: { angle: [0, 120], height: [0.1, 10] },
   nature: { 'wind.strength': [0, 1], 'wind.flutter': [0, 1], 'wind.direction_degrees': [0, 360] },
@@ -19,6 +22,7 @@ const USUAL: Partial<Record<Kind, Record<string, Range>>> = {
 
 /** For fields that are of use only near the value that they have. */
 const NEAR: [RegExp, (value: number, siblings: Values) => Range][] = [
+  [/^(site\.\w+_direction|obstacle_turn)$/, () => [0, 360]],
   [/^steps$/, (steps) => [Math.ceil(steps / 3), Math.ceil(Math.max(steps + 2, 1.25 * steps))]],
   [/^scale$/, (scale) => [roundedDown(scale) / 2, roundedUp(2 * scale)]],
   [/^ground$/, (ground, { scale = 1 }) => [ground - Number(scale) / 2, ground + Number(scale) / 2]],
@@ -53,6 +57,9 @@ function roundedDown(value: number): number {
   return Number((unit * ([5, 2].find((digit) => digit * unit <= value) ?? 1)).toPrecision(1));
 }
 
+/** From a seedling to the end of its life. */
+const agesOf = (recipe: Values): Range => [1, Number((recipe.growth as Values | undefined)?.lifespan) || USUAL_LIFESPAN];
+
 /** `siblings` is the table that holds the field. */
 export function rangeOf(kind: Kind, key: string, field: Schema, value: number | undefined, siblings: Values = {}): Range {
   const { minimum = -Infinity, maximum = Infinity } = field;
@@ -62,7 +69,7 @@ export function rangeOf(kind: Kind, key: string, field: Schema, value: number | 
     : typical ? roundedUp(HEADROOM * typical) : field.type === 'integer' ? 10 : 2;
   const least = minimum > 0 && minimum <= BARELY_POSITIVE ? roundedDown(LEAST_SHARE * (value || typical || 1)) : key.endsWith('_variance') ? 0 : -reach;
   const near = value === undefined ? undefined : NEAR.find(([pattern]) => pattern.test(key))?.[1](value, siblings);
-  const [low, high] = USUAL[kind]?.[key] ?? near ?? [least, reach];
+  const [low, high] = (key === 'age' ? agesOf(siblings) : USUAL[kind]?.[key]) ?? near ?? [least, reach];
   const [lowest, highest] = limitsOf(key, field, siblings);
   return [Math.max(lowest, Math.min(low, value ?? low)), Math.min(highest, Math.max(high, value ?? high))];
 }

@@ -14,6 +14,7 @@ import { MASKS, options } from '../options';
 import { clearStrokes, hasStrokes, isBare, letItClimb, removeLastStroke } from '../strokes';
 import type { View } from '../view/view';
 import { kind, work } from '../work';
+import { createDirectingTools, createSelectionBar } from './directing';
 import { type Child, button, choice, h, iconButton, live, pressedWhen, row, select, titled, toggle, when } from './dom';
 
 const OWN_MODEL = '\0';
@@ -85,6 +86,7 @@ export const createTools = (view: View): HTMLElement => row('toolbar',
   ivyTools(view),
   grammarTools(),
   onlyFor(['species'], pressedWhen(() => options.grid.value, button('Variants', () => (options.grid.value = !options.grid.value), Grid3x3))),
+  createDirectingTools(),
   onlyFor(['nature'],
     choice('Profile', profile, [['both', 'Any device'], ['mobile', 'Mobile'], ['console', 'Console']]),
     select('Mask', MASKS.map((mask) => [mask, mask === 'none' ? 'No mask' : `${titled(mask)} mask`]), () => options.mask.value, showMask)),
@@ -95,4 +97,5 @@ export const createTools = (view: View): HTMLElement => row('toolbar',
     toggle('Wind', options.wind, Wind),
     windStrength(),
     h('hr'),
-    iconButton('Fit to view', () => view.fit(), Scan, 'F')));
+    iconButton('Fit to view', () => view.fit(), Scan, 'F')),
+  createSelectionBar());

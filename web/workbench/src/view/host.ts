@@ -1,8 +1,8 @@
-// The model that an ivy grows on.
+// The model that an ivy grows on, or a tree around.
 import type { Mesh as HostMesh } from '@midori/wasm';
 import { Box3, BufferAttribute, BufferGeometry, DoubleSide, Mesh, MeshStandardNodeMaterial } from 'three/webgpu';
 
-const STONE = 0xa9a396;
+export const STONE = 0xa9a396;
 
 export class HostModel extends Mesh {
   readonly bounds = new Box3();

@@ -6,6 +6,7 @@ import {
 } from 'three/webgpu';
 
 const TOWARD_SUN = new Vector3(0.66, 0.68, 0.4).normalize();
+const UP = new Vector3(0, 1, 0);
 const [ZENITH, HORIZON, GLARE] = [color(0x4f8ede), color(0xdce9f2), color(0xfff3dc)];
 const [LUSH, DRY] = [color(0x737f58), color(0x8d8d6c)];
 /** The shadow map's side, over the view's height. */
@@ -33,6 +34,8 @@ export class Scenery {
   readonly #sun = new DirectionalLight(0xfff1dc, 3.6);
   readonly #radius = uniform(1);
   readonly #ground: Mesh;
+  readonly #middle = new Vector3();
+  readonly #normal = UP.clone();
 
   constructor(scene: Scene) {
     const noise = noiseMap();
@@ -59,8 +62,17 @@ export class Scenery {
   /** Lays the ground under a subject, with a grain to suit its size. */
   surround({ center, radius }: Sphere, floor: number): void {
     this.#radius.value = radius;
-    this.#ground.position.set(center.x, floor, center.z);
+    this.#middle.set(center.x, floor, center.z);
     this.#ground.scale.setScalar(radius);
+    this.tilt(this.#normal);
+  }
+
+  /** Slopes the ground, about the point under the origin. */
+  tilt(normal: Vector3): void {
+    const { x, y, z } = this.#middle;
+    this.#normal.copy(normal);
+    this.#ground.quaternion.setFromUnitVectors(UP, normal);
+    this.#ground.position.set(x, y - (normal.x * x + normal.z * z) / normal.y, z);
   }
 
   /** Gives it the whole shadow map. */

@@ -2,7 +2,7 @@
 import { signal } from '@preact/signals-core';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import {
-  type Box3, CustomToneMapping, MathUtils, type Node, PerspectiveCamera, type Ray, Raycaster, Scene, Sphere, Vector2, Vector3, WebGPURenderer,
+  type Box3, CustomToneMapping, MathUtils, type Node, PerspectiveCamera, type Ray, Raycaster, Scene, Sphere, Spherical, Vector2, Vector3, WebGPURenderer,
 } from 'three/webgpu';
 import { Scenery } from './scenery';
 
@@ -12,6 +12,8 @@ const MOST_PIXEL_RATIO = 2;
 const NEAR_SHARE = 1 / 200;
 /** Each step back is this much of the distance. */
 const [STEP_BACK, MOST_STEPS_BACK] = [1.03, 100];
+/** In radians, and as a share of the distance to what is looked at. */
+const [CLIMB_STEP, LEAST_CLEARANCE] = [0.005, 0.12];
 /** A frame after a stall moves things no further than this. */
 const LONGEST_STEP_SECONDS = 1;
 
@@ -123,6 +125,17 @@ export class Stage {
   stepBack(points: Vector3[], covered?: [number, number]): void {
     for (let i = 0; i < MOST_STEPS_BACK && !this.shows(points, covered); i++) {
       this.camera.position.lerpVectors(this.controls.target, this.camera.position.clone(), STEP_BACK);
+    }
+    this.controls.update();
+  }
+
+  /** Until the camera is clear of a sloping ground, which cannot be seen from under. */
+  climbAbove(groundNormal: Vector3): void {
+    const { position } = this.camera;
+    const offset = new Spherical().setFromVector3(position.clone().sub(this.controls.target));
+    while (groundNormal.y < 1 && offset.phi > CLIMB_STEP && position.dot(groundNormal) < LEAST_CLEARANCE * offset.radius) {
+      offset.phi -= CLIMB_STEP;
+      position.setFromSpherical(offset).add(this.controls.target);
     }
     this.controls.update();
   }

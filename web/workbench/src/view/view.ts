@@ -1,8 +1,10 @@
 // Puts each result on the stage, and keeps it moving.
 import type { PlantData, Values } from '@midori/wasm';
 import { Wind } from '@midori/wasm/three-webgpu';
-import { effect, signal, untracked } from '@preact/signals-core';
+import { computed, effect, signal, untracked } from '@preact/signals-core';
 import { Box3, Sphere, Vector3 } from 'three/webgpu';
+import { groundNormal } from '../direct/recipe';
+import { isDirectable, isDragging, needsSkeleton } from '../direct/state';
 import { type Shown, reading, shown } from '../engine/session';
 import { options } from '../options';
 import { addStroke, strokesOf } from '../strokes';
@@ -29,6 +31,9 @@ const SWAY = 1.1;
 
 /** In pixels: under a variant for its label, and between it and the tools. */
 const [LABEL_ROOM, GAP] = [30, 6];
+
+const LEVEL = new Vector3(0, 1, 0);
+const ground = computed(() => (isDirectable.value ? groundNormal.value : LEVEL));
 
 /** The middles of a box's faces, which a round crown touches. */
 function extremesOf(box: Box3): Vector3[] {
@@ -81,6 +86,11 @@ export class View {
       this.#setWind(reading.value?.values.wind as Values | undefined);
       stage.invalidate();
     });
+    effect(() => {
+      stage.scenery.tilt(ground.value);
+      if (!isDragging.value) stage.climbAbove(ground.value);
+      stage.invalidate();
+    });
   }
 
   #clear(): void {
@@ -127,7 +137,7 @@ export class View {
     const change = sphere.radius / this.#framed.radius;
     const isNew = subject !== this.#framed.subject;
     const hasOutgrown = this.stage.shows(extremesOf(this.#settled)) && !this.stage.shows(extremesOf(this.#bounds));
-    const needsFit = isNew || (!result.isDraft && (hasOutgrown || result.plants.length > 1 || change < SMALLEST_KEPT || change > LARGEST_KEPT));
+    const needsFit = isNew || (!result.isDraft && !isDragging.value && (hasOutgrown || result.plants.length > 1 || change < SMALLEST_KEPT || change > LARGEST_KEPT));
     // Any edit of a patch may lower its ground, which the floor must stay under.
     if (needsFit || result.package) this.stage.scenery.surround(sphere, result.host || result.package ? this.#bounds.min.y - sphere.radius / 1000 : 0);
     if (needsFit) {
@@ -143,6 +153,7 @@ export class View {
     if (!this.#result || this.#bounds.isEmpty()) return;
     this.stage.frame(this.#bounds, { ...framingOf(this.#result), ...angles });
     if (this.#result.package || this.#result.host) return;
+    this.stage.climbAbove(ground.peek());
     this.stage.stepBack(this.plants.boxes.flatMap(extremesOf), this.plants.boxes.length > 1 ? this.#covered() : undefined);
   }
 
@@ -157,7 +168,8 @@ export class View {
   #setWind(own: Values = {}): void {
     const { speed, gustScale, flutter, direction } = new Wind();
     Object.assign(this.#wind, {
-      strength: options.wind.value ? own.strength ?? options.windStrength.value : 0,
+      // A limb holds still to be worked on.
+      strength: options.wind.value && !needsSkeleton.value ? own.strength ?? options.windStrength.value : 0,
       speed: own.speed ?? speed,
       direction: own.direction ?? own.direction_degrees ?? direction,
       gustScale: own.gust_scale ?? gustScale,
