@@ -371,6 +371,8 @@ typedef enum midori_wind {
     MIDORI_WIND_PIVOT_PAINTER /* uv[1] is a texel of the asset's midori_pivots */
 } midori_wind;
 
+#define MIDORI_MAX_AGE 10000 /* years */
+
 typedef struct midori_asset_options {
     uint64_t seed;
     const char *lod_preset; /* NULL or "species": the recipe's own [lod] */
@@ -382,7 +384,10 @@ typedef struct midori_asset_options {
     bool with_host; /* the asset, its files and its previews include it */
     bool numbered;  /* its node_name ends in _<number>, to tell it from other variants */
     uint32_t number;
-    uint64_t reserved[8];
+    /* In years, for a species; 0 is the recipe's. At any other age the asset paints its own maps,
+     * so for many plants of one age, set the recipe's `age` instead. */
+    double age;
+    uint64_t reserved[7];
 } midori_asset_options;
 
 /* "ultra", "high_quality", ...; NULL past the end. */
@@ -431,6 +436,7 @@ typedef struct midori_asset_info {
     const midori_pivots *pivots;       /* NULL except under WIND_PIVOT_PAINTER */
     const midori_collider *colliders;  /* around the lower part of each trunk */
     uint32_t collider_count;
+    float age; /* years; 0 if none was given */
 } midori_asset_info;
 
 #define MIDORI_NO_IMAGE UINT32_MAX
@@ -914,7 +920,11 @@ typedef struct midori_job {
      * manifest, and grows every variant to do so. */
     const char *(*find_entry)(void *user, const midori_job_item *item);
 
-    uint64_t reserved[32];
+    /* For a species, in years; 0 is the recipe's. With `last_age`, the variants' ages run from the
+     * one to the other in equal ratios, and each variant has its own maps. */
+    double age, last_age;
+
+    uint64_t reserved[30];
 } midori_job;
 
 MIDORI_API midori_job midori_default_job(void);

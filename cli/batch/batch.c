@@ -107,6 +107,9 @@ static bool checkpoint(void *user, midori_error *error)
 static bool open_receipts(batch *b)
 {
     const char *folder = path_beside(b->settings->stem, "", &b->console->memory);
+    /* More variants leave the earlier ones as they are, unless they share out a range of ages. */
+    const midori_job *job = &b->settings->job;
+    if (job->last_age > 0.0) writer_format(&b->from->log, "ages %" PRIu32 "\n", job->count);
     return folder && receipt_folder_open(&b->receipts, folder, b->from, b->console);
 }
 
@@ -133,7 +136,7 @@ static bool prepare(batch *b, midori_error *error)
     const batch_settings *s = b->settings;
     const midori_file *recipe = &s->recipe_file;
     if (b->console->json || s->verbose || s->plan.has_manifest || s->job.skeleton ||
-        shard_is_partial(&s->part)) {
+        s->job.last_age > 0.0 || shard_is_partial(&s->part)) {
         b->report.variants = ARENA_ZERO(&b->report.memory, variant_summary, s->job.count);
         if (!b->report.variants) return fail_out_of_memory(error);
     }

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "files/paths.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -57,7 +58,8 @@ const option condition_options[] = {
     {0}};
 
 const option age_options[] = {{"age", 0, OPTION_TEXT, AT(age), "YEARS",
-                               .help = "From a seedling to an ancient [the recipe's]"},
+                               .help = "From a seedling to an ancient [the recipe's]\nWith -n, a "
+                                       "range such as 5..200 spreads the variants"},
                               {0}};
 
 batch_flags batch_default_flags(const char *default_output)
@@ -75,6 +77,31 @@ static bool parse_seed(batch_settings *s, const char *seed, console *c)
     s->job.seed = (uint64_t)now.tv_sec * 1000000 + (uint64_t)now.tv_nsec / 1000;
     s->seed_from_clock = true;
     return true;
+}
+
+/* Digits, with a point or none. */
+static bool read_years(const char *text, double *years)
+{
+    char *end;
+    *years = strtod(text, &end);
+    return !*end && !text[strspn(text, "0123456789.")] && *years > 0.0 && *years <= MIDORI_MAX_AGE;
+}
+
+static bool parse_age(batch_settings *s, const char *text, console *c)
+{
+    if (!text) return true;
+    const char *dots = strstr(text, "..");
+    s->first_age = dots ? arena_string(&c->memory, text, (size_t)(dots - text)) : text;
+    if (!s->first_age) return console_out_of_memory(c);
+    if (!read_years(s->first_age, &s->job.age) || (dots && !read_years(dots + 2, &s->job.last_age)))
+        return console_usage(c,
+                             "invalid value '%s' for --age: expected years above 0 and up to %d, "
+                             "or a range such as 5..200",
+                             text, MIDORI_MAX_AGE);
+    s->first_age = arena_format(&c->memory, "%.9g", s->job.age);
+    if (!s->first_age) return console_out_of_memory(c);
+    return !dots || s->job.count > 1 ||
+           console_usage(c, "--age %s is a range, so it needs -n 2 or more", text);
 }
 
 static bool parse_budget(uint64_t *budget, const char *flag, const char *text, console *c)
@@ -229,10 +256,10 @@ bool batch_read_flags(batch_settings *s, const batch_flags *flags, console *c)
     job->skeleton = flags->skeleton;
     return parse_budgets(&job->budgets, flags, c) && leaves_stdout(job->output, "model", c) &&
            leaves_stdout(job->skeleton, "skeleton", c) && shard_parse(&s->part, job, c) &&
-           parse_seed(s, flags->seed, c) && parse_choices(job, flags, c) &&
-           check_file_name("output", job->output, "tree.glb", c) && make_plan(s, c) &&
-           check_output(s, flags, c) && check_name(s, c) && check_preview(job->preview, c) &&
-           check_skeleton(s, c);
+           parse_seed(s, flags->seed, c) && parse_age(s, flags->age, c) &&
+           parse_choices(job, flags, c) && check_file_name("output", job->output, "tree.glb", c) &&
+           make_plan(s, c) && check_output(s, flags, c) && check_name(s, c) &&
+           check_preview(job->preview, c) && check_skeleton(s, c);
 }
 
 bool batch_set_recipe(batch_settings *s, const midori_recipe *recipe, console *c)

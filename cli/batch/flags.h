@@ -23,6 +23,7 @@ typedef struct batch_settings {
     midori_job_plan plan;
     bool verbose, seed_from_clock;
     shard_flags part;
+    const char *first_age;   /* of --age, for the recipe; or NULL */
     const char *stem;        /* "forest/pine" */
     const char *device;      /* the output, if that is a device or a pipe; it takes every file */
     midori_file recipe_file; /* saved with the rest, if it has a path */

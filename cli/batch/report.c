@@ -73,6 +73,7 @@ static bool add_asset(batch_report *report, const midori_job_item *item)
     }
     if (!report->variants) return true;
     variant_summary *summary = &report->variants[item->index];
+    summary->age = info->age;
     summary->stems = info->stems;
     summary->leaves = info->leaves;
     if (info->ivy) {
@@ -132,6 +133,7 @@ static void write_variant(json *j, const batch_settings *settings, uint32_t inde
         json_end_object(j);
         return;
     }
+    if (variant->age > 0.0f) json_float(j, "age", variant->age);
     json_uint(j, "stems", variant->stems);
     json_uint(j, "leaves", variant->leaves);
     if (variant->cells) {
@@ -210,7 +212,9 @@ static void say_variant(const batch_report *report, const batch_settings *s, uin
     const variant_summary *variant = report->variants ? &report->variants[index] : NULL;
     if (variant && !variant->file_count) return;
     /* A plain run keeps nothing of its variants, so the name is spelt out again. */
-    if (variant || s->device) {
+    if (variant && s->job.last_age > 0.0) {
+        console_say(c, "Exported: \"%s\", at %g years", variant->files->path, variant->age);
+    } else if (variant || s->device) {
         console_say(c, "Exported: \"%s\"", variant ? variant->files->path : s->device);
     } else if (s->job.count > 1) {
         console_say(c, "Exported: \"%s_%" PRIu32 "%s\"", s->stem, index, s->plan.extension);

@@ -14,6 +14,7 @@ typedef struct level_summary {
 
 typedef struct variant_summary {
     uint32_t stems, leaves, level_count;
+    float age;      /* 0 if it has none */
     uint32_t cells; /* these three only for an ivy */
     float scale, coverage;
     const level_summary *levels; /* those exported */

@@ -15,7 +15,7 @@ static void run(console *c, char **arguments)
         {shard_options, &flags.part},  {force_options, c},       {0}};
     bool ok = options_parse(c, &generate_command, arguments, groups, NULL) &&
               batch_read_flags(&settings, &flags, c) &&
-              source_override(&from, "age", flags.age, c) &&
+              source_override(&from, "age", settings.first_age, c) &&
               source_override(&from, "condition", flags.condition, c);
     from.keeps_log = flags.part.resume;
     if (ok && obstacle_override(&from, &obstacle, c) && source_open(&from, c) &&

@@ -1,5 +1,6 @@
 /* From a kit and a seed to an asset: the recipe's kind grows a plant, and the mesher builds it. */
 #include "adapters/text/names.h"
+#include "api/age.h"
 #include "api/host.h"
 #include "api/kit.h"
 #include "base/error.h"
@@ -51,6 +52,7 @@ static void describe(midori_asset *asset, const midori_recipe *r,
     if (numbered) info->node_name = numbered;
     info->scientific_name = r->scientific_name;
     info->seed = options->seed;
+    info->age = r->age;
     info->wind = options->wind ? options->wind : r->wind ? r->wind : MIDORI_WIND_UV;
 }
 
@@ -162,6 +164,18 @@ static bool fill(midori_asset *asset, const midori_kit *k, const midori_asset_op
     return ok;
 }
 
+/* At another age than its kit's, a plant has other cards and bark, and so makes its own. */
+static bool fill_at_age(midori_asset *asset, const midori_kit *k,
+                        const midori_asset_options *options, const lod_chain *chain,
+                        midori_error *error)
+{
+    midori_kit aged = *k;
+    aged.recipe = recipe_at_age(k->recipe, options->age, &asset->memory, error);
+    aged.per_seed |= aged.recipe != k->recipe;
+    return aged.recipe && midori_recipe_check_budgets(aged.recipe, &options->budgets, error) &&
+           fill(asset, aged.recipe == k->recipe ? k : &aged, options, chain, error);
+}
+
 static bool check_options(const midori_kit *k, const midori_asset_options *options,
                           lod_chain *chain, midori_error *error)
 {
@@ -169,7 +183,7 @@ static bool check_options(const midori_kit *k, const midori_asset_options *optio
     if ((unsigned)options->wind > MIDORI_WIND_PIVOT_PAINTER)
         return FAIL(error, MIDORI_ERROR_ARGUMENT, "wind", "is not a midori_wind");
     return lod_chain_for(chain, k->recipe->lod, options->lod_preset, error) &&
-           midori_recipe_check_budgets(k->recipe, &options->budgets, error);
+           age_check(k->recipe, options->age, "age", error);
 }
 
 midori_asset *midori_asset_create(const midori_kit *k, const midori_asset_options *options,
@@ -185,7 +199,7 @@ midori_asset *midori_asset_create(const midori_kit *k, const midori_asset_option
     if (!asset) return NULL_OUT_OF_MEMORY(error);
     asset->memory = memory;
     midori_error cause = {0}; /* a failed try is not reported if a later one succeeds */
-    if (fill(asset, k, &chosen, &chain, &cause)) return asset;
+    if (fill_at_age(asset, k, &chosen, &chain, &cause)) return asset;
     if (error) *error = cause;
     midori_asset_destroy(asset);
     return NULL;

@@ -10,6 +10,9 @@ midori_kit_options midori_default_kit_options(void)
     return (midori_kit_options){.textures = true, .encode_png = true, .threads = 1};
 }
 
+/* Whether all of a kit's assets have the same cards and maps. */
+typedef enum kit_sharing { SHARE_IF_ABLE, SHARE_ALWAYS, SHARE_NEVER } kit_sharing;
+
 bool kit_make(kit *out, const midori_kit *k, uint32_t threads, arena *memory, midori_error *error)
 {
     return (kit_plan(out, memory) &&
@@ -20,11 +23,13 @@ bool kit_make(kit *out, const midori_kit *k, uint32_t threads, arena *memory, mi
 /* Makes the design that all seeds share. A grower that sizes its cards to a grown plant uses the
  * plant of seed 0. If that is over the default budgets, or if the seed chooses the looks, each
  * asset makes its own design, and this one only names the artist's images. */
-static bool design(midori_kit *k, bool must_share, midori_error *error)
+static bool design(midori_kit *k, kit_sharing sharing, midori_error *error)
 {
     const recipe_kind *kind = k->recipe->kind;
     k->kit.design = kind->design(k->recipe);
-    if (!kind->shares_looks) return true;
+    k->per_seed = sharing == SHARE_NEVER;
+    if (k->per_seed || !kind->shares_looks) return true;
+    bool must_share = sharing == SHARE_ALWAYS;
     arena scratch = {0};
     midori_error cause = {0};
     plant example = {.budgets = midori_default_budgets(), .memory = &scratch, .error = &cause};
@@ -54,7 +59,7 @@ static bool encode(midori_kit *k, uint32_t threads, midori_error *error)
 }
 
 static midori_kit *create(const midori_recipe *recipe, const midori_kit_options *options,
-                          bool must_share, midori_error *error)
+                          kit_sharing sharing, midori_error *error)
 {
     if (!recipe || !recipe->kind->grow)
         return FAIL_NULL(error, MIDORI_ERROR_ARGUMENT, "recipe",
@@ -66,7 +71,7 @@ static midori_kit *create(const midori_recipe *recipe, const midori_kit_options 
     k->recipe = recipe;
     k->textures = options->textures;
     bool ok =
-        design(k, must_share, error) &&
+        design(k, sharing, error) &&
         (!k->textures || kit_files_read(&k->files, &k->kit.design, options, &k->memory, error));
     if (ok && !k->per_seed) {
         ok = kit_make(&k->kit, k, options->threads, &k->memory, error) &&
@@ -82,7 +87,13 @@ midori_kit *midori_kit_create(const midori_recipe *recipe, const midori_kit_opti
 {
     midori_kit_options chosen = options ? *options : midori_default_kit_options();
 
-    return create(recipe, &chosen, false, error);
+    return create(recipe, &chosen, SHARE_IF_ABLE, error);
+}
+
+midori_kit *kit_create_unshared(const midori_recipe *recipe, const midori_kit_options *options,
+                                midori_error *error)
+{
+    return create(recipe, options, SHARE_NEVER, error);
 }
 
 void midori_kit_destroy(midori_kit *k)
@@ -110,7 +121,7 @@ bool midori_recipe_paint_maps(const midori_recipe *recipe, const midori_kit_opti
     chosen.textures = true;
     chosen.encode_png = false;
 
-    midori_kit *k = create(recipe, &chosen, true, error);
+    midori_kit *k = create(recipe, &chosen, SHARE_ALWAYS, error);
     if (!k) return false;
 
     midori_image *bark = k->kit.maps[KIT_BARK], *atlas = k->kit.maps[KIT_ATLAS],

@@ -14,5 +14,9 @@ struct midori_kit {
     midori_buffer pngs[KIT_SURFACES * MAP_COUNT];
 };
 
+/* As midori_kit_create, for assets that will each have an age of their own: it paints nothing. */
+midori_kit *kit_create_unshared(const midori_recipe *recipe, const midori_kit_options *options,
+                                midori_error *error);
+
 /* Plans the cards of `out->design`, and paints them if `k` asks for textures. */
 bool kit_make(kit *out, const midori_kit *k, uint32_t threads, arena *memory, midori_error *error);

@@ -23,6 +23,7 @@ struct midori_recipe {
     const host_axes *host_axes;    /* NULL unless it grows on a host */
     const shaping_recipe *shaping; /* NULL unless it stands free */
     midori_wind wind;              /* the layout that it asks for, if any */
+    float age;                     /* years; 0 if it gives none */
 };
 
 /* How it reads the file of its host or its obstacle. NULL if it can have neither. */
@@ -95,6 +96,10 @@ typedef struct recipe_kind {
     bool (*shares_looks)(const midori_recipe *recipe);
 
     bool (*grow)(growth *g);
+
+    /* The recipe at another age, in `memory`; it borrows from this one. NULL if memory runs out.
+     * NULL for a kind that has no age. */
+    const midori_recipe *(*at_age)(const midori_recipe *recipe, float years, arena *memory);
 } recipe_kind;
 
 /* For the few public calls that take only one kind. */

@@ -63,6 +63,8 @@ static bool read_recipe(midori_job *job, midori_format format, midori_recipe **m
         last = arena_format(&memory, "patch.seed=%" PRIu64, job->seed);
         job->has_seed = false;
     }
+    /* So that the reader knows that [growth] is in use. The job's own ages then replace it. */
+    if (job->age > 0.0 && is_kind(job, "species")) last = "age=1";
     job->recipe = *made = parse(job, last, &memory, error);
     arena_free(&memory);
     return job->recipe != NULL;

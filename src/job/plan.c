@@ -1,5 +1,6 @@
 /* A job's policy: which options go together, and what is chosen where the caller has not chosen.
  * The caller's choice comes first, then the target's or the recipe's, then the default. */
+#include "api/age.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/path.h"
@@ -20,6 +21,9 @@ static bool check_ranges(const midori_job *job, midori_error *error)
            REQUIRE(job->count >= 1 && job->count <= MAX_VARIANT_COUNT, "count",
                    "must be from 1 to %d", MAX_VARIANT_COUNT) &&
            REQUIRE(job->shard < job->shard_count, "shard", "must be below the number of shards") &&
+           age_check(job->recipe, job->age, "age", error) &&
+           age_check(job->recipe, job->last_age, "last_age", error) &&
+           REQUIRE(job->last_age == 0.0 || job->age > 0.0, "last_age", "needs an age") &&
            REQUIRE(!job->output || *job->output, "output", "must not be empty");
 }
 
@@ -61,6 +65,7 @@ static midori_asset_options choose_asset_options(const midori_job *job)
     midori_asset_options o = midori_recipe_asset_options(job->recipe);
     if (job->has_seed) o.seed = job->seed;
     o.lod_preset = job->lod_preset;
+    o.age = job->age;
     o.wind = choose_wind(job);
     o.host = job->host;
     o.with_host = job->with_host;

@@ -5,6 +5,8 @@
  * therefore also grows the other shards' variants that it needs for them, but hands none over. */
 #include "job/variants.h"
 
+#include "api/age.h"
+#include "api/kit.h"
 #include "base/error.h"
 #include "base/jobs.h"
 #include "base/maths.h"
@@ -27,6 +29,7 @@ enum { ROUND_FOR_A_THREAD = 8 };
 typedef struct variant_run {
     const midori_job *job;
     const midori_job_plan *plan;
+    const midori_recipe *recipe; /* at the first variant's age */
     const export_format *format;
     const char *folder, *set_name; /* "forest/" and "pine" */
     midori_kit *kit;               /* NULL if nothing needs an asset */
@@ -59,6 +62,24 @@ static bool begin_item(job_item *item, const variant_run *run, uint32_t index, m
     *item = (job_item){.info = {.index = index, .seed = plan->asset.seed + index}};
     item->info.path = numbered(run, item, plan->output, plan->stem_size, plan->extension);
     return item->info.path || fail_out_of_memory(error);
+}
+
+static bool spreads_ages(const midori_job *job)
+{
+    return job->count > 1 && job->last_age > 0.0 && job->last_age != job->age;
+}
+
+/* Equal ratios, since a year changes a sapling more than a decade does an old tree. Those between
+ * the ends have three figures, so that one can be typed to grow that variant again. */
+static double age_of_variant(const midori_job *job, uint32_t index)
+{
+    if (!index || !spreads_ages(job)) return job->age;
+    if (index + 1 == job->count) return job->last_age;
+    float first = (float)job->age, last = (float)job->last_age;
+    float years = first * pow_f(last / first, (float)index / (float)(job->count - 1));
+    float tens = 1.0f;
+    while (years * tens < 100.0f) tens *= 10.0f;
+    return clamp_f((float)round_i(years * tens) / tens, min_f(first, last), max_f(first, last));
 }
 
 static uint32_t level_to_export(const midori_job *job, const midori_asset *asset)
@@ -142,8 +163,11 @@ static bool draw_variant(const variant_run *run, uint32_t tile, const midori_ass
     uint32_t index = info->level_count / info->cell_count - 1;
     while (index && midori_asset_level(asset, index)->level != wanted) index--;
 
-    char label[32];
-    (void)snprintf(label, sizeof label, "seed %" PRIu64, info->seed);
+    char label[64];
+    int length = snprintf(label, sizeof label, "seed %" PRIu64, info->seed);
+    if (spreads_ages(run->job))
+        (void)snprintf(label + length, sizeof label - (size_t)length, " age %d",
+                       round_i(info->age));
     return midori_sheet_draw(run->sheet, tile, asset, index, run->job->count > 1 ? label : NULL,
                              error);
 }
@@ -162,6 +186,7 @@ static bool grow_variant(variant_run *run, job_item *item, midori_error *error)
     midori_asset_options options = run->plan->asset;
     options.seed = item->info.seed;
     options.number = index;
+    options.age = age_of_variant(run->job, index);
     midori_asset *asset = run->kit ? midori_asset_create(run->kit, &options, error) : NULL;
     item->info.asset = asset;
     bool ok = asset || !run->kit;
@@ -238,7 +263,8 @@ static bool make_kit(variant_run *run)
     options.threads = job->threads;
     options.read_file = job->read_file;
     options.user = job->user;
-    run->kit = midori_kit_create(job->recipe, &options, &run->error);
+    run->kit = (spreads_ages(job) ? kit_create_unshared : midori_kit_create)(run->recipe, &options,
+                                                                             &run->error);
     return run->kit != NULL;
 }
 
@@ -252,7 +278,9 @@ static bool prepare(variant_run *run)
     if (plan->has_manifest) run->entries = ARENA_ZERO(&run->memory, const char *, job->count);
     if (run->memory.failed) return fail_out_of_memory(&run->error);
     run->set_name = path_name(stem);
-    return midori_recipe_check_budgets(job->recipe, &plan->asset.budgets, &run->error) &&
+    run->recipe = recipe_at_age(job->recipe, job->age, &run->memory, &run->error);
+    return run->recipe &&
+           midori_recipe_check_budgets(run->recipe, &plan->asset.budgets, &run->error) &&
            (!job->preview || job->shard || make_sheet(run)) && make_kit(run);
 }
 

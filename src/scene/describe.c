@@ -23,11 +23,13 @@ static extra describe_pivots(const midori_pivots *pivots, const char *const path
 {
     if (!pivots) return (extra){0};
     extra_type path = paths[PIVOT_POSITIONS] ? EXTRA_TEXT : EXTRA_NONE;
-    const extra members[] = {{"position_map", path, .text = paths[PIVOT_POSITIONS]},
-                             {"x_vector_map", path, .text = paths[PIVOT_X_VECTORS]},
-                             {"width", EXTRA_INTEGER, .integer = pivots->width},
-                             {"height", EXTRA_INTEGER, .integer = pivots->height},
-                             {"elements", EXTRA_INTEGER, .integer = pivots->count}};
+    const extra members[] = {
+        {"position_map", path, .text = paths[PIVOT_POSITIONS]},
+        {"x_vector_map", path, .text = paths[PIVOT_X_VECTORS]},
+        {"width", EXTRA_INTEGER, .integer = pivots->width},
+        {"age", info->age > 0.0f ? EXTRA_FLOAT : EXTRA_NONE, .number = info->age},
+        {"height", EXTRA_INTEGER, .integer = pivots->height},
+        {"elements", EXTRA_INTEGER, .integer = pivots->count}};
     return extra_group("pivot_painter", members, COUNT_OF(members), memory);
 }
 

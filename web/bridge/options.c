@@ -130,6 +130,18 @@ static void read_budget(const call *c, const char *key, uint64_t *budget)
     if (given >= 0.0) *budget = given < 0x1p63 ? (uint64_t)given : 0;
 }
 
+/* A number, or a list of the first and the last. */
+static bool read_ages(call *c, midori_job *job)
+{
+    const value *v = value_member(c->options, "age");
+    if (!v) return true;
+    bool is_range = v->type == VALUE_LIST && v->count == 2;
+    job->age = number_or(is_range ? value_item(v, 0) : v, 0.0);
+    job->last_age = is_range ? number_or(value_item(v, 1), 0.0) : 0.0;
+    return (job->age > 0.0 && (!is_range || job->last_age > 0.0)) ||
+           FAIL(&c->error, MIDORI_ERROR_ARGUMENT, "age", "must be a number of years above 0");
+}
+
 bool read_growth_options(call *c, midori_job *job)
 {
     job->has_seed = option_text(c, "seed", NULL) != NULL;
@@ -142,7 +154,7 @@ bool read_growth_options(call *c, midori_job *job)
     read_budget(c, "maxVertices", &job->budgets.max_vertices);
     read_budget(c, "maxTriangles", &job->budgets.max_triangles);
     read_budget(c, "maxSymbols", &job->budgets.max_symbols);
-    return option_wind(c, &job->wind);
+    return read_ages(c, job) && option_wind(c, &job->wind);
 }
 
 bool read_asset_options(call *c, const midori_recipe *recipe, midori_asset_options *options)

@@ -91,6 +91,7 @@ static void answer_info(json *j, const midori_asset_info *info)
     json_string(j, "name", info->name);
     json_string(j, "nodeName", info->node_name);
     json_string(j, "scientificName", info->scientific_name);
+    if (info->age > 0.0f) json_float(j, "age", info->age);
     json_uint(j, "stems", info->stems);
     json_uint(j, "leaves", info->leaves);
     json_floats(j, "boundsMin", info->bounds_min, 3);

@@ -6,7 +6,7 @@ import type { GrowOptions, ParseOptions } from './recipe.js';
 import type { Bytes, Files, Kind, Problem } from './types.js';
 
 /** Give `preset` or `source`. What is left out is chosen as on the command line, but no seed comes from the clock. */
-export interface JobOptions extends ParseOptions, Omit<GrowOptions, 'host'>, Omit<ExportOptions, 'level'>, Omit<NatureOptions, 'wind'> {
+export interface JobOptions extends ParseOptions, Omit<GrowOptions, 'host' | 'age'>, Omit<ExportOptions, 'level'>, Omit<NatureOptions, 'wind'> {
   preset?: string;
   source?: string | Uint8Array;
   /** Of the source; by default, told from it. */
@@ -16,6 +16,8 @@ export interface JobOptions extends ParseOptions, Omit<GrowOptions, 'host'>, Omi
 
   /** 1. Variant i grows from the seed + i. */
   count?: number;
+  /** In years, for a species. The variants' ages run through a pair in equal ratios. */
+  age?: number | [first: number, last: number];
   /** It makes only the items whose index % `shardCount` is `shard`. */
   shard?: number;
   shardCount?: number;

@@ -17,6 +17,8 @@ export interface ParseOptions {
 export interface GrowOptions extends Budgets {
   /** By default the recipe's own, or else 0. Budgets likewise default to its [budgets]. */
   seed?: Seed;
+  /** In years, for a species; by default, the recipe's. Such a plant has maps of its own. */
+  age?: number;
   /** One of `about.lodPresets`; by default, the recipe's own [lod]. */
   lodPreset?: string;
   /** true. Without them the geometry is the same, with plain materials. */
@@ -120,7 +122,7 @@ export class Recipe extends Owner {
     const kit = this.#kit(textures);
     const { handle, ...answer } = kit.call<PlantAnswer & { handle: number }>('grow', { options }).json;
     const asset = new Handle(kit.core, handle, '_midori_asset_destroy', host ? [kit, host] : [kit]);
-    return new Plant(asset, readPlant(kit.core, answer, this.kind === 'lsystem' ? new Map() : this.#images));
+    return new Plant(asset, readPlant(kit.core, answer, this.kind === 'lsystem' || rest.age !== undefined ? new Map() : this.#images));
   }
 
   /** PNG files: bark_albedo, bark_normal and leaf_card, and the atlases made from them. */

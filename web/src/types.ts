@@ -129,6 +129,8 @@ export interface PlantData {
   name: string;
   nodeName: string;
   scientificName: string;
+  /** In years, if it was given one. */
+  age?: number;
   stems: number;
   leaves: number;
   boundsMin: Vec3;

@@ -5,10 +5,12 @@
 
 /* Where a plant stands in its life, against the plant that its recipe describes. */
 typedef struct life_stage {
-    float height, girth, width; /* factors: of its height, its trunk's radius, its crown's radius */
-    float young;                /* 1 for a seedling, and 0 from the recipe's age on */
-    float old;                  /* 0 until the recipe's age, and 1 from the lifespan on */
-    float metres;               /* how tall it is */
+    /* Factors: of its height, its trunk's radius, and its crown's radius and surface. */
+    float height, girth, width, area;
+    float metres;   /* how tall it is */
+    float seedling; /* near 1 while it is knee-high, and 0 once it is well over one's head */
+    float young;    /* 1 at first, and 0 from the recipe's age on */
+    float old;      /* 0 until the recipe's age, and 1 from the lifespan on */
 } life_stage;
 
 /* ---- growth_curve.c ---- */
@@ -18,29 +20,46 @@ void growth_finish(species *s, const value *source, problems *p);
 
 life_stage life_stage_at(const species *s, float years);
 
+/* Of the trunk, whatever the grower. */
+float recipe_radius(const species *s);
+
 /* ---- age.c ---- */
 
-/* `filled` at this age. */
+/* `filled` at this age. An age of 0 leaves it as it is. */
 species age_apply(const species *filled, float years);
-
-/* As tree_grower.age, for a tree of [branches], for one that forks, and for a rosette's. */
-void age_branches(species *s, const life_stage *stage);
-void age_forks(species *s, const life_stage *stage);
-void age_rosette_plant(species *s, const life_stage *stage);
 
 /* A count times a factor. One that was above 0 stays so. */
 uint32_t scaled_count(uint32_t count, float factor);
+void scale_branch_count(species_branches *level, float factor);
 
-/* How large a palm's or a yucca's head is, as a factor: it is full before the trunk is tall. */
+/* ---- age_branches.c ---- */
+
+void age_branches(species *s, const life_stage *stage); /* as tree_grower.age */
+void age_trunk(species_trunk *t, const life_stage *stage);
+
+/* ---- age_heads.c ---- */
+
+/* As tree_grower.age: for a tree that forks, a rosette on a trunk, and a coarse palm. */
+void age_forks(species *s, const life_stage *stage);
+void age_rosette_plant(species *s, const life_stage *stage);
+void age_fronds(species *s, const life_stage *stage);
+
+/* Factors for a palm: the length of its fronds, their number, and the length of its trunk. */
 float head_size(const life_stage *stage);
-
-/* The factor for the trunk's length of such a plant, which has none while it is a seedling. */
+float head_leaves(const life_stage *stage);
 float trunk_share(const life_stage *stage);
 
-/* The longest that one leaf may be on a plant at this stage. */
-float longest_leaf(const life_stage *stage, float mature);
+/* 0 while its fronds stand upright, and 1 once they spread as the recipe says. */
+float head_openness(const life_stage *stage);
 
 /* ---- age_foliage.c ---- */
 
 /* Sizes and counts the cards of [leaves] for a crown with `area` times the recipe's surface. */
 void age_foliage(species *s, const life_stage *stage, float area);
+
+/* The factor for a sprig's length on such a crown. */
+float sprig_factor(float area);
+
+/* The length of one leaf, and the factor for how densely leaves cover the crown. */
+float leaf_at_stage(const life_stage *stage, float mature, leaf_shape shape);
+float cover_at_stage(const life_stage *stage, leaf_shape shape);

@@ -80,17 +80,17 @@ static const field control_group_item = {.members = control_group_rows};
 
 /* ---- Age ---- */
 
-#define YEARS POSITIVE(MAX_AGE), .unit = "years"
+#define YEARS POSITIVE(MIDORI_MAX_AGE), .unit = "years"
 #define OWNER species_growth
 static const field growth_rows[] = {
     FREE("recipe_age", recipe_age, FIELD_NUMBER, YEARS, "The age of the plant that the rest of the recipe describes.",
          .derived = "by the trunk's size"),
     FREE("lifespan", lifespan, FIELD_NUMBER, YEARS, "The age at which it is fully ancient.",
          .derived = "3.5 times `recipe_age`"),
-    FREE("rate", rate, FIELD_NUMBER, BETWEEN(0.0001, 10), "How soon its height levels off, which goes as "
+    FREE("rate", rate, FIELD_NUMBER, POSITIVE(MAX_GROWTH_RATE), "How soon its height levels off, which goes as "
          "(1 - e^(-rate × age))^shape.", .derived = "2.4 over `recipe_age`"),
     NUMBER(shape, 1.25, BETWEEN(0.5, 4), "Above 1, a seedling starts slowly."),
-    FREE("flowering_age", flowering_age, FIELD_NUMBER, NON_NEGATIVE(MAX_AGE),
+    FREE("flowering_age", flowering_age, FIELD_NUMBER, NON_NEGATIVE(MIDORI_MAX_AGE),
          "Flowers, fruit and cones begin at this age, and are full at twice it or at `recipe_age`.",
          .unit = "years", .derived = "0.3 times `recipe_age`"),
     FREE("young_width", young_width, FIELD_NUMBER, BETWEEN(0.1, 4),
@@ -98,8 +98,8 @@ static const field growth_rows[] = {
     NUMBER(old_width, 1, BETWEEN(0.25, 4), "Multiplies the width of an ancient's crown."),
     FREE("old_flatness", old_flatness, FIELD_NUMBER, SHARE, "How flat an ancient's top is, and how open its crown.",
          .derived = "0.5; 0.15 for a cone"),
-    FREE("old_dieback", old_dieback, FIELD_NUMBER, SHARE, "Share of an ancient's crown that has died from the top.",
-         .derived = "0.3; 0.12 for a cone"),
+    FREE("old_dieback", old_dieback, FIELD_NUMBER, SHARE, "How far an ancient's crown has died from the top; 1 takes 60% of its foliage.",
+         .derived = "0.5; 0.2 for a cone, and 0 for a palm"),
     END,
 };
 #undef OWNER

@@ -85,6 +85,8 @@ uint32_t shoot_add_node(plant_node *nodes, uint32_t count, float distance);
 
 /* ---- trunk.c ---- */
 
+#define FLARE_HEIGHT 4.2f /* in the trunk's radii, unless the recipe gives it */
+
 enum { FLARE_NODES = 6, STOOL_NODES = 3, TRUNK_FOOT_NODES = FLARE_NODES + STOOL_NODES + 1 };
 
 /* The shoot of trunk `index` among trunk.stems. */

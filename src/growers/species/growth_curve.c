@@ -7,13 +7,15 @@
 
 #include "fields/idle.h"
 #include "growers/species/grower.h"
+#include "growers/weber_penn/weber_penn.h"
 
 #define SPROUT_HEIGHT 0.14f      /* metres, at age 0 */
 #define SPROUT_SHARE 0.3f        /* of the recipe's height, for a plant that is smaller than that */
+#define SAPLING_HEIGHT 3.0f      /* metres */
 #define SAPLING_STOUTNESS 0.006f /* a trunk's radius over its height */
 #define RINGS_NARROW 0.27f       /* how fast a ring narrows with the years */
-#define JUVENILE_FADE 1.4f       /* the power by which a young tree's habit is lost */
-#define RETRENCHMENT 0.45f       /* height lost, for each share of the crown that dies back */
+#define JUVENILE_FADE 1.15f      /* the power by which a young tree's habit is lost */
+#define RETRENCHMENT 0.1f        /* height lost, for each share of the crown that dies back */
 
 /* For a recipe that leaves [growth] out. */
 #define RING_WIDTH 0.005f /* metres a year */
@@ -22,7 +24,7 @@
 #define USUAL_LIFESPAN 3.5f  /* times the recipe's age */
 #define USUAL_RATE 2.4f      /* over the recipe's age */
 #define USUAL_FLOWERING 0.3f /* of the recipe's age */
-#define SAPLING_WIDTH 0.26f  /* a broadleaf's crown radius over its height */
+#define SAPLING_WIDTH 0.18f  /* a broadleaf's crown radius over its height */
 #define YOUNG_CONE_WIDTH 0.34f
 
 static float recipe_height(const species *s)
@@ -34,16 +36,23 @@ static float recipe_height(const species *s)
     return max_f(height, SMALLEST_LENGTH);
 }
 
-static float recipe_radius(const species *s)
+float recipe_radius(const species *s)
 {
     const weber_penn_model *m = &s->weber_penn;
-    return m->present ? recipe_height(s) * m->ratio * m->level[0].scale : s->trunk.radius;
+    float radius = m->present ? recipe_height(s) * m->ratio * m->level[0].scale : s->trunk.radius;
+    return max_f(radius, THINNEST_RADIUS);
 }
 
 static bool is_spire(const species *s)
 {
     return s->weber_penn.present ? s->weber_penn.shape == SHAPE_CONICAL
                                  : s->crown.shape == CROWN_CONICAL;
+}
+
+static bool is_palm(const species *s)
+{
+    return s->weber_penn.present ? weber_penn_is_palm(&s->weber_penn)
+                                 : s->grower->crowns_trunk || filling_kind_of(s) == FILLING_FRONDS;
 }
 
 /* A young broadleaf is narrow, however wide it becomes, and a young conifer is a broad cone. */
@@ -54,14 +63,14 @@ static float usual_young_width(const species *s)
     width = max_f(width, 0.01f);
     bool is_conifer = !m->present && species_leaf_shape(s) == LEAF_NEEDLE;
     if (is_conifer) return clamp_f(YOUNG_CONE_WIDTH / width, 0.3f, 1.6f);
-    return clamp_f(SAPLING_WIDTH / width, 0.3f, 1.0f);
+    return clamp_f(SAPLING_WIDTH / width, 0.2f, 1.0f);
 }
 
 void growth_finish(species *s, const value *source, problems *p)
 {
     species_growth *g = &s->growth;
     float years = max_f(recipe_radius(s) / RING_WIDTH, YEARS_FOR_A_METRE * recipe_height(s));
-    years = clamp_f(years, FEWEST_YEARS, MAX_AGE / USUAL_LIFESPAN);
+    years = clamp_f(years, FEWEST_YEARS, MIDORI_MAX_AGE / USUAL_LIFESPAN);
     if (g->lifespan.present) years = min_f(years, 0.5f * g->lifespan.value);
     free_number_default(&g->recipe_age, years);
     years = g->recipe_age.value;
@@ -69,12 +78,12 @@ void growth_finish(species *s, const value *source, problems *p)
     const value *lifespan = value_at(source, "growth.lifespan");
     if (lifespan && !p->fault_count && g->lifespan.value <= years)
         FAULT(p, lifespan, "growth.lifespan", "must be above growth.recipe_age");
-    free_number_default(&g->lifespan, USUAL_LIFESPAN * years);
-    free_number_default(&g->rate, USUAL_RATE / years);
+    free_number_default(&g->lifespan, min_f(USUAL_LIFESPAN * years, MIDORI_MAX_AGE));
+    free_number_default(&g->rate, min_f(USUAL_RATE / years, MAX_GROWTH_RATE));
     free_number_default(&g->flowering_age, USUAL_FLOWERING * years);
     free_number_default(&g->young_width, usual_young_width(s));
     free_number_default(&g->old_flatness, is_spire(s) ? 0.15f : 0.5f);
-    free_number_default(&g->old_dieback, is_spire(s) ? 0.12f : 0.3f);
+    free_number_default(&g->old_dieback, is_palm(s) ? 0.0f : is_spire(s) ? 0.2f : 0.5f);
 }
 
 /* 1 - exp(-x), which floats would round to 0 for a small x. */
@@ -100,10 +109,13 @@ life_stage life_stage_at(const species *s, float years)
     stage.metres = stage.height * height;
     stage.width =
         grown * lerp(1.0f, g->young_width.value, stage.young) * lerp(1.0f, g->old_width, stage.old);
+    stage.area = stage.width * lerp(stage.height, stage.width, 0.4f);
+    stage.seedling = stage.young * smoothstep(SAPLING_HEIGHT, 0.0f, stage.metres);
 
     float rings =
         min_f(share, 1e3f) * pow_f(2.0f / (1.0f + square(min_f(share, 1e3f))), RINGS_NARROW);
-    float sapling = min_f(SAPLING_STOUTNESS * height / max_f(recipe_radius(s), 1e-9f), 1.0f);
-    stage.girth = grown * min_f(1.0f + (rings - 1.0f) * (1.0f - sapling), stoutest);
+    float sapling = min_f(SAPLING_STOUTNESS * height / recipe_radius(s), 1.0f);
+    stage.girth = min_f(grown, sqrtf(sqrtf(grown))) *
+                  min_f(1.0f + (rings - 1.0f) * (1.0f - sapling), stoutest);
     return stage;
 }

@@ -18,6 +18,7 @@ static midori_estimate estimate(const midori_recipe *recipe)
 static bool grow(growth *g)
 {
     const species_recipe *own = g->recipe->own;
+    if (g->design) *g->design = design_for_species(&own->filled);
     species unaged = filling_apply(&own->written);
     growth_add_note(g, filling_note(&own->written, &unaged, g->plant->memory));
     return tree_grow(g->plant, &own->filled, g->seed);
@@ -26,6 +27,18 @@ static bool grow(growth *g)
 static plant_design design(const midori_recipe *recipe)
 {
     return design_for_species(&species_of(recipe)->filled);
+}
+
+static const midori_recipe *at_age(const midori_recipe *recipe, float years, arena *memory)
+{
+    midori_recipe *aged = arena_copy(memory, recipe, 1, sizeof *recipe);
+    species_recipe *own = arena_copy(memory, recipe->own, 1, sizeof *own);
+    if (!aged || !own) return NULL;
+    aged->memory = (arena){0};
+    aged->own = own;
+    own->written.age = (free_number){true, years};
+    species_fill(aged);
+    return aged;
 }
 
 const recipe_kind kind_species = {
@@ -39,4 +52,5 @@ const recipe_kind kind_species = {
     .estimate = estimate,
     .design = design,
     .grow = grow,
+    .at_age = at_age,
 };

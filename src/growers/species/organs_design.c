@@ -56,6 +56,11 @@ static float upward_pull(const species *s)
     return s->grower->is_whole_model ? s->weber_penn.attraction_up : s->leaves.up_influence;
 }
 
+float sprig_leaf_length(const texture_recipe *t, float card)
+{
+    return t->leaf_length > 0.0f ? t->leaf_length : min_f(USUAL_LEAF, LARGEST_LEAF * card);
+}
+
 /* `length` is the card's. */
 static organ_painter leaf_painter(const species *s, float length)
 {
@@ -70,9 +75,8 @@ static organ_painter leaf_painter(const species *s, float length)
 
     float aspect =
         s->grower->is_whole_model ? s->weber_penn.leaf_scale_x : leaf_aspect(p.piece.shape);
-    float leaf = t->leaf_length > 0.0f ? t->leaf_length : min_f(USUAL_LEAF, LARGEST_LEAF * length);
     p.piece.aspect = clamp_f(has_width ? t->leaf_width : aspect, 0.01f, 4.0f);
-    p.piece.length = min_f(leaf / length, 0.6f);
+    p.piece.length = min_f(sprig_leaf_length(t, length) / length, 0.6f);
     p.fills_card = p.layout == LAYOUT_SINGLE && (has_width || s->grower->is_whole_model);
     if (p.from_file) p.aspect = p.fills_card ? p.piece.aspect : 1.0f;
     return p;

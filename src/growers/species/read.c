@@ -88,6 +88,16 @@ static void finish_family(species *s, const value *source, problems *p)
 
 /* ---- The whole file ---- */
 
+void species_fill(midori_recipe *recipe)
+{
+    species_recipe *own = recipe->own;
+    species unaged = filling_apply(&own->written);
+    recipe->age = own->written.age.present ? own->written.age.value : 0.0f;
+    own->filled = age_apply(&unaged, recipe->age);
+    recipe->fields = &own->written;
+    recipe->shaping = &own->filled.shaping;
+}
+
 void species_read(midori_recipe *recipe, const char *utf8, arena *scratch, problems *p)
 {
     species_recipe *own = recipe->own;
@@ -130,12 +140,9 @@ void species_read(midori_recipe *recipe, const char *utf8, arena *scratch, probl
     if (!s->textures.has_seed) s->textures.seed = hash_fnv1a(stateless_name);
     if (p->fault_count || scratch->failed || memory->failed) return;
 
-    species filled = filling_apply(s);
-    own->filled = age_apply(&filled, s->age.present ? s->age.value : 0.0f);
-    recipe->fields = s;
+    species_fill(recipe);
     recipe->name = s->name;
     recipe->scientific_name = *s->latin ? s->latin : s->scientific;
     recipe->lod = &s->lod;
-    recipe->shaping = &own->filled.shaping;
     if (s->canopy.vertex_color == VERTEX_COLOR_PIVOT_PAINTER) recipe->wind = MIDORI_WIND_COLOR;
 }

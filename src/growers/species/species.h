@@ -7,8 +7,7 @@
 #include "recipe/shaping.h"
 #include "recipe/tables.h"
 
-enum { MAX_BRANCH_LEVELS = 4, MAX_TRUNKS = 12 };
-enum { MAX_AGE = 10000 }; /* years */
+enum { MAX_BRANCH_LEVELS = 4, MAX_TRUNKS = 12, MAX_GROWTH_RATE = 10 };
 
 typedef enum species_family {
     FAMILY_WEBER_PENN,

@@ -5,7 +5,6 @@
 /* As shares of the trunk's radius, at buttress = 1. */
 #define FLARE 0.46f
 #define FLUTE_DEPTH 0.27f
-#define FLARE_HEIGHT 4.2f
 #define SINK_DEPTH 0.7f
 
 /* In radii of one trunk that has the cross-section of them all. */

@@ -5,29 +5,25 @@
 #include "growers/weber_penn/parts.h"
 #include "growers/weber_penn/weber_penn.h"
 
-#define PALM_BASE_SIZE 0.75f /* two levels above so bare a trunk are a palm's fronds */
 #define YOUNG_BASE_SIZE 0.15f
 #define YOUNG_WANDER 0.4f
 #define OLD_WANDER 1.3f
-#define YOUNG_COVER 0.8f
 #define FEWEST_LEAVES 14.0f
 
 static void age_palm(species *s, const life_stage *stage)
 {
     weber_penn_model *m = &s->weber_penn;
     float head = head_size(stage), trunk = trunk_share(stage);
-    float crown = (1.0f - m->base_size) * head / trunk;
     m->scale *= trunk;
     m->scale_v *= trunk;
-    m->ratio *= min_f(square(head) / trunk, 0.4f / max_f(m->ratio, 0.4f * 1e-3f));
-    m->base_size = 1.0f - min_f(crown, 0.7f);
+    m->ratio *= square(head) / trunk;
     m->level[0].curve *= min_f(trunk, 1.0f);
     m->level[0].curve_back *= min_f(trunk, 1.0f);
     m->level[1].length *= head / trunk;
     m->level[1].length_v *= head / trunk;
-    m->level[1].branches = scaled_count(m->level[1].branches, lerp(0.2f, 1.0f, square(head)));
-    m->level[1].down_angle *= lerp(0.5f, 1.0f, head);
-    m->level[1].down_angle_v *= lerp(0.5f, 1.0f, head);
+    m->level[1].branches = scaled_count(m->level[1].branches, head_leaves(stage));
+    m->level[1].down_angle *= lerp(0.4f, 1.0f, head_openness(stage));
+    m->level[1].down_angle_v *= lerp(0.3f, 1.0f, head_openness(stage));
     m->leaf_scale *= head;
     s->ageing.bark_youth = 0.0f;
 }
@@ -49,13 +45,13 @@ static void age_habit(weber_penn_model *m, const life_stage *stage)
 void weber_penn_age(species *s, const life_stage *stage)
 {
     weber_penn_model *m = &s->weber_penn;
-    if (m->levels == 2 && m->base_size >= PALM_BASE_SIZE) {
+    if (weber_penn_is_palm(m)) {
         age_palm(s, stage);
         return;
     }
     float leaves = (float)weber_penn_estimate(m).max_leaves;
-    float area = stage->width * stage->height, narrowing = stage->width / stage->height;
-    float leaf = longest_leaf(stage, m->leaf_scale) / m->leaf_scale;
+    float area = stage->area, narrowing = stage->width / stage->height;
+    float leaf = leaf_at_stage(stage, m->leaf_scale, s->leaves.shape) / m->leaf_scale;
     m->scale *= stage->height;
     m->scale_v *= stage->height;
     m->ratio *= stage->girth / stage->height;
@@ -73,7 +69,7 @@ void weber_penn_age(species *s, const life_stage *stage)
             max_u(scaled_count(m->level[i].branches, factor), min_u(m->level[i].branches, 3));
     }
     float now = (float)weber_penn_estimate(m).max_leaves;
-    float wanted = leaves * area * lerp(1.0f, YOUNG_COVER, stage->young) / square(leaf);
+    float wanted = leaves * area * cover_at_stage(stage, s->leaves.shape) / square(leaf);
     wanted = clamp_f(wanted, min_f(FEWEST_LEAVES, leaves), leaves);
     if (m->leaves > 0.0f && now > 0.0f) m->leaves *= wanted / now;
     s->leaves.size *= min_f(stage->height, 1.0f);

@@ -14,6 +14,12 @@ bool weber_penn_grow(plant *p, const weber_penn_model *model, bool leaves, rando
  * is labelled with its parameter's name. NULL after a fault that leaves nothing to read. */
 value *arbaro_read(const char *text, arena *scratch, problems *p);
 
+/* Two levels, above a trunk that is nearly all bare. */
+static inline bool weber_penn_is_palm(const weber_penn_model *model)
+{
+    return model->levels == 2 && model->base_size >= 0.75f;
+}
+
 struct species;
 struct life_stage;
 
