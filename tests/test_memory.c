@@ -378,6 +378,14 @@ static void jobs(void **state)
     FAIL_EACH(&b, run_job);
 
     b.job = midori_default_job();
+    b.job.preset = "joshua";
+    b.job.textures = false;
+    b.job.count = 2;
+    b.job.age = 3;
+    b.job.last_age = 9;
+    FAIL_EACH(&b, run_job);
+
+    b.job = midori_default_job();
     b.job.preset = "fern";
     b.job.format = MIDORI_FORMAT_SVG;
     FAIL_EACH(&b, run_job);

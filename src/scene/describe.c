@@ -23,13 +23,11 @@ static extra describe_pivots(const midori_pivots *pivots, const char *const path
 {
     if (!pivots) return (extra){0};
     extra_type path = paths[PIVOT_POSITIONS] ? EXTRA_TEXT : EXTRA_NONE;
-    const extra members[] = {
-        {"position_map", path, .text = paths[PIVOT_POSITIONS]},
-        {"x_vector_map", path, .text = paths[PIVOT_X_VECTORS]},
-        {"width", EXTRA_INTEGER, .integer = pivots->width},
-        {"age", info->age > 0.0f ? EXTRA_FLOAT : EXTRA_NONE, .number = info->age},
-        {"height", EXTRA_INTEGER, .integer = pivots->height},
-        {"elements", EXTRA_INTEGER, .integer = pivots->count}};
+    const extra members[] = {{"position_map", path, .text = paths[PIVOT_POSITIONS]},
+                             {"x_vector_map", path, .text = paths[PIVOT_X_VECTORS]},
+                             {"width", EXTRA_INTEGER, .integer = pivots->width},
+                             {"height", EXTRA_INTEGER, .integer = pivots->height},
+                             {"elements", EXTRA_INTEGER, .integer = pivots->count}};
     return extra_group("pivot_painter", members, COUNT_OF(members), memory);
 }
 
@@ -53,6 +51,7 @@ extra describe_plant(const midori_asset_info *info, const char *const pivot_path
         {"species_name", EXTRA_TEXT, .text = info->name},
         {"scientific_name", EXTRA_TEXT, .text = info->scientific_name},
         {"seed", EXTRA_INTEGER, .integer = info->seed},
+        {"age", info->age > 0.0f ? EXTRA_FLOAT : EXTRA_NONE, .number = info->age},
         {"height", EXTRA_FLOAT, .number = info->bounds_max[1] - info->bounds_min[1]},
         {"wind", EXTRA_TEXT,
          .text = info->pivots ? "pivot-painter"

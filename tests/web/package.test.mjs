@@ -136,6 +136,7 @@ const wallIvy = 'seed = 4\nhost = "models/wall.obj"\ncoverage = 0.05';
 for (const [command, job] of [
   ['generate -s palm --seed 2 -n 2 --target unreal --no-textures -o out/a --skeleton a.json --preview p.png',
     { preset: 'palm', seed: 2, count: 2, target: 'unreal', textures: false, output: 'out/a', skeleton: 'a.json', preview: 'p.png' }],
+  ['generate -s oak --seed 2 -n 3 --age 3..300 --no-textures -o a.glb', { preset: 'oak', seed: 2, count: 3, age: [3, 300], textures: false, output: 'a.glb' }],
   ['lsystem -g bush --seed 2 --set steps=3 -o a.svg --skeleton a.json', { preset: 'bush', seed: 2n, overrides: ['steps=3'], output: 'a.svg', skeleton: 'a.json' }],
   ['ivy -s a.toml --no-textures --target blender --lod all -o plant.glb', { source: wallIvy, textures: false, target: 'blender', level: 'all' }],
   ['nature -p meadow --set patch.size=3 --seed 6 --profile mobile --no-prototypes --tiles 1..2,-1',
@@ -164,7 +165,7 @@ test('a job reports its files and progress as it goes, and can be cancelled', ()
   assert.throws(() => midori.runJob({ ...job, count: 1000, onFile, onProgress: (done) => done < 1 }), { kind: 'cancelled' });
   assert.equal(heard.length, 1);
   assert.throws(() => midori.runJob({ ...job, onFile: () => assert.fail('disk full') }), /disk full/);
-  for (const wrong of [{ count: -1 }, { count: 0.5 }, { format: 'fbx' }, { compress: 'meshopt' }, { preset: 'oak' }]) {
+  for (const wrong of [{ count: -1 }, { count: 0.5 }, { format: 'fbx' }, { age: 0 }, { age: [5] }, { compress: 'meshopt' }, { preset: 'oak' }]) {
     assert.throws(() => midori.runJob({ ...job, ...wrong }), { kind: 'argument' });
   }
 });

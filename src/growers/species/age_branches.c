@@ -20,8 +20,9 @@
 #define YOUNG_LIFT 0.1f  /* leaves.up_influence */
 
 /* An ancient. */
-#define OLD_WANDER 1.3f
-#define OLD_BUTTRESS 0.62f /* of the recipe's, since the bole has caught up with its flare */
+#define OLD_WANDER 1.1f
+#define OLD_LIMB_ANGLE 0.7f /* of the recipe's: its limbs spring from the top of the bole */
+#define OLD_BUTTRESS 0.62f  /* of the recipe's, since the bole has caught up with its flare */
 #define OLD_CLUMPING 0.5f
 #define OLD_BARE_TRUNK 0.66f /* of a flat-topped conifer */
 #define OLD_LOST_LIMBS 0.25f /* share */
@@ -81,15 +82,23 @@ static void age_steered(species *s, const life_stage *stage)
     s->branches[3].length *= size;
     limbs->angle = lerp(limbs->angle, min_f(limbs->angle, YOUNG_LIMB_ANGLE), sqrtf(stage->young));
     limbs->radius_ratio *= lerp(1.0f, YOUNG_LIMB_RADIUS, stage->young);
+    /* The bole has thickened far more than the limbs. Were they as stout, they could not turn in
+     * time, and would loop back to their twigs. */
+    float stouter = lerp(1.0f, max_f(stage->girth / stage->height, 1.0f), stage->old);
+    limbs->radius_ratio /= sqrtf(sqrtf(stouter));
+    limbs->taper = lerp(limbs->taper, 1.0f, 1.0f - 1.0f / stouter);
+    s->trunk.taper = lerp(s->trunk.taper, 1.0f, 1.0f - 1.0f / stouter);
+    limbs->angle *= lerp(1.0f, OLD_LIMB_ANGLE, stage->old);
     s->crown.clumping =
         max_f(s->crown.clumping * (1.0f - stage->young), OLD_CLUMPING * s->ageing.flat);
 }
 
-static void age_recursive(species *s, const life_stage *stage)
+/* `deeper` is the factor for the share of the trunk that bears limbs. */
+static void age_recursive(species *s, const life_stage *stage, float deeper)
 {
     species_branches *limbs = &s->branches[0];
     float whorled = trait_whorled(limbs), young = stage->young, old = whorled * stage->old;
-    float tiers = pow_f(min_f(stage->height, 1.0f), LIMB_COUNT_POWER);
+    float tiers = deeper * pow_f(min_f(stage->height, 1.0f), LIMB_COUNT_POWER);
     float many = smoothstep(POLE_LIMBS, 2.0f * POLE_LIMBS, (float)limbs->count);
     float count = lerp(limbs_on_leader(s, stage), tiers, max_f(many, whorled));
     scale_branch_count(limbs, count * (1.0f - OLD_LOST_LIMBS * s->ageing.flat));
@@ -137,6 +146,7 @@ void age_branches(species *s, const life_stage *stage)
     float young = stage->young;
     bool is_conifer = species_leaf_shape(s) == LEAF_NEEDLE;
     float offset = min_f(s->crown.offset, is_conifer ? YOUNG_CONIFER_OFFSET : YOUNG_OFFSET);
+    float clothed = max_f(1.0f - s->crown.offset, 0.4f);
     s->crown.offset = lerp(s->crown.offset, offset, sqrtf(young));
     s->ageing.young_shape = is_conifer          ? CROWN_CONICAL
                             : s->grower->steers ? CROWN_SPHERICAL
@@ -152,7 +162,7 @@ void age_branches(species *s, const life_stage *stage)
     if (s->grower->steers) {
         age_steered(s, stage);
     } else {
-        age_recursive(s, stage);
+        age_recursive(s, stage, max_f((1.0f - s->crown.offset) / clothed, 1.0f));
     }
     s->filling.radius *= stage->width;
     s->filling.surface *= stage->area;
