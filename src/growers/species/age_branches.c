@@ -21,8 +21,9 @@
 
 /* An ancient. */
 #define OLD_WANDER 1.1f
-#define OLD_LIMB_ANGLE 0.7f /* of the recipe's: its limbs spring from the top of the bole */
-#define OLD_BUTTRESS 0.62f  /* of the recipe's, since the bole has caught up with its flare */
+#define OLD_SAG 55.0f      /* degrees */
+#define OLD_BOLE 0.85f     /* of the recipe's share of the height */
+#define OLD_BUTTRESS 0.62f /* of the recipe's, since the bole has caught up with its flare */
 #define OLD_CLUMPING 0.5f
 #define OLD_BARE_TRUNK 0.66f /* of a flat-topped conifer */
 #define OLD_LOST_LIMBS 0.25f /* share */
@@ -88,7 +89,10 @@ static void age_steered(species *s, const life_stage *stage)
     limbs->radius_ratio /= sqrtf(sqrtf(stouter));
     limbs->taper = lerp(limbs->taper, 1.0f, 1.0f - 1.0f / stouter);
     s->trunk.taper = lerp(s->trunk.taper, 1.0f, 1.0f - 1.0f / stouter);
-    limbs->angle *= lerp(1.0f, OLD_LIMB_ANGLE, stage->old);
+    /* Wood that sags on its way sweeps up at its end, and so stands like antlers when it dies. */
+    limbs->curve += OLD_SAG * stage->old;
+    masses->curve += OLD_SAG * stage->old;
+    s->crown.offset *= lerp(1.0f, OLD_BOLE, stage->old);
     s->crown.clumping =
         max_f(s->crown.clumping * (1.0f - stage->young), OLD_CLUMPING * s->ageing.flat);
 }

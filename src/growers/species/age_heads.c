@@ -13,7 +13,7 @@
 #define BUD_LENGTH 0.25f      /* of a seedling's height */
 #define LONGEST_BUD 0.03f     /* metres */
 #define SEEDLING_GIRTH 0.4f   /* over that of a grown plant with such a head */
-#define SEEDLING_BLADES 0.2f  /* of the recipe's */
+#define SEEDLING_BLADES 0.26f /* of the recipe's */
 #define SEEDLING_SPREAD 36.0f /* degrees */
 #define SEEDLING_DROOP 0.55f
 #define SHORTEST_FORK 0.3f /* of its full length */

@@ -2,7 +2,7 @@
  *
  * Height follows the Chapman-Richards curve, (1 - exp(-rate * age))^shape, scaled to pass through
  * the recipe's own height at the recipe's own age. It levels off, while the trunk goes on adding
- * rings, so a tree grows stouter all its life. Past the recipe's age the crown retrenches. */
+ * rings, so a tree grows stouter all its life. */
 #include "growers/species/age.h"
 
 #include "fields/idle.h"
@@ -15,7 +15,6 @@
 #define SAPLING_STOUTNESS 0.006f /* a trunk's radius over its height */
 #define RINGS_NARROW 0.27f       /* how fast a ring narrows with the years */
 #define JUVENILE_FADE 1.15f      /* the power by which a young tree's habit is lost */
-#define RETRENCHMENT 0.1f        /* height lost, for each share of the crown that dies back */
 
 /* For a recipe that leaves [growth] out. */
 #define RING_WIDTH 0.005f /* metres a year */
@@ -105,7 +104,7 @@ life_stage life_stage_at(const species *s, float years)
     grown = min_f(pow_f(min_f(grown, 100.0f), g->shape), tallest);
     float sprout = min_f(SPROUT_HEIGHT / height, SPROUT_SHARE);
     grown = 1.0f + (grown - 1.0f) * (1.0f - sprout);
-    stage.height = grown * (1.0f - RETRENCHMENT * g->old_dieback.value * square(stage.old));
+    stage.height = grown;
     stage.metres = stage.height * height;
     stage.width =
         grown * lerp(1.0f, g->young_width.value, stage.young) * lerp(1.0f, g->old_width, stage.old);
