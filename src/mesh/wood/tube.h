@@ -25,7 +25,7 @@ typedef struct tube {
 } tube;
 
 /* A stem's tube before its first ring. */
-tube tube_begin(mesh *m, const wood_level *w, const wood_design *design, uint32_t stem);
+tube tube_begin(mesh *m, const wood_level *w, const wood_design *design, uint32_t index);
 
 /* Writes the rings from `first` to before `end`, and the triangles between them. */
 void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l);

@@ -6,7 +6,7 @@ enum { BAND_ROWS = 64, MAX_SQUARES_ACROSS = 2 };
 
 /* Each name holds "bark", by which tools tell a tree's solid parts from its foliage. */
 const deadwood_look deadwood_looks[DEADWOOD_SURFACES] = {
-    [DEADWOOD_WEATHERED] = {"bark_dead", {0.24f, 0.225f, 0.205f}, 1, STRIP_TILES},
+    [DEADWOOD_WEATHERED] = {"bark_dead", {0.23f, 0.215f, 0.195f}, 1, STRIP_TILES},
     [DEADWOOD_ENDS] = {"bark_ends", {0.47f, 0.31f, 0.15f}, 2, 1},
     [DEADWOOD_SOIL] = {"bark_soil", {0.11f, 0.085f, 0.065f}, 1, 1},
 };

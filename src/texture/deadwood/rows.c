@@ -1,5 +1,7 @@
 #include "texture/deadwood/rows.h"
 
+#include <assert.h>
+
 static float lattice_value(random_key row, uint32_t column)
 {
     return 2.0f * key_unit(hash_mix(row + column)) - 1.0f;
@@ -14,6 +16,7 @@ static float ease(float t)
 static void add_octave(noise_row *out, const texel_row *row, uint32_t across, float down,
                        float strength)
 {
+    assert(across > 0 && across <= MAX_ROW);
     float knots[MAX_ROW + 1];
     const uint32_t period = row->repeats ? (uint32_t)down : UINT32_MAX;
     const random_key key = key_for(across, (uint32_t)(16.0f * down));

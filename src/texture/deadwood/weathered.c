@@ -2,8 +2,8 @@
  * it has gone from brown to silver and split along the grain. */
 #include "texture/deadwood/rows.h"
 
-#define SILVER ((vec3){0.68f, 0.67f, 0.65f})
-#define STAIN ((vec3){0.39f, 0.38f, 0.365f})
+#define SILVER ((vec3){0.64f, 0.625f, 0.6f})
+#define STAIN ((vec3){0.38f, 0.365f, 0.345f})
 #define UNBLEACHED ((vec3){0.56f, 0.49f, 0.41f}) /* where bark lay until lately */
 #define INNER_BARK ((vec3){0.27f, 0.215f, 0.175f})
 #define CRACK ((vec3){0.14f, 0.13f, 0.12f})
