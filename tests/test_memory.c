@@ -253,6 +253,10 @@ static void trees(void **state)
     walled.asset_options.lod_preset = "mobile";
     walled.asset_options.with_host = true;
     try_plant(walled);
+    try_plant(open_bench(INPUTS "species/good-sapling.toml", midori_species_parse,
+                         OVERRIDES(SMALL_MAPS, "condition='declining'")));
+    try_plant(open_bench(INPUTS "species/good-sapling.toml", midori_species_parse,
+                         OVERRIDES(SMALL_MAPS, "condition='fallen'")));
     try_plant(open_bench(INPUTS "species/good-rosette.toml", midori_species_parse,
                          OVERRIDES(SMALL_MAPS)));
     try_plant(

@@ -46,12 +46,18 @@ static void add_tree_footprint(footprint *foot, const midori_asset *tree)
         finest->submesh_count && role_is_wood(tree->materials[finest->submeshes->material].role)
             ? finest->submeshes->vertex_count
             : 0;
+    /* All of a dead tree is as stiff as a trunk, and a fallen one touches the ground far out. */
+    bool is_dead =
+        wood && tree->materials[finest->submeshes->material].role == MIDORI_ROLE_DEADWOOD;
+    float farthest =
+        is_dead && tree->info.collider_count ? 2.0f * tree->info.colliders->radius : 3e38f;
     float showing = 0.0f, whole = 0.0f, deepest = 0.0f;
     for (size_t v = 0; v < wood; v++) {
         vec3 at = v3_load(finest->positions + 3 * v);
         bool is_trunk = finest->uv[1][2 * v] == 0.0f;
         if (!is_trunk || at.y >= TRUNK_FOOT) continue;
         float out = sqrtf(square(at.x) + square(at.z));
+        if (out > farthest) continue;
         whole = max_f(whole, out);
         deepest = max_f(deepest, -at.y);
         if (at.y > ROOT_DEPTH) showing = max_f(showing, out);
