@@ -64,7 +64,9 @@ static float lay_strip(const tube *t, const ring *first, const ring *end, size_t
     float way = 1.0f, shear = 0.0f;
     vec2 *uv = (vec2 *)t->mesh->uv[0];
     for (const ring *r = first; r < end; r++) {
-        float lead = SIDE_LEAD * saturate(strip / STRIP_PATCHY);
+        /* On a slender stem the whole lead would slant the bark. */
+        float lead =
+            SIDE_LEAD * saturate(t->wraps / MAX_DEAD_WRAPS) * saturate(strip / STRIP_PATCHY);
         for (uint32_t i = 0; i <= r->sides; i++, at++) {
             float turn = r->sides ? (float)(i % r->sides) / (float)r->sides : 0.0f;
             float up = strip + lead * (0.5f + 0.5f * sin_f(TAU * turn + phase));
