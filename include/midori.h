@@ -325,10 +325,11 @@ typedef struct midori_image {
     uint32_t width, height;
     const uint8_t *pixels; /* RGBA8, top row first, alpha not premultiplied */
     bool has_alpha;        /* otherwise every alpha is 255 */
-    bool is_normal_map;    /* linear, +Y up the image; otherwise sRGB colour */
+    bool is_normal_map;    /* +Y up the image */
     bool repeats;          /* otherwise clamp to the edge */
     const uint8_t *png;    /* the same picture, encoded; NULL if it has not been */
     size_t png_size;
+    bool is_linear; /* as normal, ORM and height maps are; otherwise sRGB colour */
 } midori_image;
 
 typedef struct midori_kit_options {
@@ -341,7 +342,10 @@ typedef struct midori_kit_options {
     bool (*read_file)(void *user, const char *path, const uint8_t **data, size_t *size,
                       const char **reason);
     void *user;
-    uint64_t reserved[8];
+    /* As in midori_asset_options. A species' maps are sized for it, unless the recipe gives their
+     * resolution. The kit still serves assets of any preset. */
+    const char *lod_preset;
+    uint64_t reserved[7];
 } midori_kit_options;
 
 MIDORI_API midori_kit_options midori_default_kit_options(void);
@@ -353,8 +357,8 @@ MIDORI_API void midori_kit_destroy(midori_kit *kit);
 
 /* Paints the maps that an artist may replace, one at a time, with the recipe's own files
  * applied: bark_albedo, bark_normal and leaf_card (one card, its stalk at the bottom). Then
- * those made from them: leaf_atlas and leaf_atlas_normal. `take` hears each; its image lasts
- * for the call. */
+ * those made from them: leaf_atlas, and its _normal, _orm and _translucency. Painted bark also has
+ * bark_orm and bark_height. `take` hears each; its image lasts for the call. */
 MIDORI_API bool midori_recipe_paint_maps(const midori_recipe *recipe,
                                          const midori_kit_options *options,
                                          void (*take)(void *user, const midori_image *image),
@@ -460,6 +464,9 @@ typedef struct midori_material {
     float alpha_cutoff; /* 0 is opaque */
     bool double_sided;
     uint32_t color_image, normal_image; /* for midori_asset_image, or MIDORI_NO_IMAGE */
+    uint32_t orm_image;          /* red is occlusion; green multiplies `roughness`; blue is 0 */
+    uint32_t translucency_image; /* the colour of light that comes through a leaf */
+    uint32_t height_image;       /* bark's; black to white is 4% of a tile's side, x bark_depth */
 } midori_material;
 
 /* A run of triangles with one material, on a run of vertices that no other submesh uses. */

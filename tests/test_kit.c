@@ -227,23 +227,28 @@ static album paint_maps(order o)
     return a;
 }
 
+#define ATLAS_MAPS                                                                                 \
+    "leaf_atlas 64, leaf_atlas_normal 32, leaf_atlas_orm 32, leaf_atlas_translucency 32, "
+
 static void maps_come_in_order_with_the_artists_applied(void **state)
 {
     album own = paint_maps((order){.overrides = OVERRIDES("textures.leaf_card=single")});
-    assert_string_equal(own.contents, "bark_albedo 64, bark_normal 64, leaf_card 64, "
-                                      "leaf_atlas 64, leaf_atlas_normal 32, ");
+    assert_string_equal(own.contents,
+                        "bark_albedo 64, bark_normal 64, bark_orm 64, bark_height 64, "
+                        "leaf_card 64, " ATLAS_MAPS);
     assert_int_equal(own.middle_of_card[3], 255);
     assert_true(own.middle_of_card[1] > own.middle_of_card[2]);
 
     album artists =
         paint_maps((order){.overrides = OVERRIDES(ARTISTS_BARK, ARTISTS_LEAF), .files = *state});
-    assert_string_equal(artists.contents, "bark_albedo 48, bark_normal 48, leaf_card 48, "
-                                          "leaf_atlas 64, leaf_atlas_normal 32, ");
+    assert_string_equal(artists.contents,
+                        "bark_albedo 48, bark_normal 48, leaf_card 48, " ATLAS_MAPS);
     assert_memory_equal(artists.middle_of_card, magenta, 4);
 
     album bare =
         paint_maps((order){.overrides = OVERRIDES("leaves.count=0", "textures.resolution=1")});
-    assert_string_equal(bare.contents, "bark_albedo 1, bark_normal 1, leaf_card 1, ");
+    assert_string_equal(bare.contents,
+                        "bark_albedo 1, bark_normal 1, bark_orm 1, bark_height 1, leaf_card 1, ");
 }
 
 static void oblong_images_are_not_stretched(void **state)

@@ -165,6 +165,59 @@ static void bark_follows_its_key_and_patch_colours_but_not_the_threads(void **st
     }
 }
 
+/* How much the normals lean, on average. */
+static float mean_lean(bark_design design)
+{
+    bark_maps maps = paint_bark(design, 256, 1);
+    float sum = 0.0f;
+    for (size_t i = 0; i < maps.side * maps.side; i++) sum += (float)abs(maps.normal[4 * i] - 128);
+    free_bark(maps);
+    return sum / (float)(maps.side * maps.side);
+}
+
+static void young_bark_is_smoother_by_degrees(void **state)
+{
+    (void)state;
+    const bark_style rough[] = {BARK_FURROWED, BARK_PLATED, BARK_INTERLACED, BARK_STRINGY};
+    for (size_t i = 0; i < COUNT_OF(rough); i++) {
+        bark_design design = design_of(rough[i]);
+        float old = mean_lean(design), before = old;
+        for (int step = 1; step <= 4; step++) {
+            design.youth = 0.25f * (float)step;
+            float now = mean_lean(design);
+            assert_true(now < before && now > before - 0.5f * old);
+            before = now;
+        }
+        assert_true(before < 0.3f * old);
+    }
+}
+
+static void barks_hollows_are_low_occluded_and_rough(void **state)
+{
+    (void)state;
+    enum { SIDE = 512 };
+    arena memory = {0};
+    uint8_t *maps[MAP_COUNT] = {0};
+    for (map_kind map = 0; map < MAP_COUNT; map++) {
+        size_t side = bark_map_side(map, SIDE);
+        if (map_formats[map].on_bark) maps[map] = arena_push(&memory, side * side, 4);
+    }
+    bark_design design = design_of(BARK_PLATED);
+    assert_true(bark_paint(&design, SIDE, 1, maps));
+
+    vec3 sums[2] = {0}; /* of heights, roughnesses and texels: open, then occluded */
+    size_t side = bark_map_side(MAP_ORM, SIDE);
+    for (size_t i = 0; i < 4 * side * side; i += 4) {
+        const uint8_t *orm = maps[MAP_ORM] + i;
+        vec3 *sum = &sums[orm[0] < 200];
+        *sum = v3_add(*sum, v3(maps[MAP_HEIGHT][i], orm[1], 1.0f));
+        assert_int_equal(orm[2], 0);
+    }
+    assert_true(sums[0].x / sums[0].z > sums[1].x / sums[1].z + 10.0f);
+    assert_true(sums[0].y / sums[0].z < sums[1].y / sums[1].z - 10.0f);
+    arena_free(&memory);
+}
+
 /* Also checks that every texel is a premultiplied colour. */
 static f32x4 mean_texel(const texture *t)
 {
@@ -283,6 +336,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bark_tiles_both_ways),
+        cmocka_unit_test(young_bark_is_smoother_by_degrees),
+        cmocka_unit_test(barks_hollows_are_low_occluded_and_rough),
         cmocka_unit_test(bark_keeps_its_colour_at_any_size),
         cmocka_unit_test(bark_normals_point_right_and_up_the_image),
         cmocka_unit_test(bark_relief_is_as_strong_at_every_resolution),

@@ -107,6 +107,7 @@ static void write_value(writer *out, const midori_recipe *recipe, const info_lin
     unsigned long long whole = value.integer;
     if (value.type == MIDORI_VALUE_NONE) {
         if (line->style == AS_SEED) writer_text(out, "from species name");
+        if (line->style == AS_PIXELS) writer_text(out, "from the LOD preset");
         return;
     }
     switch (line->style) {

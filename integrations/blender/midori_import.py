@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 import numpy
+from io_scene_gltf2.blender.imp.image import BlenderImage
 from io_scene_gltf2.io.imp.gltf2_io_binary import BinaryData
 from mathutils import Quaternion
 
@@ -18,8 +19,9 @@ bl_info = {
 }
 
 INSTANCING = "EXT_mesh_gpu_instancing"
+TRANSMISSION = "KHR_materials_diffuse_transmission"
 OPAQUE_FOLIAGE = ("leaves", "organ", "secondary_organ")
-BACK_LIGHT = 0.7  # of a leaf's colour
+BACK_LIGHT = 0.7  # of a leaf's translucency
 CLEAR_LAYERS = 256  # Cycles ends a ray in black after this many clear texels; its default is 8
 TINT = "midori_tint"
 
@@ -63,13 +65,37 @@ def cull_backs(material: Any) -> None:
     tree.links.new(calculate(tree, "MULTIPLY", source(alpha), facing), alpha)
 
 
-def let_light_through(material: Any) -> None:
+def translucency_of(record: Any, gltf: Any) -> Any:
+    """Its image, which Blender's importer does not read; or None."""
+    through = (record.extensions or {}).get(TRANSMISSION)
+    if not through:
+        return None
+    index = gltf.data.textures[through["diffuseTransmissionColorTexture"]["index"]].source
+    BlenderImage.create(gltf, index)
+    return bpy.data.images.get(gltf.data.images[index].blender_image_name or "")
+
+
+def glow_color(material: Any, translucency: Any) -> Any:
+    """The base colour, with the translucency map in place of the colour map."""
+    tree, base = material.node_tree, surface_of(material).inputs["Base Color"]
+    if not base.is_linked:
+        return base.default_value[:3]
+    if translucency is None:
+        return source(base)
+    texel = add_node(tree, "ShaderNodeTexImage", {}, image=translucency, extension="EXTEND")[0]
+    for node in tree.nodes:
+        if node.type == "VERTEX_COLOR":
+            inputs = {0: texel, 1: node.outputs["Color"]}
+            return add_node(tree, "ShaderNodeVectorMath", inputs, operation="MULTIPLY")[0]
+    return texel
+
+
+def let_light_through(material: Any, translucency: Any) -> None:
     """Without this, Cycles draws a card black wherever its normal points behind it."""
     tree, surface = material.node_tree, surface_of(material)
     output = surface.outputs[0].links[0].to_socket
     share = calculate(tree, "MULTIPLY", source(surface.inputs["Alpha"]), BACK_LIGHT)
-    base = surface.inputs["Base Color"]
-    color = scaled(tree, source(base) if base.is_linked else base.default_value[:3], share)
+    color = scaled(tree, glow_color(material, translucency), share)
     # The crown's normals would send that light back to the side that it came from.
     normal = add_node(tree, "ShaderNodeNewGeometry", {})["True Normal"]
     glow = add_node(tree, "ShaderNodeBsdfTranslucent", {"Color": color, "Normal": normal})[0]
@@ -153,7 +179,7 @@ class glTF2ImportUserExtension:
         if record.alpha_mode == "MASK" or record.name in OPAQUE_FOLIAGE:
             if not record.double_sided:
                 cull_backs(material)
-            let_light_through(material)
+            let_light_through(material, translucency_of(record, gltf))
 
     def gather_import_node_after_hook(self, _vnode: Any, node: Any, obj: Any, gltf: Any) -> None:
         if not is_ours(gltf) or node is None:

@@ -15,6 +15,8 @@ typedef enum kit_sharing { SHARE_IF_ABLE, SHARE_ALWAYS, SHARE_NEVER } kit_sharin
 
 bool kit_make(kit *out, const midori_kit *k, uint32_t threads, arena *memory, midori_error *error)
 {
+    if (out->design.bark_follows_lod) out->design.bark_side = k->map_side;
+    if (out->design.atlas_follows_lod) out->design.atlas_side = k->map_side;
     return (kit_plan(out, memory) &&
             (!k->textures || kit_paint(out, &k->files, threads, memory))) ||
            fail_out_of_memory(error);
@@ -41,21 +43,29 @@ static bool design(midori_kit *k, kit_sharing sharing, midori_error *error)
     return false;
 }
 
+/* NULL for a map that is absent, or that most exports leave out. Bark takes longest, and is first.
+ */
+static midori_image *image_to_encode(midori_kit *k, uint32_t index)
+{
+    midori_image *image = &k->kit.maps[index / MAP_COUNT][index % MAP_COUNT];
+    return image->pixels && map_formats[index % MAP_COUNT].in_models ? image : NULL;
+}
+
 static void encode_job(void *user, uint32_t index, uint32_t worker)
 {
     (void)worker;
     midori_kit *k = user;
-    /* The atlas takes longest, so it starts first. */
-    midori_image *image = &k->kit.maps[KIT_SURFACES - 1 - index / MAP_COUNT][index % MAP_COUNT];
-    if (image->pixels) (void)png_attach(image, &k->pngs[index], NULL);
+    midori_image *image = image_to_encode(k, index);
+    if (image) (void)png_attach(image, &k->pngs[index], NULL);
 }
 
 static bool encode(midori_kit *k, uint32_t threads, midori_error *error)
 {
     jobs_run(threads, COUNT_OF(k->pngs), encode_job, k);
-    uint32_t encoded = 0;
-    for (size_t i = 0; i < COUNT_OF(k->pngs); i++) encoded += k->pngs[i].data != NULL;
-    return encoded == k->kit.image_count || fail_out_of_memory(error);
+    for (uint32_t i = 0; i < COUNT_OF(k->pngs); i++) {
+        if (image_to_encode(k, i) && !k->pngs[i].data) return fail_out_of_memory(error);
+    }
+    return true;
 }
 
 static midori_kit *create(const midori_recipe *recipe, const midori_kit_options *options,
@@ -70,8 +80,9 @@ static midori_kit *create(const midori_recipe *recipe, const midori_kit_options 
     k->memory = memory;
     k->recipe = recipe;
     k->textures = options->textures;
+    k->map_side = lod_map_side(recipe->lod, options->lod_preset, error);
     bool ok =
-        design(k, sharing, error) &&
+        k->map_side && design(k, sharing, error) &&
         (!k->textures || kit_files_read(&k->files, &k->kit.design, options, &k->memory, error));
     if (ok && !k->per_seed) {
         ok = kit_make(&k->kit, k, options->threads, &k->memory, error) &&

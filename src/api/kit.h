@@ -7,7 +7,8 @@ struct midori_kit {
     arena memory; /* holds this struct too */
     const midori_recipe *recipe;
     kit kit;
-    kit_files files; /* an artist's, ready to paint from */
+    kit_files files;   /* an artist's, ready to paint from */
+    uint32_t map_side; /* of the maps that follow the LOD preset */
     bool textures;
     bool per_seed; /* the seed chooses the looks, so each asset plans and paints its own */
 

@@ -74,6 +74,7 @@ static bool open_species(entry_job *job, midori_error *error)
     kit_options.encode_png = job->package->options.prototypes;
     kit_options.read_file = read_beside_species;
     kit_options.user = job;
+    kit_options.lod_preset = *job->entry->lod_preset ? job->entry->lod_preset : NULL;
     midori_error cause;
     const char *kind = preset ? preset->kind : NULL;
     midori_recipe *recipe = job->source->recipe =

@@ -78,6 +78,14 @@ static bool draws_image(const midori_delivery *d, uint32_t image)
     return false;
 }
 
+static bool is_orm_map(const midori_asset *asset, uint32_t image)
+{
+    for (uint32_t i = 0; i < asset->info.material_count; i++) {
+        if (asset->materials[i].maps[MAP_ORM] == image) return true;
+    }
+    return false;
+}
+
 static const char *map_path(midori_delivery *d, bool shared, const char *map, const char *ending)
 {
     return arena_format(&d->memory, "%s_textures/%s_%s%s", d->options.set_name,
@@ -94,12 +102,15 @@ static void name_maps(midori_delivery *d)
     if (!d->options.separate_maps && !d->target->separate_maps) return;
     const char **paths = ARENA_ZERO(&d->memory, const char *, asset->info.image_count);
     d->part.image_paths = paths;
-    d->flipped_paths = ARENA_ZERO(&d->memory, const char *, asset->info.image_count);
+    d->repacked_paths = ARENA_ZERO(&d->memory, const char *, asset->info.image_count);
     for (uint32_t i = 0; i < asset->info.image_count && !d->memory.failed; i++) {
         const midori_image *image = &asset->images[i];
         paths[i] = map_path(d, i < asset->shared_images, image->name, ".png");
         if (image->is_normal_map && d->target->green_down)
-            d->flipped_paths[i] = map_path(d, i < asset->shared_images, image->name, "_yminus.png");
+            d->repacked_paths[i] =
+                map_path(d, i < asset->shared_images, image->name, "_yminus.png");
+        if (d->target->mask_maps && is_orm_map(asset, i))
+            d->repacked_paths[i] = map_path(d, i < asset->shared_images, image->name, "_mask.png");
     }
 }
 
@@ -125,9 +136,10 @@ static bool add_maps(midori_delivery *d, midori_error *error)
         /* Another variant may draw a shared map that this one does not. */
         if (i < asset->shared_images ? !d->options.shared_maps : !draws_image(d, i)) continue;
         if (!add_png(d, d->part.image_paths[i], asset->images[i], error)) return false;
-        if (!d->flipped_paths[i]) continue;
-        if (!png_encode_green_down(asset->images[i], next_buffer(d), error)) return false;
-        add_file(d, d->flipped_paths[i]);
+        if (!d->repacked_paths[i]) continue;
+        png_packing packing = asset->images[i].is_normal_map ? PACK_GREEN_DOWN : PACK_UNITY_MASK;
+        if (!png_encode_repacked(asset->images[i], packing, next_buffer(d), error)) return false;
+        add_file(d, d->repacked_paths[i]);
     }
     return !asset->info.pivots || add_pivots(d, asset->info.pivots, error);
 }

@@ -16,10 +16,10 @@ struct midori_delivery {
     midori_buffer *buffers; /* that the delivery owns, for each file and then for the entry */
     uint32_t buffer_count;
 
-    arrangement part;           /* the levels that are asked for, and the paths of their maps */
-    scene levels;               /* those levels, which the manifest lists */
-    const char **level_paths;   /* of the model that has each of their nodes */
-    const char **flipped_paths; /* of each normal map's copy with green down, or NULL */
+    arrangement part;            /* the levels that are asked for, and the paths of their maps */
+    scene levels;                /* those levels, which the manifest lists */
+    const char **level_paths;    /* of the model that has each of their nodes */
+    const char **repacked_paths; /* of each image's copy in the target's own packing, or NULL */
 };
 
 /* The options have been checked. `format` is one that has a writer, and overrules `as_gltf`. */

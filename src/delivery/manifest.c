@@ -28,7 +28,8 @@ static void write_material(json *j, const midori_delivery *d, const pbr_material
         uint32_t image = m->maps[map];
         if (image == MIDORI_NO_IMAGE) continue;
         write_path(j, map, "", d->part.image_paths[image]);
-        if (d->flipped_paths[image]) write_path(j, map, "_yminus", d->flipped_paths[image]);
+        if (d->repacked_paths[image])
+            write_path(j, map, map == MAP_NORMAL ? "_yminus" : "_mask", d->repacked_paths[image]);
         if (map == MAP_COLOR) json_bool(j, "repeats", d->asset->images[image].repeats);
     }
     json_end_object(j);

@@ -19,7 +19,7 @@ static const char *name_for_godot(const char *stem, const char *first_node, uint
 
 static const export_target targets[] = {
     [MIDORI_TARGET_GENERIC] = {"generic", LEVELS_CHAINED, .default_wind = MIDORI_WIND_AUTO},
-    [MIDORI_TARGET_UNITY] = {"unity", LEVELS_SIDE_BY_SIDE, .separate_maps = true,
+    [MIDORI_TARGET_UNITY] = {"unity", LEVELS_SIDE_BY_SIDE, .separate_maps = true, .mask_maps = true,
                              .has_manifest = true, .in_package = MIDORI_TARGET_UNITY,
                              .default_wind = MIDORI_WIND_UV},
     [MIDORI_TARGET_UNREAL] = {"unreal", LEVELS_IN_OWN_FILES, name_for_unreal, .separate_maps = true,

@@ -261,6 +261,7 @@ static bool make_kit(variant_run *run)
     midori_kit_options options = midori_default_kit_options();
     options.textures = job->textures && is_seen;
     options.threads = job->threads;
+    options.lod_preset = job->lod_preset;
     options.read_file = job->read_file;
     options.user = job->user;
     run->kit = (spreads_ages(job) ? kit_create_unshared : midori_kit_create)(run->recipe, &options,

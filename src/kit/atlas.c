@@ -125,6 +125,7 @@ bool atlas_paint(kit *k, const midori_image *file, uint32_t threads, arena *memo
     if (p) jobs_run(threads, k->card_count, finish_card_job, p);
     bool ok = p && !atomic_load(&p->failed) &&
               mips_keep_area(&c, cells, k->card_count, MIN_KEPT_MIP, &k->alpha_cutoff, &scratch);
+    if (ok) canvas_tint_translucency(&c);
     arena_free(&scratch);
     return ok;
 }

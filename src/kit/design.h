@@ -27,7 +27,8 @@ typedef struct plant_design {
     organ_prototype prototypes[MAX_PROTOTYPES]; /* plant_organ.prototype is an index into these */
     canopy_recipe canopy;
     const char *leaf_file;
-    uint32_t bark_side, atlas_side; /* pixels */
+    uint32_t bark_side, atlas_side, impostor_side; /* pixels */
+    bool bark_follows_lod, atlas_follows_lod;      /* the recipe left those sides open */
     random_key key;
 
     bool woodless;          /* its stems are not drawn, so it has no bark */
@@ -44,11 +45,14 @@ typedef struct plant_design {
 static inline plant_design design_from_textures(const texture_recipe *t, vec3 bark_color)
 {
     return (plant_design){
-        .wood = {.bark = {t->bark_style, bark_color, .key = hash_fnv1a("bark")},
+        .wood = {.bark = {t->bark_style, bark_color, .key = hash_fnv1a("bark"),
+                          .inner_color = t->bark_inner_color, .depth = t->bark_depth,
+                          .algae = t->bark_algae, .lichen = t->bark_lichen, .knots = t->bark_knots},
                  .files = {[MAP_COLOR] = t->bark_albedo, [MAP_NORMAL] = t->bark_normal},
                  .normal_format = t->bark_normal_format},
         .leaf_file = t->leaf_albedo_alpha,
         .bark_side = t->resolution,
+        .impostor_side = t->resolution,
         .atlas_side = t->leaf_resolution};
 }
 

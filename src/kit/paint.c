@@ -5,6 +5,8 @@
 #define TWIG_SHADE 0.7f /* of the bark's colour, among leaves */
 #define BARE_TWIG_SHADE 0.85f
 
+enum { MIN_DEADWOOD_SIDE = 512 };
+
 static vec3 image_mean_color(const midori_image *image)
 {
     const size_t samples = 1024;
@@ -21,17 +23,20 @@ static bool paint_bark(kit *k, const kit_files *files, uint32_t threads, arena *
 {
     midori_image *maps = k->maps[KIT_BARK];
     uint32_t side = k->design.bark_side;
-    bool all_given = true;
-    for (map_kind map = 0; map < MAP_COUNT; map++)
-        all_given &= files->bark[map].pixels || !map_formats[map].on_bark;
+    bool all_given = files->bark[MAP_COLOR].pixels && files->bark[MAP_NORMAL].pixels,
+         any_given = files->bark[MAP_COLOR].pixels || files->bark[MAP_NORMAL].pixels;
 
     uint8_t *pixels[MAP_COUNT] = {0};
     for (map_kind map = 0; map < MAP_COUNT; map++) {
-        if (!map_formats[map].on_bark) continue;
-        if (!all_given) pixels[map] = map_begin(&maps[map], map, side, side, memory);
+        /* Painted occlusion and heights would not lie where an artist's furrows do. */
+        bool is_painted = map <= MAP_NORMAL ? !all_given : map_formats[map].on_bark && !any_given;
+        uint32_t own_side = bark_map_side(map, side);
+        if (is_painted) pixels[map] = map_begin(&maps[map], map, own_side, own_side, memory);
         if (files->bark[map].pixels) maps[map] = files->bark[map];
+        if (!maps[map].pixels) continue;
         maps[map].name = arena_format(memory, "bark_%s", map_formats[map].suffix);
         maps[map].is_normal_map = map_formats[map].is_direction;
+        maps[map].is_linear = !map_formats[map].is_srgb;
         maps[map].repeats = true;
         k->image_count++;
     }
@@ -49,8 +54,10 @@ static bool paint_bark(kit *k, const kit_files *files, uint32_t threads, arena *
 
 static bool paint_deadwood(kit *k, uint32_t threads, arena *memory)
 {
-    const uint32_t side =
-        k->design.wood.wounds_are_small ? (k->design.bark_side + 1) / 2 : k->design.bark_side;
+    /* Its strip is four tiles long, so by default it is half as fine as large bark. */
+    uint32_t side = k->design.bark_side;
+    if (k->design.bark_follows_lod) side = max_u(side / 2, MIN_DEADWOOD_SIDE);
+    if (k->design.wood.wounds_are_small) side = (side + 1) / 2;
     for (deadwood_surface s = 0; s < DEADWOOD_SURFACES; s++) {
         if (!k->design.wood.needs[s]) continue;
         midori_image *maps = k->maps[KIT_DEADWOOD + s];

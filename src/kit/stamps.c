@@ -19,10 +19,12 @@
 #define SHEEN_WIDTH 0.5f    /* in lean */
 #define SKY_COLOR v3(0.95f, 1.0f, 1.1f)
 #define STALK_SHADE 0.9f
-#define NEEDLE_FOOT_SHADE 0.55f /* needles crowd at their feet, and catch the light at their tips  \
-                                 */
-#define NARROW_PIECE 0.15f      /* width over length */
-#define STROKE_SPREAD 1.5f      /* makes up for its faded edges */
+#define NEEDLE_FOOT_SHADE                                                                          \
+    0.55f                  /* needles crowd at their feet, and catch the light at their tips       \
+                            */
+#define NARROW_PIECE 0.15f /* width over length */
+#define NEEDLE_THINNESS 0.55f
+#define STROKE_SPREAD 1.5f /* makes up for its faded edges */
 
 #define STANDING_SHADOW 0.12f /* of a leaf's length */
 #define LYING_SHADOW 0.09f    /* of its width, where it has no relief */
@@ -113,6 +115,14 @@ static vec3 tint_of(const stamper *s, vec2 at, vec2 lean, float t)
     return v3_step(tint, v3_min(sky, v3(4.0f, 4.0f, 4.0f)), sheen * (float)p->layer);
 }
 
+static float thinness_of(const stamper *s)
+{
+    const piece *p = s->piece;
+    if (p->kind == PIECE_TWIG) return 0.0f;
+    if (s->painter->piece.is_bloom) return s->painter->piece.bloom == BLOOM_BLOSSOM ? 1.0f : 0.0f;
+    return p->width < NARROW_PIECE * p->length ? NEEDLE_THINNESS : 1.0f;
+}
+
 /* The part of the piece from x = `left` to `right`, and from t = `low` to `high`. */
 static stamp stamp_between(const stamper *s, const picture *own, float left, float right, float low,
                            float high)
@@ -122,7 +132,8 @@ static stamp stamp_between(const stamper *s, const picture *own, float left, flo
     stamp out = {.picture = &own->color,
                  .relief = own->relief.mip_count ? &own->relief : NULL,
                  .relief_x = {hand * p->direction.y, -hand * p->direction.x},
-                 .relief_y = p->direction};
+                 .relief_y = p->direction,
+                 .thinness = thinness_of(s)};
     /* A fine line needs soft edges. A lone picture fills its cell, and has no room for them. */
     bool is_soft = p->kind <= PIECE_TWIG && s->card->sprig.piece_count > 1 && s->width > 0.1f;
     float beyond = is_soft ? 1.0f + 1.0f / s->width : 1.0f;

@@ -22,6 +22,8 @@ static void add_maps(midori_asset *asset, pbr_material *m, const midori_image ma
         if (index == asset->info.image_count) asset->images[asset->info.image_count++] = maps[map];
         m->maps[map] = index;
     }
+    /* Wood's map holds its whole roughness. That of foliage only varies the recipe's. */
+    if (maps[MAP_ORM].pixels && role_is_wood(m->role)) m->roughness = 1.0f;
     if (!maps[MAP_COLOR].pixels) return;
     m->color[0] = m->color[1] = m->color[2] = 1.0f;
     m->alpha_cutoff = cutoff;

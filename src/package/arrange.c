@@ -69,8 +69,9 @@ static void add_ground(scene *s, const package *p, ground_piece part, const scen
                        !heightfield_mesh(&mesh, &p->maps, part.window, part.vertices, &s->memory);
     arena_free(&scratch);
     if (s->memory.failed) return;
-    const midori_image maps[] = {{"ground_albedo", side, side, .pixels = albedo},
-                                 {"ground_normal", side, side, normals, .is_normal_map = true}};
+    const midori_image maps[] = {
+        {"ground_albedo", side, side, .pixels = albedo},
+        {"ground_normal", side, side, normals, .is_normal_map = true, .is_linear = true}};
     pbr_material material = material_plain(slot_formats[SLOT_TERRAIN].name, MIDORI_ROLE_HOST,
                                            v3(1.0f, 1.0f, 1.0f), 1.0f, GROUND_SPECULAR);
     material.maps[MAP_COLOR] = 0;

@@ -16,8 +16,10 @@ static void add_ground(package *p)
     add_file(p, PREVIEW_FILE, p->parts[PART_PREVIEW], PAYLOAD_PREVIEW);
     add_file(p, GROUND_ALBEDO_FILE, p->parts[PART_GROUND_ALBEDO], PAYLOAD_TEXTURE);
     add_file(p, LITTER_MASK_FILE, p->parts[PART_LITTER_MASK], PAYLOAD_TEXTURE);
-    for (int i = 0; i < 2 * GROUND_COVERS; i++)
-        add_file(p, ground_map_file((ground_cover)(i / 2), i % 2, &p->memory),
+    for (int i = 0; i < SURFACE_MAPS * GROUND_COVERS; i++)
+        add_file(p,
+                 ground_map_file((ground_cover)(i / SURFACE_MAPS), (map_kind)(i % SURFACE_MAPS),
+                                 &p->memory),
                  p->parts[PART_FIRST_GROUND_MAP + i], PAYLOAD_TEXTURE);
 }
 

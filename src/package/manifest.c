@@ -61,8 +61,9 @@ static void write_ground_textures(json *j, arena *scratch)
     for (int cover = 0; cover < GROUND_COVERS; cover++) {
         json_begin_object(j, NULL);
         json_string(j, "name", ground_cover_names[cover]);
-        json_string(j, "albedo_file", ground_map_file((ground_cover)cover, false, scratch));
-        json_string(j, "normal_file", ground_map_file((ground_cover)cover, true, scratch));
+        json_string(j, "albedo_file", ground_map_file((ground_cover)cover, MAP_COLOR, scratch));
+        json_string(j, "normal_file", ground_map_file((ground_cover)cover, MAP_NORMAL, scratch));
+        json_string(j, "orm_file", ground_map_file((ground_cover)cover, MAP_ORM, scratch));
         json_float(j, "size_meters", GROUND_TILE_SIZE);
         if (cover != GROUND_SOIL) {
             json_string(j, "mask_file",

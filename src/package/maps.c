@@ -47,7 +47,8 @@ bool package_encode_part(package *p, package_part part, arena *scratch)
     switch ((int)part) {
     case PART_FIRST_MAP + TILE_HEIGHT: return encode_heights(&p->maps, file, scratch);
     case PART_FIRST_MAP + TILE_NORMAL_UP: return png_encode(&image, file, NULL);
-    case PART_FIRST_MAP + TILE_NORMAL_DOWN: return png_encode_green_down(image, file, NULL);
+    case PART_FIRST_MAP + TILE_NORMAL_DOWN:
+        return png_encode_repacked(image, PACK_GREEN_DOWN, file, NULL);
     case PART_FIRST_MAP + TILE_MASKS:
         image.pixels = s->masks;
         image.has_alpha = true;

@@ -24,10 +24,10 @@ const char *chunk_file(const package *p, const package_set *set, uint32_t chunk,
                                  chunk / across, chunk % across));
 }
 
-const char *ground_map_file(ground_cover cover, bool normal, arena *memory)
+const char *ground_map_file(ground_cover cover, map_kind map, arena *memory)
 {
     return or_empty(arena_format(memory, "textures/%s_%s.png", ground_cover_names[cover],
-                                 normal ? "normal" : "albedo"));
+                                 map_formats[map].suffix));
 }
 
 static bool is_taken(const char *stem, const char *const *taken, uint32_t count)

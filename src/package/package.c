@@ -41,13 +41,16 @@ static bool paint_card_atlas(package *p)
            png_attach(&k->maps[KIT_ATLAS][MAP_COLOR], &p->parts[PART_CARD_ATLAS], NULL);
 }
 
+enum { USUAL_SOLID_SIDE = 512 }; /* a rock or a log is seen larger than a tuft of grass */
+
 static bool paint_ground(package *p, ground_cover cover, arena *scratch)
 {
     midori_image maps[MAP_COUNT];
-    midori_buffer *pngs = &p->parts[PART_FIRST_GROUND_MAP + 2 * cover];
-    return ground_paint(maps, p->recipe, cover, p->recipe->soil.texture_resolution, scratch) &&
-           png_encode(&maps[MAP_COLOR], &pngs[0], NULL) &&
-           png_encode(&maps[MAP_NORMAL], &pngs[1], NULL);
+    midori_buffer *pngs = &p->parts[PART_FIRST_GROUND_MAP + SURFACE_MAPS * cover];
+    bool ok = ground_paint(maps, p->recipe, cover, p->recipe->soil.texture_resolution, scratch);
+    for (map_kind map = 0; ok && map < SURFACE_MAPS; map++)
+        ok = png_encode(&maps[map], &pngs[map], NULL);
+    return ok;
 }
 
 /* The first rock's job makes them all, since they share its maps; likewise the logs. */
@@ -124,6 +127,9 @@ bool package_make(package *p, midori_error *error)
     parts_job m = {.package = p,
                    .request = {.mossy = p->terrain.moss != NULL,
                                .texture_side = p->recipe->texture_resolution & ~1u,
+                               .solid_side = p->recipe->has_texture_resolution
+                                                 ? p->recipe->texture_resolution & ~1u
+                                                 : USUAL_SOLID_SIDE,
                                .card_atlas = &p->card_atlas,
                                .wind_in_color = p->options.wind == MIDORI_WIND_COLOR,
                                .wants_files = p->options.prototypes}};

@@ -33,8 +33,8 @@ typedef enum package_part {
     PART_LITTER_MASK,
     GROUND_PARTS,
     PART_CARD_ATLAS = GROUND_PARTS,
-    PART_FIRST_GROUND_MAP, /* an albedo and a normal map for each ground_cover */
-    PART_SCATTER_JSON = PART_FIRST_GROUND_MAP + 2 * GROUND_COVERS,
+    PART_FIRST_GROUND_MAP, /* SURFACE_MAPS for each ground_cover */
+    PART_SCATTER_JSON = PART_FIRST_GROUND_MAP + SURFACE_MAPS * GROUND_COVERS,
     PART_TREES_JSON,
     PART_FIRST_MATERIAL,
     PART_FIRST_ENGINE = PART_FIRST_MATERIAL + SLOT_COUNT,
@@ -127,7 +127,7 @@ const char *file_stem(const char *name, const char *const *taken, uint32_t count
 
 const char *prototype_file(const prototype *one, uint32_t level, arena *memory);
 const char *chunk_file(const package *p, const package_set *set, uint32_t chunk, arena *memory);
-const char *ground_map_file(ground_cover cover, bool normal, arena *memory);
+const char *ground_map_file(ground_cover cover, map_kind map, arena *memory);
 
 /* ---- scatter_json.c, recipes.c, manifest.c ---- */
 

@@ -99,12 +99,11 @@ static bool build_solid(prototype *p, const prototype_request *request, const lo
     if (memory->failed) return false;
     if (p->model) memcpy(asset->images, p->model->asset.images, MAP_COUNT * sizeof *asset->images);
     if (!p->model && !solid_paint(asset->images, p->layer->kind, request->mossy,
-                                  request->texture_side, p->key, memory))
+                                  request->solid_side, p->key, memory))
         return false;
-    asset->materials[0] = material_plain(NULL, MIDORI_ROLE_BARK, v3(1.0f, 1.0f, 1.0f), 0.9f, 0.4f);
-    asset->materials->maps[MAP_COLOR] = 0;
-    asset->materials->maps[MAP_NORMAL] = 1;
-    asset->info.image_count = 2;
+    asset->materials[0] = material_plain(NULL, MIDORI_ROLE_BARK, v3(1.0f, 1.0f, 1.0f), 1.0f, 0.4f);
+    for (map_kind map = 0; map < SURFACE_MAPS; map++) asset->materials->maps[map] = map;
+    asset->info.image_count = SURFACE_MAPS;
     asset->info.material_count = 1;
     asset->info.level_count = chain->count;
 

@@ -122,7 +122,7 @@ static const texture *texture_for(texture *textures, const scene *s, uint32_t in
     if (made->mip_count) return made;
     const uint8_t *pixels = drop_alpha ? without_alpha(image, memory) : image->pixels;
     if (!pixels) return NULL;
-    texture_from_pixels(made, pixels, image->width, image->height, !image->is_normal_map, max_side,
+    texture_from_pixels(made, pixels, image->width, image->height, !image->is_linear, max_side,
                         memory);
     return made;
 }
@@ -143,11 +143,12 @@ bool model_prepare(preview_model *model, const scene *s, uint32_t lod_index,
         const pbr_material *source = &s->materials[model->mesh.submeshes[i].material];
         model_material *material = &model->materials[model->mesh.submeshes[i].material];
         material->source = source;
-        material->color = texture_for(textures, s, source->maps[MAP_COLOR],
-                                      source->alpha_cutoff == 0.0f, max_image_side, memory);
-        material->normal =
-            texture_for(textures, s, source->maps[MAP_NORMAL], true, max_image_side, memory);
-        uint32_t image = material->color ? source->maps[MAP_COLOR] : source->maps[MAP_NORMAL];
+        for (map_kind map = 0; map < MAP_COUNT; map++) {
+            bool opaque = map != MAP_COLOR || source->alpha_cutoff == 0.0f;
+            uint32_t side = map <= MAP_NORMAL ? max_image_side : max_image_side / 2;
+            material->maps[map] = texture_for(textures, s, source->maps[map], opaque, side, memory);
+        }
+        uint32_t image = source->maps[material->maps[MAP_COLOR] ? MAP_COLOR : MAP_NORMAL];
         material->repeats = image != MIDORI_NO_IMAGE && s->images[image].image.repeats;
     }
     return !memory->failed;

@@ -13,7 +13,7 @@ typedef struct model_vertex {
 
 typedef struct model_material {
     const pbr_material *source;
-    const texture *color, *normal; /* may be NULL */
+    const texture *maps[MAP_COUNT]; /* each may be NULL */
     bool repeats;
 } model_material;
 
@@ -74,7 +74,8 @@ typedef struct visible_triangle {
     const uint32_t *corners;
     const model_material *material;
     float nearest, top, bottom;
-    const texture_mip *color, *normal; /* the material's, at this size; may be NULL */
+    const texture_mip *color, *normal, *orm,
+        *translucency; /* the material's, at this size; may be NULL */
     bool from_behind;
 } visible_triangle;
 

@@ -43,7 +43,8 @@ typedef struct preview_job {
 
 typedef struct surface_point {
     vec3 position, smooth_normal, normal;
-    f32x4 albedo;
+    f32x4 albedo, translucency;
+    float occlusion, roughness;
 } surface_point;
 
 ALWAYS_INLINE f32x4 blend_corners(f32x4 a, f32x4 b, f32x4 c, preview_hit hit)
@@ -76,7 +77,12 @@ static surface_point surface_at(const preview_model *model, const visible_triang
 
     f32x4 albedo = blend_corners(a->color, b->color, c->color, hit);
     albedo *= (f32x4){tint[0], tint[1], tint[2], 0.0f};
+    f32x4 translucency = albedo;
     if (seen->color) albedo *= look_up(seen->color, seen, position_u[3], normal_v[3]);
+    translucency = seen->translucency ? translucency * look_up(seen->translucency, seen,
+                                                               position_u[3], normal_v[3])
+                                      : albedo;
+    f32x4 orm = seen->orm ? look_up(seen->orm, seen, position_u[3], normal_v[3]) : f4_splat(1.0f);
 
     vec3 smooth = v3_unit(xyz(normal_v)), normal = smooth;
     if (seen->normal) {
@@ -86,14 +92,21 @@ static surface_point surface_at(const preview_model *model, const visible_triang
         normal = v3_unit(v3_step(normal, v3_cross(smooth, tangent), bump[1] * a->tangent[3]));
     }
     float side = seen->from_behind ? -1.0f : 1.0f;
-    return (surface_point){xyz(position_u), v3_scale(smooth, side), v3_scale(normal, side), albedo};
+    return (surface_point){xyz(position_u),
+                           v3_scale(smooth, side),
+                           v3_scale(normal, side),
+                           albedo,
+                           translucency,
+                           orm[0],
+                           orm[1] * material->source->roughness};
 }
 
 /* A dielectric's highlight, by the GGX distribution (Walter et al., 2007). */
-static float highlight(const preview_job *job, const pbr_material *material, vec3 normal)
+static float highlight(const preview_job *job, const pbr_material *material,
+                       const surface_point *point)
 {
-    float alpha2 = square(square(max_f(material->roughness, 0.2f)));
-    float spread = square(v3_dot(normal, job->halfway)) * (alpha2 - 1.0f) + 1.0f;
+    float alpha2 = square(square(max_f(point->roughness, 0.2f)));
+    float spread = square(v3_dot(point->normal, job->halfway)) * (alpha2 - 1.0f) + 1.0f;
     return 0.01f * material->specular * alpha2 / square(spread);
 }
 
@@ -114,12 +127,14 @@ static f32x4 shade_surface(const preview_job *job, preview_hit hit)
     float facing = v3_dot(point.normal, job->sun.view.back);
     float direct = max_f(facing, 0.0f) * sunlit;
 
-    f32x4 light = f4_lerp(GROUND_LIGHT, SKY_LIGHT, 0.5f + 0.5f * point.normal.y) + SUN * direct;
+    f32x4 light = f4_lerp(GROUND_LIGHT, SKY_LIGHT, 0.5f + 0.5f * point.normal.y) * point.occlusion +
+                  SUN * direct;
+    f32x4 color = point.albedo * light;
     if (!solid) {
         float glow = sum_lanes(weights / (1.0f + depths * (1.0f / LEAF_GLOW_DEPTH)));
-        light += SUN * THROUGH_LEAF * (glow * (1.0f - direct));
+        color += point.translucency * SUN * THROUGH_LEAF * (glow * (1.0f - direct));
     }
-    return point.albedo * light + SUN * (direct * highlight(job, material, point.normal));
+    return color + SUN * (direct * highlight(job, material, &point));
 }
 
 /* The ground or the sky, at a position in samples. From inside a scene there is only sky. */

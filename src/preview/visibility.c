@@ -10,6 +10,11 @@ static vec2 vertex_uv(const model_vertex *vertex)
     return (vec2){vertex->position_u[3], vertex->normal_v[3]};
 }
 
+static const texture_mip *mip_of(const model_material *material, map_kind map, float uv_area)
+{
+    return material->maps[map] ? texture_mip_for(material->maps[map], uv_area) : NULL;
+}
+
 static void add_triangle(draw_list *list, const uint32_t *corners, const model_material *material)
 {
     vec2 pixels[3], uv[3];
@@ -31,8 +36,10 @@ static void add_triangle(draw_list *list, const uint32_t *corners, const model_m
         .nearest = box.max.z,
         .top = box.min.y,
         .bottom = box.max.y,
-        .color = material->color ? texture_mip_for(material->color, uv_area) : NULL,
-        .normal = material->normal ? texture_mip_for(material->normal, uv_area) : NULL,
+        .color = mip_of(material, MAP_COLOR, uv_area),
+        .normal = mip_of(material, MAP_NORMAL, uv_area),
+        .orm = mip_of(material, MAP_ORM, uv_area),
+        .translucency = mip_of(material, MAP_TRANSLUCENCY, uv_area),
         .from_behind = area > 0.0f,
     };
 }

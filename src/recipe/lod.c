@@ -97,3 +97,15 @@ bool lod_chain_for(lod_chain *chain, const lod_recipe *recipe, const char *prese
     if (recipe->count) chain->count = min_u(chain->count, recipe->count);
     return true;
 }
+
+uint32_t lod_map_side(const lod_recipe *recipe, const char *preset_name, midori_error *error)
+{
+    const uint32_t hero_triangles = 20000, mobile_triangles = 5000;
+    lod_chain chain;
+    if (!lod_chain_for(&chain, recipe, preset_name, error)) return 0;
+    uint32_t triangles = chain.levels[0].target_triangles;
+    /* A recipe's own levels often leave their triangles open, which does not ask for a hero. */
+    return triangles >= hero_triangles && !chain.custom ? 2048
+           : triangles > mobile_triangles               ? 1024
+                                                        : 512;
+}

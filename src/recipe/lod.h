@@ -51,3 +51,7 @@ typedef struct lod_chain {
 /* The chain of the preset so named, or the recipe's own for NULL and "species". */
 bool lod_chain_for(lod_chain *chain, const lod_recipe *recipe, const char *preset_name,
                    midori_error *error);
+
+/* The side of the maps that suit that chain's finest level, in pixels; 0 if there is no such chain.
+ */
+uint32_t lod_map_side(const lod_recipe *recipe, const char *preset_name, midori_error *error);

@@ -3,8 +3,9 @@
 #include "recipe/tables.h"
 
 const char *const bark_style_words[] = {
-    "furrowed",     "plated", "smooth", "stringy", "tessellated", "patchy", "papery",
-    "palm_diamond", "birch",  "ringed", "banded",  "scaly",       "shaggy", NULL};
+    "furrowed",     "plated", "smooth",   "stringy", "tessellated", "patchy", "papery",
+    "palm_diamond", "birch",  "ringed",   "banded",  "scaly",       "shaggy", "interlaced",
+    "fissured",     "flaky",  "speckled", "ribbon",  "diamond",     NULL};
 const char *const normal_format_words[] = {"auto", "opengl", "directx", "height", NULL};
 const char *const leaf_shape_words[] = {
     "pointed", "oval", "needle", "oak_lobed", "maple", "serrated", "willow", "heart",   "palmate",
@@ -43,7 +44,8 @@ static const field color_item = {COLOR_TYPE};
 // clang-format off
 #define OWNER texture_recipe
 const field texture_rows[] = {
-    COUNT(resolution, 512, BETWEEN(1, MAX_MAP_SIDE), "Side of each painted map.", .unit = "pixels"),
+    {AT(resolution), .type = FIELD_COUNT, BETWEEN(1, MAX_MAP_SIDE), GIVEN(has_resolution), .unit = "pixels",
+     .derived = "512, 1024 or 2048, by the LOD preset", .help = "Side of each painted map."},
     COUNT(leaf_resolution, 0, BETWEEN(0, MAX_MAP_SIDE),
           "Side of the leaf maps; 0 follows `resolution`.", .unit = "pixels"),
     {AT(seed), .type = FIELD_SEED, GIVEN(has_seed), .derived = "from the name",
@@ -52,6 +54,11 @@ const field texture_rows[] = {
     COLOR(bark_color, 0.36f, 0.28f, 0.20f, "Mean colour of the bark."),
     LIST(bark_patch_colors, bark_patch_color_count, color_item, "Colours of shed patches of bark.",
          .in_place = true, .most_items = MAX_PATCH_COLORS, .too_high = "at most 4 colours"),
+    OPTIONAL_COLOR(bark_inner_color, "Colour of furrows and fresh flakes, where it is not a warmer `bark_color`."),
+    FREE("bark_depth", bark_depth, FIELD_NUMBER, BETWEEN(0, 4), "Multiplies the depth of the bark's relief.", .derived = "1"),
+    FREE("bark_algae", bark_algae, FIELD_NUMBER, SHARE, "How much green film streaks the bark.", .derived = "the style's own"),
+    FREE("bark_lichen", bark_lichen, FIELD_NUMBER, SHARE, "How much pale lichen spots the bark.", .derived = "the style's own"),
+    FREE("bark_knots", bark_knots, FIELD_COUNT, BETWEEN(0, MAX_BARK_KNOTS), "Knots in one tile of bark.", .derived = "the style's own"),
     NUMBER(bark_scale, 1, LENGTH, "Length of trunk that one tile of bark spans."),
     OPTIONAL_COLOR(twig_color, "Colour of the twigs on cards, where it is not the bark's."),
     WORD(leaf_shape, LEAF_POINTED, leaf_shape_words, "Outline of a painted leaf.",

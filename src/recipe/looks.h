@@ -12,11 +12,17 @@ typedef enum bark_style {
     BARK_PATCHY,
     BARK_PAPERY,
     BARK_PALM_DIAMOND,
-    BARK_BIRCH,  /* white, with dark lenticels and scars */
-    BARK_RINGED, /* a coconut palm's leaf scars */
-    BARK_BANDED, /* a cherry's glossy bands of lenticels */
-    BARK_SCALY,  /* a spruce's small round flakes */
-    BARK_SHAGGY, /* a Joshua tree's thatch of dead leaves */
+    BARK_BIRCH,      /* white, with dark lenticels and scars */
+    BARK_RINGED,     /* a coconut palm's leaf scars */
+    BARK_BANDED,     /* a cherry's glossy bands of lenticels */
+    BARK_SCALY,      /* a spruce's small round flakes */
+    BARK_SHAGGY,     /* a Joshua tree's thatch of dead leaves */
+    BARK_INTERLACED, /* a willow's or an ash's ridges, which cross in diamonds */
+    BARK_FISSURED,   /* a poplar's or a lime's long flat ridges */
+    BARK_FLAKY,      /* a maple's or a hickory's strips, which lift at their ends */
+    BARK_SPECKLED,   /* a hazel's satin skin with pale lenticels */
+    BARK_RIBBON,     /* a gum's, shed in long streaks */
+    BARK_DIAMOND,    /* an aspen's pale skin with dark diamonds */
     BARK_STYLE_COUNT,
     /* No recipe names these: the same painter makes the surfaces of a patch. */
     SURFACE_SOIL,
@@ -116,7 +122,7 @@ typedef enum bloom_picture {
     BLOOM_BERRY    /* one round fruit with a highlight */
 } bloom_picture;
 
-enum { MAX_PATCH_COLORS = 4 };
+enum { MAX_PATCH_COLORS = 4, MAX_BARK_KNOTS = 8 };
 
 typedef enum canopy_normals { NORMALS_CANOPY, NORMALS_GEOMETRIC } canopy_normals;
 typedef enum vertex_color { VERTEX_COLOR_TINT_AO, VERTEX_COLOR_PIVOT_PAINTER } vertex_color;
@@ -124,12 +130,16 @@ typedef enum card_roll { ROLL_RANDOM, ROLL_RADIAL } card_roll;
 
 typedef struct texture_recipe {
     uint32_t resolution, leaf_resolution; /* the latter 0 for the same */
+    bool has_resolution;                  /* if not, a species' follows its levels of detail */
     bool has_seed;
     uint64_t seed; /* FNV-1a of the name unless has_seed */
     bark_style bark_style;
     vec3 bark_color;
     uint32_t bark_patch_color_count;
     vec3 bark_patch_colors[MAX_PATCH_COLORS];
+    optional_color bark_inner_color;
+    free_number bark_depth, bark_algae, bark_lichen;
+    free_count bark_knots;
     float bark_scale; /* metres that one tile spans on the trunk */
     optional_color twig_color;
     leaf_shape leaf_shape;

@@ -40,9 +40,11 @@ static uint32_t add_image(scene *s, scene_image image)
 void scene_add_material(scene *s, pbr_material material, const midori_image *images,
                         const char *const *paths)
 {
-    for (uint32_t *map = material.maps; map < material.maps + MAP_COUNT; map++) {
-        if (*map != MIDORI_NO_IMAGE)
-            *map = add_image(s, (scene_image){images[*map], paths ? paths[*map] : NULL});
+    for (map_kind map = 0; map < MAP_COUNT; map++) {
+        uint32_t image = map_formats[map].in_models ? material.maps[map] : MIDORI_NO_IMAGE;
+        if (image != MIDORI_NO_IMAGE)
+            image = add_image(s, (scene_image){images[image], paths ? paths[image] : NULL});
+        material.maps[map] = image;
     }
     s->materials = append(s, s->materials, &s->material_count, &material, sizeof material);
 }

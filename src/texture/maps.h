@@ -6,16 +6,22 @@
 #include "base/color.h"
 #include "midori.h"
 
-typedef enum map_kind { MAP_COLOR, MAP_NORMAL, MAP_COUNT } map_kind;
+typedef enum map_kind {
+    MAP_COLOR,
+    MAP_NORMAL,
+    MAP_ORM,          /* occlusion, roughness and metal, as glTF packs them */
+    MAP_TRANSLUCENCY, /* the colour of light that comes through */
+    MAP_HEIGHT,       /* grey */
+    MAP_COUNT
+} map_kind;
 
 typedef struct map_format {
-    const char *name;      /* in manifests: "color", as in "color_map" */
-    const char *suffix;    /* of an image's name: "albedo", as in "bark_albedo" */
-    const char *gltf_slot; /* "baseColorTexture" */
-    bool in_gltf_pbr;      /* that slot is inside pbrMetallicRoughness */
-    bool is_srgb;          /* otherwise its values are linear */
-    bool is_direction;     /* it holds unit vectors, whose green some engines flip */
-    bool on_bark;          /* bark has it, so bark_paint fills it */
+    const char *name;   /* in manifests: "color", as in "color_map" */
+    const char *suffix; /* of an image's name: "albedo", as in "bark_albedo" */
+    bool in_models;     /* model files have a slot for it; otherwise it is only a file of its own */
+    bool is_srgb;       /* otherwise its values are linear */
+    bool is_direction;  /* it holds unit vectors, whose green some engines flip */
+    bool on_bark;       /* bark has it, so bark_paint fills it */
     uint8_t atlas_divisor; /* the atlas's side over this map's: 1 or 2; 0 if foliage has none */
     bool in_impostors;     /* it is baked into them from the atlas's */
     uint8_t blank[4];      /* the texel where nothing is painted */
@@ -40,7 +46,15 @@ static inline void map_store_normal(uint8_t *texel, float x, float y)
     texel[3] = 255;
 }
 
-/* A material with an image for every map. The public struct names the first two of them. */
+static inline void map_store_orm(uint8_t *texel, float occlusion, float roughness)
+{
+    texel[0] = unit_to_byte(occlusion);
+    texel[1] = unit_to_byte(roughness);
+    texel[2] = 0;
+    texel[3] = 255;
+}
+
+/* A material with an image for every map. The public struct names each of them. */
 typedef union pbr_material {
     struct {
         const char *name;

@@ -6,6 +6,7 @@ bool op_kit(call *c, void *handle)
 {
     midori_kit_options options = midori_default_kit_options();
     options.textures = option_flag(c, "textures", true);
+    options.lod_preset = option_text(c, "lodPreset", NULL);
     options.encode_png = false; /* a viewer never needs them */
     options.read_file = call_read_file;
     options.user = c;
@@ -58,6 +59,10 @@ static void answer_material(json *j, const midori_material *m)
     json_bool(j, "doubleSided", m->double_sided);
     if (m->color_image != MIDORI_NO_IMAGE) json_uint(j, "colorImage", m->color_image);
     if (m->normal_image != MIDORI_NO_IMAGE) json_uint(j, "normalImage", m->normal_image);
+    if (m->orm_image != MIDORI_NO_IMAGE) json_uint(j, "ormImage", m->orm_image);
+    if (m->translucency_image != MIDORI_NO_IMAGE)
+        json_uint(j, "translucencyImage", m->translucency_image);
+    if (m->height_image != MIDORI_NO_IMAGE) json_uint(j, "heightImage", m->height_image);
     json_end_object(j);
 }
 
@@ -69,6 +74,7 @@ static void answer_image(json *j, const midori_image *image)
     json_uint(j, "height", image->height);
     answer_address(j, "pixels", image->pixels);
     json_bool(j, "isNormalMap", image->is_normal_map);
+    json_bool(j, "isLinear", image->is_linear);
     json_bool(j, "repeats", image->repeats);
     json_end_object(j);
 }

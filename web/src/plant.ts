@@ -56,7 +56,7 @@ export function readPlant(core: Core, { levels, images, host, ...rest }: PlantAn
   const readImage = (image: Addressed<Image>, index: number): Image => {
     const copy = shared.get(image.name) ??
       { ...image, pixels: new Uint8Array(core.read(image.pixels, 4 * image.width * image.height)) };
-    const isBaked = rest.materials.some((m) => m.role === 'impostor' && [m.colorImage, m.normalImage].includes(index));
+    const isBaked = rest.materials.some((m) => m.role === 'impostor' && [m.colorImage, m.normalImage, m.ormImage, m.translucencyImage].includes(index));
     if (!isBaked) shared.set(image.name, copy);
     return copy;
   };

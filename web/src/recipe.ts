@@ -35,6 +35,11 @@ export interface GrowOptions extends Budgets {
 /** Where an ivy's default budgets differ from `about.budgets`. */
 export const IVY_BUDGETS: Budgets = { maxVertices: 2_000_000, maxTriangles: 2_000_000 };
 
+interface Kit {
+  kit: Handle;
+  images: Map<string, Image>;
+}
+
 /** A species, an L-system, an ivy or a patch, read and checked. */
 export class Recipe extends Owner {
   readonly kind: Kind;
@@ -44,9 +49,8 @@ export class Recipe extends Owner {
   /** Its own [budgets], and its kind's defaults for the rest. */
   readonly budgets: Required<Budgets>;
   readonly #files: Files;
-  /** With textures and without; each is made when first needed, and serves every variant. */
-  readonly #kits = new Map<boolean, Handle>();
-  readonly #images = new Map<string, Image>();
+  /** With textures and without, for each LOD preset. Each is made when first needed, and serves every variant. */
+  readonly #kits = new Map<string, Kit>();
   #host?: Handle | null;
 
   /** @internal */
@@ -89,13 +93,14 @@ export class Recipe extends Owner {
     return tomlFrom(inUse(this.toJson(), '') as Values);
   }
 
-  #kit(textures: boolean): Handle {
+  #kit(textures: boolean, lodPreset?: string): Kit {
     const recipe = this.handle;
-    let kit = this.#kits.get(textures);
+    const key = `${textures} ${lodPreset ?? 'species'}`;
+    let kit = this.#kits.get(key);
     if (!kit) {
-      const { handle } = recipe.call<{ handle: number }>('kit', { options: { textures }, files: this.#files }).json;
-      kit = this.own(new Handle(recipe.core, handle, '_midori_kit_destroy', [recipe]));
-      this.#kits.set(textures, kit);
+      const { handle } = recipe.call<{ handle: number }>('kit', { options: { textures, lodPreset }, files: this.#files }).json;
+      kit = { kit: this.own(new Handle(recipe.core, handle, '_midori_kit_destroy', [recipe])), images: new Map() };
+      this.#kits.set(key, kit);
     }
     return kit;
   }
@@ -119,13 +124,13 @@ export class Recipe extends Owner {
   grow({ textures = true, host: givenHost, ...rest }: GrowOptions = {}): Plant {
     const host = givenHost?.handle ?? this.#ownHost();
     const options = { ...withSeedText(rest), recipe: this.handle.address, host: host?.address };
-    const kit = this.#kit(textures);
+    const { kit, images } = this.#kit(textures, rest.lodPreset);
     const { handle, ...answer } = kit.call<PlantAnswer & { handle: number }>('grow', { options }).json;
     const asset = new Handle(kit.core, handle, '_midori_asset_destroy', host ? [kit, host] : [kit]);
-    return new Plant(asset, readPlant(kit.core, answer, this.kind === 'lsystem' || rest.age !== undefined ? new Map() : this.#images));
+    return new Plant(asset, readPlant(kit.core, answer, this.kind === 'lsystem' || rest.age !== undefined ? new Map() : images));
   }
 
-  /** PNG files: bark_albedo, bark_normal and leaf_card, and the atlases made from them. */
+  /** PNG files: the bark's maps, leaf_card, and the atlases made from it. */
   paintMaps(): Files {
     return this.handle.call('maps', { files: this.#files }).files;
   }

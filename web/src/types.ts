@@ -101,15 +101,22 @@ export interface Material {
   /** Indices into the plant's images. */
   colorImage?: number;
   normalImage?: number;
+  /** Red is occlusion, and green multiplies `roughness`. */
+  ormImage?: number;
+  /** The colour of light that comes through a leaf. */
+  translucencyImage?: number;
+  /** Bark's. */
+  heightImage?: number;
 }
 
 export interface Image {
   name: string;
   width: number;
   height: number;
-  /** RGBA, top row first, not premultiplied; sRGB unless it is a normal map. */
+  /** RGBA, top row first, not premultiplied; sRGB unless `isLinear`. */
   pixels: Bytes;
   isNormalMap: boolean;
+  isLinear: boolean;
   repeats: boolean;
 }
 

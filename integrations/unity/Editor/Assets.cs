@@ -78,7 +78,7 @@ namespace Midori.Editor
             var importer = (TextureImporter)AssetImporter.GetAtPath(texture.Path);
             bool masked = texture.Cutoff > 0;
             importer.textureType = texture.IsNormalMap ? TextureImporterType.NormalMap : TextureImporterType.Default;
-            importer.sRGBTexture = !texture.IsNormalMap;
+            importer.sRGBTexture = !texture.IsNormalMap && !texture.IsLinear;
             importer.wrapMode = texture.Repeats ? TextureWrapMode.Repeat : TextureWrapMode.Clamp;
             importer.filterMode = FilterMode.Trilinear;
             importer.maxTextureSize = LargestTexture;

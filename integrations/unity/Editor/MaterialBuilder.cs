@@ -25,6 +25,8 @@ namespace Midori.Editor
             material.enableInstancing = true;
             material.SetTexture("_BaseMap", Assets.Load<Texture2D>(plan.ColorMap));
             material.SetTexture("_BumpMap", Assets.Load<Texture2D>(plan.NormalMap));
+            material.SetTexture("_OrmMap", Assets.Load<Texture2D>(plan.OrmMap));
+            material.SetTexture("_TranslucencyMap", Assets.Load<Texture2D>(plan.TranslucencyMap ?? plan.ColorMap));
             material.SetColor("_BaseColor", new Color(plan.LinearColor.X, plan.LinearColor.Y, plan.LinearColor.Z).gamma);
             material.SetFloat("_Smoothness", 1 - plan.Roughness);
             material.SetFloat("_Specular", plan.Specular);

@@ -38,10 +38,10 @@ float3 DirectLight(Varyings i, float3 albedo, float3 normal)
     float3 toLight = normalize(UnityWorldSpaceLightDir(i.world));
     float3 toEye = normalize(UnityWorldSpaceViewDir(i.world));
     float facing = saturate(dot(normal, toLight));
-    float sharpness = exp2(1.0 + 10.0 * _Smoothness);
+    float sharpness = exp2(1.0 + 10.0 * MidoriFinish(i).y);
     float highlight = pow(saturate(dot(normal, normalize(toLight + toEye))), sharpness) * (sharpness + 8.0) / 8.0;
     float3 reflected = (albedo + MIDORI_REFLECTANCE * _Specular * highlight) * facing;
-    return (reflected + albedo * MidoriBackLight(normal, toLight, toEye)) * _LightColor0.rgb * attenuation;
+    return (reflected + MidoriBackLight(i, normal, toLight, toEye)) * _LightColor0.rgb * attenuation;
 }
 
 float4 BaseFragment(Varyings i) : SV_Target
@@ -50,7 +50,8 @@ float4 BaseFragment(Varyings i) : SV_Target
     UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(i);
     float3 albedo = MidoriAlbedo(i);
     float3 normal = MidoriNormal(i);
-    float4 color = float4(DirectLight(i, albedo, normal) + albedo * max(ShadeSH9(float4(normal, 1.0)), 0.0), 1.0);
+    float3 ambient = MidoriFinish(i).x * max(ShadeSH9(float4(normal, 1.0)), 0.0);
+    float4 color = float4(DirectLight(i, albedo, normal) + albedo * ambient, 1.0);
     UNITY_APPLY_FOG(i.fogCoord, color);
     return color;
 }

@@ -9,6 +9,10 @@ Texture2D _BaseMap;
 SamplerState sampler_BaseMap;
 Texture2D _BumpMap;
 SamplerState sampler_BumpMap;
+Texture2D _OrmMap;
+SamplerState sampler_OrmMap;
+Texture2D _TranslucencyMap;
+SamplerState sampler_TranslucencyMap;
 
 CBUFFER_START(UnityPerMaterial)
     float4 _BaseColor;
@@ -145,10 +149,18 @@ float3 MidoriNormal(Varyings i)
     return normalize(bump.x * i.tangent.xyz + bump.y * bitangent + bump.z * i.normal);
 }
 
-// The share of a light that comes through a leaf.
-float MidoriBackLight(float3 normal, float3 toLight, float3 toEye)
+// Occlusion, and smoothness.
+float2 MidoriFinish(Varyings i)
 {
-    return _Translucency * 0.5 * (saturate(-dot(normal, toLight)) + pow(saturate(-dot(toEye, toLight)), MIDORI_GLOW_FOCUS));
+    float2 orm = _OrmMap.Sample(sampler_OrmMap, i.uv).rg;
+    return float2(orm.r, 1.0 - (1.0 - _Smoothness) * orm.g);
+}
+
+// What comes through a leaf, of a white light.
+float3 MidoriBackLight(Varyings i, float3 normal, float3 toLight, float3 toEye)
+{
+    float3 color = _TranslucencyMap.Sample(sampler_TranslucencyMap, i.uv).rgb * i.tintAndFade.rgb;
+    return color * _Translucency * 0.5 * (saturate(-dot(normal, toLight)) + pow(saturate(-dot(toEye, toLight)), MIDORI_GLOW_FOCUS));
 }
 
 float4 DepthFragment(Varyings i) : SV_Target

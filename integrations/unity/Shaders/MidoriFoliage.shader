@@ -6,6 +6,8 @@ Shader "Midori/Foliage"
         [MainTexture] [NoScaleOffset] _BaseMap ("Colour map", 2D) = "white" {}
         [MainColor] _BaseColor ("Colour", Color) = (1, 1, 1, 1)
         [Normal] [NoScaleOffset] _BumpMap ("Normal map", 2D) = "bump" {}
+        [NoScaleOffset] _OrmMap ("Occlusion (R) and roughness (G)", 2D) = "white" {}
+        [NoScaleOffset] _TranslucencyMap ("Translucency map", 2D) = "white" {}
         _Smoothness ("Smoothness", Range(0, 1)) = 0.15
         _Specular ("Specular", Range(0, 1)) = 0.3
         _Translucency ("Translucency", Range(0, 1)) = 0

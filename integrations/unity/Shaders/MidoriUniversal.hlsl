@@ -55,12 +55,13 @@ float4 LitFragment(Varyings i) : SV_Target
     SurfaceData surface = (SurfaceData)0;
     surface.albedo = MidoriAlbedo(i);
     surface.specular = MIDORI_REFLECTANCE * _Specular;
-    surface.smoothness = _Smoothness;
-    surface.occlusion = 1.0;
+    float2 finish = MidoriFinish(i);
+    surface.occlusion = finish.x;
+    surface.smoothness = finish.y;
     surface.alpha = 1.0;
     Light sun = GetMainLight(place.shadowCoord, i.world, place.shadowMask);
-    surface.emission = surface.albedo * sun.color * sun.shadowAttenuation *
-                       MidoriBackLight(place.normalWS, sun.direction, place.viewDirectionWS);
+    surface.emission = sun.color * sun.shadowAttenuation *
+                       MidoriBackLight(i, place.normalWS, sun.direction, place.viewDirectionWS);
 
     return float4(MixFog(UniversalFragmentPBR(place, surface).rgb, i.fog), 1.0);
 }

@@ -14,12 +14,16 @@ from .source import Folder, blaming, number, positive, require
 
 LARGEST_SIDE = 1025  # two million triangles, with no levels of detail
 COVERS = ("soil", "moss", "litter")
+MAPS = {"albedo_file": Use.COLOR, "normal_file": Use.NORMAL, "orm_file": Use.ORM}
 
 
 def ground_material(plan: Plan, folder: Folder, home: str, covers: dict[str, Any]) -> Material:
     values: dict[str, Value] = {}
     for name in COVERS:
-        for key, use in (("albedo_file", Use.COLOR), ("normal_file", Use.NORMAL)):
+        values[f"{name.title()}OrmMap"] = plan.blank_orm()  # an earlier package has none
+        for key, use in MAPS.items():
+            if use is Use.ORM and key not in covers[name]:
+                continue
             file = covers[name][key]
             data = folder.read(file)
             with blaming(file):

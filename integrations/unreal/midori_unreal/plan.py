@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import re
 import zlib
 from dataclasses import dataclass, field
@@ -17,6 +18,11 @@ LONGEST_NAME = 40  # Windows allows a path few characters
 SHARED = "_Shared"  # no slug starts with an underscore
 WHITE_MAP = "/Engine/EngineResources/WhiteSquareTexture"
 FLAT_MAP = "/Engine/EngineMaterials/FlatNormal"
+# A sampler's default must be of its own type, and the engine promises no white mask.
+BLANK_ORM = f"{SHARED}/Textures/T_Midori_BlankOrm"
+WHITE_PNG = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4//8/AAX+Av4N70a4AAAAAElFTkSuQmCC"
+)
 DEFAULT_WIND = {"Strength": 0.5, "Speed": 1.0, "Direction": 0.0, "GustScale": 0.35, "Flutter": 0.6}
 
 Vector = tuple[float, float, float]
@@ -38,6 +44,7 @@ def slug(name: str) -> str:
 class Use(Enum):
     COLOR = "color"
     NORMAL = "normal"
+    ORM = "orm"
     PIVOT_POSITION = "pivot_position"
     X_VECTOR = "x_vector"
 
@@ -150,6 +157,10 @@ class Plan:
             path = self.claim(f"{home}/Textures/T_{name}")
             self.textures[key] = Texture(path, data, use, repeats)
         return self.textures[key]
+
+    def blank_orm(self) -> Texture:
+        """For a surface that has no map of occlusion and roughness. Every parent needs it."""
+        return self.textures.setdefault(BLANK_ORM, Texture(BLANK_ORM, WHITE_PNG, Use.ORM, True))
 
     def material(
         self, home: str, name: str, parent: Master | Material, values: dict[str, Value]

@@ -15,6 +15,7 @@ float3 curve = pow((Tint + 0.055) / 1.055, 2.4);
 return Color * Texel * lerp(Tint / 12.92, curve, step(0.04045, Tint));"""
 # The clip value belongs to the parent material, so an instance moves the alpha instead.
 OPACITY_MASK = f"return Alpha - Cutoff + {CLIP};"
+ROUGHNESS = "return Roughness * Orm.g;"
 SUBSURFACE = "return Base * Translucency;"
 # Unreal flips the normal of a back face, and this flips it back.
 UNFLIPPED_NORMAL = "return Texel * Side;"
@@ -27,7 +28,8 @@ float3 blend = lerp(lerp(Soil, Moss, Cover.x), Litter, Cover.y * (1.0 - 0.75 * C
 """
 GROUND_COLOR = GROUND_BLEND + "return blend * lerp(1.0, 0.62, Wear.x) * lerp(1.0, 0.2, Wear.y);"
 GROUND_NORMAL = GROUND_BLEND + "return normalize(blend);"
-GROUND_ROUGHNESS = "return lerp(0.95, 0.55, Wear.x);"
+GROUND_ROUGHNESS = GROUND_BLEND + "return blend.g * lerp(1.0, 0.6, Wear.x);"
+GROUND_OCCLUSION = GROUND_BLEND + "return blend.r;"
 
 PIVOT = "float3(UV2, UV3.x)"
 POSES = {

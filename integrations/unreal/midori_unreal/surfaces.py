@@ -12,6 +12,7 @@ from .source import blaming, number, require
 OPAQUE_FOLIAGE = ("leaves", "organ", "secondary_organ")
 USUAL_SPECULAR = 0.5  # Unreal's, for glTF's factor of 1
 GLTF_CUTOFF = 0.5
+TRANSMISSION = "KHR_materials_diffuse_transmission"
 # Unreal's function moves nothing until these are on.
 PIVOT_PAINTER_SWITCHES = {f"Animate Level {level}": True for level in (1, 2, 3, 4)}
 UV_SETS = {Shader.STILL: 1, Shader.COVER: 2, Shader.PIVOT_PAINTER: 2, Shader.TREE: 4, Shader.IVY: 6}
@@ -41,7 +42,8 @@ class Surfaces:
         masked = source.get("alphaMode") == "MASK"
         cutoff = number(source.get("alphaCutoff", GLTF_CUTOFF)) if masked else 0.0
         red, green, blue, _ = map(number, pbr["baseColorFactor"])
-        sheen = source.get("extensions", {}).get("KHR_materials_specular", {})
+        extensions = source.get("extensions", {})
+        sheen = extensions.get("KHR_materials_specular", {})
         values: dict[str, Value] = {
             "Color": (red, green, blue),
             "Roughness": number(pbr["roughnessFactor"]),
@@ -49,12 +51,18 @@ class Surfaces:
             "ColorMap": self.map(model, pbr.get("baseColorTexture"), Use.COLOR, cutoff),
             "NormalMap": self.map(model, source.get("normalTexture"), Use.NORMAL),
         }
+        blank, orm = self.plan.blank_orm(), pbr.get("metallicRoughnessTexture")
+        values["OrmMap"] = self.map(model, orm, Use.ORM) if orm else blank
+        leafy = masked or source["name"] in OPAQUE_FOLIAGE
+        if leafy:
+            through = extensions.get(TRANSMISSION, {}).get("diffuseTransmissionColorTexture")
+            glow = self.map(model, through, Use.COLOR) if through else values["ColorMap"]
+            values["TranslucencyMap"] = glow
         if masked:
             values["Cutoff"] = cutoff
         if self.shader is Shader.PIVOT_PAINTER:
             values.update(PIVOT_PAINTER_SWITCHES)
 
-        leafy = masked or source["name"] in OPAQUE_FOLIAGE
         master = Master(self.shader, leafy, masked, bool(source.get("doubleSided")))
         name = slug(source["name"])
         shared = self.plan.material(self.home, self.prefixed(name), master, values)

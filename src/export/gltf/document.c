@@ -12,6 +12,13 @@ enum {
     GL_ELEMENT_ARRAY_BUFFER = 34963
 };
 
+#define TRANSMITTED_SHARE 0.3f /* of the light that enters a leaf */
+
+static bool is_translucent(const pbr_material *material)
+{
+    return material->maps[MAP_TRANSLUCENCY] != MIDORI_NO_IMAGE;
+}
+
 static bool needs_specular(const pbr_material *material)
 {
     return material->specular != 1.0f;
@@ -50,15 +57,19 @@ static void write_extensions_used(json *j, const gltf_plan *plan)
 {
     const scene *s = plan->scene;
     midori_compression compression = plan->options->compression;
-    bool chain = false, specular = false,
+    bool chain = false, specular = false, translucent = false,
          instanced = plan->first_instance_array < plan->array_count;
     for (uint32_t i = 0; i < s->node_count; i++) chain |= next_root(plan, i) > i + 1;
-    for (uint32_t i = 0; i < s->material_count; i++) specular |= needs_specular(&s->materials[i]);
-    if (!chain && !specular && !instanced && !compression) return;
+    for (uint32_t i = 0; i < s->material_count; i++) {
+        specular |= needs_specular(&s->materials[i]);
+        translucent |= is_translucent(&s->materials[i]);
+    }
+    if (!chain && !specular && !translucent && !instanced && !compression) return;
     json_begin_array(j, "extensionsUsed");
     if (chain) json_string(j, NULL, "MSFT_lod");
     if (instanced) json_string(j, NULL, "EXT_mesh_gpu_instancing");
     if (specular) json_string(j, NULL, "KHR_materials_specular");
+    if (translucent) json_string(j, NULL, "KHR_materials_diffuse_transmission");
     list_compression(j, compression);
     json_end_array(j);
     if (!compression) return;
@@ -175,16 +186,30 @@ static void write_meshes(json *j, const gltf_plan *plan)
     json_end_array(j);
 }
 
-/* Writes the maps that belong inside pbrMetallicRoughness, or the others. */
-static void write_maps(json *j, const pbr_material *material, bool in_pbr)
+static void write_map(json *j, const char *slot, const pbr_material *material, map_kind map)
 {
-    for (int map = 0; map < MAP_COUNT; map++) {
-        if (material->maps[map] == MIDORI_NO_IMAGE || map_formats[map].in_gltf_pbr != in_pbr)
-            continue;
-        json_begin_object(j, map_formats[map].gltf_slot);
-        json_uint(j, "index", material->maps[map]);
+    if (material->maps[map] == MIDORI_NO_IMAGE) return;
+    json_begin_object(j, slot);
+    json_uint(j, "index", material->maps[map]);
+    json_end_object(j);
+}
+
+static void write_material_extensions(json *j, const pbr_material *material)
+{
+    if (!needs_specular(material) && !is_translucent(material)) return;
+    json_begin_object(j, "extensions");
+    if (needs_specular(material)) {
+        json_begin_object(j, "KHR_materials_specular");
+        json_float(j, "specularFactor", material->specular);
         json_end_object(j);
     }
+    if (is_translucent(material)) {
+        json_begin_object(j, "KHR_materials_diffuse_transmission");
+        json_float(j, "diffuseTransmissionFactor", TRANSMITTED_SHARE);
+        write_map(j, "diffuseTransmissionColorTexture", material, MAP_TRANSLUCENCY);
+        json_end_object(j);
+    }
+    json_end_object(j);
 }
 
 static void write_material(json *j, const pbr_material *material)
@@ -194,19 +219,17 @@ static void write_material(json *j, const pbr_material *material)
     json_string(j, "name", material->name);
     json_begin_object(j, "pbrMetallicRoughness");
     json_floats(j, "baseColorFactor", color, 4);
-    write_maps(j, material, true);
+    write_map(j, "baseColorTexture", material, MAP_COLOR);
+    write_map(j, "metallicRoughnessTexture", material, MAP_ORM);
     json_uint(j, "metallicFactor", 0);
     json_float(j, "roughnessFactor", material->roughness);
     json_end_object(j);
-    write_maps(j, material, false);
+    write_map(j, "normalTexture", material, MAP_NORMAL);
+    write_map(j, "occlusionTexture", material, MAP_ORM);
     json_string(j, "alphaMode", material->alpha_cutoff > 0.0f ? "MASK" : "OPAQUE");
     if (material->alpha_cutoff > 0.0f) json_float(j, "alphaCutoff", material->alpha_cutoff);
     json_bool(j, "doubleSided", material->double_sided);
-    if (needs_specular(material)) {
-        begin_extension(j, "KHR_materials_specular");
-        json_float(j, "specularFactor", material->specular);
-        end_extension(j);
-    }
+    write_material_extensions(j, material);
     json_end_object(j);
 }
 

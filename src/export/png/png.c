@@ -141,13 +141,20 @@ bool png_attach(midori_image *image, midori_buffer *owner, midori_error *error)
     return true;
 }
 
-bool png_encode_green_down(midori_image image, midori_buffer *png, midori_error *error)
+bool png_encode_repacked(midori_image image, png_packing packing, midori_buffer *png,
+                         midori_error *error)
 {
     size_t size = 4 * (size_t)image.width * image.height;
     uint8_t *pixels = heap_allocate(size);
     if (!pixels) return fail_out_of_memory(error);
-    for (size_t i = 0; i < size; i++) pixels[i] = image.pixels[i] ^ (i % 4 == 1 ? 255 : 0);
+    for (size_t i = 0; i < size; i += 4) {
+        const uint8_t *own = image.pixels + i, inverted = (uint8_t)~own[1];
+        u8x4 texel = packing == PACK_GREEN_DOWN ? (u8x4){own[0], inverted, own[2], own[3]}
+                                                : (u8x4){own[2], own[0], 0, inverted};
+        memcpy(pixels + i, &texel, sizeof texel);
+    }
     image.pixels = pixels;
+    image.has_alpha |= packing == PACK_UNITY_MASK;
     bool ok = png_encode(&image, png, error);
     heap_free(pixels);
     return ok;

@@ -41,7 +41,7 @@ layer_tint tint_for_layer(const patch_layer *layer)
 static plant_design herb_design(leaf_shape shape, uint32_t atlas_side, random_key key)
 {
     plant_design d = {
-        .bark_side = atlas_side / IMPOSTOR_SHARE, .atlas_side = atlas_side, .key = key};
+        .impostor_side = atlas_side / IMPOSTOR_SHARE, .atlas_side = atlas_side, .key = key};
     d.canopy = (canopy_recipe){
         .normal_blend = 0.88f, .up_bias = 1.2f, .roughness = 0.85f, .ao_strength = 0.15f};
     d.woodless = d.lit_as_dome = d.crossed_impostors = d.color_only = true;

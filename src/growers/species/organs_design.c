@@ -226,6 +226,8 @@ static void design_flowers(const species *s, const species_inflorescence *f, org
     if (f->aged_fraction > 0.0f) pair[1] = d;
 }
 
+enum { USUAL_IMPOSTOR_SIDE = 512 };
+
 static void design_wood(const species *s, wood_design *wood)
 {
     const texture_recipe *t = &s->textures;
@@ -249,6 +251,9 @@ plant_design design_for_species(const species *s)
     plant_design d = design_from_textures(t, t->bark_color);
     d.canopy = s->canopy;
     d.atlas_side = max_u(t->leaf_resolution ? t->leaf_resolution : t->resolution, SMALLEST_ATLAS);
+    d.bark_follows_lod = !t->has_resolution;
+    d.atlas_follows_lod = !t->has_resolution && !t->leaf_resolution;
+    if (!t->has_resolution) d.impostor_side = USUAL_IMPOSTOR_SIDE;
     d.key = key_for(t->seed, 0);
     design_wood(s, &d.wood);
     design_wounds(&d.wood, &s->shaping);

@@ -140,6 +140,7 @@ void species_read(midori_recipe *recipe, const char *utf8, arena *scratch, probl
     if (!s->textures.has_seed) s->textures.seed = hash_fnv1a(stateless_name);
     if (p->fault_count || scratch->failed || memory->failed) return;
 
+    if (!s->textures.has_resolution) s->textures.resolution = lod_map_side(&s->lod, NULL, NULL);
     species_fill(recipe);
     recipe->name = s->name;
     recipe->scientific_name = *s->latin ? s->latin : s->scientific;

@@ -160,7 +160,10 @@ static bool paint_map(baker *b, map_kind map, midori_image *image, arena *memory
     if (!image->pixels || (k->card_count && !load_atlas(b))) return false;
     canvas_clear(&b->canvas, b->background, 1);
     for (uint32_t i = 0; i < b->impostor->plane_count; i++) {
-        if (!paint_plane(b, &b->impostor->planes[i])) return false;
+        const impostor_plane *plane = &b->impostor->planes[i];
+        if (!paint_plane(b, plane)) return false;
+        if (map != MAP_COLOR && !cutout_bleed(&b->canvas, cell_of(b, plane), b->scratch))
+            return false;
     }
     if (map != MAP_COLOR) canvas_make_opaque(&b->canvas);
     return true;
@@ -178,7 +181,7 @@ bool impostor_bake(const impostor *imp, const mesh *m, const kit *k, const light
                .scratch = scratch};
     for (uint32_t i = 0; i < m->vertex_count; i++)
         b.bounds = box3_add(b.bounds, mesh_position(m, i));
-    uint32_t side = clamp_u(k->design.bark_side & ~1u,
+    uint32_t side = clamp_u(k->design.impostor_side & ~1u,
                             imp->crossed ? SMALLEST_VIEW : 4 * SMALLEST_VIEW, LARGEST_VIEW);
     b.canvas = (canvas){.width = imp->crossed ? 2 * side : side, .height = side};
     for (map_kind map = MAP_COLOR + 1; map < MAP_COUNT; map++) {

@@ -134,6 +134,7 @@ static void check_textures(cursor manifest)
         (void)cursor_need(ground, "size_meters", IS_POSITIVE);
         check_texture(cursor_need(ground, "albedo_file", IS_NAME));
         check_texture(cursor_need(ground, "normal_file", IS_NAME));
+        check_texture(cursor_maybe(ground, "orm_file", IS_NAME));
         check_texture(cursor_maybe(ground, "mask_file", IS_NAME));
     }
     v->size_in_doubt[PAYLOAD_TEXTURE] |= v->faults.size != faults_before;

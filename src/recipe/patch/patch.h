@@ -147,7 +147,7 @@ typedef struct nature_patch {
     const char *name, *units, *biome, **tags;
     uint32_t tag_count;
     float size, edge_fade;
-    bool has_edge_fade;
+    bool has_edge_fade, has_texture_resolution;
     uint64_t seed;
     patch_soil soil;
     patch_layer *layers;

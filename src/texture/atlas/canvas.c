@@ -9,6 +9,12 @@
 
 #define SHADOW_STRENGTH 0.5f
 #define COLOR_LANES ((f32x4){1.0f, 1.0f, 1.0f, 0.0f})
+#define VEIN_OPACITY 1.6f    /* thinness lost where a picture is twice as red as its mean */
+#define OVERLAP_LOSS 0.3f    /* and where one leaf lies on another */
+#define USUAL_THINNESS 220   /* as a byte, around the leaves, where mips mix it into them */
+#define SHADE_OCCLUSION 0.3f /* the colours already show the rest of a shadow */
+#define BLADE_GLOSS 0.14f    /* how much smoother than a twig a thin blade is */
+#define GLOW_GAIN 1.3f       /* of light that has come through a leaf over its sRGB colour */
 #define GRAINY_AREA 0.05f
 #define FAINTEST_ALPHA (1.0f / 255.0f)
 
@@ -20,7 +26,8 @@ enum { CLEARED_PARTS = 8 };
 /* Premultiplied rows of one cell. */
 typedef struct band {
     pixel_rect rect;
-    f32x4 *colors, *coords;
+    f32x4 *colors;
+    f32x4 *coords; /* thinness, shade from what lies over it, and the normal's x and y */
 } band;
 
 static int32_t even_pixel(uint32_t side, float uv)
@@ -51,6 +58,7 @@ static void clear_part(void *user, uint32_t part, uint32_t worker)
         uint8_t *pixels = c->maps[map], texel[4];
         if (!pixels) continue;
         memcpy(texel, map == MAP_COLOR ? job->color : map_formats[map].blank, 4);
+        if (map == MAP_TRANSLUCENCY) texel[0] = USUAL_THINNESS;
         size_t divisor = map_formats[map].atlas_divisor,
                count = (c->width / divisor) * (c->height / divisor);
         for (size_t i = count * part / CLEARED_PARTS; i < count * (part + 1) / CLEARED_PARTS; i++)
@@ -95,6 +103,8 @@ ALWAYS_INLINE void draw_triangle(const band *b, const stamp *s, int first, bool 
     const f32x4 relief_x = {0.0f, 0.0f, s->relief_x.x, s->relief_x.y},
                 relief_y = {0.0f, 0.0f, s->relief_y.x, s->relief_y.y};
     const float fullest = min_f(s->width, 1.0f);
+    f32x4 mean = s->picture->mips[s->picture->mip_count - 1].texels[0];
+    float per_red = mean[3] / max_f(mean[0], 1e-4f);
 
     for (raster_span span; raster_next(&triangle, &span);) {
         ptrdiff_t row = (ptrdiff_t)(span.y - b->rect.y0) * (b->rect.x1 - b->rect.x0) - b->rect.x0;
@@ -110,8 +120,11 @@ ALWAYS_INLINE void draw_triangle(const band *b, const stamp *s, int first, bool 
             float alpha = texel[3];
             if (as_shadow) {
                 *under -= *under * COLOR_LANES * (SHADOW_STRENGTH * alpha);
+                if (b->coords)
+                    b->coords[row + x][1] += alpha * ((*under)[3] - b->coords[row + x][1]);
                 continue;
             }
+            float covered = (*under)[3];
             *under = *under * (1.0f - alpha) + texel * tint;
             if (!b->coords) continue;
             f32x4 lean = at;
@@ -119,6 +132,9 @@ ALWAYS_INLINE void draw_triangle(const band *b, const stamp *s, int first, bool 
                 f32x4 slope = texture_sample(relief, at[0], at[1]);
                 lean += relief_x * slope[0] + relief_y * slope[1];
             }
+            lean[0] = s->thinness * (1.0f - OVERLAP_LOSS * covered) *
+                      saturate(1.0f - VEIN_OPACITY * (texel[0] * per_red - alpha));
+            lean[1] = 0.0f;
             b->coords[row + x] = f4_lerp(b->coords[row + x], lean, alpha);
         }
     }
@@ -157,19 +173,55 @@ static void store_colors(const canvas *c, const band *b)
     }
 }
 
-static void store_normals(const canvas *c, const band *b)
+ALWAYS_INLINE f32x4 block_mean(const f32x4 *from, ptrdiff_t width)
+{
+    return ((from[0] + from[1]) + (from[width] + from[width + 1])) * 0.25f;
+}
+
+static void store_half_size_maps(const canvas *c, const band *b)
 {
     ptrdiff_t width = b->rect.x1 - b->rect.x0;
     for (int32_t y = b->rect.y0; y < b->rect.y1; y += 2) {
-        const f32x4 *from = b->coords + (y - b->rect.y0) * width;
-        uint8_t *to =
-            c->maps[MAP_NORMAL] + 4 * ((size_t)(y / 2) * (c->width / 2) + (size_t)(b->rect.x0 / 2));
+        ptrdiff_t from = (y - b->rect.y0) * width;
+        size_t to = 4 * ((size_t)(y / 2) * (c->width / 2) + (size_t)(b->rect.x0 / 2));
         for (ptrdiff_t x = 0; x < width; x += 2, to += 4) {
-            f32x4 mean =
-                ((from[x] + from[x + 1]) + (from[x + width] + from[x + width + 1])) * 0.25f;
-            if (mean[2] != 0.0f || mean[3] != 0.0f) map_store_normal(to, mean[2], mean[3]);
+            float alpha = block_mean(b->colors + from + x, width)[3];
+            if (alpha < FAINTEST_ALPHA) continue;
+            f32x4 mean = block_mean(b->coords + from + x, width);
+            float thinness = mean[0] / alpha, shade = mean[1] / alpha;
+            map_store_normal(c->maps[MAP_NORMAL] + to, mean[2], mean[3]);
+            if (c->maps[MAP_ORM])
+                map_store_orm(c->maps[MAP_ORM] + to, 1.0f - SHADE_OCCLUSION * shade,
+                              1.0f - BLADE_GLOSS * thinness);
+            if (c->maps[MAP_TRANSLUCENCY]) /* its root, as it will multiply sRGB */
+                c->maps[MAP_TRANSLUCENCY][to] = unit_to_byte(sqrtf(thinness));
         }
     }
+}
+
+/* Light passes through more pigment than reflects it, so its colour is deeper, and has less blue.
+ */
+WIDE_KERNEL static void tint_row(uint8_t *restrict texels, const uint8_t *colors, size_t count)
+{
+    for (size_t x = 0; x < count; x++) {
+        const uint8_t *own = colors + 8 * x;
+        vec3 color = v3(own[0], own[1], 0.85f * (float)own[2]);
+        float deepen = 0.3f / max_f(max_f(color.x, color.y), max_f(color.z, 1.0f));
+        color = v3_scale(v3_mul(color, v3_step(v3(0.7f, 0.7f, 0.7f), color, deepen)),
+                         GLOW_GAIN / (255.0f * 255.0f) * (float)texels[4 * x]);
+        texels[4 * x] = unit_to_byte(color.x);
+        texels[4 * x + 1] = unit_to_byte(color.y);
+        texels[4 * x + 2] = unit_to_byte(color.z);
+        texels[4 * x + 3] = 255;
+    }
+}
+
+void canvas_tint_translucency(const canvas *c)
+{
+    size_t width = c->width / 2;
+    for (size_t y = 0; c->maps[MAP_TRANSLUCENCY] && y < c->height / 2; y++)
+        tint_row(c->maps[MAP_TRANSLUCENCY] + 4 * y * width, c->maps[MAP_COLOR] + 8 * y * c->width,
+                 width);
 }
 
 bool canvas_paint(const canvas *c, pixel_rect cell, const stamp *stamps, uint32_t count,
@@ -186,7 +238,7 @@ bool canvas_paint(const canvas *c, pixel_rect cell, const stamp *stamps, uint32_
         memset(b.colors, 0, (b.coords ? 2 : 1) * texels * sizeof *b.colors);
         draw_stamps(&b, stamps, count);
         store_colors(c, &b);
-        if (b.coords) store_normals(c, &b);
+        if (b.coords) store_half_size_maps(c, &b);
     }
     arena_restore(scratch, mark);
     return true;

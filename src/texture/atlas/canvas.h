@@ -21,6 +21,9 @@ typedef struct stamp {
     /* NULL, or a picture whose first two lanes lean the normal: by relief_x and relief_y each. */
     const texture *relief;
     vec2 relief_x, relief_y;
+    /* 0..1: how much light it lets through. What is paler than its mean, as veins are, lets less.
+     */
+    float thinness;
 } stamp;
 
 /* The pixels of each map, or NULL. Each is smaller than the canvas by its atlas_divisor. */
@@ -36,6 +39,10 @@ pixel_rect canvas_cell(const canvas *c, uv_rect rect);
 void canvas_clear(const canvas *c, vec3 color, uint32_t threads);
 
 void canvas_make_opaque(const canvas *c);
+
+/* Ends the translucency map, which until then holds only how thin each texel is, with the finished
+ * colours. */
+void canvas_tint_translucency(const canvas *c);
 
 /* Paints the stamps in order. Leaves alone the texels that none touches. */
 bool canvas_paint(const canvas *c, pixel_rect cell, const stamp *stamps, uint32_t count,

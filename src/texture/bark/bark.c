@@ -1,227 +1,264 @@
-/* Colours a style's surface and turns its heights into normals, a band of rows at a time. Colours
- * are mixed in sRGB, as a painter would, which also spares encoding each texel. */
+/* Paints bark in two passes, each a band of rows at a time. The first draws a style's pieces into a
+ * height field, and the second derives every map from that. */
 #include "texture/bark/bark.h"
 
-#include "base/arena.h"
-#include "base/color.h"
 #include "base/jobs.h"
-#include "texture/bark/styles.h"
+#include "texture/bark/finish.h"
 
 enum {
-    BAND_ROWS = 64,
-    MIN_SAMPLES = 256, /* along a side: fewer would alias the cracks */
-    PROBE_ROWS = 61
+    BAND_ROWS = 32,
+    SURFACE_PLANES = 5,
+    MIN_SAMPLES = 256 /* along a side: fewer would alias the cracks */,
+    MIN_HALVED_SIDE = 512
 };
 
-#define NORMAL_STRENGTH 0.8f
-
-typedef struct color_run {
-    texel_run red, green, blue;
-} color_run;
+#define YOUNG_GRIT 0.45f
+#define LOWEST_HEIGHT (-12.0f) /* millimetres, as a height map's black */
+#define HEIGHT_RANGE 40.0f     /* include/midori.h states it */
+#define OCCLUSION_SHARE 0.8f   /* the colour's dirt already shows the rest */
 
 typedef struct bark_painter {
-    const bark_design *design;
-    uint32_t side;
-    vec3 gain;      /* brings the mean to the design's colour */
-    float *heights; /* three rows for each worker */
-    uint8_t *albedo, *normal;
+    bark_tile tile;
+    piece_list pieces;
+    vec3 gain;
+    float *planes; /* a band for each worker */
+    uint32_t *maps[MAP_COUNT];
+    int32_t step; /* texels along one of the ORM and height maps': 1 or 2 */
 } bark_painter;
 
-ALWAYS_INLINE void blend_texel(color_run *run, int i, vec3 color, float share)
+static size_t plane_size(int32_t side)
 {
-    run->red.at[i] = lerp(run->red.at[i], color.x, share);
-    run->green.at[i] = lerp(run->green.at[i], color.y, share);
-    run->blue.at[i] = lerp(run->blue.at[i], color.z, share);
+    return BAND_ROWS * ((size_t)side + LANES);
 }
 
-WIDE_KERNEL static void color_surface(color_run *restrict out, const bark_design *design, vec3 gain,
-                                      const bark_surface *s, const bark_place *place)
+static bark_surface band_of(const bark_painter *p, uint32_t band, uint32_t worker)
 {
-    vec3 base = design->color;
-    float level = luminance(base);
-    vec3 weathered = v3_lerp(base, v3_scale(v3(1.04f, 1.02f, 0.97f), level), 0.75f);
-    vec3 fresh = v3_mul(base, v3(1.08f, 0.96f, 0.82f));
-    vec3 lichen = v3_scale(v3(0.95f, 1.04f, 0.86f), lerp(level, 0.75f, 0.3f));
+    int32_t side = p->tile.side, first = (int32_t)band * BAND_ROWS;
+    size_t size = plane_size(side);
+    float *at = p->planes + SURFACE_PLANES * size * worker;
+    return (bark_surface){side,         side + LANES, first,         min_i(first + BAND_ROWS, side),
+                          at,           at + size,    at + 2 * size, at + 3 * size,
+                          at + 4 * size};
+}
 
-    for (int i = 0; i < BARK_RUN; i++) {
-        float warmth = s->warmth.at[i];
-        vec3 color = v3_lerp(v3_lerp(base, weathered, saturate(-warmth)), fresh, saturate(warmth));
-        out->red.at[i] = color.x * gain.x;
-        out->green.at[i] = color.y * gain.y;
-        out->blue.at[i] = color.z * gain.z;
+/* Moves one row toward a plain skin with the style's grain. At `youth` 0 nothing changes. The
+ * shallow cracks close first, and in some places sooner than in others. */
+ALWAYS_INLINE void skin_lanes(const bark_pattern *pattern, float youth, const float *restrict zone,
+                              const float *restrict grain, float *restrict height,
+                              float *restrict tone, float *restrict warmth, float *restrict patch,
+                              float *restrict grit)
+{
+#pragma GCC unroll 1
+    for (int i = 0; i < LANES; i++) {
+        float share = saturate(youth * (1.0f + (1.0f - youth) * (0.1f + 1.2f * zone[i])));
+        height[i] = lerp(height[i], YOUNG_GRIT * pattern->grain_depth * grain[i], share);
+        tone[i] = lerp(tone[i], 1.0f + pattern->grain_tone * grain[i], share);
+        warmth[i] *= 1.0f - share;
+        patch[i] = share > 0.7f ? 0.0f : patch[i];
+        grit[i] = lerp(grit[i], YOUNG_GRIT, share);
     }
-    uint32_t patches = min_u(design->patch_color_count, MAX_PATCH_COLORS);
-    for (uint32_t patch = 0; patch < patches; patch++) {
-        vec3 color = design->patch_colors[patch];
-        for (int i = 0; i < BARK_RUN; i++) {
-            int32_t picked = (int32_t)(s->pick.at[i] * 0.999f * (float)patches);
-            float share = s->patch.at[i];
-            blend_texel(out, i, color, picked == (int32_t)patch ? share : 0.0f);
+}
+
+WIDE_KERNEL static void smooth_young_bark(const bark_surface *s, const bark_tile *t)
+{
+    const noise_sheets *n = &t->noise;
+    for (int32_t y = s->first_row; y < s->end_row; y++) {
+        const float *grain = n->grain + (size_t)(y % n->side) * (size_t)n->stride;
+        drift_row zones = tile_drift(t, DRIFT_LIGHT, y);
+        for (int32_t x = 0, at = (y - s->first_row) * s->stride; x < s->side;
+             x += LANES, at += LANES) {
+            float zone[LANES];
+            for (int i = 0; i < LANES; i++) zone[i] = drift_at(zones, x + i);
+            skin_lanes(t->pattern, t->design->youth, zone, grain + x % n->side, s->height + at,
+                       s->tone + at, s->warmth + at, s->patch + at, s->grit + at);
         }
     }
-    texel_run damp = field_noise(place, (lattice){6, 3}, 1, 0.0f);
-    for (int i = 0; i < BARK_RUN; i++) {
-        blend_texel(out, i, lichen,
-                    0.6f * saturate(s->lichen.at[i] * (0.9f * damp.at[i] + 0.6f) - 0.4f));
-        float tone = s->tone.at[i] * (1.0f + 0.04f * damp.at[i]);
-        out->red.at[i] *= tone, out->green.at[i] *= tone, out->blue.at[i] *= tone;
-    }
 }
 
-/* A run of texels from column `x` of an image of `side`. */
-ALWAYS_INLINE void place_run(bark_place *place, const bark_design *design, uint32_t side,
-                             uint32_t x, float v)
+WIDE_KERNEL static void lay_floor(const bark_surface *s, const bark_tile *t)
 {
-    place->row = v;
-    place->seed = (uint32_t)key_for(design->key, 0);
-    place->finest = (int32_t)(side * 3 / 5);
-    float step = 1.0f / (float)side;
-    for (int i = 0; i < BARK_RUN; i++) {
-        place->u.at[i] = min_f(((float)((int32_t)x + i) + 0.5f) * step, 1.0f);
-        place->v.at[i] = v;
-    }
-}
-
-/* Young bark has not yet cracked. Styles that never crack keep their pattern. */
-static void surface_at(bark_surface *out, const bark_design *design, const bark_place *place)
-{
-    bark_style style = design->style;
-    bark_surface_at(out, style, place);
-    bool cracks = style == BARK_FURROWED || style == BARK_PLATED || style == BARK_STRINGY ||
-                  style == BARK_TESSELLATED || style == BARK_SCALY || style == BARK_PATCHY;
-    if (design->youth <= 0.0f || !cracks) return;
-    bark_surface young;
-    bark_surface_at(&young, BARK_SMOOTH, place);
-    for (int i = 0; i < BARK_RUN; i++) {
-        out->height.at[i] = lerp(out->height.at[i], young.height.at[i], design->youth);
-        out->tone.at[i] = lerp(out->tone.at[i], young.tone.at[i], design->youth);
-        out->warmth.at[i] = lerp(out->warmth.at[i], young.warmth.at[i], design->youth);
-        out->lichen.at[i] *= 1.0f - design->youth;
-    }
-}
-
-/* Measures the mean, in linear light and without patch colours, on a lattice of samples. */
-static vec3 find_gain(const bark_design *design)
-{
-    bark_design plain = *design;
-    plain.patch_color_count = 0;
-    vec3 sum = {0};
-    for (int row = 0; row < PROBE_ROWS; row++) {
-        bark_place place;
-        place_run(&place, design, 2 * MIN_SAMPLES, 0, ((float)row + 0.5f) / PROBE_ROWS);
-        for (int i = 0; i < BARK_RUN; i++)
-            place.u.at[i] = ((float)i + fract((float)row * 0.618034f)) / BARK_RUN;
-        bark_surface surface;
-        color_run colors;
-        surface_at(&surface, design, &place);
-        color_surface(&colors, &plain, v3(1.0f, 1.0f, 1.0f), &surface, &place);
-        for (int i = 0; i < BARK_RUN; i++) {
-            vec3 color = v3(colors.red.at[i], colors.green.at[i], colors.blue.at[i]);
-            sum = v3_add(sum, v3_mul(color, color)); /* squares are near enough to linear light */
+    const noise_sheets *n = &t->noise;
+    float grit = t->pattern->floor_grit, depth = grit * t->pattern->grain_depth,
+          tone = t->pattern->floor_tone, speckle = tone * grit * t->pattern->grain_tone,
+          warmth = t->pattern->floor_warmth;
+    size_t size = plane_size(s->side);
+    for (size_t i = 0; i < size; i++) s->warmth[i] = warmth;
+    for (size_t i = 0; i < size; i++) s->grit[i] = grit;
+    memset(s->patch, 0, size * sizeof *s->patch);
+    for (int32_t y = s->first_row; y < s->end_row; y++) {
+        size_t row = (size_t)(y - s->first_row) * (size_t)s->stride;
+        const float *restrict grain = n->grain + (size_t)(y % n->side) * (size_t)n->stride;
+        for (int32_t x = 0; x < s->stride; x += n->side) {
+            float *restrict heights = s->height + row + x, *restrict tones = s->tone + row + x;
+            for (int32_t i = 0, count = min_i(n->side, s->stride - x); i < count; i++) {
+                heights[i] = depth * grain[i];
+                tones[i] = tone + speckle * grain[i];
+            }
         }
     }
-    sum = v3_max(v3_scale(sum, 1.0f / (PROBE_ROWS * BARK_RUN)), v3(1e-6f, 1e-6f, 1e-6f));
-    return v3_mul(design->color, v3(1.0f / sqrtf(sum.x), 1.0f / sqrtf(sum.y), 1.0f / sqrtf(sum.z)));
 }
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "texels are packed red first");
-
-/* As one word, which vectorises far better than four bytes. */
-ALWAYS_INLINE void store_texel(uint8_t *texel, float red, float green, float blue)
+WIDE_KERNEL static void keep_band(const bark_surface *s, const bark_tile *t)
 {
-    uint32_t word = 0xFF000000u | (uint32_t)(int32_t)(saturate(red) * 255.0f + 0.5f) |
-                    (uint32_t)(int32_t)(saturate(green) * 255.0f + 0.5f) << 8 |
-                    (uint32_t)(int32_t)(saturate(blue) * 255.0f + 0.5f) << 16;
-    memcpy(texel, &word, sizeof word);
-}
-
-/* Fills `heights`, with one texel more at either end, and `albedo` unless it is NULL. */
-WIDE_KERNEL static void paint_row(const bark_painter *p, int32_t y, float *heights, uint8_t *albedo)
-{
-    uint32_t side = p->side, row = (uint32_t)wrap_index(y, (int32_t)side);
-    for (uint32_t x = 0; x < side; x += BARK_RUN) {
-        bark_place place;
-        place_run(&place, p->design, side, x, ((float)row + 0.5f) / (float)side);
-        size_t count = min_u(BARK_RUN, side - x);
-        bark_surface surface;
-        surface_at(&surface, p->design, &place);
-        memcpy(heights + 1 + x, surface.height.at, count * sizeof *heights);
-        if (!albedo) continue;
-
-        color_run colors;
-        uint8_t texels[BARK_RUN][4];
-        color_surface(&colors, p->design, p->gain, &surface, &place);
-        for (int i = 0; i < BARK_RUN; i++)
-            store_texel(texels[i], colors.red.at[i], colors.green.at[i], colors.blue.at[i]);
-        memcpy(albedo + 4 * (size_t)x, texels, 4 * count);
-    }
-    heights[0] = heights[side];
-    heights[side + 1] = heights[1];
-}
-
-WIDE_KERNEL static void normal_row(uint8_t *restrict normal, const float *above, const float *here,
-                                   const float *below, size_t side)
-{
-    float slope = NORMAL_STRENGTH * (float)side / 2000.0f; /* two texels, in millimetres */
-    for (size_t x = 0; x < side; x++) {
-        float right = (here[x] - here[x + 2]) * slope, up = (below[x + 1] - above[x + 1]) * slope;
-        float half = 0.5f / sqrtf(right * right + up * up + 1.0f);
-        store_texel(normal + 4 * x, 0.5f + right * half, 0.5f + up * half, 0.5f + half);
+    float depth = tile_depth(t), swell = t->pattern->swell;
+    int32_t side = s->side;
+    for (int32_t y = s->first_row; y < s->end_row; y++) {
+        size_t row = (size_t)(y - s->first_row) * (size_t)s->stride;
+        const float *height = s->height + row, *tone = s->tone + row, *warmth = s->warmth + row,
+                    *patch = s->patch + row, *grit = s->grit + row;
+        float *restrict heights = tile_heights(t, y);
+        uint32_t *restrict surface = t->surface + (size_t)y * (size_t)side;
+        drift_row swells = tile_drift(t, DRIFT_SWELL, y);
+        for (int32_t x = 0; x < side; x++)
+            heights[x] = depth * (height[x] + swell * drift_at(swells, x));
+        for (int32_t x = 0; x < side; x++)
+            surface[x] = surface_pack(tone[x], warmth[x], patch[x], grit[x]);
+        memcpy(heights - t->margin, heights + side - t->margin,
+               (size_t)t->margin * sizeof *heights);
+        memcpy(heights + side, heights, (size_t)t->margin * sizeof *heights);
     }
 }
 
-static void paint_band(void *user, uint32_t band, uint32_t worker)
+static void draw_band(void *user, uint32_t band, uint32_t worker)
 {
     const bark_painter *p = user;
-    size_t stride = p->side + 2, row_bytes = 4 * (size_t)p->side;
-    float *above = p->heights + 3 * stride * worker, *here = above + stride, *below = here + stride;
-    int32_t first = (int32_t)band * BAND_ROWS, end = min_i(first + BAND_ROWS, (int32_t)p->side);
+    const bark_tile *t = &p->tile;
+    bark_surface s = band_of(p, band, worker);
+    uint32_t old = p->pieces.old_count;
+    lay_floor(&s, t);
+    pieces_draw(&s, p->pieces.items, old, t->pattern, &t->noise);
+    if (old && t->design->youth > 0.0f) smooth_young_bark(&s, t);
+    pieces_draw(&s, p->pieces.items + old, p->pieces.count - old, t->pattern, &t->noise);
+    keep_band(&s, t);
+}
 
-    paint_row(p, first - 1, above, NULL);
-    paint_row(p, first, here, p->albedo + row_bytes * (size_t)first);
-    for (int32_t y = first; y < end; y++) {
-        paint_row(p, y + 1, below, y + 1 < end ? p->albedo + row_bytes * (size_t)(y + 1) : NULL);
-        normal_row(p->normal + row_bytes * (size_t)y, above, here, below, p->side);
-        float *spare = above;
-        above = here, here = below, below = spare;
+ALWAYS_INLINE float block_mean(const float *upper, const float *lower, int32_t last)
+{
+    return 0.25f * ((upper[0] + upper[last]) + (lower[0] + lower[last]));
+}
+
+/* Row `y` of the ORM and height maps, from `step` finished rows at the start of `s`. */
+ALWAYS_INLINE void store_details(const bark_painter *p, const bark_surface *s, int32_t y,
+                                 int32_t step)
+{
+    const bark_tile *t = &p->tile;
+    int32_t side = t->side / step, last = step - 1, below = last * s->stride;
+    size_t row = (size_t)y * (size_t)side;
+    if (p->maps[MAP_ORM]) {
+        uint32_t *restrict orm = p->maps[MAP_ORM] + row;
+        const float *open = s->height, *rough = s->tone;
+        for (int32_t x = 0; x < side; x++) {
+            float occlusion = block_mean(open + step * x, open + below + step * x, last),
+                  roughness = block_mean(rough + step * x, rough + below + step * x, last);
+            orm[x] = texel_pack(coarsen(lerp(1.0f, occlusion, OCCLUSION_SHARE), 8.0f),
+                                coarsen(roughness, 8.0f), 0.0f, 1.0f);
+        }
+    }
+    if (p->maps[MAP_HEIGHT]) {
+        uint32_t *restrict heights = p->maps[MAP_HEIGHT] + row;
+        const float *upper = tile_heights(t, step * y), *lower = tile_heights(t, step * y + last);
+        float per_depth = 1.0f / max_f(tile_depth(t), 1e-3f);
+        for (int32_t x = 0; x < side; x++) {
+            float height = per_depth * block_mean(upper + step * x, lower + step * x, last);
+            float grey = (height - LOWEST_HEIGHT) * (1.0f / HEIGHT_RANGE);
+            heights[x] = texel_pack(grey, grey, grey, 1.0f);
+        }
     }
 }
 
-/* The root mean square of each block of colours, or the direction of each block of normals. */
-static void shrink(uint8_t *to, uint32_t side, const uint8_t *from, uint32_t factor, bool normals)
+WIDE_KERNEL static void finish_rows(const bark_painter *p, const bark_surface *s)
+{
+    for (int32_t y = s->first_row; y < s->end_row; y++) {
+        size_t row = (size_t)y * (size_t)s->side;
+        int32_t kept = y % p->step * s->stride;
+        finish_row(&p->tile, p->gain, y,
+                   &(finished_row){p->maps[MAP_COLOR] + row, p->maps[MAP_NORMAL] + row,
+                                   s->height + kept, s->tone + kept});
+        if (p->step == 1) store_details(p, s, y, 1);
+        if (p->step == 2 && y % 2) store_details(p, s, y / 2, 2);
+    }
+}
+
+static void finish_band(void *user, uint32_t band, uint32_t worker)
+{
+    bark_surface s = band_of(user, band, worker);
+    finish_rows(user, &s);
+}
+
+static bool make_drifts(bark_tile *t, uint32_t seed, arena *memory)
+{
+    /* Stains run down a stem, which also keeps them from showing where the tile repeats. */
+    static const lattice on_stems[DRIFT_COUNT] = {{9, 4}, {5, 1}, {7, 1}, {3, 1}},
+                         on_ground[DRIFT_COUNT] = {{6, 5}, {5, 4}, {4, 5}, {4, 4}};
+    for (drift_kind kind = 0; kind < DRIFT_COUNT; kind++) {
+        float *rows = ARENA_ZERO(memory, float, DRIFT_ROWS *(size_t)t->side + BARK_RUN);
+        if (!rows) return false;
+        lattice cells = (t->pattern->is_ground ? on_ground : on_stems)[kind];
+        for (int32_t row = 0; row < DRIFT_ROWS; row++)
+            field_noise_row(rows + (size_t)row * (size_t)t->side, t->side, (float)row / DRIFT_ROWS,
+                            cells, cells.down > 1 ? 2 : 4, 0.65f, seed);
+        t->drifts[kind] = rows;
+    }
+    return true;
+}
+
+/* The root mean square of each block of texels, or the direction of each block of normals. */
+static void shrink(uint8_t *to, uint32_t side, const uint32_t *from, uint32_t factor, bool normals)
 {
     for (size_t texel = 0; texel < (size_t)side * side; texel++) {
         vec3 sum = {0};
         for (size_t i = 0; i < (size_t)factor * factor; i++) {
             size_t x = texel % side * factor + i % factor, y = texel / side * factor + i / factor;
-            const uint8_t *p = from + 4 * (y * side * factor + x);
-            vec3 value = v3_scale(v3(p[0], p[1], p[2]), 1.0f / 255);
+            uint32_t word = from[y * side * factor + x];
+            vec3 value = v3(texel_part(word, 0), texel_part(word, 1), texel_part(word, 2));
             sum = v3_add(sum, normals ? v3_sub(value, v3(0.5f, 0.5f, 0.5f)) : v3_mul(value, value));
         }
         vec3 mean =
             normals ? v3_step(v3(0.5f, 0.5f, 0.5f), v3_unit(sum), 0.5f)
                     : v3_scale(v3(sqrtf(sum.x), sqrtf(sum.y), sqrtf(sum.z)), 1.0f / (float)factor);
-        store_texel(to + 4 * texel, mean.x, mean.y, mean.z);
+        uint32_t word = texel_pack(mean.x, mean.y, mean.z, 1.0f);
+        memcpy(to + 4 * texel, &word, sizeof word);
     }
+}
+
+uint32_t bark_map_side(map_kind map, uint32_t side)
+{
+    bool is_coarse = map == MAP_ORM || map == MAP_HEIGHT;
+    return is_coarse && side >= MIN_HALVED_SIDE && side % 2 == 0 ? side / 2 : side;
 }
 
 bool bark_paint(const bark_design *design, uint32_t side, uint32_t threads,
                 uint8_t *const maps[MAP_COUNT])
 {
-    uint8_t *albedo = maps[MAP_COLOR], *normal = maps[MAP_NORMAL];
-    uint32_t factor = (MIN_SAMPLES + side - 1) / side;
-    bark_painter p = {.design = design, .side = side * factor, .gain = find_gain(design)};
-    uint32_t bands = (p.side + BAND_ROWS - 1) / BAND_ROWS, workers = jobs_workers(threads, bands);
+    uint32_t factor = (MIN_SAMPLES + side - 1) / side, samples = side * factor;
+    uint32_t bands = (samples + BAND_ROWS - 1) / BAND_ROWS, workers = jobs_workers(threads, bands);
+    uint32_t seed = (uint32_t)key_for(design->key, 0);
+    size_t texels = (size_t)samples * samples;
+    bark_painter p = {.tile = {.design = design,
+                               .pattern = bark_pattern_of(design->style),
+                               .side = (int32_t)samples}};
+    bark_tile *t = &p.tile;
+    finish_begin(t);
 
     arena scratch = {0};
-    p.heights = ARENA_NEW(&scratch, float, 3 * ((size_t)p.side + 2) * workers);
-    p.albedo = factor > 1 ? arena_push(&scratch, (size_t)p.side * p.side, 4) : albedo;
-    p.normal = factor > 1 ? arena_push(&scratch, (size_t)p.side * p.side, 4) : normal;
-    bool ok = !scratch.failed;
-    if (ok) jobs_run(workers, bands, paint_band, &p);
-    if (ok && factor > 1) {
-        shrink(albedo, side, p.albedo, factor, false);
-        shrink(normal, side, p.normal, factor, true);
+    t->heights = ARENA_NEW(&scratch, float, ((size_t)samples + 2 * (size_t)t->margin) * samples);
+    p.planes = ARENA_NEW(&scratch, float, SURFACE_PLANES *plane_size(t->side) * workers);
+    for (map_kind map = 0; map < MAP_COUNT; map++) {
+        p.maps[map] =
+            maps[map] && factor > 1 ? ARENA_NEW(&scratch, uint32_t, texels) : (void *)maps[map];
+    }
+    p.step = (int32_t)(side / bark_map_side(MAP_ORM, side));
+    t->surface = p.maps[MAP_COLOR];
+    bool ok = !scratch.failed && make_drifts(t, seed, &scratch) &&
+              noise_sheets_make(&t->noise, t->pattern, samples, seed, &scratch) &&
+              pieces_place(&p.pieces, design, samples, &scratch);
+    if (ok) {
+        jobs_run(workers, bands, draw_band, &p);
+        p.gain = finish_gain(t);
+        jobs_run(workers, bands, finish_band, &p);
+    }
+    for (map_kind map = 0; ok && factor > 1 && map < MAP_COUNT; map++) {
+        if (maps[map]) shrink(maps[map], side, p.maps[map], factor, map == MAP_NORMAL);
     }
     arena_free(&scratch);
     return ok;

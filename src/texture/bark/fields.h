@@ -1,5 +1,4 @@
-/* The patterns that bark is made of. All repeat with the tile, and all work on a run of
- * neighbouring texels at once, in loops that vectorise. */
+/* Noise that repeats with the tile, for a run of neighbouring texels at once. */
 #pragma once
 
 #include "base/simd.h"
@@ -11,10 +10,10 @@ typedef struct texel_run {
     float at[BARK_RUN];
 } texel_run;
 
-/* Where a run lies in the tile: u across and v down, each 0..1. */
+/* Where a run lies in the tile: u across and `row` down, each 0..1. */
 typedef struct bark_place {
-    texel_run u, v;
-    float row; /* v before any warp */
+    texel_run u;
+    float row;
     uint32_t seed;
     int32_t finest; /* the most cells that the image can show along a side */
 } bark_place;
@@ -25,27 +24,12 @@ typedef struct lattice {
 } lattice;
 
 /* Smooth noise, about -1..1. Each octave is twice as fine as the last and `gain` times as strong.
- * It follows a sideways warp only, which makes it much quicker. */
+ */
 texel_run field_noise(const bark_place *place, lattice cells, int octaves, float gain);
 
-/* Moves each texel by `du` x `u_scale` and `dv` x `v_scale`. */
-bark_place place_warp(const bark_place *place, const texel_run *du, float u_scale,
-                      const texel_run *dv, float v_scale);
-
-/* An irregular mosaic (Worley, 1996). */
-typedef struct mosaic {
-    texel_run edge;   /* the distance to the piece's border, in tiles */
-    texel_run pick;   /* 0..1, the same all over a piece */
-    texel_run du, dv; /* from the piece's middle, in cells */
-} mosaic;
-
-/* `cells.across` is even. */
-mosaic field_mosaic(const bark_place *place, lattice cells);
-
-/* Scattered ellipses, at most one in a cell and in `share` of the cells: 1 at the middle of one,
- * 0 at its rim and below 0 outside. `thickness` is the share of a cell's height that one may take.
- */
-texel_run field_dashes(const bark_place *place, lattice cells, float share, float thickness);
+/* The same along a whole row of an image of `side`, at `v` down it. */
+void field_noise_row(float *row, int32_t side, float v, lattice cells, int octaves, float gain,
+                     uint32_t seed);
 
 ALWAYS_INLINE uint32_t scramble(uint32_t x)
 {

@@ -1,421 +1,354 @@
-/* Each style gathers a few patterns and mixes them texel by texel. Their numbers were set by
- * eye: grids count cells over a metre, and distances are in metres. */
+/* The styles of bark. Their numbers were set by eye, beside photographs. */
 #include "texture/bark/styles.h"
 
-/* 0 at whole numbers, 1 half way between. */
-ALWAYS_INLINE float zigzag(float x)
-{
-    return 1.0f - fabsf(2.0f * fract(x) - 1.0f);
-}
+// clang-format off
 
-/* Noise cut into layers, as bark that flakes is. */
-typedef struct layer {
-    float level; /* whole steps, with a short rise between them */
-    float shade; /* 1 in the shelter of the next layer up */
-    float lip;   /* 1 on a layer's own broken edge */
-    float pick;  /* 0..1 for each layer */
-} layer;
+/* Layers that several styles share. */
 
-ALWAYS_INLINE layer layer_at(float x)
-{
-    int32_t whole = floor_i(x);
-    float part = x - (float)whole;
-    return (layer){(float)whole + ramp(0.75f, 1.0f, part), ramp(0.65f, 0.95f, part),
-                   ramp(0.3f, 0.0f, part), hash_share(lattice_hash(whole, 1, 0), 3)};
-}
+/* Crumbs and splinters that have broken from the surface. */
+#define CHIPS(across, down, w, l, skip) \
+    {.cells = {across, down}, .gaps = (skip), .gather = 0.3f, .turn = {0, 22}, .width = (w), .length = (l), .variety = 0.7f, \
+     .point = 0.55f, .rag = 0.25f * (w), .draped = true, .top = {0.8f, 0.5f}, .tilt = 0.2f, .wall = 1, .drop = 0.4f, \
+     .tone = {1, 0.25f}, .warmth = {-0.1f, 0.5f}, .grit = 0.9f}
+/* Thin cracks that taper to nothing. */
+#define CRACKS(across, down, w, l, degrees, deep) \
+    {.cells = {across, down}, .gaps = 0.3f, .gather = -0.4f, .turn = {degrees, 16}, .width = (w), .length = (l), .variety = 0.8f, \
+     .point = 1, .rag = 0.45f * (w), .meander = 1.5f * (w), .draped = true, .top = {-(deep), 0.3f * (deep)}, .wall = 0.5f * (w), \
+     .drop = -0.7f * (deep), .tone = {0.7f, 0.12f}, .flank_tone = 0.2f, .warmth = {0.2f, 0.3f}, .grit = 1}
+/* Corky pores, in dashes round the stem. */
+#define LENTICELS(when, across, down, w, l, shade, warm) \
+    {.age = (when), .cells = {across, down}, .gaps = 0.4f, .gather = 0.3f, .turn = {90, 5}, .width = (w), .length = (l), \
+     .variety = 0.8f, .point = 0.9f, .rag = 0.3f * (w), .draped = true, .top = {0.25f * (w), 0.1f}, .wall = 0.5f * (w), \
+     .drop = 0.25f * (w), .tone = {shade, 0.14f}, .warmth = {warm, 0.3f}, .grit = 1.3f}
+/* A young stem's skin is blotched, and shows its pores. */
+#define YOUNG_SKIN \
+    {.age = AGE_YOUNG, .cells = {12, 10}, .gaps = 0.25f, .turn = {0, 14}, .width = 44, .length = 90, .variety = 0.9f, .point = 0.6f, \
+     .lobes = 18, .rag = 9, .draped = true, .top = {0.2f, 0.1f}, .wall = 12, .tone = {1.04f, 0.09f}, .warmth = {-0.2f, 0.4f}, .grit = 0.5f}, \
+    LENTICELS(AGE_YOUNG, 34, 50, 2.8f, 8, 1.25f, 0.3f)
 
-/* Long ridges that part and join, with stepped flanks and tops cracked into blocks. */
-WIDE_KERNEL static void furrowed(bark_surface *restrict s, const bark_place *p)
-{
-    const int32_t blocks = 15;
-    texel_run jag = field_noise(p, (lattice){9, 6}, 2, 0.55f);
-    texel_run crumbs = field_noise(p, (lattice){52, 27}, 1, 0.0f);
-    texel_run grain = field_noise(p, (lattice){125, 75}, ALL_OCTAVES, 0.9f);
-    bark_place rough = place_warp(p, &jag, 0.015f, &crumbs, 0.02f);
-    mosaic ridges = field_mosaic(&rough, (lattice){18, 4});
-    for (int i = 0; i < BARK_RUN; i++) {
-        float fine = grain.at[i], crumb = crumbs.at[i], pick = ridges.pick.at[i];
-        float y =
-            p->row * (float)blocks + 7.0f * pick + 0.6f * jag.at[i] + 0.1f * crumb + 0.04f * fine;
-        uint32_t block =
-            lattice_hash((int32_t)(pick * 256.0f), wrap_index(floor_i(y), blocks), p->seed);
-        float rise = hash_share(block, 3), lean = hash_share(block, 2) - 0.5f;
-        /* Each block sits a little to one side, and furrows close up toward a ridge's ends. */
-        float away = 43.0f * ridges.edge.at[i] + 0.2f * crumb + 0.1f * fine +
-                     0.8f * lean * ridges.du.at[i] +
-                     0.4f * ramp(0.05f, 0.4f, fabsf(ridges.dv.at[i]) - fabsf(ridges.du.at[i]));
-        float ridge = ramp(-0.05f, 0.75f, away), top = ramp(0.56f, 0.66f, away);
-        float crack = ramp(0.16f, 0.02f, zigzag(y)) * ridge * saturate(crumb + rise + 0.2f);
-        layer flake = layer_at(3.2f * min_f(away, 0.8f) + 1.3f * crumb + 0.3f * fine + 3.0f * rise);
-        s->height.at[i] = 8.0f * ridge + 1.1f * (flake.level - 3.0f * rise) - 2.6f * crack +
-                          0.45f * fine + ridge * (1.5f * rise + 3.0f * (fract(y) - 0.5f) * lean);
-        s->tone.at[i] =
-            (0.38f + 0.46f * ridge + top * (0.06f + 0.12f * rise + 0.12f * flake.pick)) *
-            (1.0f - 0.4f * crack) * (1.0f + 0.14f * fine + 0.13f * flake.lip - 0.2f * flake.shade);
-        s->warmth.at[i] = 0.25f - 0.4f * ridge - 0.5f * top + 0.4f * crack + 0.25f * jag.at[i];
-        s->patch.at[i] = 0.6f * top;
-        s->pick.at[i] = hash_share(block, 1);
-        s->lichen.at[i] = top * (1.0f - crack) * (0.8f + 0.6f * fine);
-    }
-}
+static const bark_pattern patterns[BARK_STYLE_COUNT] = {
+    /* Ridges of stacked blocks, between deep furrows. */
+    [BARK_FURROWED] = {
+        .floor_tone = 0.75f, .floor_warmth = 0.45f, .floor_grit = 1.2f, .swell = 4,
+        .grain = {50, 34}, .grain_depth = 0.5f, .grain_tone = 0.1f, .sway = 16, .stain = 0.55f,
+        .roughness = 0.78f, .algae = 0.3f, .lichen = 0.2f, .knots = 2,
+        .layers = {
+            {.pattern = PATTERN_CHAINS, .cells = {23, 6}, .weave = 0.22f, .wander = 0.3f, .askew = 0.07f, .turn = {0, 5},
+             .width = 45, .length = 60, .variety = 0.25f, .point = 0.2f, .lobes = 4, .rag = 2.6f,
+             .top = {12, 2.6f}, .tilt = 0.14f, .wall = 14, .drop = 13, .strata = 4, .flaking = 0.6f,
+             .tone = {1, 0.07f}, .warmth = {-0.15f, 0.2f}, .flank_tone = -0.2f, .flank_warmth = 0.5f, .mottle = 0.35f, .grit = 1, .patched = 0.2f},
+            {.pattern = PATTERN_CHAINS, .cells = {36, 8}, .gaps = 0.35f, .gather = 0.3f, .weave = 0.3f, .wander = 0.5f, .askew = 0.15f, .turn = {0, 9},
+             .width = 15, .length = 30, .variety = 0.5f, .point = 0.3f, .lobes = 2, .rag = 2,
+             .draped = true, .perch = 6, .top = {2.2f, 1}, .tilt = 0.16f, .wall = 3.5f, .drop = 1.8f, .strata = 2, .flaking = 0.6f,
+             .tone = {1.05f, 0.14f}, .warmth = {-0.15f, 0.3f}, .flank_tone = -0.04f, .flank_warmth = 0.3f, .mottle = 0.3f, .grit = 1, .patched = 0.5f},
+            CRACKS(26, 30, 2.2f, 24, 90, 2.4f),
+            CRACKS(44, 12, 2.6f, 60, 0, 3),
+            CHIPS(70, 44, 4, 10, 0.4f),
+            CHIPS(150, 110, 1.0f, 3.5f, 0.4f),
+            YOUNG_SKIN}},
 
-/* Long plates between deep fissures, each a stack of thin jigsaw flakes. */
-WIDE_KERNEL static void plated(bark_surface *restrict s, const bark_place *p)
-{
-    texel_run jag = field_noise(p, (lattice){9, 11}, 3, 0.55f);
-    texel_run flakes = field_noise(p, (lattice){27, 19}, 2, 0.5f);
-    texel_run grain = field_noise(p, (lattice){125, 85}, ALL_OCTAVES, 0.9f);
-    bark_place rough = place_warp(p, &jag, 0.012f, &flakes, 0.018f);
-    mosaic plates = field_mosaic(&rough, (lattice){14, 5});
-    for (int i = 0; i < BARK_RUN; i++) {
-        float fine = grain.at[i], pick = plates.pick.at[i];
-        float away = plates.edge.at[i] + 0.001f * fine + 0.004f * flakes.at[i] + 0.004f * jag.at[i];
-        /* Fissures run up the stem; those across it are narrow. */
-        away += 0.006f * ramp(0.0f, 0.3f, fabsf(plates.dv.at[i]) - fabsf(plates.du.at[i]));
-        float plate = ramp(0.0f, 0.014f, away), top = ramp(0.008f, 0.014f, away);
-        float stack = 2.0f * flakes.at[i] + 230.0f * min_f(away, 0.016f) + 0.12f * fine;
-        layer flake = layer_at(stack + 17.0f * pick);
-        s->height.at[i] = 4.0f * plate + 0.4f * fine + 1.5f * plate * (flake.level - 17.0f * pick);
-        s->tone.at[i] = (0.42f + 0.48f * plate + top * (0.2f * flake.pick + 0.12f * pick - 0.06f)) *
-                        (1.0f - 0.26f * flake.shade + 0.13f * flake.lip) * (1.0f + 0.15f * fine);
-        s->warmth.at[i] =
-            lerp(0.15f, 0.15f - 0.55f * flake.pick - 0.25f * pick - 0.25f * flake.lip, top) +
-            0.25f * jag.at[i];
-        s->patch.at[i] = 0.75f * top * ramp(0.7f, 0.5f, flake.pick);
-        s->pick.at[i] = fract(flake.pick * 9.0f);
-        s->lichen.at[i] = 0.45f * top * (0.8f + 0.6f * fine);
-    }
-}
+    /* Broad plates, each a stack of jigsaw flakes, with rubble between them. */
+    [BARK_PLATED] = {
+        .floor_tone = 0.8f, .floor_warmth = 0.1f, .floor_grit = 1.6f, .swell = 3,
+        .grain = {52, 38}, .grain_depth = 0.45f, .grain_tone = 0.12f, .sway = 14, .stain = 0.35f,
+        .roughness = 0.66f, .algae = 0.15f, .lichen = 0.1f,
+        .layers = {
+            {.cells = {52, 24}, .turn = {0, 24}, .width = 15, .length = 44, .variety = 0.7f, .point = 0.6f, .lobes = 3, .rag = 3,
+             .top = {4.5f, 2.5f}, .tilt = 0.25f, .wall = 5, .drop = 3.5f, .strata = 3, .flaking = 1,
+             .tone = {1.05f, 0.3f}, .warmth = {-0.4f, 0.6f}, .flank_tone = -0.1f, .mottle = 0.7f, .grit = 1.6f},
+            {.pattern = PATTERN_CHAINS, .cells = {11, 4}, .gaps = 0.1f, .weave = 0.12f, .wander = 0.25f, .askew = 0.35f, .turn = {0, 9},
+             .width = 70, .length = 125, .variety = 0.5f, .point = 0.3f, .lobes = 14, .rag = 3.5f,
+             .top = {12, 3}, .tilt = 0.08f, .wall = 19, .drop = 8, .strata = 4, .flaking = 1.5f,
+             .tone = {1.14f, 0.1f}, .warmth = {-0.1f, 0.35f}, .flank_tone = -0.12f, .flank_warmth = -0.3f, .mottle = 0.6f, .grit = 0.55f, .patched = 0.25f},
+            {.cells = {24, 13}, .gaps = 0.2f, .turn = {0, 20}, .width = 21, .length = 44, .variety = 0.8f, .point = 0.6f, .lobes = 9, .rag = 2,
+             .draped = true, .perch = 9.5f, .top = {0.9f, 0.4f}, .tilt = 0.04f, .wall = 1.5f, .drop = 0.7f, .strata = 1, .flaking = 0.8f,
+             .tone = {1.04f, 0.1f}, .warmth = {0.05f, 0.6f}, .flank_tone = 0.1f, .mottle = 0.3f, .grit = 0.4f, .patched = 0.8f, .gather = 0.2f},
+            CRACKS(14, 6, 5, 110, 0, 6),
+            CRACKS(12, 13, 2.6f, 46, 90, 3.5f),
+            CHIPS(60, 44, 3.5f, 8, 0.55f),
+            CHIPS(150, 110, 1.0f, 3.5f, 0.5f),
+            YOUNG_SKIN}},
 
-WIDE_KERNEL static void smooth(bark_surface *restrict s, const bark_place *p)
-{
-    texel_run cloud = field_noise(p, (lattice){7, 6}, 3, 0.75f);
-    texel_run wrinkles = field_noise(p, (lattice){7, 46}, 2, 0.7f);
-    texel_run streaks = field_noise(p, (lattice){34, 3}, 2, 0.7f);
-    texel_run grain = field_noise(p, (lattice){110, 130}, ALL_OCTAVES, 0.8f);
-    bark_place bent = place_warp(p, &cloud, 0.004f, &cloud, 0.005f);
-    texel_run pores = field_dashes(&bent, (lattice){30, 56}, 0.3f, 0.3f);
-    for (int i = 0; i < BARK_RUN; i++) {
-        float pore = saturate(pores.at[i] + 0.2f), fine = grain.at[i], blot = cloud.at[i];
-        float crust = ramp(0.3f, 0.38f, blot + 0.15f * fine);
-        s->height.at[i] =
-            1.2f * blot + 0.5f * wrinkles.at[i] + 0.6f * streaks.at[i] + 0.22f * fine + 0.5f * pore;
-        s->tone.at[i] = 1.0f + 0.08f * blot + 0.045f * wrinkles.at[i] + 0.06f * streaks.at[i] +
-                        0.075f * fine - 0.22f * pore + 0.07f * crust;
-        s->warmth.at[i] = 0.5f * pore - 0.2f * blot - 0.3f * crust;
-        s->patch.at[i] = 0.7f * ramp(0.3f, 0.4f, fabsf(blot + 0.15f * fine));
-        s->pick.at[i] = saturate(0.5f + 0.6f * blot);
-        s->lichen.at[i] = 0.6f + 0.35f * fine;
-    }
-}
+    /* Ridges that cross, around hollows shaped like diamonds. */
+    [BARK_INTERLACED] = {
+        .floor_tone = 0.88f, .floor_warmth = 0.3f, .floor_grit = 1.2f, .swell = 4,
+        .grain = {64, 30}, .grain_depth = 0.45f, .grain_tone = 0.12f, .sway = 18, .stain = 0.5f,
+        .roughness = 0.78f, .algae = 0.2f, .lichen = 0.1f, .knots = 1,
+        .layers = {
+            {.pattern = PATTERN_CHAINS, .cells = {26, 6}, .weave = 0.46f, .wander = 0.2f, .askew = 0.05f, .turn = {0, 4},
+             .width = 48, .length = 85, .variety = 0.2f, .point = 0.25f, .lobes = 3, .rag = 1.8f,
+             .top = {13, 2}, .tilt = 0.1f, .wall = 22, .drop = 13, .strata = 6, .flaking = 0.5f, .roundness = 0.3f,
+             .tone = {1.05f, 0.1f}, .warmth = {-0.15f, 0.25f}, .flank_tone = -0.14f, .flank_warmth = 0.4f, .mottle = 0.45f, .grit = 1, .patched = 0.2f},
+            {.cells = {56, 16}, .gaps = 0.25f, .gather = 0.4f, .turn = {0, 24}, .width = 10, .length = 55, .variety = 0.7f, .point = 0.45f, .lobes = 1.5f, .rag = 1.4f, .meander = 2,
+             .draped = true, .perch = 3, .top = {3, 1.5f}, .tilt = 0.25f, .wall = 2.5f, .drop = 2, .strata = 2, .flaking = 0.5f,
+             .tone = {1.09f, 0.2f}, .warmth = {-0.1f, 0.45f}, .flank_tone = -0.1f, .flank_warmth = 0.3f, .mottle = 0.3f, .grit = 0.8f, .patched = 0.5f},
+            CRACKS(36, 30, 1.8f, 15, 90, 2),
+            CRACKS(50, 12, 2, 60, 0, 2.5f),
+            CHIPS(80, 36, 3, 13, 0.5f),
+            CHIPS(170, 90, 1.0f, 4.5f, 0.4f),
+            YOUNG_SKIN}},
 
-/* Long strips of fibre that part and join. */
-WIDE_KERNEL static void stringy(bark_surface *restrict s, const bark_place *p)
-{
-    texel_run sway = field_noise(p, (lattice){7, 3}, 3, 0.4f);
-    bark_place bent = place_warp(p, &sway, 0.016f, &sway, 0.0f);
-    texel_run fibres = field_noise(&bent, (lattice){95, 5}, ALL_OCTAVES, 0.85f);
-    texel_run grain = field_noise(p, (lattice){170, 90}, ALL_OCTAVES, 0.8f);
-    texel_run cords = field_noise(&bent, (lattice){17, 2}, 1, 0.0f);
-    bark_place frayed = place_warp(&bent, &fibres, 0.001f, &fibres, 0.05f);
-    mosaic strips = field_mosaic(&frayed, (lattice){38, 3});
-    for (int i = 0; i < BARK_RUN; i++) {
-        float fibre = fibres.at[i], pick = strips.pick.at[i];
-        float strip = ramp(0.0f, 0.004f, strips.edge.at[i]);
-        float cord = ramp(0.0f, 0.3f, fabsf(cords.at[i]) + 0.05f * fibre);
-        s->height.at[i] =
-            5.0f * cord + strip * (1.2f + 2.5f * pick) + 1.0f * fibre + 0.25f * grain.at[i];
-        s->tone.at[i] = (0.6f + 0.4f * cord) * (0.68f + strip * (0.22f + 0.22f * pick)) *
-                        (1.0f + 0.21f * fibre + 0.16f * grain.at[i]);
-        s->warmth.at[i] = 0.45f - cord * (0.25f + 0.8f * pick * strip) - 0.15f * fibre;
-        s->patch.at[i] = 0.7f * strip * cord;
-        s->pick.at[i] = fract(pick * 7.0f);
-        s->lichen.at[i] = 0.4f * cord * strip;
-    }
-}
+    /* Long flat ridges, parted by thin splits of many widths. */
+    [BARK_FISSURED] = {
+        .floor_tone = 0.95f, .floor_warmth = 0.1f, .floor_grit = 1, .swell = 5,
+        .grain = {56, 36}, .grain_depth = 0.45f, .grain_tone = 0.09f, .sway = 16, .stain = 0.7f,
+        .roughness = 0.76f, .algae = 0.42f, .lichen = 0.1f, .knots = 3,
+        .layers = {
+            {.pattern = PATTERN_CHAINS, .cells = {52, 8}, .weave = 0.35f, .wander = 0.6f, .askew = 0.1f, .turn = {0, 6},
+             .width = 18, .length = 60, .variety = 0.6f, .point = 0.55f, .lobes = 2, .rag = 1.8f,
+             .top = {6, 2.6f}, .tilt = 0.3f, .wall = 4, .drop = 4, .strata = 2, .flaking = 0.7f, .roundness = 0.1f,
+             .tone = {1.03f, 0.09f}, .warmth = {-0.1f, 0.25f}, .flank_tone = -0.08f, .flank_warmth = 0.2f, .mottle = 0.2f, .grit = 1, .patched = 0.3f},
+            {.pattern = PATTERN_CHAINS, .cells = {24, 8}, .gaps = 0.4f, .gather = 0.4f, .weave = 0.18f, .wander = 0.25f, .turn = {0, 4},
+             .width = 7.5f, .length = 55, .variety = 0.9f, .point = 0.95f, .rag = 2.2f, .meander = 4,
+             .draped = true, .top = {-5, 1}, .wall = 4.5f, .drop = -5,
+             .tone = {0.8f, 0.1f}, .warmth = {0.3f, 0.3f}, .flank_tone = 0.2f, .flank_warmth = -0.3f, .grit = 1},
+            CRACKS(26, 26, 1.6f, 16, 90, 1.4f),
+            CHIPS(70, 40, 3.5f, 12, 0.55f),
+            CHIPS(150, 110, 1.0f, 3.5f, 0.4f),
+            YOUNG_SKIN}},
 
-/* Small squarish blocks, in wandering columns. */
-WIDE_KERNEL static void tessellated(bark_surface *restrict s, const bark_place *p)
-{
-    const int32_t columns = 26, rows = 21;
-    texel_run sway = field_noise(p, (lattice){12, 7}, 4, 0.5f),
-              sag = field_noise(p, (lattice){23, 15}, 3, 0.45f);
-    texel_run grain = field_noise(p, (lattice){85, 75}, ALL_OCTAVES, 0.8f);
-    bark_place bent = place_warp(p, &sway, 0.017f, &sag, 0.017f);
-    for (int i = 0; i < BARK_RUN; i++) {
-        float x = bent.u.at[i] * (float)columns, fine = grain.at[i];
-        int32_t column = wrap_index((int32_t)x, columns);
-        float y = bent.v.at[i] * (float)rows + hash_share(lattice_hash(column, -1, p->seed), 3);
-        uint32_t hash = scramble(lattice_hash(column, wrap_index((int32_t)y, rows), p->seed));
-        float pick = hash_share(hash, 0);
-        float away = min_f(zigzag(x) - 0.1f * hash_share(hash, 1), 1.5f * zigzag(y) + 0.08f);
-        float block = ramp(0.0f, 0.36f, away + 0.08f * fine);
-        float tilt = (fract(y) - 0.5f) * (hash_share(hash, 2) - 0.5f);
-        s->height.at[i] = block * (4.0f + 2.0f * pick + 4.0f * tilt) + 0.7f * fine;
-        s->tone.at[i] = (0.42f + block * (0.5f + 0.18f * pick)) * (1.0f + 0.16f * fine);
-        s->warmth.at[i] = 0.4f - block * (0.4f + 0.5f * hash_share(hash, 3));
-        s->patch.at[i] = 0.7f * block;
-        s->pick.at[i] = hash_share(hash, 1);
-        s->lichen.at[i] = 0.6f * block * (0.8f + 0.6f * fine);
-    }
-}
+    /* Long thin plates that come loose along one side and at their ends. */
+    [BARK_FLAKY] = {
+        .floor_tone = 0.8f, .floor_warmth = 0.55f, .floor_grit = 1.1f, .swell = 4,
+        .grain = {58, 32}, .grain_depth = 0.35f, .grain_tone = 0.1f, .sway = 14, .stain = 0.4f,
+        .roughness = 0.72f, .algae = 0.2f, .lichen = 0.35f, .knots = 1,
+        .layers = {
+            {.cells = {40, 10}, .turn = {0, 9}, .width = 24, .length = 120, .variety = 0.5f, .point = 0.6f, .lobes = 4, .rag = 2,
+             .top = {3, 1.5f}, .tilt = 0.15f, .wall = 5, .drop = 2.5f, .strata = 2, .flaking = 0.8f,
+             .tone = {0.9f, 0.12f}, .warmth = {0.25f, 0.4f}, .flank_tone = -0.1f, .mottle = 0.4f, .grit = 1.1f},
+            {.pattern = PATTERN_CHAINS, .cells = {19, 4}, .gaps = 0.1f, .weave = 0.2f, .wander = 0.35f, .askew = 0.2f, .turn = {0, 6},
+             .width = 38, .length = 120, .variety = 0.55f, .point = 0.4f, .lobes = 7, .rag = 2.2f,
+             .top = {8, 1.5f}, .tilt = 0.17f, .lift = 0.02f, .wall = 4.5f, .drop = 2.6f, .strata = 3, .flaking = 1.2f,
+             .tone = {1.06f, 0.12f}, .warmth = {-0.4f, 0.3f}, .flank_tone = 0.02f, .flank_warmth = 0.5f, .mottle = 0.3f, .grit = 0.8f, .patched = 0.4f},
+            CRACKS(18, 20, 1.8f, 30, 90, 2),
+            CRACKS(40, 10, 1.8f, 70, 0, 2),
+            CHIPS(44, 26, 5, 15, 0.55f),
+            CHIPS(150, 110, 1.0f, 3.5f, 0.5f),
+            YOUNG_SKIN}},
 
-/* A plane tree's: smooth, with three ages of bark shed in rounded flakes. */
-WIDE_KERNEL static void patchy(bark_surface *restrict s, const bark_place *p)
-{
-    texel_run old = field_noise(p, (lattice){9, 5}, 4, 0.42f),
-              young = field_noise(p, (lattice){8, 4}, 4, 0.4f);
-    texel_run cloud = field_noise(p, (lattice){21, 9}, 2, 0.7f);
-    texel_run grain = field_noise(p, (lattice){120, 100}, ALL_OCTAVES, 0.8f);
-    for (int i = 0; i < BARK_RUN; i++) {
-        float outer = ramp(0.17f, 0.21f, old.at[i]), middle = ramp(-0.1f, -0.06f, young.at[i]);
-        float inner = ramp(-0.2f, -0.16f, old.at[i]), fine = grain.at[i];
-        float shade = max_f(ramp(0.1f, 0.18f, old.at[i]) * (1.0f - outer),
-                            ramp(-0.15f, -0.09f, young.at[i]) * (1.0f - middle) * (1.0f - outer));
-        float age = lerp(lerp(0.3f * inner, 0.6f, middle), 1.0f, outer);
-        s->height.at[i] = 2.6f * age + 0.6f * cloud.at[i] + (0.12f + 0.3f * outer) * fine;
-        s->tone.at[i] = (1.2f - 0.42f * age + 0.06f * cloud.at[i]) * (1.0f - 0.22f * shade) *
-                        (1.0f + (0.04f + 0.09f * outer) * fine);
-        s->warmth.at[i] = 0.25f - 0.75f * middle * (1.0f - outer) - 0.2f * outer;
-        s->patch.at[i] = 0.9f * (1.0f - outer);
-        s->pick.at[i] = middle > 0.5f ? 0.625f + 0.25f * inner : 0.125f + 0.25f * inner;
-        s->lichen.at[i] = 0.5f * outer;
-    }
-}
+    /* A beech's: a grey skin with faint wrinkles and stretch marks. */
+    [BARK_SMOOTH] = {
+        .floor_tone = 1, .floor_grit = 0.8f, .swell = 5,
+        .grain = {44, 60}, .grain_depth = 0.3f, .grain_tone = 0.09f, .sway = 8, .stain = 0.45f,
+        .roughness = 0.58f, .algae = 0.22f, .lichen = 0.25f, .knots = 1,
+        .layers = {
+            {.age = AGE_ANY, .cells = {9, 8}, .gaps = 0.2f, .turn = {90, 40}, .width = 70, .length = 110, .variety = 0.8f, .point = 0.7f, .lobes = 30, .rag = 9,
+             .draped = true, .top = {0.05f, 0}, .wall = 30, .tone = {1.03f, 0.07f}, .flank_tone = -0.03f, .warmth = {-0.2f, 0.4f}, .grit = 0.8f, .patched = 0.6f},
+            {.age = AGE_ANY, .cells = {9, 60}, .gaps = 0.45f, .gather = 0.5f, .turn = {90, 7}, .width = 5, .length = 80, .variety = 0.7f, .point = 1, .rag = 1.2f, .meander = 3,
+             .draped = true, .top = {0.6f, 0}, .wall = 2.5f, .drop = 0.6f, .tone = {0.98f, 0.07f}, .grit = 1},
+            {.age = AGE_ANY, .cells = {50, 12}, .gaps = 0.55f, .gather = -0.5f, .turn = {0, 5}, .width = 2.2f, .length = 45, .variety = 0.8f, .point = 1, .rag = 1.2f, .meander = 2,
+             .draped = true, .top = {-0.4f, 0.1f}, .wall = 1, .drop = -0.4f, .tone = {0.9f, 0.1f}, .warmth = {0.3f, 0.2f}, .grit = 1.3f},
+            LENTICELS(AGE_ANY, 44, 60, 2.2f, 5, 0.84f, 0.3f),
+            LENTICELS(AGE_ANY, 110, 130, 1.0f, 2.4f, 1.05f, 0)}},
 
-/* A paperbark's: thin sheets, torn along the stem. */
-WIDE_KERNEL static void papery(bark_surface *restrict s, const bark_place *p)
-{
-    texel_run sheets = field_noise(p, (lattice){8, 2}, 4, 0.33f),
-              tears = field_noise(p, (lattice){9, 37}, 2, 0.6f);
-    texel_run creases = field_noise(p, (lattice){48, 7}, 3, 0.7f);
-    texel_run grain = field_noise(p, (lattice){150, 100}, ALL_OCTAVES, 0.8f);
-    for (int i = 0; i < BARK_RUN; i++) {
-        float depth =
-            1.9f * sheets.at[i] + 0.1f * tears.at[i] + 0.22f * creases.at[i] + 0.04f * grain.at[i];
-        layer sheet = layer_at(depth);
-        s->height.at[i] =
-            2.2f * sheet.level + 0.9f * sheet.lip + 0.7f * creases.at[i] + 0.15f * grain.at[i];
-        s->tone.at[i] = (0.9f + 0.17f * sheet.pick + 0.03f * depth + 0.08f * sheet.lip) *
-                        (1.0f - 0.38f * square(sheet.shade)) *
-                        (1.0f + 0.09f * creases.at[i] + 0.06f * grain.at[i]);
-        s->warmth.at[i] = 0.3f * sheet.shade - 0.2f * sheet.level - 0.1f;
-        s->patch.at[i] = 0.8f * ramp(0.8f, 0.6f, sheet.pick);
-        s->pick.at[i] = fract(sheet.pick * 9.0f);
-        s->lichen.at[i] = 0.0f;
-    }
-}
+    /* A satin skin with pale pores, which peels in small curls. */
+    [BARK_SPECKLED] = {
+        .floor_tone = 1, .floor_warmth = 0.1f, .floor_grit = 0.5f, .swell = 4,
+        .grain = {60, 26}, .grain_depth = 0.25f, .grain_tone = 0.1f, .sway = 8, .stain = 0.7f,
+        .roughness = 0.42f, .algae = 0.25f, .lichen = 0.25f, .knots = 1,
+        .layers = {
+            {.age = AGE_ANY, .cells = {12, 9}, .gaps = 0.25f, .gather = 0.4f, .turn = {0, 14}, .width = 50, .length = 120, .variety = 0.9f, .point = 0.6f, .lobes = 20, .rag = 9,
+             .draped = true, .top = {0.25f, 0.1f}, .wall = 12, .tone = {1.07f, 0.08f}, .flank_tone = -0.04f, .warmth = {-0.4f, 0.4f}, .grit = 0.7f, .patched = 0.6f},
+            {.age = AGE_ANY, .cells = {40, 9}, .gaps = 0.45f, .gather = -0.5f, .turn = {0, 5}, .width = 3, .length = 70, .variety = 0.9f, .point = 1, .rag = 1.5f, .meander = 3,
+             .draped = true, .top = {-0.5f, 0.1f}, .wall = 1.5f, .drop = -0.5f, .tone = {0.88f, 0.1f}, .warmth = {0.6f, 0.3f}, .grit = 1.2f},
+            LENTICELS(AGE_ANY, 17, 34, 5, 17, 1.35f, 0.35f),
+            LENTICELS(AGE_ANY, 50, 60, 2.2f, 5, 1.2f, 0.2f)}},
 
-/* The cut bases of fronds, in two crossing spirals, each rising from behind those below. */
-WIDE_KERNEL static void palm_diamond(bark_surface *restrict s, const bark_place *p)
-{
-    const int32_t columns = 6, rows = 9;
-    texel_run sway = field_noise(p, (lattice){7, 9}, 4, 0.42f);
-    texel_run fibres = field_noise(p, (lattice){120, 16}, ALL_OCTAVES, 0.8f);
-    texel_run grain = field_noise(p, (lattice){50, 70}, 3, 0.8f);
-    for (int i = 0; i < BARK_RUN; i++) {
-        float x = p->u.at[i] * (float)columns + 0.05f * sway.at[i];
-        float y = p->v.at[i] * (float)rows + 0.14f * sway.at[i] + 0.03f * fibres.at[i];
-        int32_t a = floor_i(y + x), b = floor_i(y - x);
-        uint32_t hash = scramble(
-            lattice_hash(wrap_index(a - b, 2 * columns), wrap_index(a + b, 2 * rows), p->seed));
-        float left = y + x - (float)a, right = y - x - (float)b, pick = hash_share(hash, 0);
-        float down = 0.5f * (left + right), fine = grain.at[i];
-        float rim = ramp(0.0f, 0.1f, min_f(left, right));
-        float open = ramp(1.02f, 0.68f, max_f(left, right));
-        float cut =
-            ramp(0.44f, 0.38f, down + 0.12f * pick - 0.5f * square(left - right) + 0.04f * fine);
-        float grit = lerp(fibres.at[i], fine, cut);
-        s->height.at[i] =
-            rim * open * (13.0f + 5.0f * pick) * (1.0f - 0.9f * fabsf(down - 0.35f)) + 0.9f * grit;
-        s->tone.at[i] = (0.4f + rim * open * (0.45f + 0.16f * hash_share(hash, 1) + 0.2f * cut)) *
-                        (1.0f + 0.2f * grit + 0.08f * sway.at[i]);
-        s->warmth.at[i] = 0.45f - rim * open * (0.3f + 0.6f * cut);
-        s->patch.at[i] = 0.75f * cut * rim;
-        s->pick.at[i] = hash_share(hash, 2);
-        s->lichen.at[i] = 0.2f * cut;
-    }
-}
+    /* Long strips of fibre that part and join. */
+    [BARK_STRINGY] = {
+        .floor_tone = 0.7f, .floor_warmth = 0.7f, .floor_grit = 1.2f, .swell = 6,
+        .grain = {70, 6}, .grain_depth = 0.5f, .grain_tone = 0.13f, .sway = 16, .stain = 0.5f,
+        .roughness = 0.82f, .algae = 0.15f, .lichen = 0.05f, .knots = 1,
+        .layers = {
+            {.pattern = PATTERN_CHAINS, .cells = {20, 4}, .weave = 0.3f, .wander = 0.35f,
+             .width = 52, .length = 190, .variety = 0.3f, .point = 0.4f, .lobes = 3, .rag = 1.2f,
+             .top = {9, 2}, .tilt = 0.1f, .wall = 18, .drop = 9, .strata = 6, .flaking = 0.3f,
+             .tone = {0.95f, 0.1f}, .warmth = {0.1f, 0.3f}, .flank_tone = -0.15f, .flank_warmth = 0.5f, .mottle = 0.5f, .grit = 1, .patched = 0.15f},
+            {.cells = {64, 6}, .gaps = 0.15f, .gather = 0.3f, .turn = {0, 7}, .width = 10, .length = 170, .variety = 0.7f, .point = 0.6f, .rag = 1.2f, .meander = 2,
+             .draped = true, .perch = 1.5f, .top = {2, 1}, .tilt = 0.25f, .wall = 2, .drop = 1.6f,
+             .tone = {1.03f, 0.16f}, .warmth = {-0.35f, 0.5f}, .flank_warmth = 0.3f, .grit = 1, .patched = 0.5f},
+            {.cells = {90, 9}, .gaps = 0.3f, .turn = {0, 11}, .width = 2.4f, .length = 90, .variety = 0.6f, .point = 0.8f, .rag = 0.6f, .meander = 2.5f,
+             .draped = true, .top = {1, 0.4f}, .wall = 1, .drop = 0.6f, .tone = {1.08f, 0.25f}, .warmth = {-0.1f, 0.7f}, .grit = 0.8f},
+            CRACKS(22, 14, 1.6f, 13, 90, 1.6f),
+            CHIPS(170, 40, 1.0f, 14, 0.4f),
+            YOUNG_SKIN}},
 
-/* Chalky bands with lenticels, split here and there by rough black scars. */
-WIDE_KERNEL static void birch(bark_surface *restrict s, const bark_place *p)
-{
-    texel_run bands = field_noise(p, (lattice){2, 11}, 3, 0.7f),
-              zones = field_noise(p, (lattice){4, 6}, 1, 0.0f);
-    texel_run rags = field_noise(p, (lattice){17, 70}, 2, 0.8f);
-    texel_run grain = field_noise(p, (lattice){100, 130}, ALL_OCTAVES, 0.8f);
-    bark_place bent = place_warp(p, &rags, 0.012f, &zones, 0.006f);
-    bark_place torn = place_warp(p, &bands, 0.04f, &rags, 0.009f);
-    texel_run pores = field_dashes(&bent, (lattice){11, 72}, 0.6f, 0.42f);
-    texel_run gashes = field_dashes(&torn, (lattice){4, 19}, 0.42f, 0.36f);
-    for (int i = 0; i < BARK_RUN; i++) {
-        float fine = grain.at[i], rag = rags.at[i], pore = saturate(1.3f * pores.at[i] + 0.2f);
-        float split = 0.7f * zones.at[i] + 0.55f * bands.at[i] + 0.3f * rag + 0.13f * fine;
-        float scar = max_f(ramp(0.5f, 0.72f, split), ramp(0.0f, 0.5f, gashes.at[i] + 0.5f * fine));
-        float stain = ramp(-0.1f, 0.6f, split);
-        layer peel = layer_at(1.7f * bands.at[i] + 0.15f * rag);
-        float white = (0.95f + 0.07f * peel.pick - 0.07f * peel.shade -
-                       (0.2f - 0.12f * fine) * stain + 0.03f * fine) *
-                      (1.0f - 0.5f * pore);
-        s->height.at[i] = 0.5f * peel.level + 0.5f * pore + 0.12f * fine + 1.5f * zones.at[i] +
-                          scar * (1.4f * fine + 1.5f * rag - 0.8f);
-        s->tone.at[i] = lerp(white, 0.27f + 0.13f * fine + 0.08f * rag, scar);
-        s->warmth.at[i] = 0.4f * pore + 0.2f * ramp(0.3f, 0.1f, peel.pick) + 0.5f * scar - 0.1f;
-        s->patch.at[i] = 0.7f * ramp(0.5f, 0.3f, peel.pick) * (1.0f - scar);
-        s->pick.at[i] = saturate(0.5f + zones.at[i]);
-        s->lichen.at[i] = 0.35f * stain;
-    }
-}
+    /* Small squarish blocks, in wandering columns. */
+    [BARK_TESSELLATED] = {
+        .floor_tone = 0.7f, .floor_warmth = 0.5f, .floor_grit = 1.2f, .swell = 4,
+        .grain = {48, 42}, .grain_depth = 0.45f, .grain_tone = 0.11f, .sway = 18, .stain = 0.5f,
+        .roughness = 0.76f, .algae = 0.2f, .lichen = 0.25f, .knots = 1,
+        .layers = {
+            {.pattern = PATTERN_CHAINS, .cells = {27, 8}, .weave = 0.08f, .wander = 0.2f, .askew = 0.1f, .turn = {0, 10},
+             .width = 37, .length = 36, .variety = 0.3f, .point = 0.02f, .lobes = 4, .rag = 2.2f,
+             .top = {8, 1.6f}, .tilt = 0.12f, .wall = 7, .drop = 8, .strata = 4, .flaking = 0.6f,
+             .tone = {1.05f, 0.16f}, .warmth = {-0.3f, 0.4f}, .flank_tone = -0.2f, .flank_warmth = 0.6f, .mottle = 0.35f, .grit = 1, .patched = 0.6f},
+            CRACKS(22, 24, 3, 36, 90, 4),
+            CRACKS(30, 18, 1.8f, 30, 0, 2),
+            CHIPS(56, 50, 4.5f, 7, 0.5f),
+            CHIPS(150, 110, 1.0f, 3.5f, 0.5f),
+            YOUNG_SKIN}},
 
-/* Unevenly spaced leaf scars, with fine splits between them. */
-WIDE_KERNEL static void ringed(bark_surface *restrict s, const bark_place *p)
-{
-    const int32_t rings = 12;
-    float phase = TAU * hash_share(p->seed, 0);
-    float spacing = 0.22f * sin_f(2.0f * TAU * p->row + phase) + 0.13f * sin_f(5.0f * TAU * p->row);
-    texel_run cloud = field_noise(p, (lattice){4, 6}, 3, 0.7f);
-    texel_run splits = field_noise(p, (lattice){85, 11}, 2, 0.7f);
-    texel_run grain = field_noise(p, (lattice){110, 90}, ALL_OCTAVES, 0.8f);
-    for (int i = 0; i < BARK_RUN; i++) {
-        float fine = grain.at[i], split = splits.at[i];
-        float y = p->v.at[i] * (float)rings + spacing + 0.075f * cloud.at[i] + 0.025f * split +
-                  0.015f * fine;
-        uint32_t hash = scramble(lattice_hash(0, wrap_index(floor_i(y), rings), p->seed));
-        float down = fract(y), groove = ramp(0.22f, 0.0f, zigzag(y) + 0.06f * cloud.at[i]);
-        float scar = ramp(0.42f, 0.3f, down + 0.14f * hash_share(hash, 0));
-        float crack = ramp(0.3f, 0.7f, split + 0.25f * cloud.at[i]) * (1.0f - 0.7f * scar);
-        s->height.at[i] = 3.5f * down * (1.0f - groove) - 1.5f * groove - 1.2f * crack +
-                          0.35f * fine + 0.3f * split;
-        s->tone.at[i] = (0.98f + 0.08f * hash_share(hash, 1) - 0.13f * scar + 0.1f * cloud.at[i]) *
-                        (1.0f - 0.33f * groove) * (1.0f - 0.26f * crack) * (1.0f + 0.15f * fine);
-        s->warmth.at[i] = 0.45f * scar + 0.3f * crack - 0.35f - 0.2f * cloud.at[i];
-        s->patch.at[i] = 0.7f * scar;
-        s->pick.at[i] = hash_share(hash, 2);
-        s->lichen.at[i] = 0.6f * (1.0f - scar) * (0.8f + 0.6f * fine);
-    }
-}
+    /* Thin round scales that lift at their lower edges. */
+    [BARK_SCALY] = {
+        .floor_tone = 0.8f, .floor_warmth = 0.5f, .floor_grit = 1.3f, .swell = 5,
+        .grain = {54, 46}, .grain_depth = 0.35f, .grain_tone = 0.11f, .sway = 12, .stain = 0.55f,
+        .roughness = 0.72f, .algae = 0.25f, .lichen = 0.22f, .knots = 2,
+        .layers = {
+            {.cells = {52, 40}, .turn = {0, 35}, .width = 20, .length = 28, .variety = 0.6f, .point = 0.6f, .lobes = 4, .rag = 2.2f,
+             .top = {2, 1.2f}, .tilt = 0.1f, .lift = 0.06f, .wall = 2, .drop = 1, .strata = 1, .flaking = 0.8f,
+             .tone = {0.93f, 0.14f}, .warmth = {0.3f, 0.5f}, .mottle = 0.3f, .grit = 1},
+            {.pattern = PATTERN_CHAINS, .cells = {27, 8}, .gaps = 0.3f, .gather = 0.35f, .wander = 0.5f, .askew = 0.35f, .turn = {0, 30},
+             .width = 27, .length = 23, .variety = 0.6f, .point = 0.45f, .lobes = 6, .rag = 3,
+             .top = {4, 1.3f}, .tilt = 0.12f, .lift = 0.09f, .wall = 3, .drop = 1.6f, .strata = 2, .flaking = 1,
+             .tone = {1.06f, 0.18f}, .warmth = {-0.35f, 0.55f}, .flank_tone = 0.04f, .mottle = 0.35f, .grit = 0.8f, .patched = 0.6f},
+            CRACKS(22, 9, 3, 70, 0, 3),
+            CHIPS(64, 54, 4, 6, 0.5f),
+            CHIPS(150, 110, 1.0f, 3, 0.5f),
+            YOUNG_SKIN}},
 
-/* Satin skin, silvered in bands, with long corky lenticels. */
-WIDE_KERNEL static void banded(bark_surface *restrict s, const bark_place *p)
-{
-    texel_run bands = field_noise(p, (lattice){2, 11}, 5, 0.8f),
-              cloud = field_noise(p, (lattice){6, 5}, 2, 0.6f);
-    texel_run grain = field_noise(p, (lattice){100, 110}, ALL_OCTAVES, 0.8f);
-    bark_place bent = place_warp(p, &grain, 0.003f, &cloud, 0.007f);
-    texel_run small = field_dashes(&bent, (lattice){15, 58}, 0.45f, 0.42f);
-    texel_run large = field_dashes(&bent, (lattice){6, 27}, 0.55f, 0.4f);
-    for (int i = 0; i < BARK_RUN; i++) {
-        float fine = grain.at[i], band = bands.at[i];
-        float near = max_f(small.at[i], large.at[i]) + 0.35f * fine, pore = ramp(-0.1f, 0.5f, near);
-        float rough = ramp(0.4f, 0.6f, -band + 0.5f * cloud.at[i] + 0.2f * fine);
-        float silver = ramp(0.0f, 0.6f, band + 0.3f * cloud.at[i]);
-        float skin = 0.95f + 0.1f * band + 0.14f * silver - 0.2f * ramp(-0.8f, -0.1f, near) +
-                     (0.05f + 0.25f * rough) * fine - 0.15f * rough;
-        s->height.at[i] = 0.7f * band + 1.5f * pore + 1.5f * cloud.at[i] +
-                          (0.1f + 0.8f * max_f(rough, pore)) * fine;
-        s->tone.at[i] = lerp(skin, 1.35f + 0.35f * fine, pore);
-        s->warmth.at[i] = lerp(0.05f - 0.55f * silver - 0.5f * rough, -0.35f, pore);
-        s->patch.at[i] = 0.7f * max_f(silver, pore);
-        s->pick.at[i] = saturate(0.5f + cloud.at[i]);
-        s->lichen.at[i] = 0.6f * rough;
-    }
-}
+    /* A plane tree's: smooth, with three ages of bark shed in rounded flakes. */
+    [BARK_PATCHY] = {
+        .floor_tone = 1.3f, .floor_warmth = 0.4f, .floor_grit = 0.35f, .swell = 5,
+        .grain = {50, 44}, .grain_depth = 0.25f, .grain_tone = 0.08f, .sway = 10, .stain = 0.3f,
+        .roughness = 0.58f, .algae = 0.1f, .knots = 1,
+        .layers = {
+            {.cells = {9, 7}, .turn = {0, 25}, .width = 95, .length = 160, .variety = 0.6f, .point = 0.6f, .lobes = 42, .rag = 3,
+             .top = {0.7f, 0.3f}, .wall = 1.5f, .drop = 0.4f, .tone = {1.08f, 0.12f}, .warmth = {-0.2f, 0.6f}, .grit = 0.5f, .patched = 1},
+            {.cells = {10, 7}, .gaps = 0.3f, .gather = 0.3f, .turn = {0, 25}, .width = 60, .length = 110, .variety = 0.8f, .point = 0.6f, .lobes = 34, .rag = 3.5f,
+             .top = {2, 0.5f}, .tilt = 0.015f, .wall = 2, .drop = 0.8f, .strata = 1, .flaking = 0.7f,
+             .tone = {0.8f, 0.12f}, .warmth = {-0.2f, 0.5f}, .flank_warmth = 0.5f, .mottle = 0.2f, .grit = 1.1f, .patched = 0.2f},
+            {.cells = {20, 14}, .gaps = 0.65f, .gather = 0.4f, .turn = {0, 25}, .width = 20, .length = 34, .variety = 0.8f, .point = 0.6f, .lobes = 10, .rag = 2.5f,
+             .top = {3, 0.5f}, .tilt = 0.05f, .wall = 1.5f, .drop = 0.8f, .tone = {0.72f, 0.1f}, .warmth = {0.1f, 0.5f}, .grit = 1.3f},
+            LENTICELS(AGE_ANY, 50, 56, 1.6f, 3.5f, 0.9f, 0.3f)}},
 
-/* Thin round scales that lift at their lower edges, old ones lying over young. */
-WIDE_KERNEL static void scaly(bark_surface *restrict s, const bark_place *p)
-{
-    texel_run jag = field_noise(p, (lattice){47, 41}, 1, 0.0f),
-              cloud = field_noise(p, (lattice){12, 4}, 1, 0.0f);
-    texel_run grain = field_noise(p, (lattice){130, 110}, ALL_OCTAVES, 0.8f);
-    bark_place rough = place_warp(p, &jag, 0.005f, &jag, -0.006f);
-    mosaic over = field_mosaic(&rough, (lattice){28, 20});
-    for (int i = 0; i < BARK_RUN; i++) {
-        float fine = grain.at[i],
-              rim = 0.32f + 0.36f * over.pick.at[i] + 0.2f * cloud.at[i] + 0.05f * fine;
-        float inside = min_f(rim - sqrtf(square(over.du.at[i]) + square(over.dv.at[i])),
-                             25.0f * over.edge.at[i] + 0.04f - 0.12f * over.dv.at[i]);
-        float old = ramp(0.0f, 0.07f, inside);
-        layer under = layer_at(2.2f * jag.at[i] + 0.2f * fine);
-        float shade = ramp(-0.16f, 0.0f, inside) * ramp(-0.5f, 0.3f, over.dv.at[i]);
-        float pick = lerp(under.pick, fract(over.pick.at[i] * 7.0f), old);
-        float low = 0.8f + 0.8f * under.level;
-        float young = (0.8f + 0.2f * pick) * (1.0f - 0.25f * under.shade) * (1.0f - 0.45f * shade);
-        s->height.at[i] =
-            lerp(low, 2.6f + 2.5f * over.dv.at[i] + pick, old) + 0.4f * fine + 3.0f * cloud.at[i];
-        s->tone.at[i] =
-            lerp(young, 0.9f + 0.26f * pick + 0.25f * over.dv.at[i] - 0.1f * under.shade, old) *
-            (1.0f + 0.18f * fine + 0.1f * cloud.at[i]);
-        s->warmth.at[i] = 0.2f - 0.35f * pick - 0.35f * old - 0.2f * cloud.at[i];
-        s->patch.at[i] = 0.7f * old;
-        s->pick.at[i] = pick;
-        s->lichen.at[i] = 0.6f * old * (0.8f + 0.6f * fine);
-    }
-}
+    /* A gum's: smooth, in long streaks of several ages, with a few ribbons still hanging. */
+    [BARK_RIBBON] = {
+        .floor_tone = 1.15f, .floor_warmth = 0.1f, .floor_grit = 0.4f, .swell = 5,
+        .grain = {60, 12}, .grain_depth = 0.2f, .grain_tone = 0.08f, .sway = 26, .stain = 0.6f,
+        .roughness = 0.52f, .knots = 1,
+        .layers = {
+            {.cells = {14, 4}, .turn = {0, 8}, .width = 62, .length = 330, .variety = 0.6f, .point = 0.85f, .lobes = 15, .rag = 2.5f,
+             .top = {0.5f, 0.3f}, .wall = 25, .drop = 0.2f, .tone = {1, 0.16f}, .flank_tone = -0.05f, .warmth = {-0.2f, 0.8f}, .grit = 0.5f, .patched = 0.9f},
+            {.cells = {24, 4}, .gaps = 0.4f, .gather = 0.4f, .turn = {0, 8}, .width = 20, .length = 230, .variety = 0.8f, .point = 0.85f, .lobes = 7, .rag = 2,
+             .top = {1.1f, 0.3f}, .wall = 1.5f, .drop = 0.4f, .tone = {0.88f, 0.14f}, .warmth = {-0.4f, 0.6f}, .grit = 0.8f, .patched = 0.5f},
+            {.cells = {20, 4}, .gaps = 0.7f, .gather = 0.4f, .turn = {0, 9}, .width = 11, .length = 190, .variety = 0.7f, .point = 0.7f, .lobes = 3, .rag = 1.6f, .meander = 4,
+             .top = {4, 1}, .tilt = 0.3f, .lift = 0.015f, .wall = 2, .drop = 1, .tone = {0.72f, 0.12f}, .warmth = {0.8f, 0.2f}, .grit = 1.5f},
+            LENTICELS(AGE_ANY, 40, 50, 1.6f, 3, 0.92f, 0.3f)}},
 
-/* One course of dead leaves, a slanting dagger in each cell. A tip lies over its neighbours' roots.
- */
-ALWAYS_INLINE void add_thatch(bark_surface *restrict s, const bark_place *p, int32_t course)
-{
-    const int32_t columns = 19 + course, rows = 6;
-    uint32_t seed = scramble(lattice_hash(course, 0, p->seed));
-    float shift = hash_share(seed, 0);
-    for (int i = 0; i < BARK_RUN; i++) {
-        float x = p->u.at[i] * (float)columns + shift;
-        int32_t column = wrap_index((int32_t)x, columns);
-        float y = p->v.at[i] * (float)rows + hash_share(lattice_hash(column, -1, seed), 3);
-        uint32_t hash = lattice_hash(column, wrap_index((int32_t)y, rows), seed);
-        float down = fract(y), pick = hash_share(hash, 0), slant = hash_share(hash, 1) - 0.5f;
-        float aside = fabsf(fract(x) - 0.5f - slant * (1.1f * down - 0.25f));
-        float half_width = min_f(0.36f * (1.0f - down * down), 4.0f * down);
-        float inside = half_width - aside, height = 13.0f * down + 3.0f * pick + 6.0f * inside;
-        float old_height = s->height.at[i], old_tone = s->tone.at[i];
-        float above = ramp(0.0f, 0.8f, height - old_height);
-        float cover = ramp(-0.01f, 0.04f, inside) * above;
-        float shadow = ramp(-0.16f, 0.0f, inside) * above * ramp(1.0f, 0.85f, down) * down;
-        float tone = (0.5f + 0.6f * down + 0.35f * inside) * (0.8f + 0.4f * hash_share(hash, 2));
-        s->height.at[i] = lerp(old_height, height, cover);
-        s->tone.at[i] = lerp(old_tone * (1.0f - 0.5f * shadow), tone, cover);
-        s->pick.at[i] = lerp(s->pick.at[i], hash_share(hash, 3), cover > 0.5f ? 1.0f : 0.0f);
-    }
-}
+    /* A paperbark's: thin sheets, torn along the stem. */
+    [BARK_PAPERY] = {
+        .floor_tone = 0.85f, .floor_warmth = 0.8f, .floor_grit = 0.8f, .swell = 7,
+        .grain = {50, 14}, .grain_depth = 0.35f, .grain_tone = 0.06f, .sway = 16, .stain = 0.35f,
+        .roughness = 0.7f,
+        .layers = {
+            {.cells = {11, 5}, .turn = {0, 10}, .width = 110, .length = 260, .variety = 0.5f, .point = 0.35f, .lobes = 22, .rag = 5,
+             .top = {5, 3}, .tilt = 0.06f, .wall = 9, .drop = 2.4f, .strata = 3, .flaking = 1.6f,
+             .tone = {1.03f, 0.1f}, .warmth = {-0.1f, 0.5f}, .flank_warmth = 0.4f, .mottle = 0.3f, .grit = 0.8f, .patched = 0.6f},
+            {.cells = {18, 9}, .gaps = 0.5f, .gather = 0.4f, .turn = {0, 20}, .width = 26, .length = 85, .variety = 0.8f, .point = 0.4f, .lobes = 9, .rag = 4,
+             .draped = true, .top = {2.2f, 0.6f}, .tilt = 0.14f, .lift = 0.025f, .wall = 1, .drop = 0.4f, .tone = {1.1f, 0.1f}, .warmth = {-0.4f, 0.5f}, .grit = 0.7f},
+            CRACKS(12, 14, 1.6f, 40, 90, 1.5f),
+            CHIPS(40, 24, 3, 14, 0.6f),
+            YOUNG_SKIN}},
 
-WIDE_KERNEL static void shaggy(bark_surface *restrict s, const bark_place *p)
-{
-    const int32_t courses = 5;
-    texel_run sway = field_noise(p, (lattice){7, 3}, 1, 0.0f);
-    bark_place bent = place_warp(p, &sway, 0.016f, &sway, 0.0f);
-    texel_run fibres = field_noise(&bent, (lattice){150, 14}, ALL_OCTAVES, 0.8f);
-    for (int i = 0; i < BARK_RUN; i++)
-        s->height.at[i] = 0.0f, s->tone.at[i] = 0.4f, s->pick.at[i] = 0.0f;
-    for (int32_t course = 0; course < courses; course++) add_thatch(s, &bent, course);
-    for (int i = 0; i < BARK_RUN; i++) {
-        float exposed = ramp(2.0f, 12.0f, s->height.at[i]);
-        s->height.at[i] = 0.6f * s->height.at[i] + 0.35f * fibres.at[i];
-        s->tone.at[i] *= 1.0f + 0.22f * fibres.at[i] + 0.08f * sway.at[i];
-        s->warmth.at[i] = 0.3f - exposed * (0.3f + 0.8f * s->pick.at[i]);
-        s->patch.at[i] = 0.7f * exposed;
-        s->lichen.at[i] = 0.0f;
-    }
-}
+    /* Chalky bands with lenticels, split here and there by rough black scars. */
+    [BARK_BIRCH] = {
+        .floor_tone = 1, .floor_grit = 0.4f, .swell = 4,
+        .grain = {22, 70}, .grain_depth = 0.2f, .grain_tone = 0.06f, .sway = 5, .stain = 0.25f,
+        .roughness = 0.52f, .algae = 0.1f,
+        .layers = {
+            {.cells = {5, 34}, .turn = {90, 3}, .width = 26, .length = 230, .variety = 0.9f, .point = 0.4f, .lobes = 6, .rag = 3.5f,
+             .top = {0.5f, 0.4f}, .wall = 1, .drop = 0.2f, .tone = {1, 0.08f}, .warmth = {-0.1f, 0.45f}, .grit = 0.5f, .patched = 0.4f},
+            {.cells = {22, 60}, .gaps = 0.85f, .gather = 0.75f, .turn = {90, 8}, .width = 7, .length = 34, .variety = 0.9f, .point = 0.8f, .lobes = 2, .rag = 5,
+             .draped = true, .top = {0.3f, 0.2f}, .wall = 4, .tone = {0.68f, 0.2f}, .flank_tone = 0.2f, .warmth = {-0.2f, 0.5f}, .grit = 2},
+            {.cells = {6, 14}, .gaps = 0.5f, .gather = 0.2f, .turn = {90, 7}, .width = 12, .length = 85, .variety = 1, .point = 1, .lobes = 6, .rag = 7,
+             .draped = true, .top = {1.4f, 0.5f}, .wall = 4, .drop = 1.4f, .strata = 1, .flaking = 1.5f, .tone = {0.3f, 0.06f}, .flank_tone = 0.3f, .mottle = 0.2f, .grit = 4},
+            {.cells = {12, 6}, .gaps = 0.85f, .gather = 0.5f, .turn = {0, 8}, .width = 20, .length = 62, .variety = 0.9f, .point = 1, .taper = 0.3f, .lobes = 5, .rag = 7,
+             .draped = true, .top = {-2.5f, 0.5f}, .wall = 8, .drop = -3.5f, .strata = 3, .flaking = 1, .tone = {0.24f, 0.05f}, .flank_tone = 0.14f, .mottle = 0.25f, .grit = 4},
+            {.cells = {10, 26}, .gaps = 0.7f, .turn = {90, 8}, .width = 7, .length = 40, .variety = 0.8f, .point = 0.5f, .lobes = 3, .rag = 2.5f,
+             .draped = true, .top = {1.3f, 0.3f}, .tilt = 0.3f, .wall = 1, .tone = {1.04f, 0.06f}, .warmth = {0.3f, 0.6f}, .grit = 0.4f},
+            LENTICELS(AGE_ANY, 15, 76, 2.3f, 24, 0.56f, 0.5f),
+            LENTICELS(AGE_ANY, 44, 110, 1.1f, 9, 0.8f, 0.4f)}},
 
-void bark_surface_at(bark_surface *out, bark_style style, const bark_place *place)
+    /* An aspen's: a pale skin, pitted with dark diamonds that run together with age. */
+    [BARK_DIAMOND] = {
+        .floor_tone = 1, .floor_grit = 0.6f, .swell = 4,
+        .grain = {34, 60}, .grain_depth = 0.2f, .grain_tone = 0.06f, .sway = 6, .stain = 0.45f,
+        .roughness = 0.58f, .algae = 0.12f, .knots = 2,
+        .layers = {
+            {.cells = {6, 20}, .turn = {90, 5}, .width = 40, .length = 190, .variety = 0.8f, .point = 0.7f, .lobes = 12, .rag = 7,
+             .top = {0.6f, 0.3f}, .wall = 14, .drop = 0.3f, .tone = {1, 0.07f}, .warmth = {-0.1f, 0.4f}, .grit = 0.6f, .patched = 0.6f},
+            {.cells = {22, 18}, .gaps = 0.55f, .gather = 0.5f, .turn = {0, 6}, .width = 17, .length = 24, .variety = 1, .point = 1, .rag = 1.6f,
+             .draped = true, .top = {-1.2f, 0.3f}, .wall = 5, .drop = -2, .strata = 2, .tone = {0.36f, 0.08f}, .flank_tone = 0.22f, .warmth = {0.3f, 0.3f}, .grit = 3},
+            LENTICELS(AGE_ANY, 30, 50, 2.8f, 8, 0.62f, 0.3f),
+            LENTICELS(AGE_ANY, 80, 110, 1.1f, 4, 0.85f, 0.2f)}},
+
+    /* Satin skin, silvered in bands, with long corky lenticels. */
+    [BARK_BANDED] = {
+        .floor_tone = 0.9f, .floor_warmth = 0.4f, .floor_grit = 0.45f, .swell = 5,
+        .grain = {16, 70}, .grain_depth = 0.25f, .grain_tone = 0.13f, .sway = 5, .stain = 0.4f,
+        .roughness = 0.34f, .algae = 0.1f, .lichen = 0.06f, .knots = 1,
+        .layers = {
+            {.cells = {5, 30}, .gaps = 0.15f, .turn = {90, 3}, .width = 26, .length = 260, .variety = 0.9f, .point = 0.6f, .lobes = 7, .rag = 4.5f,
+             .top = {0.6f, 0.4f}, .wall = 7, .drop = 0.3f, .tone = {1.04f, 0.16f}, .flank_tone = -0.05f, .warmth = {-0.5f, 0.6f}, .grit = 0.55f, .patched = 0.5f},
+            {.cells = {8, 18}, .gaps = 0.65f, .gather = 0.5f, .turn = {90, 6}, .width = 16, .length = 85, .variety = 0.9f, .point = 0.6f, .lobes = 6, .rag = 5,
+             .draped = true, .top = {1.6f, 0.5f}, .tilt = 0.2f, .wall = 2, .drop = 1, .strata = 1, .flaking = 1.4f, .tone = {0.85f, 0.2f}, .warmth = {-0.6f, 0.4f}, .mottle = 0.5f, .grit = 1.8f},
+            CRACKS(14, 7, 2.4f, 40, 0, 1.6f),
+            LENTICELS(AGE_ANY, 8, 32, 7, 52, 1.2f, 0.45f),
+            LENTICELS(AGE_ANY, 22, 64, 2.6f, 16, 1.25f, 0.3f)}},
+
+    /* Unevenly spaced leaf scars, with fine splits between them. */
+    [BARK_RINGED] = {
+        .floor_tone = 1.03f, .floor_warmth = -0.35f, .floor_grit = 1, .swell = 2,
+        .grain = {66, 22}, .grain_depth = 0.35f, .grain_tone = 0.1f, .stain = 0.45f,
+        .roughness = 0.7f, .algae = 0.12f, .lichen = 0.3f,
+        .layers = {
+            {.pattern = PATTERN_RINGS, .age = AGE_ANY, .cells = {3, 13}, .wander = 0.07f, .width = 50, .length = 150, .variety = 0.3f, .point = 0.3f, .lobes = 4, .rag = 2,
+             .top = {3.5f, 0.2f}, .wall = 17, .drop = 3.5f, .strata = 3, .roundness = 0.5f,
+             .tone = {1.06f, 0.04f}, .warmth = {-0.3f, 0.1f}, .flank_tone = -0.1f, .mottle = 0.2f, .grit = 1, .patched = 0.5f},
+            {.pattern = PATTERN_RINGS, .age = AGE_ANY, .cells = {3, 13}, .wander = 0.07f, .width = 15, .length = 130, .variety = 0.6f, .point = 0.3f, .lobes = 2, .rag = 2.4f,
+             .draped = true, .top = {-1.8f, 0.1f}, .wall = 5, .drop = -1.8f, .tone = {0.74f, 0.06f}, .flank_tone = 0.18f, .warmth = {0.15f, 0.2f}, .grit = 1.4f},
+            {.age = AGE_ANY, .cells = {70, 18}, .gaps = 0.35f, .gather = 0.4f, .turn = {0, 4}, .width = 2, .length = 40, .variety = 0.9f, .point = 1, .rag = 0.9f, .meander = 1.2f,
+             .draped = true, .top = {-1.6f, 0.5f}, .wall = 1, .drop = -1.2f, .tone = {0.75f, 0.12f}, .flank_tone = 0.15f, .warmth = {0.2f, 0.3f}, .grit = 1},
+            LENTICELS(AGE_ANY, 60, 80, 1.2f, 6, 0.95f, 0)}},
+
+    /* The cut bases of fronds, in two crossing spirals, each rising from behind those below. */
+    [BARK_PALM_DIAMOND] = {
+        .floor_tone = 0.6f, .floor_warmth = 0.8f, .floor_grit = 1.6f, .swell = 3,
+        .grain = {60, 12}, .grain_depth = 0.7f, .grain_tone = 0.14f, .stain = 0.4f,
+        .roughness = 0.76f, .algae = 0.1f, .lichen = 0.05f,
+        .layers = {
+            {.age = AGE_ANY, .cells = {70, 18}, .turn = {0, 55}, .width = 3, .length = 70, .variety = 0.5f, .point = 0.7f, .meander = 4,
+             .top = {3, 2}, .wall = 1.5f, .drop = 1.5f, .tone = {0.8f, 0.25f}, .warmth = {0.7f, 0.3f}, .grit = 1},
+            {.pattern = PATTERN_SPIRAL, .age = AGE_ANY, .cells = {6, 18}, .wander = 0.05f, .turn = {90, 7}, .width = 112, .length = 165, .variety = 0.08f, .point = 1, .lobes = 6, .rag = 3,
+             .top = {20, 2}, .tilt = 0.08f, .wall = 26, .drop = 17, .strata = 4, .flaking = 0.6f, .roundness = 0.4f,
+             .tone = {1.15f, 0.16f}, .warmth = {-0.4f, 0.35f}, .flank_tone = -0.35f, .flank_warmth = 1, .mottle = 0.3f, .grit = 1.1f, .patched = 0.6f},
+            {.age = AGE_ANY, .cells = {50, 18}, .gaps = 0.4f, .turn = {0, 10}, .width = 2, .length = 32, .variety = 0.8f, .point = 1, .rag = 0.9f, .meander = 1.2f,
+             .draped = true, .top = {-2, 0.5f}, .wall = 1, .drop = -1.5f, .tone = {0.72f, 0.12f}, .warmth = {0.4f, 0.3f}, .grit = 1}}},
+
+    /* A thatch of dead leaves that hang tip down, each over the roots of those below. */
+    [BARK_SHAGGY] = {
+        .floor_tone = 0.5f, .floor_warmth = 0.5f, .floor_grit = 1.2f, .swell = 6,
+        .grain = {80, 8}, .grain_depth = 0.35f, .grain_tone = 0.13f, .sway = 10, .stain = 0.5f,
+        .roughness = 0.76f,
+        .layers = {
+            {.age = AGE_ANY, .cells = {54, 20}, .turn = {0, 20}, .width = 15, .length = 150, .variety = 0.35f, .point = 0.45f, .taper = -0.85f, .rag = 0.9f, .meander = 2,
+             .top = {9, 3}, .tilt = 0.25f, .lift = 0.1f, .wall = 6, .drop = 2,
+             .tone = {1.05f, 0.24f}, .warmth = {-0.2f, 0.6f}, .flank_tone = 0.05f, .grit = 1, .patched = 0.5f},
+            {.age = AGE_ANY, .cells = {50, 12}, .gaps = 0.3f, .turn = {0, 35}, .width = 2, .length = 70, .variety = 0.5f, .point = 0.8f, .meander = 4,
+             .top = {15, 3}, .lift = 0.08f, .wall = 1, .drop = 0.6f, .tone = {1.2f, 0.2f}, .warmth = {-0.2f, 0.6f}, .grit = 0.6f}}},
+};
+
+const bark_layer knot_layers[KNOT_LAYERS] = {
+    {.age = AGE_ANY, .width = 56, .length = 80, .point = 0.75f, .lobes = 6, .rag = 4, .draped = true, .top = {4, 0}, .wall = 20, .drop = 4,
+     .strata = 4, .flaking = 0.8f, .tone = {0.84f, 0}, .flank_tone = 0.12f, .mottle = 0.3f, .grit = 1.3f},
+    {.age = AGE_ANY, .turn = {0, 14}, .width = 5, .length = 22, .point = 0.8f, .rag = 1.5f, .meander = 2, .draped = true, .top = {1.6f, 0.6f},
+     .tilt = 0.3f, .wall = 2, .drop = 1.4f, .tone = {0.92f, 0.2f}, .warmth = {0, 0.4f}, .grit = 1.2f},
+    {.age = AGE_ANY, .width = 20, .length = 25, .point = 0.65f, .lobes = 2, .rag = 1.5f, .draped = true, .top = {-4, 0}, .wall = 4, .drop = -4,
+     .strata = 2, .flaking = 0.6f, .tone = {0.85f, 0.15f}, .flank_tone = -0.25f, .warmth = {0.5f, 0.3f}, .mottle = 0.4f, .grit = 1}};
+// clang-format on
+
+const bark_pattern *bark_pattern_of(bark_style style)
 {
-    switch (style) {
-    case BARK_PLATED: plated(out, place); break;
-    case BARK_SMOOTH: smooth(out, place); break;
-    case BARK_STRINGY: stringy(out, place); break;
-    case BARK_TESSELLATED: tessellated(out, place); break;
-    case BARK_PATCHY: patchy(out, place); break;
-    case BARK_PAPERY: papery(out, place); break;
-    case BARK_PALM_DIAMOND: palm_diamond(out, place); break;
-    case BARK_BIRCH: birch(out, place); break;
-    case BARK_RINGED: ringed(out, place); break;
-    case BARK_BANDED: banded(out, place); break;
-    case BARK_SCALY: scaly(out, place); break;
-    case BARK_SHAGGY: shaggy(out, place); break;
-    case SURFACE_SOIL:
-    case SURFACE_MOSS:
-    case SURFACE_STONE: ground_surface_at(out, style, place); break;
-    default: furrowed(out, place); break;
-    }
+    return style < BARK_STYLE_COUNT ? &patterns[style] : ground_pattern_of(style);
 }

@@ -2,7 +2,9 @@
 #include "base/jobs.h"
 #include "texture/deadwood/rows.h"
 
-enum { BAND_ROWS = 64, MAX_SQUARES_ACROSS = 2 };
+enum { BAND_ROWS = 64, MAX_SQUARES_ACROSS = 2, OCCLUSION_REACHES = 170 /* across a square */ };
+
+#define WOOD_ROUGHNESS 0.88f
 
 /* Each name holds "bark", by which tools tell a tree's solid parts from its foliage. */
 const deadwood_look deadwood_looks[DEADWOOD_SURFACES] = {
@@ -22,7 +24,7 @@ typedef struct painter {
     uint32_t side;
     const midori_image *bark;
     vec3 bark_color;
-    uint8_t *colors, *normals;
+    uint8_t *colors, *normals, *orm;
     texel_row *rows; /* two for each worker */
 } painter;
 
@@ -58,6 +60,21 @@ static void store_row(const painter *p, const texel_row *row, const texel_row *b
     }
 }
 
+/* One texel for each two of the row. What lies below its neighbours is occluded. */
+static void store_orm_row(const painter *p, const texel_row *row, size_t first)
+{
+    const uint32_t side = p->side, reach = side / OCCLUSION_REACHES + 1;
+    for (uint32_t x = 0; x < side; x += 2) {
+        float around =
+            0.5f * (row->heights[(x + reach) % side] + row->heights[(x + side - reach) % side]);
+        float slope = max_f(around - row->heights[x], 0.0f) * (float)side / (float)reach;
+        vec3 orm = v3(1.0f / (1.0f + slope), WOOD_ROUGHNESS, 0.0f);
+        if (row->barked[x] > 0.0f && p->bark[MAP_ORM].pixels)
+            orm = v3_lerp(orm, bark_texel(&p->bark[MAP_ORM], side, x, row->y), row->barked[x]);
+        map_store_orm(p->orm + 4 * (first + x / 2), orm.x, orm.y);
+    }
+}
+
 static void paint_band(void *user, uint32_t job, uint32_t worker)
 {
     const painter *p = user;
@@ -70,6 +87,9 @@ static void paint_band(void *user, uint32_t job, uint32_t worker)
         paint_row(p, &rows[(y + 1) % 2], square, y + 1);
         store_row(p, &rows[y % 2], &rows[(y + 1) % 2],
                   ((size_t)y * look->across + square) * p->side);
+        if (y % 2 == 0)
+            store_orm_row(p, &rows[0],
+                          ((size_t)(y / 2) * look->across + square) * ((p->side + 1) / 2));
     }
 }
 
@@ -84,11 +104,13 @@ bool deadwood_paint(midori_image maps[MAP_COUNT], deadwood_surface surface, uint
     uint32_t width = look->across * p.side, height = look->down * p.side;
     p.colors = map_begin(&maps[MAP_COLOR], MAP_COLOR, width, height, memory);
     p.normals = map_begin(&maps[MAP_NORMAL], MAP_NORMAL, width, height, memory);
+    p.orm = map_begin(&maps[MAP_ORM], MAP_ORM, look->across * ((p.side + 1) / 2), (height + 1) / 2,
+                      memory);
     uint32_t jobs = look->across * ((height + BAND_ROWS - 1) / BAND_ROWS);
     uint32_t workers = jobs_workers(threads, jobs);
     arena scratch = {0};
     p.rows = ARENA_NEW(&scratch, texel_row, 2 * (size_t)workers);
-    bool ok = p.rows && p.colors && p.normals;
+    bool ok = p.rows && p.colors && p.normals && p.orm;
     if (ok) jobs_run(workers, jobs, paint_band, &p);
     arena_free(&scratch);
     return ok;

@@ -38,13 +38,15 @@ vec3 ground_color(const nature_patch *recipe, ground_cover cover)
     return cover == GROUND_MOSS ? v3(0.29f, 0.38f, 0.15f) : v3(0.42f, 0.3f, 0.17f);
 }
 
-canvas surface_maps_begin(midori_image maps[MAP_COUNT], uint32_t side, uint32_t normal_side,
-                          arena *memory)
+canvas surface_maps_begin(midori_image maps[MAP_COUNT], uint32_t side, bool stamped, arena *memory)
 {
     canvas c = {.width = side, .height = side};
-    c.maps[MAP_COLOR] = map_begin(&maps[MAP_COLOR], MAP_COLOR, side, side, memory);
-    c.maps[MAP_NORMAL] = map_begin(&maps[MAP_NORMAL], MAP_NORMAL, normal_side, normal_side, memory);
-    maps[MAP_COLOR].repeats = maps[MAP_NORMAL].repeats = true;
+    memset(maps, 0, MAP_COUNT * sizeof *maps);
+    for (map_kind map = 0; map < SURFACE_MAPS; map++) {
+        uint32_t own = stamped ? side / map_formats[map].atlas_divisor : bark_map_side(map, side);
+        c.maps[map] = map_begin(&maps[map], map, own, own, memory);
+        maps[map].repeats = true;
+    }
     return c;
 }
 
@@ -151,7 +153,7 @@ bool ground_paint(midori_image maps[MAP_COUNT], const nature_patch *recipe, grou
 {
     side &= ~1u;
     random_key key = key_for(recipe->seed, hash_fnv1a(ground_cover_names[cover]));
-    canvas c = surface_maps_begin(maps, side, cover == GROUND_LITTER ? side / 2 : side, memory);
+    canvas c = surface_maps_begin(maps, side, cover == GROUND_LITTER, memory);
     if (memory->failed) return false;
     if (cover != GROUND_LITTER) {
         bark_design design = {.style = cover == GROUND_SOIL ? SURFACE_SOIL : SURFACE_MOSS,

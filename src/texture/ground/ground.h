@@ -1,4 +1,4 @@
-/* The maps of a patch's ground, rocks and logs: each a colour and a normal map. */
+/* The maps of a patch's ground, rocks and logs: each a colour, a normal and an ORM map. */
 #pragma once
 
 #include "base/random.h"
@@ -8,13 +8,15 @@
 #define GROUND_TILE_SIZE 1.25f /* metres that a tiling map spans */
 #define LOG_BARK_SHARE 0.75f   /* of its maps' width; the rest holds the end of the log */
 
+#define SURFACE_MAPS (MAP_ORM + 1) /* they have the first so many kinds */
+
 typedef enum ground_cover { GROUND_SOIL, GROUND_MOSS, GROUND_LITTER, GROUND_COVERS } ground_cover;
 
 extern const char *const ground_cover_names[GROUND_COVERS];
 
-/* Returns the pixels to paint into, which are NULL if memory runs out. */
-canvas surface_maps_begin(midori_image maps[MAP_COUNT], uint32_t side, uint32_t normal_side,
-                          arena *memory);
+/* The maps are sized for canvas_paint if `stamped`, and otherwise for bark_paint. Returns the
+ * pixels to paint into, which are NULL if memory runs out. */
+canvas surface_maps_begin(midori_image maps[MAP_COUNT], uint32_t side, bool stamped, arena *memory);
 
 /* The mean colour of that map, in sRGB. */
 vec3 ground_color(const nature_patch *recipe, ground_cover cover);

@@ -4,11 +4,18 @@
 #include "texture/bark/fields.h"
 #include "texture/ground/ground.h"
 
-#define PALE 0.8f /* sRGB */
+#define PALE 0.8f  /* sRGB */
+#define DULL 0.95f /* the roughness of moss and rotten wood */
 #define GROWTH_RINGS 7.0f
 
 /* This comes out olive once a solid's grey or brown vertex colours multiply it. */
 static const f32x4 MOSS_GREEN = {0.68f, 0.8f, 0.5f};
+
+static uint8_t *orm_texel(const canvas *c, uint32_t x, uint32_t y)
+{
+    size_t side = bark_map_side(MAP_ORM, c->width), step = c->width / side;
+    return c->maps[MAP_ORM] + 4 * (y / step * side + x / step);
+}
 
 /* Squeezes the bark to the left, in place. Its first column is repeated after its last. */
 static void squeeze_bark(uint8_t *pixels, uint32_t side, uint32_t width)
@@ -40,6 +47,7 @@ static void paint_log_end(const canvas *c, uint32_t left, random_key key)
             size_t texel = 4 * ((size_t)y * c->width + left + x);
             memset(c->maps[MAP_COLOR] + texel, unit_to_byte(tone), 3);
             memcpy(c->maps[MAP_NORMAL] + texel, (uint8_t[]){128, 128, 255}, 3);
+            map_store_orm(orm_texel(c, left + x, y), 1.0f - 0.5f * rot, DULL);
         }
     }
 }
@@ -58,12 +66,10 @@ WIDE_KERNEL static void grow_moss(const canvas *c, uint32_t y, bool on_rock, ran
     float step = 1.0f / (float)c->width, v = ((float)y + 0.5f) * step;
     bark_place place = {.row = v, .seed = (uint32_t)key, .finest = (int32_t)c->width / 2};
     for (uint32_t x = 0; x < c->width; x += BARK_RUN) {
-        for (int i = 0; i < BARK_RUN; i++) {
+        for (int i = 0; i < BARK_RUN; i++)
             place.u.at[i] = min_f(((float)((int32_t)x + i) + 0.5f) * step, 1.0f);
-            place.v.at[i] = v;
-        }
         texel_run patches = field_noise(&place, (lattice){5, 3}, 3, 0.7f),
-                  shoots = field_noise(&place, (lattice){53, 59}, 2, 1.0f);
+                  shoots = field_noise(&place, (lattice){53, 59}, 3, 0.9f);
         size_t first = 4 * ((size_t)y * c->width + x);
         for (uint32_t i = 0; i < min_u(BARK_RUN, c->width - x); i++) {
             uint8_t *color = c->maps[MAP_COLOR] + first + 4 * (size_t)i;
@@ -78,6 +84,7 @@ WIDE_KERNEL static void grow_moss(const canvas *c, uint32_t y, bool on_rock, ran
             blend_toward(color, moss, share);
             blend_toward(c->maps[MAP_NORMAL] + first + 4 * (size_t)i,
                          (f32x4){0.5f, 0.5f, 1.0f, 1.0f}, 0.6f * share);
+            if (share > 0.5f) orm_texel(c, x + i, y)[1] = unit_to_byte(DULL);
         }
     }
 }
@@ -85,18 +92,19 @@ WIDE_KERNEL static void grow_moss(const canvas *c, uint32_t y, bool on_rock, ran
 bool solid_paint(midori_image maps[MAP_COUNT], cover_kind kind, bool mossy, uint32_t side,
                  random_key key, arena *memory)
 {
-    canvas c = surface_maps_begin(maps, side, side, memory);
+    canvas c = surface_maps_begin(maps, side, false, memory);
     bark_design design = {.style = kind == COVER_ROCK ? SURFACE_STONE : BARK_FURROWED,
                           .color = {PALE, PALE, PALE},
-                          .key = key};
+                          .key = key,
+                          .algae = {true, 0.0f}};
     if (kind == COVER_LOG)
         design.color = v3_scale(design.color, 0.85f); /* its ridges are far lighter than its mean */
     if (memory->failed || !bark_paint(&design, side, 1, c.maps)) return false;
     for (uint32_t y = 0; mossy && y < side; y++) grow_moss(&c, y, kind == COVER_ROCK, key);
     if (kind == COVER_ROCK) return true;
     uint32_t width = (uint32_t)(LOG_BARK_SHARE * (float)side);
-    squeeze_bark(c.maps[MAP_COLOR], side, width);
-    squeeze_bark(c.maps[MAP_NORMAL], side, width);
+    for (map_kind map = 0; map < SURFACE_MAPS; map++)
+        squeeze_bark(c.maps[map], maps[map].width, width * maps[map].width / side);
     paint_log_end(&c, width, key);
     return true;
 }

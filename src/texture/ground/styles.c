@@ -1,73 +1,50 @@
 /* Soil, moss and stone, made as the bark styles are. Their numbers were set by eye. */
 #include "texture/bark/styles.h"
 
-/* Crumbs and clods, with a few pebbles. */
-WIDE_KERNEL static void soil(bark_surface *restrict s, const bark_place *p)
-{
-    texel_run lumps = field_noise(p, (lattice){7, 8}, 3, 0.7f);
-    texel_run crumbs = field_noise(p, (lattice){61, 59}, ALL_OCTAVES, 0.9f);
-    bark_place rough = place_warp(p, &crumbs, 0.004f, &lumps, 0.01f);
-    mosaic stones = field_mosaic(&rough, (lattice){44, 43});
-    for (int i = 0; i < BARK_RUN; i++) {
-        float pick = stones.pick.at[i], crumb = crumbs.at[i], lump = lumps.at[i];
-        float out2 = square(stones.du.at[i]) + square(stones.dv.at[i]);
-        float size2 = 0.2f * square(ramp(0.78f, 1.0f, pick)),
-              clod = ramp(0.0f, 0.008f, stones.edge.at[i]) * ramp(-0.1f, 0.6f, lump);
-        float pebble = ramp(0.0f, 0.05f, size2 - out2);
-        s->height.at[i] =
-            3.0f * lump + 1.3f * crumb * (1.0f - pebble) + 2.2f * clod + 4.0f * pebble;
-        s->tone.at[i] = 1.0f + 0.05f * lump + 0.12f * crumb * (1.0f - pebble) + 0.07f * clod +
-                        pebble * (0.45f * fract(37.0f * pick) - 0.25f);
-        s->warmth.at[i] = 0.25f * lump + 0.2f * crumb - 0.7f * pebble;
-        s->patch.at[i] = s->pick.at[i] = s->lichen.at[i] = 0.0f;
-    }
-}
+// clang-format off
+#define ANY_WAY .turn = {0, 180}
 
-/* Cushions that press against one another, of shoots too fine to tell apart. */
-WIDE_KERNEL static void moss(bark_surface *restrict s, const bark_place *p)
-{
-    texel_run swell = field_noise(p, (lattice){6, 5}, 3, 0.7f);
-    texel_run shoots = field_noise(p, (lattice){67, 71}, ALL_OCTAVES, 1.0f);
-    bark_place rough = place_warp(p, &swell, 0.025f, &shoots, 0.012f);
-    mosaic cushions = field_mosaic(&rough, (lattice){18, 17});
-    for (int i = 0; i < BARK_RUN; i++) {
-        float shoot = shoots.at[i],
-              dome = ramp(-0.004f, 0.022f, cushions.edge.at[i] + 0.004f * shoot);
-        s->height.at[i] = 6.0f * dome * (2.0f - dome) + 5.0f * swell.at[i] + 1.4f * shoot;
-        s->tone.at[i] =
-            0.8f + 0.22f * dome + 0.2f * shoot + 0.07f * swell.at[i] + 0.1f * cushions.pick.at[i];
-        s->warmth.at[i] = 0.5f * swell.at[i] + 0.9f * cushions.pick.at[i] * dome + 0.2f * shoot;
-        s->patch.at[i] = s->pick.at[i] = s->lichen.at[i] = 0.0f;
-    }
-}
+/* Clods and crumbs, with a few pebbles and bits of straw. */
+static const bark_pattern soil = {
+    .floor_tone = 0.92f, .floor_grit = 1.3f, .swell = 7, .is_ground = true,
+    .grain = {40, 40}, .grain_depth = 0.7f, .grain_tone = 0.12f, .stain = 0.35f, .roughness = 0.82f,
+    .layers = {
+        {.cells = {24, 24}, .gaps = 0.3f, .gather = 0.4f, ANY_WAY, .width = 30, .length = 38, .variety = 0.8f, .point = 0.6f, .lobes = 8, .rag = 5,
+         .top = {3.5f, 1.5f}, .tilt = 0.12f, .wall = 13, .drop = 4, .tone = {1.02f, 0.08f}, .flank_tone = -0.08f, .warmth = {0, 0.2f}, .grit = 1.2f},
+        {.cells = {70, 70}, .gaps = 0.4f, .gather = 0.3f, ANY_WAY, .width = 7, .length = 9, .variety = 0.8f, .point = 0.6f, .rag = 2,
+         .draped = true, .top = {1.8f, 0.4f}, .wall = 3.5f, .drop = 1.8f, .tone = {1.03f, 0.16f}, .warmth = {0, 0.35f}, .grit = 1},
+        {.cells = {20, 20}, .gaps = 0.6f, .gather = -0.4f, ANY_WAY, .width = 11, .length = 15, .variety = 1, .point = 0.6f, .lobes = 3, .rag = 0.8f,
+         .draped = true, .top = {3.5f, 0.5f}, .tilt = 0.2f, .wall = 4, .drop = 3, .tone = {1.2f, 0.3f}, .warmth = {-0.6f, 0.4f}, .grit = 0.4f},
+        {.cells = {14, 14}, .gaps = 0.5f, ANY_WAY, .width = 2.2f, .length = 34, .variety = 0.7f, .point = 0.4f, .meander = 3,
+         .draped = true, .top = {1.4f, 0.2f}, .wall = 1, .drop = 0.8f, .tone = {1.1f, 0.45f}, .warmth = {0.6f, 0.4f}, .grit = 0.5f}}};
 
-/* Chipped faces, a few cracks, grain, and patches of lichen. */
-WIDE_KERNEL static void stone(bark_surface *restrict s, const bark_place *p)
-{
-    texel_run stains = field_noise(p, (lattice){5, 6}, 3, 0.7f);
-    texel_run grain = field_noise(p, (lattice){37, 41}, ALL_OCTAVES, 0.85f);
-    bark_place rough = place_warp(p, &stains, 0.02f, &grain, 0.005f);
-    mosaic chips = field_mosaic(&rough, (lattice){4, 11});
-    for (int i = 0; i < BARK_RUN; i++) {
-        float pick = chips.pick.at[i], stain = stains.at[i], fine = grain.at[i],
-              edge = chips.edge.at[i];
-        float tilt = chips.du.at[i] * (2.0f * pick - 1.0f) +
-                     chips.dv.at[i] * (2.0f * fract(13.0f * pick) - 1.0f);
-        float crack = ramp(0.004f, 0.0f, edge) * ramp(0.3f, 0.6f, stain);
-        float growth = ramp(0.45f, 0.65f, 0.45f * fine - 0.75f * stain);
-        s->height.at[i] = 30.0f * tilt * ramp(0.0f, 0.02f, edge) * ramp(-0.3f, 0.3f, stain) +
-                          9.0f * stain + 2.1f * fine - 4.0f * crack;
-        s->tone.at[i] =
-            0.97f + 0.06f * stain + 0.1f * fine + 0.07f * pick - 0.25f * crack + 0.12f * growth;
-        s->warmth.at[i] = 0.6f * stain + 0.3f * pick - 0.1f;
-        s->lichen.at[i] = 1.5f * growth;
-        s->patch.at[i] = s->pick.at[i] = 0.0f;
-    }
-}
+/* Cushions that press against one another, of tiny shoots. */
+static const bark_pattern moss = {
+    .floor_tone = 0.7f, .floor_warmth = 0.6f, .floor_grit = 1.2f, .swell = 8, .is_ground = true,
+    .grain = {44, 44}, .grain_depth = 0.9f, .grain_tone = 0.18f, .stain = 0.6f, .roughness = 0.9f,
+    .layers = {
+        {.cells = {18, 18}, ANY_WAY, .width = 78, .length = 88, .variety = 0.6f, .point = 0.6f, .lobes = 12, .rag = 7,
+         .top = {9, 3}, .wall = 32, .drop = 9, .tone = {1.05f, 0.12f}, .flank_tone = -0.2f, .warmth = {0.25f, 0.45f}, .grit = 1.2f},
+        {.cells = {100, 100}, .gaps = 0.2f, .gather = 0.2f, ANY_WAY, .width = 3.2f, .length = 10, .variety = 0.5f, .point = 0.8f, .rag = 1,
+         .draped = true, .top = {1.4f, 0.6f}, .lift = 0.15f, .wall = 1.5f, .drop = 1, .tone = {1.12f, 0.3f}, .warmth = {0.3f, 0.5f}, .grit = 0.6f}}};
 
-void ground_surface_at(bark_surface *out, bark_style style, const bark_place *place)
+/* Chipped faces, a few cracks, crystals, and patches of lichen. */
+static const bark_pattern stone = {
+    .floor_tone = 0.96f, .floor_grit = 1.1f, .swell = 9, .is_ground = true,
+    .grain = {38, 38}, .grain_depth = 0.35f, .grain_tone = 0.09f, .stain = 0.45f, .roughness = 0.62f, .lichen = 0.3f,
+    .layers = {
+        {.cells = {8, 11}, .turn = {75, 45}, .width = 150, .length = 230, .variety = 0.6f, .point = 0.25f, .lobes = 7, .rag = 2,
+         .top = {10, 3}, .tilt = 0.16f, .wall = 26, .drop = 8, .strata = 4, .flaking = 0.7f, .roundness = 0.5f,
+         .tone = {1, 0.07f}, .warmth = {-0.2f, 0.35f}, .mottle = 0.15f, .grit = 1},
+        {.cells = {4, 5}, .gaps = 0.3f, .turn = {70, 70}, .width = 2.6f, .length = 210, .variety = 0.7f, .point = 1, .rag = 1.4f, .meander = 9,
+         .draped = true, .top = {-2.5f, 0.5f}, .wall = 1.3f, .drop = -2, .tone = {0.75f, 0.1f}, .flank_tone = 0.15f, .warmth = {0.3f, 0.3f}, .grit = 1},
+        {.cells = {26, 26}, .gaps = 0.6f, .gather = 0.5f, ANY_WAY, .width = 8, .length = 12, .variety = 1, .point = 0.6f, .rag = 3,
+         .draped = true, .top = {-1.2f, 0.3f}, .wall = 3.5f, .drop = -1.2f, .tone = {0.94f, 0.1f}, .grit = 1.3f},
+        {.cells = {90, 90}, .gaps = 0.4f, .gather = -0.2f, ANY_WAY, .width = 2.4f, .length = 3.4f, .variety = 0.7f, .point = 0.4f, .rag = 0.8f,
+         .draped = true, .top = {0.15f, 0.15f}, .tone = {0.97f, 0.32f}, .warmth = {-0.3f, 0.6f}, .grit = 0.2f}}};
+// clang-format on
+
+const bark_pattern *ground_pattern_of(bark_style style)
 {
-    if (style == SURFACE_SOIL) soil(out, place);
-    if (style == SURFACE_MOSS) moss(out, place);
-    if (style == SURFACE_STONE) stone(out, place);
+    return style == SURFACE_SOIL ? &soil : style == SURFACE_MOSS ? &moss : &stone;
 }

@@ -95,7 +95,7 @@ Texture2D = _class(
     address_y=_address,
     alpha_coverage_thresholds=Vector4,
     compression_settings=_enum(
-        "TextureCompressionSettings", "TC_", "DEFAULT NORMALMAP HDR VECTOR_DISPLACEMENTMAP"
+        "TextureCompressionSettings", "TC_", "DEFAULT NORMALMAP MASKS HDR VECTOR_DISPLACEMENTMAP"
     ),
     filter=_enum("TextureFilter", "TF_", "NEAREST"),
     mip_gen_settings=_enum("TextureMipGenSettings", "TMGS_", "NO_MIPMAPS"),
@@ -115,7 +115,8 @@ Material = _class(
 MaterialProperty = _enum(
     "MaterialProperty",
     "MP_",
-    "BASE_COLOR NORMAL OPACITY_MASK ROUGHNESS SPECULAR SUBSURFACE_COLOR WORLD_POSITION_OFFSET",
+    "AMBIENT_OCCLUSION BASE_COLOR NORMAL OPACITY_MASK ROUGHNESS SPECULAR SUBSURFACE_COLOR "
+    "WORLD_POSITION_OFFSET",
 )
 MaterialParameterCollection = _class(
     "MaterialParameterCollection",
@@ -140,7 +141,7 @@ _NODES: dict[str, dict[str, Any]] = dict(
     TextureSampleParameter2D=dict(
         parameter_name=str,
         texture=Texture2D,
-        sampler_type=_enum("MaterialSamplerType", "SAMPLERTYPE_", "COLOR NORMAL"),
+        sampler_type=_enum("MaterialSamplerType", "SAMPLERTYPE_", "COLOR NORMAL MASKS"),
     ),
     Time={},
     Transform=dict(
@@ -183,7 +184,7 @@ for _path, _asset in _ENGINE.items():
 def _has_pin(node: Any, name: str) -> bool:
     state = node._state
     names = [pin._state["input_name"] for pin in state.get("inputs", [])] + state.get("pins", [])
-    return not name or name in names or (name == "A" and "texture" in state)
+    return not name or name in names or (name in ("R", "A") and "texture" in state)
 
 
 def _setter(kind: type) -> Any:

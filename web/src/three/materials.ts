@@ -9,6 +9,9 @@ export type PlantMaterial = MeshPhysicalMaterial | MeshPhysicalNodeMaterial;
 
 const ANISOTROPY = 4;
 
+/** Light through a leaf, after Barré-Brisebois and Bouchard (2011): a little all round, and most toward the light. */
+export const GLOW = { ambient: 0.03, distortion: 0.25, power: 2, scale: 0.24 };
+
 /** So that variants share their maps on the GPU too. */
 const textures = new WeakMap<Image, Texture>();
 const users = new WeakMap<Texture, number>();
@@ -19,7 +22,7 @@ function acquire(image: Image | undefined): Texture | null {
   if (!texture) {
     texture = new DataTexture(image.pixels, image.width, image.height);
     texture.name = image.name;
-    texture.colorSpace = image.isNormalMap ? NoColorSpace : SRGBColorSpace;
+    texture.colorSpace = image.isLinear ? NoColorSpace : SRGBColorSpace;
     texture.wrapS = texture.wrapT = image.repeats ? RepeatWrapping : ClampToEdgeWrapping;
     texture.magFilter = LinearFilter;
     texture.minFilter = LinearMipmapLinearFilter;
@@ -39,12 +42,15 @@ function release(texture: Texture | null): void {
   if (!left) texture.dispose();
 }
 
-/** What its shader depends on. */
-const formOf = (m: PlantMaterial): string => [m.map, m.normalMap, m.alphaTest, m.side, m.vertexColors].map(Boolean).join();
+const MAPS = ['map', 'normalMap', 'aoMap', 'roughnessMap', 'emissiveMap'] as const;
+const mapsOf = (m: PlantMaterial): (Texture | null)[] => MAPS.map((slot) => m[slot]);
 
-/** Makes it what GLTFLoader would make of the exported file. It is recompiled only if it must be. */
+/** What its shader depends on. */
+const formOf = (m: PlantMaterial): string => [...mapsOf(m), m.alphaTest, m.side, m.vertexColors].map(Boolean).join();
+
+/** Makes it what GLTFLoader would make of the exported file, with light through its leaves. It is recompiled only if it must be. */
 export function paint(material: PlantMaterial, from: Material, images: Image[]): void {
-  const [form, earlier] = [formOf(material), [material.map, material.normalMap]];
+  const [form, earlier] = [formOf(material), mapsOf(material)];
   material.name = from.name;
   material.userData.role = from.role;
   material.color.fromArray(from.color);
@@ -56,12 +62,16 @@ export function paint(material: PlantMaterial, from: Material, images: Image[]):
   material.vertexColors = true;
   material.map = acquire(images[from.colorImage ?? -1]);
   material.normalMap = acquire(images[from.normalImage ?? -1]);
+  material.aoMap = acquire(images[from.ormImage ?? -1]);
+  material.roughnessMap = acquire(images[from.ormImage ?? -1]);
+  // three.js has no slot for translucency. This one is free, and shows nothing while `emissive` is black.
+  material.emissiveMap = acquire(images[from.translucencyImage ?? -1]);
   earlier.forEach(release);
   if (form !== formOf(material)) material.needsUpdate = true;
 }
 
 export function disposeOf(material: PlantMaterial): void {
-  [material.map, material.normalMap].forEach(release);
-  material.map = material.normalMap = null;
+  mapsOf(material).forEach(release);
+  for (const slot of MAPS) material[slot] = null;
   material.dispose();
 }

@@ -2,6 +2,7 @@
 import { type Material, MeshDepthMaterial, MeshDistanceMaterial, MeshPhysicalMaterial } from 'three';
 import type { PlantData } from '../types.js';
 import { PlantLOD, type Shading } from './lod.js';
+import { GLOW } from './materials.js';
 import type { Motion, Wind } from './wind.js';
 import windGlsl from './wind-glsl.js';
 
@@ -25,6 +26,20 @@ const TREE_NORMAL = 'objectNormal = midori_tree_normal(position, objectNormal, u
 const IVY = `transformed = midori_ivy(position, tangent.xyz, vec3(uv2, uv3.x), uv1.y, uv3.y, texcoord_4, texcoord_5,
                                       midoriPlant.z, midoriPlant.w, breeze, copy);`;
 
+const float = (value: number): string => value.toFixed(3);
+
+/** Adds to each light, after its shadow, what comes through a leaf. `emissiveMap` holds the translucency. */
+const THROUGH_LEAVES = `
+#ifdef USE_EMISSIVEMAP
+vec3 midoriThrough = texture2D(emissiveMap, vEmissiveMapUv).rgb * vColor.rgb;
+#undef RE_Direct
+#define RE_Direct(light, at, facing, toEye, coat, surface, sum) { \\
+  RE_Direct_Physical(light, at, facing, toEye, coat, surface, sum); \\
+  float midoriToward = saturate(-dot(toEye, normalize(light.direction + ${float(GLOW.distortion)} * facing))); \\
+  sum.directDiffuse += light.color * midoriThrough * (${float(GLOW.ambient)} + ${float(GLOW.scale)} * pow(midoriToward, ${float(GLOW.power)})); }
+#endif
+`;
+
 function withWind<Stock extends Material>(material: Stock, isIvy: boolean, motion: Motion): Stock {
   material.customProgramCacheKey = () => (isIvy ? 'midori ivy' : 'midori tree');
   material.onBeforeCompile = (shader) => {
@@ -42,6 +57,7 @@ function withWind<Stock extends Material>(material: Stock, isIvy: boolean, motio
       .replace('void main() {', () => DECLARATIONS)
       .replace('#include <begin_vertex>', `$&\n${isIvy ? IVY : TREE}`)
       .replace('#include <beginnormal_vertex>', `$&\n${isIvy ? '' : TREE_NORMAL}`);
+    shader.fragmentShader = shader.fragmentShader.replace('#include <lights_fragment_begin>', `${THROUGH_LEAVES}$&`);
   };
   return material;
 }

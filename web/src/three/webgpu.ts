@@ -1,8 +1,9 @@
 // Plants for three.js's WebGPURenderer, on WebGPU or WebGL 2.
-import { Fn, attribute, modelWorldMatrix, normalLocal, positionGeometry, tangentGeometry, uniform, uv, vec3, vec4 } from 'three/tsl';
-import { MeshPhysicalNodeMaterial, type Node } from 'three/webgpu';
+import { Fn, attribute, float, materialReference, modelWorldMatrix, normalLocal, positionGeometry, tangentGeometry, uniform, uv, vec3, vec4, vertexColor } from 'three/tsl';
+import { MeshSSSNodeMaterial, type Node } from 'three/webgpu';
 import type { PlantData } from '../types.js';
 import { PlantLOD, type PlantMesh, type Shading } from './lod.js';
+import { GLOW } from './materials.js';
 import type { Motion, Wind } from './wind.js';
 import * as windNodes from './wind-nodes.js';
 
@@ -31,7 +32,21 @@ const ivy = windNodes.midori_ivy(
   positionGeometry, tangentGeometry.xyz, pivot, uv(1).y, uv(3).y, attribute('texcoord_4', 'vec2'), attribute('texcoord_5', 'vec2'),
   fromMotion((m) => m.scale), fromMotion((m) => m.grown), breeze, copy);
 
-const shading: Shading = { material: (isIvy) => new MeshPhysicalNodeMaterial({ positionNode: isIvy ? ivy : tree }) };
+/** `emissiveMap` holds the translucency, where there is any. */
+class PlantNodeMaterial extends MeshSSSNodeMaterial {
+  override thicknessColorNode = (materialReference('emissiveMap', 'texture') as unknown as Node<'vec4'>).rgb.mul(vertexColor().rgb);
+  override thicknessAmbientNode = float(GLOW.ambient);
+  override thicknessDistortionNode = float(GLOW.distortion);
+  override thicknessPowerNode = float(GLOW.power);
+  override thicknessScaleNode = float(GLOW.scale);
+  override thicknessAttenuationNode = float(1);
+
+  override get useSSS(): boolean {
+    return this.emissiveMap !== null;
+  }
+}
+
+const shading: Shading = { material: (isIvy) => new PlantNodeMaterial({ positionNode: isIvy ? ivy : tree }) };
 
 /** A THREE.LOD of the plant, which sways, with its shadow, as `wind` advances. */
 export const createLOD = (plant: PlantData, wind?: Wind): PlantLOD => new PlantLOD(plant, shading, wind);

@@ -4,6 +4,7 @@ extends GLTFDocumentExtension
 
 const WOOD: Array[String] = ["bark", "bark_dead", "bark_ends", "bark_soil"]
 const MANIFEST_SUFFIX := ".midori.json"
+const TRANSMISSION := "KHR_materials_diffuse_transmission"
 const USUAL_SPECULAR := 0.5  # Godot's value for a glTF factor of 1; reflectance is its square
 
 
@@ -103,12 +104,22 @@ func _shader_for(record: Dictionary, plant: Dictionary) -> String:
 	return "leaves_two_sided" if record["doubleSided"] else "leaves"
 
 
+## Godot's importer does not read this map. A leaf that has none glows in its own `color`.
+func _translucency_of(record: Dictionary, state: GLTFState, color: Texture2D) -> Texture2D:
+	var through: Dictionary = record.get("extensions", {}).get(TRANSMISSION, {})
+	if through.is_empty():
+		return color
+	var texture := int(through["diffuseTransmissionColorTexture"]["index"])
+	return state.get_images()[state.get_textures()[texture].src_image]
+
+
 func _replace(slot: int, plant: Dictionary, state: GLTFState, manifest: Dictionary) -> Material:
 	var stock: BaseMaterial3D = state.get_materials()[slot]
 	var record: Dictionary = state.json["materials"][slot]
 	var shader := _shader_for(record, plant)
 	if shader.is_empty():
 		return stock
+	stock.backlight_texture = _translucency_of(record, state, stock.albedo_texture)
 	if manifest.is_empty():
 		return _fill(ShaderMaterial.new(), shader, stock, record, plant)
 
@@ -149,6 +160,8 @@ func _fill(
 	material.set_shader_parameter("color", Vector3(color.r, color.g, color.b))
 	material.set_shader_parameter("color_map", stock.albedo_texture)
 	material.set_shader_parameter("normal_map", stock.normal_texture)
+	material.set_shader_parameter("orm_map", stock.roughness_texture)
+	material.set_shader_parameter("translucency_map", stock.backlight_texture)
 	material.set_shader_parameter("roughness", stock.roughness)
 	material.set_shader_parameter("specular", USUAL_SPECULAR * sqrt(factor))
 	material.set_shader_parameter("alpha_cutoff", record.get("alphaCutoff", 0.0))

@@ -78,6 +78,8 @@ func _add_ground(package: Dictionary) -> void:
 		material.set_shader_parameter(cover["name"] + "_albedo", _load(cover["albedo_file"]))
 		material.set_shader_parameter(cover["name"] + "_normal", _load(cover["normal_file"]))
 		material.set_shader_parameter("repeats", package["tile_size"] / cover["size_meters"])
+		if cover.has("orm_file"):
+			material.set_shader_parameter(cover["name"] + "_orm", _load(cover["orm_file"]))
 		if cover.has("mask_file"):
 			material.set_shader_parameter(cover["name"] + "_mask", _load(cover["mask_file"]))
 

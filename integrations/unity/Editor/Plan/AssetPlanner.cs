@@ -12,6 +12,7 @@ namespace Midori.Plan
     {
         const int RepeatWrap = 10497;
         const float UsualCutoff = 0.5f;
+        const string TranslucencyTexture = "extensions.KHR_materials_diffuse_transmission.diffuseTransmissionColorTexture";
 
         public readonly AssetPaths Paths;
         readonly ImportPlan plan;
@@ -53,7 +54,7 @@ namespace Midori.Plan
         public string AddTexture(string name, TexturePlan texture)
         {
             using var sha = SHA256.Create();
-            string content = $"{Convert.ToBase64String(sha.ComputeHash(texture.Png))} {texture.IsNormalMap} {texture.Repeats} {texture.Cutoff}";
+            string content = $"{Convert.ToBase64String(sha.ComputeHash(texture.Png))} {texture.IsNormalMap} {texture.IsLinear} {texture.Repeats} {texture.Cutoff}";
             if (pathsByContent.TryGetValue(content, out string path)) return path;
             plan.Textures.Add(texture);
             return pathsByContent[content] = texture.Path = Paths.Claim("Textures/", name, ".png");
@@ -68,6 +69,8 @@ namespace Midori.Plan
             {
                 ColorMap = AddMap(gltf, surface["baseColorTexture"], name + "_color", new TexturePlan { Cutoff = cutoff }),
                 NormalMap = AddMap(gltf, source["normalTexture"], name + "_normal", new TexturePlan { IsNormalMap = true }),
+                OrmMap = AddMap(gltf, surface["metallicRoughnessTexture"], name + "_orm", new TexturePlan { IsLinear = true }),
+                TranslucencyMap = AddMap(gltf, source.SelectToken(TranslucencyTexture), name + "_translucency", new TexturePlan()),
                 LinearColor = surface.Vector("baseColorFactor"),
                 Roughness = surface.Number("roughnessFactor"),
                 Specular = source.Number("extensions.KHR_materials_specular.specularFactor", 1),

@@ -26,7 +26,7 @@ namespace Midori.Plan
     {
         public string Path;
         public byte[] Png;
-        public bool IsNormalMap, Repeats;
+        public bool IsNormalMap, IsLinear, Repeats;
         public float Cutoff; // 0 is opaque
     }
 
@@ -42,7 +42,7 @@ namespace Midori.Plan
 
     public sealed class MaterialPlan
     {
-        public string Path, ColorMap, NormalMap;
+        public string Path, ColorMap, NormalMap, OrmMap, TranslucencyMap;
         public Vector3 LinearColor;
         public float Roughness, Specular, Cutoff;
         public bool DoubleSided, BackLit;

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import unreal
 
 from .. import shaders
-from ..plan import DEFAULT_WIND, FLAT_MAP, WHITE_MAP, Master, Shader
+from ..plan import DEFAULT_WIND, FLAT_MAP, WHITE_MAP, Master, Shader, Use
 from ..surfaces import UV_SETS
 from .assets import configure, done, load
 
@@ -28,8 +28,8 @@ class Pin(NamedTuple):
 
 
 class Graph:
-    def __init__(self, material: Any, collection: Any) -> None:
-        self.material, self.collection = material, collection
+    def __init__(self, material: Any, collection: Any, blank_orm: Any) -> None:
+        self.material, self.collection, self.blank_orm = material, collection, blank_orm
 
     def node(self, kind: Any, inputs: dict[str, Pin] | None = None, /, **properties: Any) -> Pin:
         node = configure(Editing.create_material_expression(self.material, kind), **properties)
@@ -61,13 +61,18 @@ class Graph:
         value = unreal.LinearColor(x, y, z, 1.0)
         return self.node(unreal.MaterialExpressionConstant3Vector, constant=value)
 
-    def sample(self, name: str, normal: bool = False) -> Pin:
+    def sample(self, name: str, use: Use = Use.COLOR) -> Pin:
         samplers = unreal.MaterialSamplerType
+        texture, sampler = {
+            Use.COLOR: (load(WHITE_MAP), samplers.SAMPLERTYPE_COLOR),
+            Use.NORMAL: (load(FLAT_MAP), samplers.SAMPLERTYPE_NORMAL),
+            Use.ORM: (self.blank_orm, samplers.SAMPLERTYPE_MASKS),
+        }[use]
         return self.node(
             unreal.MaterialExpressionTextureSampleParameter2D,
             parameter_name=name,
-            texture=load(FLAT_MAP if normal else WHITE_MAP),
-            sampler_type=samplers.SAMPLERTYPE_NORMAL if normal else samplers.SAMPLERTYPE_COLOR,
+            texture=texture,
+            sampler_type=sampler,
         )
 
     def uv(self, index: int) -> Pin:
@@ -131,17 +136,21 @@ def pivot_painter_wind(graph: Graph) -> Pin:
 
 
 def wire_ground(graph: Graph) -> None:
-    def covers(suffix: str, normal: bool) -> dict[str, Pin]:
-        return {name: graph.sample(name + suffix, normal) for name in ("Soil", "Moss", "Litter")}
+    def covers(suffix: str, use: Use) -> dict[str, Pin]:
+        return {name: graph.sample(name + suffix, use) for name in ("Soil", "Moss", "Litter")}
 
     cover, wear = graph.uv(1), graph.uv(2)
-    colors, normals = covers("ColorMap", False), covers("NormalMap", True)
+    colors, normals = covers("ColorMap", Use.COLOR), covers("NormalMap", Use.NORMAL)
     color = graph.custom(shaders.GROUND_COLOR, False, Cover=cover, Wear=wear, **colors)
     graph.output(Property.MP_BASE_COLOR, color)
     graph.output(
         Property.MP_NORMAL, graph.custom(shaders.GROUND_NORMAL, False, Cover=cover, **normals)
     )
-    graph.output(Property.MP_ROUGHNESS, graph.custom(shaders.GROUND_ROUGHNESS, True, Wear=wear))
+    orms = covers("OrmMap", Use.ORM)
+    roughness = graph.custom(shaders.GROUND_ROUGHNESS, True, Cover=cover, Wear=wear, **orms)
+    graph.output(Property.MP_ROUGHNESS, roughness)
+    occlusion = graph.custom(shaders.GROUND_OCCLUSION, True, Cover=cover, **orms)
+    graph.output(Property.MP_AMBIENT_OCCLUSION, occlusion)
 
 
 def wire_plant(graph: Graph, master: Master) -> None:
@@ -155,11 +164,14 @@ def wire_plant(graph: Graph, master: Master) -> None:
     tint = graph.node(unreal.MaterialExpressionVertexColor)
     base = graph.custom(shaders.BASE_COLOR, Color=color, Texel=texel, Tint=tint)
     graph.output(Property.MP_BASE_COLOR, base)
-    graph.output(Property.MP_ROUGHNESS, graph.scalar("Roughness"))
+    orm = graph.sample("OrmMap", Use.ORM)
+    roughness = graph.custom(shaders.ROUGHNESS, True, Roughness=graph.scalar("Roughness"), Orm=orm)
+    graph.output(Property.MP_ROUGHNESS, roughness)
+    graph.output(Property.MP_AMBIENT_OCCLUSION, Pin(orm.node, "R"))
     graph.output(Property.MP_SPECULAR, graph.scalar("Specular"))
 
     # Cards have bent normals, which serve both faces. An ivy's leaves have their own.
-    normal = graph.sample("NormalMap", normal=True)
+    normal = graph.sample("NormalMap", Use.NORMAL)
     if master.two_sided and master.shader is not Shader.IVY:
         side = graph.node(unreal.MaterialExpressionTwoSidedSign)
         normal = graph.custom(shaders.UNFLIPPED_NORMAL, Texel=normal, Side=side)
@@ -168,7 +180,9 @@ def wire_plant(graph: Graph, master: Master) -> None:
     if master.leafy:
         configure(graph.material, shading_model=unreal.MaterialShadingModel.MSM_TWO_SIDED_FOLIAGE)
         share = graph.scalar("Translucency", TRANSLUCENCY)
-        light = graph.custom(shaders.SUBSURFACE, Base=base, Translucency=share)
+        through = graph.sample("TranslucencyMap")
+        glow = graph.custom(shaders.BASE_COLOR, Color=color, Texel=through, Tint=tint)
+        light = graph.custom(shaders.SUBSURFACE, Base=glow, Translucency=share)
         graph.output(Property.MP_SUBSURFACE_COLOR, light)
     if master.masked:
         blend = unreal.BlendMode.BLEND_MASKED
@@ -183,8 +197,8 @@ def wire_plant(graph: Graph, master: Master) -> None:
         graph.output(Property.MP_WORLD_POSITION_OFFSET, midori_wind(graph, master.shader))
 
 
-def wire(material: Any, master: Master, collection: Any) -> None:
-    graph = Graph(material, collection)
+def wire(material: Any, master: Master, collection: Any, blank_orm: Any) -> None:
+    graph = Graph(material, collection, blank_orm)
     if master.shader is Shader.GROUND:
         wire_ground(graph)
     else:

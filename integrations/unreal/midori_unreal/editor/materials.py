@@ -6,7 +6,7 @@ from typing import Any
 
 import unreal
 
-from ..plan import SHARED, Master, Material, Texture
+from ..plan import BLANK_ORM, SHARED, Master, Material, Texture
 from .assets import Assets, configure, load
 from .graphs import Editing, wire
 
@@ -31,7 +31,7 @@ def ensure_master(assets: Assets, master: Master, collection: Any) -> Any:
     material = assets.ensure(master.path, unreal.Material, unreal.MaterialFactoryNew)
     if Editing.get_num_material_expressions(material) == 0:
         try:
-            wire(material, master, collection)
+            wire(material, master, collection, assets.get(BLANK_ORM))
         except Exception:
             # The next import would take half a graph for a whole one.
             unreal.EditorAssetLibrary.delete_loaded_asset(material)

@@ -10,6 +10,7 @@ from .assets import Assets, configure
 COMPRESSION = {
     Use.COLOR: unreal.TextureCompressionSettings.TC_DEFAULT,
     Use.NORMAL: unreal.TextureCompressionSettings.TC_NORMALMAP,
+    Use.ORM: unreal.TextureCompressionSettings.TC_MASKS,
     # Neither of these alters a bit.
     Use.PIVOT_POSITION: unreal.TextureCompressionSettings.TC_HDR,
     Use.X_VECTOR: unreal.TextureCompressionSettings.TC_VECTOR_DISPLACEMENTMAP,

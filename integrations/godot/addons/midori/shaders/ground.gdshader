@@ -7,6 +7,9 @@ uniform sampler2D litter_albedo : source_color, filter_linear_mipmap_anisotropic
 uniform sampler2D soil_normal : hint_normal, filter_linear_mipmap, repeat_enable;
 uniform sampler2D moss_normal : hint_normal, filter_linear_mipmap, repeat_enable;
 uniform sampler2D litter_normal : hint_normal, filter_linear_mipmap, repeat_enable;
+uniform sampler2D soil_orm : hint_default_white, filter_linear_mipmap, repeat_enable;
+uniform sampler2D moss_orm : hint_default_white, filter_linear_mipmap, repeat_enable;
+uniform sampler2D litter_orm : hint_default_white, filter_linear_mipmap, repeat_enable;
 // All four masks: grass, moss, wetness and cracks.
 uniform sampler2D moss_mask : hint_default_transparent, filter_linear, repeat_disable;
 uniform sampler2D litter_mask : hint_default_black, filter_linear, repeat_disable;
@@ -30,5 +33,8 @@ void fragment() {
 	float shade = mix(1.0, WET_SHADE, masks.b) * mix(1.0, CRACK_SHADE, masks.a);
 	ALBEDO = mix(albedo, texture(litter_albedo, tiled).rgb, litter) * shade;
 	NORMAL_MAP = mix(bumps, texture(litter_normal, tiled).rgb, litter);
-	ROUGHNESS = mix(1.0, WET_ROUGHNESS, masks.b);
+	vec2 orm = mix(texture(soil_orm, tiled).rg, texture(moss_orm, tiled).rg, masks.g);
+	orm = mix(orm, texture(litter_orm, tiled).rg, litter);
+	AO = orm.r;
+	ROUGHNESS = orm.g * mix(1.0, WET_ROUGHNESS, masks.b);
 }

@@ -8,14 +8,19 @@ uniform float specular : hint_range(0.0, 1.0) = 0.5;
 #ifdef LEAF
 uniform sampler2D color_map : source_color, filter_linear_mipmap, repeat_disable;
 uniform sampler2D normal_map : hint_normal, filter_linear_mipmap, repeat_disable;
+uniform sampler2D orm_map : hint_default_white, filter_linear_mipmap, repeat_disable;
+uniform sampler2D translucency_map : source_color, filter_linear_mipmap, repeat_disable;
 uniform float alpha_cutoff : hint_range(0.0, 1.0) = 0.5;
 uniform float back_light : hint_range(0.0, 1.0) = 0.5;
 #else
-uniform sampler2D color_map : source_color, filter_linear_mipmap, repeat_enable;
-uniform sampler2D normal_map : hint_normal, filter_linear_mipmap, repeat_enable;
+uniform sampler2D color_map : source_color, filter_linear_mipmap_anisotropic, repeat_enable;
+uniform sampler2D normal_map : hint_normal, filter_linear_mipmap_anisotropic, repeat_enable;
+uniform sampler2D orm_map : hint_default_white, filter_linear_mipmap, repeat_enable;
 #endif
 
 const float GAMMA = 2.2;
+const float DARKEST = 0.004;
+const float STRONGEST_GLOW = 2.0;
 
 void fragment() {
 	vec4 texel = texture(color_map, UV);
@@ -26,13 +31,19 @@ void fragment() {
 	}
 	ALBEDO = texel.rgb * tint;
 	NORMAL_MAP = texture(normal_map, UV).rgb;
-	ROUGHNESS = roughness;
+	vec2 orm = texture(orm_map, UV).rg;
+	AO = orm.r;
+	ROUGHNESS = roughness * orm.g;
 	SPECULAR = specular;
 #ifdef LEAF
 	ALPHA = texel.a;
 	ALPHA_SCISSOR_THRESHOLD = alpha_cutoff;
-	// Godot multiplies this by the albedo.
-	BACKLIGHT = vec3(back_light);
+	// Godot multiplies this by the albedo, whose colour the map already has.
+	vec3 through = texture(translucency_map, UV).rgb / max(texel.rgb, DARKEST);
+	if (OUTPUT_IS_SRGB) {
+		through = pow(through, vec3(GAMMA));
+	}
+	BACKLIGHT = back_light * min(through, STRONGEST_GLOW);
 	// The normals follow the crown, not the card: undo their reversal on the back.
 	if (!FRONT_FACING) {
 		NORMAL = -NORMAL;

@@ -1,0 +1,197 @@
+/* Draws pieces into a height field. A piece is a distance from its ragged outline, which its flanks
+ * climb in strata; where two overlap, the higher shows. */
+#include "texture/bark/pieces.h"
+
+enum { SHEET_REPEATS = 4, ALL_OCTAVES = 7 };
+
+#define INHERITED 0.7f /* of the colour under a draped piece */
+
+static float *make_sheet(const noise_sheets *n, lattice cells, int octaves, float gain,
+                         uint32_t seed, arena *memory)
+{
+    float *sheet = ARENA_NEW(memory, float, (size_t)n->stride *(size_t)n->side);
+    for (int32_t y = 0; sheet && y < n->side; y++) {
+        float *row = sheet + (size_t)y * (size_t)n->stride;
+        field_noise_row(row, n->side, ((float)y + 0.5f) / (float)n->side, cells, octaves, gain,
+                        seed);
+        memcpy(row + n->side, row, LANES * sizeof *row);
+    }
+    return sheet;
+}
+
+bool noise_sheets_make(noise_sheets *out, const bark_pattern *pattern, uint32_t side, uint32_t seed,
+                       arena *memory)
+{
+    out->side = (int32_t)(side + SHEET_REPEATS / 2) / SHEET_REPEATS;
+    out->stride = out->side + LANES;
+    bool round = pattern->is_ground;
+    out->broad = make_sheet(out, (lattice){8, round ? 8 : 5}, 3, 0.42f, seed, memory);
+    out->ragged = make_sheet(out, (lattice){27, round ? 27 : 21}, ALL_OCTAVES, 0.55f, seed, memory);
+    out->grain = make_sheet(out, pattern->grain, ALL_OCTAVES, 0.75f, seed, memory);
+    return !memory->failed;
+}
+
+/* What the inner loop needs of a piece. Lengths are millimetres. */
+typedef struct brush {
+    float texel, per_texel;
+    vec2 along;
+    float half_width, half_length, per_length, point, taper, skew;
+    float lobes, rag, meander;
+    float top, slope_across, slope_along, per_wall, strata, flaking, phase, thickness, roundness;
+    float draped, perch, weight;
+    float tone, warmth, flank_tone, flank_warmth, mottle, patch, patching, grit, grain_depth,
+        grain_tone;
+} brush;
+
+static brush brush_of(const bark_piece *p, const bark_pattern *pattern, int32_t side)
+{
+    const bark_layer *l = p->layer;
+    uint32_t hash = scramble(p->seed);
+    float strata = max_f(l->strata, 1.0f), texel = TILE_MM / (float)side;
+    return (brush){.texel = texel,
+                   .per_texel = 1.0f / texel,
+                   .along = p->along,
+                   .half_width = p->half_width,
+                   .half_length = p->half_length,
+                   .per_length = 1.0f / p->half_length,
+                   .point = l->point,
+                   .taper = l->taper,
+                   .skew = (hash_share(hash, 0) - 0.5f) *
+                           min_f(1.0f, p->half_length / p->half_width) * 0.6f,
+                   .lobes = l->lobes * p->scale,
+                   .rag = l->rag * p->scale,
+                   .meander = l->meander * p->scale,
+                   .top = p->top,
+                   .slope_across = l->tilt * (2.0f * hash_share(hash, 1) - 1.0f),
+                   .slope_along = l->lift + l->tilt * (2.0f * hash_share(hash, 2) - 1.0f) *
+                                                min_f(1.0f, 1.5f * p->half_width / p->half_length),
+                   .per_wall = 1.0f / max_f(l->wall * p->scale, 0.5f * texel),
+                   .strata = strata,
+                   .flaking = l->flaking,
+                   .phase = 64.0f + 64.0f * hash_share(hash, 3),
+                   .thickness = l->drop * (l->draped ? p->scale : 1.0f) / strata,
+                   .roundness = l->strata > 0.0f ? l->roundness : 1.0f,
+                   .draped = l->draped ? 1.0f : 0.0f,
+                   .perch = l->perch > 0.0f ? l->perch : -TILE_MM,
+                   .weight = p->weight * min_f(1.0f, 2.0f * p->half_width / texel),
+                   .tone = p->tone,
+                   .warmth = p->warmth,
+                   .flank_tone = l->flank_tone,
+                   .flank_warmth = l->flank_warmth,
+                   .mottle = l->mottle,
+                   .patch = p->patch,
+                   .patching = l->draped && p->patch <= 0.0f && l->top.mean > 0.0f ? 0.0f : 1.0f,
+                   .grit = l->grit,
+                   .grain_depth = l->grit * pattern->grain_depth,
+                   .grain_tone = l->grit * pattern->grain_tone};
+}
+
+/* Draws LANES texels. The first is (x, y) from the piece's middle. */
+ALWAYS_INLINE void draw_lanes(const brush *restrict b, float x, float y,
+                              const float *restrict broad, const float *restrict ragged,
+                              const float *restrict grain, float *restrict heights,
+                              float *restrict tones, float *restrict warmths,
+                              float *restrict patches, float *restrict grits)
+{
+#pragma GCC unroll 1
+    for (int i = 0; i < LANES; i++) {
+        float right = x + (float)i * b->texel;
+        float across = right * b->along.y - y * b->along.x + b->meander * broad[i],
+              along = right * b->along.x + y * b->along.y, t = along * b->per_length;
+        float half_width = b->half_width * (1.0f - b->point * t * t) * (1.0f + b->taper * t);
+        float inside =
+            min_f(half_width - fabsf(across), b->half_length - fabsf(along + b->skew * across)) +
+            b->lobes * broad[i] + b->rag * ragged[i];
+
+        float foot = 1.0f - saturate(inside * b->per_wall);
+        float depth =
+            b->flaking * (broad[i] + 0.14f * ragged[i]) - b->strata * foot * (0.5f + 0.5f * foot);
+        float stack = depth + b->phase, whole = (float)(int32_t)stack, part = stack - whole;
+        float ledge = (min_f(5.0f * part, 1.0f) - part) * (1.0f - b->roundness);
+        float pick = whole * whole * 0.618034f;
+        pick = b->mottle * (pick - (float)(int32_t)pick - 0.5f);
+
+        float below = heights[i];
+        float height = b->draped * below + b->top + b->slope_across * across +
+                       b->slope_along * along + b->thickness * (depth + ledge) +
+                       b->grain_depth * grain[i];
+        float cover =
+            b->weight * saturate(inside * b->per_texel + 0.5f) *
+            saturate(2.0f * b->per_texel * (b->draped > 0.0f ? below - b->perch : height - below));
+        float tone = (b->tone + b->flank_tone * foot + 0.4f * pick) *
+                     lerp(1.0f, tones[i], INHERITED * b->draped) *
+                     (1.0f + b->grain_tone * (grain[i] + 0.5f * ragged[i]));
+        float warmth =
+            b->warmth + b->flank_warmth * foot + pick + INHERITED * b->draped * warmths[i];
+        heights[i] = lerp(below, height, cover);
+        tones[i] = lerp(tones[i], tone, cover);
+        warmths[i] = lerp(warmths[i], warmth, cover);
+        patches[i] = lerp(patches[i], b->patch, cover * b->patching);
+        grits[i] = lerp(grits[i], b->grit, cover);
+    }
+}
+
+/* Draws the repeat of a piece whose middle is at `middle`, in texels. */
+WIDE_KERNEL static void draw_piece(const bark_surface *s, const bark_piece *p, const brush *model,
+                                   vec2 middle, int32_t shift_x, int32_t shift_y,
+                                   const noise_sheets *noise)
+{
+    const brush b = *model;
+    vec2 extent = piece_extent(p);
+    extent = (vec2){extent.x * b.per_texel + 0.5f, extent.y * b.per_texel + 0.5f};
+    float reach = p->reach * b.per_texel + 0.5f;
+    float breadth = fabsf(b.along.y) * extent.x + fabsf(b.along.x) * extent.y;
+    /* A slanting piece crosses each row in a short span. */
+    bool upright = fabsf(b.along.y) > 0.2f;
+    float slant = upright ? b.along.x / b.along.y : 0.0f,
+          half_span = upright ? extent.x / fabsf(b.along.y) : breadth;
+    int32_t sheet_x =
+                2 * s->side - shift_x + (int32_t)(hash_share(p->seed, 0) * (float)noise->side),
+            sheet_y =
+                2 * s->side - shift_y + (int32_t)(hash_share(p->seed, 1) * (float)noise->side);
+    int32_t first = max_i(s->first_row, round_i(middle.y - reach)),
+            end = min_i(s->end_row, round_i(middle.y + reach));
+    int32_t leftmost = max_i(0, (int32_t)(middle.x + 0.5f - breadth)),
+            first_column = (leftmost + sheet_x) % noise->side;
+    int32_t sheet_row = (first + sheet_y) % noise->side;
+    for (int32_t y = first; y < end; y++) {
+        float down = (float)y + 0.5f - middle.y, axis = slant * down;
+        int32_t left = max_i(0, (int32_t)(middle.x + 0.5f + max_f(axis - half_span, -breadth))),
+                right =
+                    min_i(s->side, (int32_t)(middle.x + 0.5f + min_f(axis + half_span, breadth)));
+        int32_t column = first_column + left - leftmost;
+        while (column >= noise->side) column -= noise->side;
+        for (int32_t x = left; x < right; x += LANES) {
+            int32_t at = (y - s->first_row) * s->stride + x,
+                    from = sheet_row * noise->stride + column;
+            draw_lanes(&b, ((float)x + 0.5f - middle.x) * b.texel, down * b.texel,
+                       noise->broad + from, noise->ragged + from, noise->grain + from,
+                       s->height + at, s->tone + at, s->warmth + at, s->patch + at, s->grit + at);
+            column = wrap_index(column + LANES, noise->side);
+        }
+        sheet_row = wrap_index(sheet_row + 1, noise->side);
+    }
+}
+
+void pieces_draw(const bark_surface *s, const bark_piece *pieces, uint32_t count,
+                 const bark_pattern *pattern, const noise_sheets *noise)
+{
+    float side = (float)s->side, per_mm = side / TILE_MM;
+    float band_middle = 0.5f * (float)(s->first_row + s->end_row),
+          half_band = 0.5f * (float)(s->end_row - s->first_row) + 1.0f;
+    for (uint32_t i = 0; i < count; i++) {
+        const bark_piece *p = &pieces[i];
+        float above = band_middle - p->middle.y * per_mm;
+        int32_t shift_y = above > 0.5f * side ? s->side : above < -0.5f * side ? -s->side : 0;
+        if (fabsf(above - (float)shift_y) > half_band + p->reach * per_mm) continue;
+        brush b = brush_of(p, pattern, s->side);
+        vec2 extent = piece_extent(p);
+        float breadth = (fabsf(p->along.y) * extent.x + fabsf(p->along.x) * extent.y) * per_mm;
+        for (int32_t shift_x = -s->side; shift_x <= s->side; shift_x += s->side) {
+            vec2 middle = {p->middle.x * per_mm + (float)shift_x,
+                           p->middle.y * per_mm + (float)shift_y};
+            if (middle.x + breadth > -1.0f && middle.x - breadth < side + 1.0f)
+                draw_piece(s, p, &b, middle, shift_x, shift_y, noise);
+        }
+    }
+}
