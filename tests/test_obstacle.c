@@ -323,11 +323,11 @@ static void try_scene(order o, const scene *in, const char *extra)
     discard(&s);
 }
 
-static uint32_t lod_preset_count(void)
+static const char *lod_preset_in_turn(uint32_t turn)
 {
-    uint32_t count = 0;
+    uint32_t count = 1;
     while (midori_lod_preset_name(count)) count++;
-    return count;
+    return midori_lod_preset_name(turn % count);
 }
 
 /* Each plant meets each scene, and the presets of levels take turns. */
@@ -344,8 +344,7 @@ static void try_plants(const char *extra, uint32_t scene_step)
         for (uint32_t n = i % scene_step; n < SCENE_COUNT; n += scene_step) {
             scene in = make_scene(n, plain.info->bounds_max[1], foot.radius, &memory);
             for (uint32_t seed = 0; seed < seed_count; seed++, turn++) {
-                const char *levels =
-                    extra ? NULL : midori_lod_preset_name((turn + i) % lod_preset_count());
+                const char *levels = extra ? NULL : lod_preset_in_turn(turn + i);
                 try_scene((order){.preset = preset->name, .seed = turn, .lod_preset = levels}, &in,
                           extra);
             }
@@ -398,13 +397,13 @@ static void no_triangle_of_a_recipes_own_levels_enters(void **state)
 static void nor_of_one_that_is_pruned_directed_or_dead(void **state)
 {
     (void)state;
-    static const char *const extras[] = {"condition=fallen",
-                                         "condition=snag",
-                                         "condition=declining",
-                                         "pruning.mode=pollard",
-                                         "site={wind = 0.9, lean = 25, lean_direction = 270}",
-                                         "limbs=[{points = [[0, 1, 0], [2, 2, -2], [6, 2.5, -5]]}, "
-                                         "{points = [[0, 1.5, 0], [-4, 2, 4]]}]"};
+    static const char *const extras[] = {
+        "condition=fallen",
+        "condition=snag",
+        "condition=declining",
+        "pruning.mode=pollard",
+        "site={wind = 0.9, lean = 25, lean_direction = 270}",
+        "limbs=[{points = [[0,1,0], [2,2,-2], [6,3,-5]]}, {points = [[0,1.5,0], [-4,2,4]]}]"};
     for (size_t i = 0; i < COUNT_OF(extras); i++)
         try_plants(extras[i], SCENE_COUNT - (uint32_t)i % 3);
 }
@@ -514,11 +513,10 @@ static void own_file(void **state)
     for (int i = 1; i < MAX_OVERRIDES && own_case[i]; i++) in.overrides[i] = own_case[i];
     for (uint32_t i = 0; strcmp(midori_preset_at(i)->kind, "species") == 0; i++) {
         for (uint32_t seed = 0; seed < seed_count; seed++) {
-            try_scene(
-                (order){.preset = midori_preset_at(i)->name,
-                        .seed = seed,
-                        .lod_preset = midori_lod_preset_name((seed + i) % lod_preset_count())},
-                &in, NULL);
+            try_scene((order){.preset = midori_preset_at(i)->name,
+                              .seed = seed,
+                              .lod_preset = lod_preset_in_turn(seed + i)},
+                      &in, NULL);
         }
     }
     midori_host_destroy(in.host);

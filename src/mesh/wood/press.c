@@ -24,13 +24,12 @@ static vec3 axis_at(const press *p, const mesh_part *part, uint32_t v)
     return wood_at(p->wood, part->stem, p->mesh->distances[v]).position;
 }
 
-/* In metres. A fallen tree's roots are measured from the ground, since they may stand high. */
+/* In metres. A fallen tree's foot and roots may stand high, so the height counts too. */
 static float past_foot(const press *p, uint32_t v)
 {
     bool is_root = p->wood->plant->stems[p->owners[v]->stem].role == MIDORI_STEM_ROOT;
-    return (is_root ? v3_dot(mesh_position(p->mesh, v), p->obstacle->ground)
-                    : p->mesh->distances[v]) -
-           p->obstacle->foot;
+    float height = v3_dot(mesh_position(p->mesh, v), p->obstacle->ground);
+    return (is_root ? height : max_f(height, p->mesh->distances[v])) - p->obstacle->foot;
 }
 
 static void lay_flat(const press *p, const mesh_part *part, uint32_t v)
