@@ -23,6 +23,7 @@
 /* A stump's height in metres, which grows with its radius to clear the flare. */
 #define STUMP_HEIGHT 0.33f
 #define TALLEST_STUMP 0.9f
+#define STUMP_DEPTH 0.2f /* of that, under level ground */
 #define STUMP_SHARE 0.2f /* of a small plant's height */
 
 typedef struct decay {
@@ -165,6 +166,23 @@ static bool snap_to_snag(const dying *d)
     return plant_sweep(p);
 }
 
+/* A whole tree's foot goes so deep that half of its stump would be under the ground. */
+static void raise_feet(plant *p, float depth)
+{
+    for (uint32_t i = 0; i < p->stem_count; i++) {
+        plant_stem *stem = &p->stems[i];
+        plant_node *nodes = p->nodes + stem->first_node;
+        if (stem->parent != NO_STEM || stem->child_count || nodes->position.y > -depth) continue;
+        float share = depth / -nodes->position.y;
+        for (uint32_t n = 0; n < stem->node_count && nodes[n].position.y < 0.0f; n++)
+            nodes[n].position.y *= share;
+        for (uint32_t n = stem->node_count - 1; n-- > 0;)
+            nodes[n].distance =
+                nodes[n + 1].distance - v3_distance(nodes[n].position, nodes[n + 1].position);
+        stem->attachment = stem->dead_from = nodes->distance;
+    }
+}
+
 /* Trunks are sawn through at one height, and any lower branch close to its trunk. */
 static bool saw_to_stump(const dying *d)
 {
@@ -194,7 +212,9 @@ static bool saw_to_stump(const dying *d)
             plant_cut(p, i, min_f(at, foot->distance + 3.0f * height + 4.0f * foot->radius),
                       END_CUT);
     }
-    return plant_sweep(p);
+    if (!plant_sweep(p)) return false;
+    if (d->site->slope == 0.0f) raise_feet(p, STUMP_DEPTH * height);
+    return true;
 }
 
 static bool decline(const dying *d, const shaping_recipe *r)

@@ -144,19 +144,21 @@ static bool add_surface_root(const dying *tree, uint32_t trunk, uint32_t lobe)
     plant_stem stem = root_on(p, trunk, start, lobe);
     stem.color = v3(0.0f, 0.0f, 0.0f);
     rng d = rng_for(key_for(tree->key, stem.key), DEATH_ROOTS);
-    const float reach = 1.8f + 1.3f * square(rng_unit(&d));
+    const float reach = 2.7f + 1.2f * square(rng_unit(&d));
     const float girth =
         rng_between(&d, 0.85f, 1.15f) * min_f(1.5f / (float)p->stems[trunk].lobes, 0.3f);
-    const float curl = rng_signed(&d, 0.25f);
+    /* It ends as deep as the trunk does, for ground that falls away. */
+    const float depth = max_f(-plant_foot(p, trunk)->position.y, 0.15f * foot.radius);
+    const float curl = rng_signed(&d, 0.12f);
     vec3 way = plant_lobe_direction(&p->stems[trunk], lobe), at = foot.position;
     plant_node nodes[ROOT_NODES] = {
         {plant_node_at(p, trunk, start).position, .radius = girth * foot.radius}};
     for (int i = 1; i < ROOT_NODES; i++) {
         float share = (float)(i - 1) / (ROOT_NODES - 2);
-        if (i > 2) way = v3_rotate(way, VEC3_UP, curl + rng_signed(&d, 1.3f * WANDER));
+        if (i > 2) way = v3_rotate(way, VEC3_UP, curl + rng_signed(&d, WANDER));
         at = v3_step(at, way, foot.radius * (i == 1 ? 0.8f : (reach - 0.8f) / (ROOT_NODES - 2)));
-        float radius = girth * foot.radius * lerp(0.4f, 1.0f, square(1.0f - 0.9f * share));
-        at.y = radius * (lerp(0.45f, -0.25f, sqrtf(share)) - 1.3f * square(square(share))) -
+        float radius = girth * foot.radius * lerp(0.2f, 1.0f, square(1.0f - 0.8f * share));
+        at.y = radius * lerp(0.45f, -0.25f, sqrtf(share)) - depth * smoothstep(0.2f, 1.0f, share) -
                (ground.x * at.x + ground.z * at.z) / ground.y * saturate(3.0f * share);
         nodes[i] = (plant_node){at, .radius = radius};
     }
