@@ -344,10 +344,11 @@ static void an_assets_age_is_as_good_as_its_recipes(void **state)
 static void a_lifespan_must_outlast_the_recipes_age(void **state)
 {
     (void)state;
-    specimen s = try_to_grow((order){.text = SAPLING "[growth]\nrecipe_age = 50\nlifespan = 40"});
-    assert_null(s.recipe);
-    assert_string_equal(s.error.field, "growth.lifespan");
-    assert_int_equal(s.error.line, 9);
+    midori_recipe *recipe =
+        expect_recipe(parse_text(SAPLING "[growth]\nrecipe_age = 50\nlifespan = 40", NULL),
+                      "9 growth.lifespan: is not above growth.recipe_age, so it is ignored\n");
+    assert_true(midori_recipe_get(recipe, "growth.lifespan").number > 50.0);
+    midori_recipe_destroy(recipe);
 }
 
 int main(void)

@@ -11,6 +11,7 @@
 #define SMOOTH_BARK_RADIUS 0.04f
 #define ROUGH_BARK_RADIUS 0.24f
 #define SMOOTH_BARK_SHARE 0.3f /* of the recipe's radius, at most */
+#define SAPLING_YOUTH 0.5f     /* by life_stage.young */
 #define FIRST_DIEBACK 0.35f    /* by life_stage.old */
 #define FULL_FLOWERING 2.0f    /* times growth.flowering_age */
 
@@ -61,6 +62,7 @@ species age_apply(const species *filled, float years)
     life_stage stage = life_stage_at(filled, years);
     float rough = min_f(ROUGH_BARK_RADIUS / recipe_radius(filled), 1.0f);
     float smooth = min_f(SMOOTH_BARK_RADIUS / recipe_radius(filled), SMOOTH_BARK_SHARE);
+    s.ageing.is_sapling = stage.young > SAPLING_YOUTH;
     s.ageing.bark_youth = smoothstep(rough, smooth, stage.girth);
     s.trunk.char_height *= min_f(stage.girth, stage.height);
     s.shaping.dieback = s.growth.old_dieback.value * smoothstep(FIRST_DIEBACK, 1.0f, stage.old);

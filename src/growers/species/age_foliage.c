@@ -9,6 +9,7 @@
 #define SHORTEST_SPRIG 2.6f /* in leaves */
 #define LONGEST_SPRIG 0.3f  /* of a seedling's height */
 #define MAX_SINGLE_LEAVES 1300.0f
+#define SEEDLING_LEAVES 380.0f /* single ones, at most, over the square of its height */
 #define MIN_CARDS 10.0f
 
 /* A seedling's own leaves are smaller than a tree's. Over its height: */
@@ -56,7 +57,7 @@ static void use_single_leaves(species *s)
     s->textures.leaf_card = LAYOUT_SINGLE;
     leaves->size = s->textures.leaf_length;
     leaves->distribution = LEAVES_ALONG_BRANCH;
-    leaves->min_level = min_u(leaves->min_level, 1);
+    leaves->min_level = 0;
     leaves->flatten = max_f(leaves->flatten, LEAF_FLATTEN);
     leaves->spread = max_f(leaves->spread, LEAF_SPREAD);
     leaves->shingle *= 0.5f;
@@ -75,7 +76,7 @@ static void resize_sprigs(species *s, const life_stage *stage, float area, float
     leaves->size = min_f(leaves->size, max_f(LONGEST_SPRIG * stage->metres, card * stage->height));
 
     float singles = (float)leaves->count * cover * square(card / leaf);
-    if (leaves->count && singles < MAX_SINGLE_LEAVES && stage->young > 0.5f && has_broad_leaves(t))
+    if (leaves->count && singles < MAX_SINGLE_LEAVES && s->ageing.is_sapling && has_broad_leaves(t))
         use_single_leaves(s);
 }
 
@@ -83,6 +84,7 @@ void age_foliage(species *s, const life_stage *stage, float area)
 {
     species_leaves *leaves = &s->leaves;
     leaf_shape shape = species_leaf_shape(s);
+    sprig_layout layout = s->textures.leaf_card;
     float card = leaves->size, cover = area * cover_at_stage(stage, shape);
     if (leaves->geometry == GEOMETRY_POLYGON || s->textures.leaf_card == LAYOUT_SINGLE) {
         leaves->size = leaf_at_stage(stage, card, shape);
@@ -90,12 +92,16 @@ void age_foliage(species *s, const life_stage *stage, float area)
         resize_sprigs(s, stage, area, cover);
     }
     /* Needles live for years, so all of a young conifer's limbs still have them. */
-    if (shape == LEAF_NEEDLE && stage->young > 0.5f)
+    if (shape == LEAF_NEEDLE && s->ageing.is_sapling)
         leaves->min_level = min_u(leaves->min_level, 1);
 
     float factor = cover * square(card / leaves->size);
     float fewest = min_f(MIN_CARDS / (float)max_u(leaves->count, 1), 1.0f);
     leaves->count = scaled_count(leaves->count, max_f(factor, fewest));
+    if (s->textures.leaf_card != layout) {
+        float most = MIN_CARDS + SEEDLING_LEAVES * square(stage->metres);
+        leaves->count = (uint32_t)min_f((float)leaves->count, most);
+    }
     leaves->bare_twigs = scaled_count(leaves->bare_twigs, factor);
     s->canopy.crown_fill = scaled_count(s->canopy.crown_fill, factor);
     s->canopy.ao_strength *= lerp(1.0f, YOUNG_SHADE, stage->young);

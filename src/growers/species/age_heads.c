@@ -10,6 +10,7 @@
 #define FULL_HEAD 0.34f
 #define OPEN_HEAD 0.6f /* its oldest leaves can hang clear of the ground */
 
+#define HEAD_POWER 0.95f
 #define BUD_LENGTH 0.25f      /* of a seedling's height */
 #define LONGEST_BUD 0.03f     /* metres */
 #define SEEDLING_GIRTH 0.4f   /* over that of a grown plant with such a head */
@@ -20,7 +21,7 @@
 
 float head_size(const life_stage *stage)
 {
-    return pow_f(min_f(stage->height / FULL_HEAD, 1.0f), 0.8f);
+    return pow_f(min_f(stage->height / FULL_HEAD, 1.0f), HEAD_POWER);
 }
 
 float head_openness(const life_stage *stage)

@@ -15,6 +15,7 @@
 #define SAPLING_STOUTNESS 0.006f /* a trunk's radius over its height */
 #define RINGS_NARROW 0.27f       /* how fast a ring narrows with the years */
 #define JUVENILE_FADE 1.15f      /* the power by which a young tree's habit is lost */
+#define RETRENCHMENT 0.25f       /* height that an ancient has lost, at old_dieback = 1 */
 
 /* For a recipe that leaves [growth] out. */
 #define RING_WIDTH 0.005f /* metres a year */
@@ -75,8 +76,10 @@ void growth_finish(species *s, const value *source, problems *p)
     years = g->recipe_age.value;
 
     const value *lifespan = value_at(source, "growth.lifespan");
-    if (lifespan && !p->fault_count && g->lifespan.value <= years)
-        FAULT(p, lifespan, "growth.lifespan", "must be above growth.recipe_age");
+    if (lifespan && !p->fault_count && g->lifespan.value <= years) {
+        WARN(p, lifespan, "growth.lifespan", "is not above growth.recipe_age, so it is ignored");
+        g->lifespan.present = false;
+    }
     free_number_default(&g->lifespan, min_f(USUAL_LIFESPAN * years, MIDORI_MAX_AGE));
     free_number_default(&g->rate, min_f(USUAL_RATE / years, MAX_GROWTH_RATE));
     free_number_default(&g->flowering_age, USUAL_FLOWERING * years);
@@ -104,7 +107,7 @@ life_stage life_stage_at(const species *s, float years)
     grown = min_f(pow_f(min_f(grown, 100.0f), g->shape), tallest);
     float sprout = min_f(SPROUT_HEIGHT / height, SPROUT_SHARE);
     grown = 1.0f + (grown - 1.0f) * (1.0f - sprout);
-    stage.height = grown;
+    stage.height = grown * (1.0f - RETRENCHMENT * g->old_dieback.value * square(stage.old));
     stage.metres = stage.height * height;
     stage.width =
         grown * lerp(1.0f, g->young_width.value, stage.young) * lerp(1.0f, g->old_width, stage.old);

@@ -98,6 +98,8 @@ static organ_prototype leaf_design(const species *s)
     organ_geometry g = {forms[s->leaves.geometry], max_f(length, 1e-4f),
                         .polygon.shape = s->leaves.shape};
     organ_painter p = leaf_painter(s, g.length);
+    /* A sapling has so few leaves that each is seen, and can afford to curve and fold. */
+    g.supple = s->ageing.is_sapling && p.layout == LAYOUT_SINGLE;
     g.polygon.aspect =
         g.polygon.shape == p.piece.shape ? p.piece.aspect : leaf_aspect(g.polygon.shape);
 

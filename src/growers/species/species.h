@@ -170,7 +170,8 @@ typedef struct species_growth {
 typedef struct species_ageing {
     float young; /* how far the crown's outline is `young_shape` */
     crown_shape young_shape;
-    float flat;       /* how far it is flat-topped */
+    float flat; /* how far it is flat-topped */
+    bool is_sapling;
     float bark_youth; /* as in bark_design */
 } species_ageing;
 

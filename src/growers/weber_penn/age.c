@@ -8,7 +8,12 @@
 #define YOUNG_BASE_SIZE 0.15f
 #define YOUNG_WANDER 0.4f
 #define OLD_WANDER 1.3f
+#define YOUNG_FLARE 0.2f
 #define FEWEST_LEAVES 14.0f
+#define SEEDLING_SPREAD 0.35f /* of a palm's fronds, against the recipe's */
+#define LIMB_THINNING 0.7f    /* a power: limbs are thinned less than twigs */
+
+enum { FEWEST_BRANCHES = 3 };
 
 static void age_palm(species *s, const life_stage *stage)
 {
@@ -22,8 +27,8 @@ static void age_palm(species *s, const life_stage *stage)
     m->level[1].length *= head / trunk;
     m->level[1].length_v *= head / trunk;
     m->level[1].branches = scaled_count(m->level[1].branches, head_leaves(stage));
-    m->level[1].down_angle *= lerp(0.4f, 1.0f, head_openness(stage));
-    m->level[1].down_angle_v *= lerp(0.3f, 1.0f, head_openness(stage));
+    m->level[1].down_angle *= lerp(SEEDLING_SPREAD, 1.0f, head_openness(stage));
+    m->level[1].down_angle_v *= lerp(SEEDLING_SPREAD, 1.0f, head_openness(stage));
     m->leaf_scale *= head;
     s->ageing.bark_youth = 0.0f;
 }
@@ -34,7 +39,7 @@ static void age_habit(weber_penn_model *m, const life_stage *stage)
     float adult = 1.0f - smoothstep(0.2f, 0.8f, stage->young);
     float wander = lerp(1.0f, YOUNG_WANDER, stage->young) * lerp(1.0f, OLD_WANDER, stage->old);
     m->base_size = lerp(m->base_size, min_f(m->base_size, YOUNG_BASE_SIZE), stage->young);
-    m->flare *= lerp(1.0f, 0.2f, stage->young);
+    m->flare *= lerp(1.0f, YOUNG_FLARE, stage->young);
     m->level[0].base_splits = (uint32_t)round_i((float)m->level[0].base_splits * adult);
     for (uint32_t i = 0; i < WEBER_PENN_LEVEL_TABLES; i++) {
         m->level[i].seg_splits *= adult;
@@ -64,9 +69,9 @@ void weber_penn_age(species *s, const life_stage *stage)
     /* Each level takes an equal part in the thinning, and the leaves make up the rest. */
     float each = pow_f(min_f(area, 1.0f), 1.0f / (float)max_u(m->levels, 2));
     for (uint32_t i = 1; i < WEBER_PENN_LEVEL_TABLES; i++) {
-        float factor = i == 1 ? pow_f(each, 0.7f) : each;
-        m->level[i].branches =
-            max_u(scaled_count(m->level[i].branches, factor), min_u(m->level[i].branches, 3));
+        float factor = i == 1 ? pow_f(each, LIMB_THINNING) : each;
+        m->level[i].branches = max_u(scaled_count(m->level[i].branches, factor),
+                                     min_u(m->level[i].branches, FEWEST_BRANCHES));
     }
     float now = (float)weber_penn_estimate(m).max_leaves;
     float wanted = leaves * area * cover_at_stage(stage, s->leaves.shape) / square(leaf);
