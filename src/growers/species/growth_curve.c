@@ -15,7 +15,7 @@
 #define SAPLING_STOUTNESS 0.006f /* a trunk's radius over its height */
 #define RINGS_NARROW 0.27f       /* how fast a ring narrows with the years */
 #define JUVENILE_FADE 1.15f      /* the power by which a young tree's habit is lost */
-#define RETRENCHMENT 0.25f       /* height that an ancient has lost, at old_dieback = 1 */
+#define RETRENCHMENT 0.42f       /* height that an ancient has lost, at old_dieback = 1 */
 
 /* For a recipe that leaves [growth] out. */
 #define RING_WIDTH 0.005f /* metres a year */
