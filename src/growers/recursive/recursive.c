@@ -428,8 +428,13 @@ bool grow_recursive(grower *g)
     return true;
 }
 
+static void age_limbs(species *s, const life_stage *stage)
+{
+    (s->filling.fronds ? age_fronds : age_branches)(s, stage);
+}
+
 const tree_grower recursive_grower = {
-    .bound = bound_branches, .grow = grow_recursive, .age = age_branches};
+    .bound = bound_branches, .grow = grow_recursive, .age = age_limbs};
 
 static bool claims_forked(const species *s)
 {

@@ -15,19 +15,6 @@
 #define FIRST_DIEBACK 0.35f    /* by life_stage.old */
 #define FULL_FLOWERING 2.0f    /* times growth.flowering_age */
 
-uint32_t scaled_count(uint32_t count, float factor)
-{
-    if (!count || factor == 1.0f) return count;
-    return (uint32_t)round_i(clamp_f((float)count * factor, 1.0f, (float)MAX_ORGANS + 1.0f));
-}
-
-void scale_branch_count(species_branches *level, float factor)
-{
-    uint32_t count = scaled_count(level->count, factor);
-    if (count < level->count) level->count_variance = min_u(level->count_variance, count / 5);
-    level->count = count;
-}
-
 /* How much of its crop it bears, from 0 to 1. */
 static float fertility(const species_growth *g, float years)
 {

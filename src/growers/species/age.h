@@ -1,6 +1,7 @@
 /* A species at another age than the one that its recipe describes. */
 #pragma once
 
+#include "base/limits.h"
 #include "growers/species/species.h"
 
 /* Where a plant stands in its life, against the plant that its recipe describes. */
@@ -12,6 +13,20 @@ typedef struct life_stage {
     float young;    /* 1 at first, and 0 from the recipe's age on */
     float old;      /* 0 until the recipe's age, and 1 from the lifespan on */
 } life_stage;
+
+/* A count times a factor. One that was above 0 stays so. */
+static inline uint32_t scaled_count(uint32_t count, float factor)
+{
+    if (!count || factor == 1.0f) return count;
+    return (uint32_t)round_i(clamp_f((float)count * factor, 1.0f, (float)MAX_ORGANS + 1.0f));
+}
+
+static inline void scale_branch_count(species_branches *level, float factor)
+{
+    uint32_t count = scaled_count(level->count, factor);
+    if (count < level->count) level->count_variance = min_u(level->count_variance, count / 5);
+    level->count = count;
+}
 
 /* ---- growth_curve.c ---- */
 
@@ -27,10 +42,6 @@ float recipe_radius(const species *s);
 
 /* `filled` at this age. An age of 0 leaves it as it is. */
 species age_apply(const species *filled, float years);
-
-/* A count times a factor. One that was above 0 stays so. */
-uint32_t scaled_count(uint32_t count, float factor);
-void scale_branch_count(species_branches *level, float factor);
 
 /* ---- age_branches.c ---- */
 

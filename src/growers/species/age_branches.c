@@ -143,10 +143,6 @@ static void stiffen(species *s, float stiff)
 
 void age_branches(species *s, const life_stage *stage)
 {
-    if (s->filling.fronds) {
-        age_fronds(s, stage);
-        return;
-    }
     float young = stage->young;
     bool is_conifer = species_leaf_shape(s) == LEAF_NEEDLE;
     float offset = min_f(s->crown.offset, is_conifer ? YOUNG_CONIFER_OFFSET : YOUNG_OFFSET);

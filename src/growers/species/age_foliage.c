@@ -3,7 +3,6 @@
 #include "growers/species/age.h"
 
 #include "growers/species/grower.h"
-#include "growers/species/organs_design.h"
 
 #define SPRIG_POWER 0.35f   /* a card's length goes as the crown's surface to this power */
 #define SHORTEST_SPRIG 2.6f /* in leaves */

@@ -2,6 +2,7 @@
 #include "growers/species/organs_design.h"
 
 #include "base/color.h"
+#include "growers/species/traits.h"
 #include "growers/species/tree.h"
 
 #define BLOSSOM_SIZE 0.055f /* metres across */
@@ -17,10 +18,6 @@
 #define SHEATH_KEEL 0.45f
 #define DEAD_LEAF_CELL 0.6f               /* their share of the atlas */
 #define MIDRIB_TINT v3(1.9f, 1.45f, 0.8f) /* paler and yellower than its blade */
-
-/* Few leaves are longer than USUAL_LEAF, so a large card shows more of them, not larger ones. */
-#define USUAL_LEAF 0.15f   /* metres */
-#define LARGEST_LEAF 0.34f /* of its card, unless the recipe gives its length */
 
 /* Among this many bunches, some always face the viewer, so none need be crossed. */
 enum { CROWN_OF_BLOOMS = 600, SMALLEST_ATLAS = 64 };
@@ -54,11 +51,6 @@ static sprig_colors foliage_colors(const texture_recipe *t)
 static float upward_pull(const species *s)
 {
     return s->grower->is_whole_model ? s->weber_penn.attraction_up : s->leaves.up_influence;
-}
-
-float sprig_leaf_length(const texture_recipe *t, float card)
-{
-    return t->leaf_length > 0.0f ? t->leaf_length : min_f(USUAL_LEAF, LARGEST_LEAF * card);
 }
 
 /* `length` is the card's. */

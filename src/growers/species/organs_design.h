@@ -18,6 +18,3 @@ enum {
 };
 
 plant_design design_for_species(const species *s);
-
-/* The length of one leaf on a sprig card of this length. */
-float sprig_leaf_length(const texture_recipe *t, float card);

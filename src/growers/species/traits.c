@@ -14,6 +14,10 @@
 #define THICKEST_MIDRIB 0.12f
 #define THINNEST_LIMB 0.25f
 
+/* Few leaves are longer than USUAL_LEAF, so a large card shows more of them, not larger ones. */
+#define USUAL_LEAF 0.15f   /* metres */
+#define LARGEST_LEAF 0.34f /* of its card, unless the recipe gives its length */
+
 enum { MIN_SPOKES = 3, MAX_SPOKES = 10 };
 
 float trait_curtained(const species *s)
@@ -57,6 +61,11 @@ leaf_shape species_leaf_shape(const species *s)
     bool outlined = s->leaves.geometry == GEOMETRY_POLYGON && s->leaves.shape != LEAF_POINTED;
     return outlined || s->textures.leaf_shape == LEAF_POINTED ? s->leaves.shape
                                                               : s->textures.leaf_shape;
+}
+
+float sprig_leaf_length(const texture_recipe *t, float card)
+{
+    return t->leaf_length > 0.0f ? t->leaf_length : min_f(USUAL_LEAF, LARGEST_LEAF * card);
 }
 
 static bool is_strap(leaf_shape shape)

@@ -35,6 +35,9 @@ float trait_crooked_branch(const species *s, const species_branches *level);
 /* leaves.shape or textures.leaf_shape: either may name the leaf, and the other be left alone. */
 leaf_shape species_leaf_shape(const species *s);
 
+/* The length of one leaf on a sprig card of this length. */
+float sprig_leaf_length(const texture_recipe *t, float card);
+
 /* What filling.c may add to a recipe's limbs. */
 typedef enum filling_kind {
     FILLING_NONE, /* it is grown to the letter */
