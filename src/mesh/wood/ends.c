@@ -76,8 +76,7 @@ void tube_tear(const tube *t, const ring *last)
 
 static vec3 rim_corner(const end *e, uint32_t corner)
 {
-    assert(e->last->sides);
-    return mesh_position(e->mesh, e->rim->first_vertex + corner % e->last->sides);
+    return mesh_position(e->mesh, e->rim->first_vertex + (corner < e->last->sides ? corner : 0));
 }
 
 static void add_vertex(const end *e, vec3 position, vec3 normal, vec3 tangent, vec2 uv, float shade)

@@ -17,7 +17,7 @@ static void add_octave(noise_row *out, const texel_row *row, uint32_t across, fl
                        float strength)
 {
     assert(across > 0 && across <= MAX_ROW);
-    float knots[MAX_ROW + 1];
+    float knots[MAX_ROW + 1] = {0};
     const uint32_t period = row->repeats ? (uint32_t)down : UINT32_MAX;
     const random_key key = key_for(across, (uint32_t)(16.0f * down));
     for (uint32_t i = 0; i < across; i++) {
