@@ -336,9 +336,10 @@ typedef struct midori_kit_options {
     bool textures;    /* true. Without them the geometry is the same, with plain materials */
     bool encode_png;  /* true: encode the maps once, here, instead of in every export */
     uint32_t threads; /* 1; 0 is one for each core */
-    /* Gives the bytes of an image that the recipe names. They must stay valid until the next
-     * call, or until midori_kit_create returns. On failure, return false and point `reason` at
-     * the cause. Called on the calling thread. With NULL, a recipe that names a file fails. */
+    /* Gives the bytes of an image or a skeleton that the recipe names. They must stay valid until
+     * the next call, or until midori_kit_create returns. On failure, return false and point
+     * `reason` at the cause. Called on the calling thread. With NULL, a recipe that names a file
+     * fails. */
     bool (*read_file)(void *user, const char *path, const uint8_t **data, size_t *size,
                       const char **reason);
     void *user;
@@ -527,6 +528,8 @@ typedef enum midori_stem_role {
     MIDORI_STEM_DEAD
 } midori_stem_role;
 
+typedef enum midori_stem_end { MIDORI_END_TIP, MIDORI_END_CUT, MIDORI_END_BROKEN } midori_stem_end;
+
 typedef struct midori_stem {
     char id[MIDORI_STEM_ID_SIZE]; /* "0/3/1": it depends only on the stem's place in the plant */
     uint32_t parent;              /* the index of an earlier stem, or MIDORI_NO_STEM */
@@ -534,7 +537,14 @@ typedef struct midori_stem {
     midori_stem_role role;
     uint32_t level;      /* of branching; 0 is a trunk */
     uint32_t node_count; /* 2 or more */
-    uint64_t reserved[8];
+    midori_stem_end end;
+    bool is_soil;    /* it is no wood, but the earth on a fallen tree's root plate */
+    bool has_died;   /* its wood is dead, */
+    float dead_from; /* from so many metres along it to its end */
+    /* With `level`, the anchor by which an edit finds it again: its middle, over the plant's
+     * height, and the way from its foot to its tip. Zero for an ivy. */
+    float anchor_position[3], anchor_direction[3];
+    uint64_t reserved[4];
 } midori_stem;
 
 /* A point on a stem's axis. */
@@ -909,7 +919,7 @@ typedef struct midori_job {
     /* The callbacks, each of which may be NULL. One that returns false ends the job, with the error
      * that it has set, or else with MIDORI_ERROR_CANCELLED. Items in hand are finished first. */
     void *user;
-    /* As in midori_kit_options, for images, hosts and a patch's species. */
+    /* As in midori_kit_options, for images, skeletons, hosts and a patch's species. */
     bool (*read_file)(void *user, const char *path, const uint8_t **data, size_t *size,
                       const char **reason);
     /* Hears each item as it is finished. Several threads may call it at once, in any order. */

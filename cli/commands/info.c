@@ -25,11 +25,10 @@ typedef struct info_line {
     const char *variance_key;
 } info_line;
 
-static const info_line top_lines[] = {{"Based on", "based_on", AS_TEXT, NULL},
-                                      {"Generator", "generator.family", AS_WORD, NULL},
-                                      {"Biome", "species.biome", AS_TEXT, NULL},
-                                      {"Tags", "species.tags", AS_LIST, NULL},
-                                      {0}};
+static const info_line top_lines[] = {
+    {"Based on", "based_on", AS_TEXT, NULL},          {"Skeleton", "skeleton", AS_TEXT, NULL},
+    {"Generator", "generator.family", AS_WORD, NULL}, {"Biome", "species.biome", AS_TEXT, NULL},
+    {"Tags", "species.tags", AS_LIST, NULL},          {0}};
 static const info_line material_lines[] = {
     {"Bark", "bark", AS_TEXT, NULL}, {"Foliage", "foliage", AS_TEXT, NULL}, {0}};
 static const info_line trunk_lines[] = {{"Height", "height", AS_METRES, "height_variance"},
@@ -172,7 +171,9 @@ static void print_text(console *c, const source *from)
     console_say(c, "Species: %s", recipe_title(from->recipe, c));
     say_table(c, recipe, 2, NULL, "", top_lines);
     say_table(c, recipe, 2, "Materials", "materials", material_lines);
-    if (midori_recipe_get(recipe, "weber_penn").type != MIDORI_VALUE_NONE) {
+    if (*recipe_text(recipe, "skeleton")) {
+        say_table(c, recipe, 0, "Leaves", "leaves", leaf_lines);
+    } else if (midori_recipe_get(recipe, "weber_penn").type != MIDORI_VALUE_NONE) {
         say_table(c, recipe, 0, "Weber-Penn model", "weber_penn", model_lines);
     } else {
         say_table(c, recipe, 0, "Trunk", "trunk", trunk_lines);

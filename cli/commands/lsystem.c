@@ -16,6 +16,7 @@ typedef struct lsystem_flags {
 static const option grammar_options[] = {
     {"grammar", 'g', OPTION_TEXT, offsetof(source, name), "FILE|NAME",
      .help = "A plant script, rules in the standard notation, or a preset"},
+    FROM_SKELETON_OPTION,
     {0}};
 
 #define AT(member) offsetof(lsystem_flags, member)

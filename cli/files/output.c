@@ -50,11 +50,13 @@ void output_tidy(const char *path)
     arena_free(&memory);
 }
 
-/* Whether the recipe names this file under any state. Of our outputs, it can name only images. */
+/* Whether the recipe names this file under any state. Of our outputs, it can name only images
+ * and skeletons. */
 static bool is_named(output *o, const char *path, const struct stat *status)
 {
     const char *extension = path_extension(path);
-    if (!o->from || (strcasecmp(extension, ".png") != 0 && strcasecmp(extension, ".exr") != 0))
+    if (!o->from || (strcasecmp(extension, ".png") != 0 && strcasecmp(extension, ".exr") != 0 &&
+                     strcasecmp(extension, ".json") != 0))
         return false;
     pthread_mutex_lock(&o->lock);
     if (!o->has_listed) list_named_files(o->from, &o->named);
@@ -74,7 +76,9 @@ static const char *reason_to_keep(output *o, const char *path, const struct stat
     arena_free(&memory);
     if (found == ORIGIN_EDITED) return "has been changed since Midori wrote it";
     if (found == ORIGIN_UNKNOWN) return "is in the way, and Midori has no record of writing it";
-    return is_named(o, path, status) ? "is an image that the recipe names" : NULL;
+    if (!is_named(o, path, status)) return NULL;
+    return strcasecmp(path_extension(path), ".json") ? "is an image that the recipe names"
+                                                     : "is a skeleton that the recipe names";
 }
 
 /* Whether the old file is empty, or equals the new bytes, or is their beginning, as after a power
@@ -91,8 +95,10 @@ bool output_may_replace(output *o, const char *path, const void *data, size_t si
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return true;
+    /* A skeleton that is read and written again is the same, unless the recipe has changed it. */
     if (source_has_read(o->from, path))
-        return FAIL(error, MIDORI_ERROR_IO, "",
+        return (strcasecmp(path_extension(path), ".json") == 0 && file_equals(path, data, size)) ||
+               FAIL(error, MIDORI_ERROR_IO, "",
                     "the output would replace \"%s\", which the run reads; move it, or write "
                     "elsewhere",
                     path);

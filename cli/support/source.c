@@ -6,7 +6,9 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { READ_SIZE = 1 << 16 };
 
@@ -29,6 +31,7 @@ static const source_kind *source_kind_named(const char *name)
 const option species_options[] = {
     {"species", 's', OPTION_TEXT, offsetof(source, name), "FILE|NAME",
      .help = "Species TOML, Arbaro XML, or one of `midori presets` (required)"},
+    FROM_SKELETON_OPTION,
     {0}};
 
 const option overlay_options[] = {
@@ -144,6 +147,18 @@ const char *preset_hint(console *c, const char *name)
     return arena_format(&c->memory, "did you mean the built-in '%s'?", near.best);
 }
 
+/* A flag's path is from the working folder, and the key's from the recipe's. */
+static bool override_skeleton(source *s, console *c)
+{
+    if (!s->skeleton || *s->skeleton == '/' || !s->path || path_name(s->path) == s->path)
+        return source_override(s, "skeleton", s->skeleton, c);
+    char folder[PATH_MAX];
+    if (!getcwd(folder, sizeof folder))
+        return console_usage(c, "--from-skeleton needs a whole path here: %s", strerror(errno));
+    const char *path = path_in(folder, s->skeleton, &c->memory);
+    return path ? source_override(s, "skeleton", path, c) : console_out_of_memory(c);
+}
+
 bool source_parse(source *s, console *c, const char *text, size_t size)
 {
     for (uint32_t i = 0; i < s->overrides.count; i++) {
@@ -151,6 +166,7 @@ bool source_parse(source *s, console *c, const char *text, size_t size)
         return console_usage(c, "invalid value '%s' for --set: expected KEY=VALUE",
                              s->overrides.items[i]);
     }
+    if (!override_skeleton(s, c)) return false;
     c->recipe_noun = s->kind->noun;
     if (s->keeps_log) midori_sha256((const uint8_t *)text, size, s->text_digest);
     midori_parse_options options = midori_default_parse_options();

@@ -22,7 +22,7 @@ extern const source_kind species_kind, lsystem_kind, ivy_kind, patch_kind;
 
 typedef struct source {
     const source_kind *kind;
-    const char *name, *state; /* from the options */
+    const char *name, *state, *skeleton; /* from the options */
     text_list overrides;
     midori_recipe *recipe;
     midori_host *host; /* see host.h */
@@ -46,7 +46,13 @@ typedef struct file_stamp {
 file_stamp stamp_of(const uint8_t *data, size_t size);
 file_stamp stamp_from(uint64_t size, uint32_t crc32);
 
-/* --species; and --state with --set. */
+#define FROM_SKELETON_OPTION                                                                       \
+    {                                                                                              \
+        "from-skeleton", 0, OPTION_TEXT, offsetof(source, skeleton), "FILE.json",                  \
+            .help = "Take the form from what --skeleton wrote [the recipe's]"                      \
+    }
+
+/* --species with --from-skeleton; and --state with --set. */
 extern const option species_options[], overlay_options[];
 
 /* Reads and checks the recipe, by its name or from this text. Close the source whether or not

@@ -70,6 +70,30 @@ static void take_results(midori_asset *asset, const growth *g)
     if (g->plant->support) asset->info.ivy = &asset->ivy;
 }
 
+static bool regrow(growth *g)
+{
+    const recipe_kind *kind = g->recipe->kind;
+    for (size_t i = 0; i < COUNT_OF(g->saved->notes); i++) growth_add_note(g, g->saved->notes[i]);
+    if (g->design) *g->design = recipe_design_saved(g->recipe, g->saved, g->seed);
+    return saved_add_stems(g->plant, g->saved) && kind->dress(g);
+}
+
+/* Does what the recipe asks, and the plant has not had done yet. */
+static bool shape(midori_asset *asset, const growth *g, plant_history *h)
+{
+    plant *p = g->plant;
+    const uint32_t organs = p->organ_count, lines = h->shaped_count;
+    const shaping_recipe *due = history_add_shaping(h, g->shaping, add_note, asset, &asset->memory);
+    if (!due) return fail_out_of_memory(p->error);
+    shaping passes = {p, due, hash_mix(h->seed), add_note, .user = asset, .host = g->host};
+    if (!shape_plant(&passes)) return false;
+    if (organs) h->foliage_left *= (float)p->organ_count / (float)organs;
+    if (p->obstacle) h->clearance = (obstacle_clearance){p->obstacle->margin, p->obstacle->foot};
+    if (!g->saved) return true;
+    if (h->shaped_count == lines) saved_restore_anchors(p, g->saved);
+    return plant_part_namesakes(p, p->memory) || fail_out_of_memory(p->error);
+}
+
 static bool grow_and_build(midori_asset *asset, growth *g, const midori_kit *k,
                            const lod_chain *chain, mesh_size *needed)
 {
@@ -77,17 +101,24 @@ static bool grow_and_build(midori_asset *asset, growth *g, const midori_kit *k,
     kit *own = k->per_seed ? ARENA_ZERO(p->memory, kit, 1) : NULL;
     if (k->per_seed && !own) return fail_out_of_memory(p->error);
     g->design = own ? &own->design : NULL;
-    if (!g->recipe->kind->grow(g)) return false;
+    if (!(g->saved ? regrow(g) : g->recipe->kind->grow(g))) return false;
     if (p->memory->failed) return fail_out_of_memory(p->error);
     take_results(asset, g);
-    shaping passes = {p, g->shaping, hash_mix(g->seed), add_note, .user = asset, .host = g->host};
-    if (g->shaping && !shape_plant(&passes)) return false;
+    plant_history history = {g->seed, .foliage_left = 1.0f, .kinds = g->recipe->kind->organ_kinds};
+    if (g->saved) history = g->saved->history;
+    history.scale = g->scale > 0.0f ? g->scale : 1.0f;
+    if (g->shaping && !shape(asset, g, &history)) return false;
     if (own && !kit_make(own, k, 1, &asset->memory, p->error)) return false;
     mesh_request request = {
         .plant = p, .kit = own ? own : &k->kit, .chain = chain, .needed = needed};
     asset->organ_kinds = ARENA_NEW(&asset->memory, const char *, MAX_PROTOTYPES);
-    for (uint32_t i = 0; asset->organ_kinds && i < MAX_PROTOTYPES; i++)
-        asset->organ_kinds[i] = request.kit->design.prototypes[i].name;
+    for (uint32_t i = 0; asset->organ_kinds && i < MAX_PROTOTYPES; i++) {
+        const organ_prototype *organ = &request.kit->design.prototypes[i];
+        asset->organ_kinds[i] = organ->name;
+        history.orders[i] = (organ_order){organ->name ? organ->thinning.count : 0,
+                                          organ->geometry.length, organ->aged};
+    }
+    asset->history = arena_copy(&asset->memory, &history, 1, sizeof history);
     return mesh_plant(asset, &request, p->memory, p->error);
 }
 
@@ -152,8 +183,13 @@ static bool fill(midori_asset *asset, const midori_kit *k, const midori_asset_op
     arena scratch = {.block_size = scratch_size ? scratch_size : SCRATCH_BLOCK};
     plant grown = {
         .budgets = options->budgets, .memory = &scratch, .storage = &asset->memory, .error = error};
-    growth first = {
-        recipe, options->seed, host, &grown, .wind = asset->info.wind, .shaping = recipe->shaping};
+    growth first = {recipe,
+                    options->seed,
+                    host,
+                    &grown,
+                    .wind = asset->info.wind,
+                    .shaping = recipe->shaping,
+                    .saved = k->saved};
     bool ok = fit_budgets(asset, first, k, chain);
     asset->plant = plant_keep(&grown);
     if (ok && host && options->with_host) ok = midori_host_mesh(host, add_host, asset, error);

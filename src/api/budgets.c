@@ -38,8 +38,9 @@ midori_asset_options midori_recipe_asset_options(const midori_recipe *recipe)
 
 midori_estimate midori_recipe_estimate(const midori_recipe *recipe)
 {
-    return recipe && recipe->kind->estimate ? recipe->kind->estimate(recipe)
-                                            : (midori_estimate){0, 0};
+    return recipe && recipe->kind->estimate && !recipe_has_skeleton(recipe)
+               ? recipe->kind->estimate(recipe)
+               : (midori_estimate){0, 0};
 }
 
 bool midori_recipe_check_budgets(const midori_recipe *recipe, const midori_budgets *budgets,

@@ -22,6 +22,19 @@ bool kit_make(kit *out, const midori_kit *k, uint32_t threads, arena *memory, mi
            fail_out_of_memory(error);
 }
 
+static bool design_saved(midori_kit *k, const midori_kit_options *options, kit_sharing sharing,
+                         midori_error *error)
+{
+    const midori_recipe *recipe = k->recipe;
+    const recipe_kind *kind = recipe->kind;
+    k->saved = saved_open(recipe->skeleton, kind->organ_kinds, options, &k->memory, error);
+    if (!k->saved) return false;
+    k->kit.design = recipe_design_saved(recipe, k->saved, 0);
+    k->per_seed = sharing == SHARE_NEVER ||
+                  (sharing == SHARE_IF_ABLE && kind->shares_looks && !kind->shares_looks(recipe));
+    return true;
+}
+
 /* Makes the design that all seeds share. A grower that sizes its cards to a grown plant uses the
  * plant of seed 0. If that is over the default budgets, or if the seed chooses the looks, each
  * asset makes its own design, and this one only names the artist's images. */
@@ -82,7 +95,9 @@ static midori_kit *create(const midori_recipe *recipe, const midori_kit_options 
     k->textures = options->textures;
     k->map_side = lod_map_side(recipe->lod, options->lod_preset, error);
     bool ok =
-        k->map_side && design(k, sharing, error) &&
+        k->map_side &&
+        (recipe_has_skeleton(recipe) ? design_saved(k, options, sharing, error)
+                                     : design(k, sharing, error)) &&
         (!k->textures || kit_files_read(&k->files, &k->kit.design, options, &k->memory, error));
     if (ok && !k->per_seed) {
         ok = kit_make(&k->kit, k, options->threads, &k->memory, error) &&

@@ -7,8 +7,9 @@ struct midori_kit {
     arena memory; /* holds this struct too */
     const midori_recipe *recipe;
     kit kit;
-    kit_files files;   /* an artist's, ready to paint from */
-    uint32_t map_side; /* of the maps that follow the LOD preset */
+    kit_files files;             /* an artist's, ready to paint from */
+    uint32_t map_side;           /* of the maps that follow the LOD preset */
+    const saved_skeleton *saved; /* or NULL */
     bool textures;
     bool per_seed; /* the seed chooses the looks, so each asset plans and paints its own */
 

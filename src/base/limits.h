@@ -41,6 +41,14 @@ enum {
     MAX_EPICORMIC = 2000
 };
 
+/* A saved skeleton, which is also held to the limits of a plant. */
+enum {
+    MAX_SKELETON_BYTES = 256 << 20,
+    MAX_SAVED_STEM_NODES = 50000, /* of one stem: their values are within MAX_HELD_VALUES */
+    MAX_SHAPED_LINES = 8192,
+    MAX_SAVED_SEARCH = 100000000 /* nodes, to find the attachments that it leaves out: a second */
+};
+
 /* A host, or an image. The readers check these before they allocate. */
 enum {
     MAX_HOST_TRIANGLES = 10000000,

@@ -50,10 +50,10 @@ struct field {
 
     double initial;
     const char *initial_text;
-    const float *initials; /* of a tuple's items; or of a number, one for each variant */
-    const char *derived;   /* says how the default is worked out, where it is no constant */
-    const char *unless;    /* a sibling that lifts `required` */
-    size_t given_offset;   /* of the bool that says whether an `optional` field was given */
+    const float *initials;     /* of a tuple's items; or of a number, one for each variant */
+    const char *derived;       /* says how the default is worked out, where it is no constant */
+    const char *const *unless; /* siblings, any of which lifts `required` */
+    size_t given_offset;       /* of the bool that says whether an `optional` field was given */
 
     double low, high;
     const char *too_low, *too_high; /* replace the rule's messages */

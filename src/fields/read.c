@@ -230,7 +230,9 @@ static void require_members(const reader *r, const field *table, const value *v,
 {
     for (const field *f = table->members; f->key; f++) {
         if (!f->required || value_member(v, f->key)) continue;
-        if (f->unless && value_member(v, f->unless)) continue;
+        const char *const *other = f->unless;
+        while (other && *other && !value_member(v, *other)) other++;
+        if (other && *other) continue;
         FAULT(r->problems, table == r->root ? NULL : v, path_to_member(path, f->key).text,
               "%s is required", f->members ? "this table" : "this key");
     }

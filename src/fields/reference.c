@@ -1,6 +1,8 @@
 /* A field table as a Markdown reference page. */
 #include "fields/field.h"
 
+#include <string.h>
+
 static const char introduction[] =
     "This page is the output of `midori schema`; to change it, edit the field table.\n\n"
     "- A key that is left out takes its default. An unknown key gives a warning, as does one that "
@@ -147,10 +149,14 @@ static void write_heading(writer *out, const field *first, uint32_t count, const
     }
     writer_format(out, "\n\n%s", first->help);
     if (first->required) {
-        writer_text(out, first->unless || may_inherit ? " Required, unless there is" : " Required");
-        if (first->unless)
-            writer_format(out, " a `[%s]`%s", first->unless, may_inherit ? " or" : "");
-        writer_text(out, may_inherit ? " a `" BASE_KEY "`." : ".");
+        phrase others = {0};
+        for (const char *const *other = first->unless; other && *other; other++)
+            phrase_add(&others, " or `%s`", *other);
+        if (may_inherit) phrase_add(&others, " or `%s`", BASE_KEY);
+        writer_text(out, " Required");
+        if (*others.text)
+            writer_format(out, ", unless the recipe has%s", others.text + strlen(" or"));
+        writer_text(out, ".");
     }
     writer_text(out, "\n");
 }

@@ -73,6 +73,8 @@ enum { MAX_MAP_SIDE = 8192 };
 #define SEED_ROW {AT(seed), .type = FIELD_SEED, GIVEN(has_seed), .derived = "from the clock", \
     .help = "The seed, unless `--seed` is given."}
 #define STATE_ROW TEXT(state, "The one of `[states]` that applies, unless `--state` is given.")
+#define SKELETON_ROW TEXT(skeleton, "A [saved skeleton](skeleton.md#keeping-a-tree), relative to the " \
+    "recipe, that gives the form in place of growth, unless `--from-skeleton` is given.")
 #define BUDGETS_ROW(rows) TABLE("budgets", budgets, rows, \
     "Limits for one plant, unless the `--max-*` flags are given. 0 is no limit.")
 

@@ -72,7 +72,7 @@ static void write_requirements(json *j, const field *table)
         json_begin_object(j, NULL);
         json_begin_array(j, "anyOf");
         require_one(j, f->key);
-        require_one(j, f->unless);
+        for (const char *const *other = f->unless; *other; other++) require_one(j, *other);
         json_end_array(j);
         json_end_object(j);
     }

@@ -4,6 +4,7 @@
 
 #include "fields/field.h"
 #include "geometry/surface/host.h"
+#include "growers/saved/saved.h"
 #include "kit/design.h"
 #include "plant/plant.h"
 #include "recipe/lod.h"
@@ -22,6 +23,7 @@ struct midori_recipe {
     const lod_recipe *lod;         /* NULL if it is no plant */
     const host_axes *host_axes;    /* NULL unless it grows on a host */
     const shaping_recipe *shaping; /* NULL unless it stands free */
+    const char *skeleton;          /* the file that gives its form; NULL or empty if it grows */
     midori_wind wind;              /* the layout that it asks for, if any */
     float age;                     /* years; 0 if it gives none */
 };
@@ -49,6 +51,8 @@ typedef struct growth {
     plant_design *design;          /* to fill in, unless it is NULL: see `shares_looks` */
     midori_wind wind;              /* as asked for; the grower may overrule it */
     const shaping_recipe *shaping; /* likewise: the recipe's */
+    const saved_skeleton *saved;   /* what the recipe's `skeleton` holds, or NULL */
+    float scale;                   /* a species sets this to its own `scale` */
 
     /* A grower that can stop early sets `extent` to how much it grew, by its own measure. If the
      * meshes then break a budget, it is called again with that budget's name and a `max_extent`. */
@@ -100,7 +104,28 @@ typedef struct recipe_kind {
     /* The recipe at another age, in `memory`; it borrows from this one. NULL if memory runs out.
      * NULL for a kind that has no age. */
     const midori_recipe *(*at_age)(const midori_recipe *recipe, float years, arena *memory);
+
+    /* Only for a kind that may have a `skeleton`. The functions then replace `design` and `grow`:
+     * the plant has the saved stems, and `dress` gives it its organs. */
+    const char *const *organ_kinds; /* names each prototype that it may have; ends with NULL */
+    plant_design (*design_saved)(const midori_recipe *recipe, const saved_skeleton *saved,
+                                 uint64_t seed);
+    bool (*dress)(growth *g);
 } recipe_kind;
+
+static inline bool recipe_has_skeleton(const midori_recipe *recipe)
+{
+    return recipe->skeleton && *recipe->skeleton;
+}
+
+/* The file may have wounds that the recipe knows nothing of. */
+static inline plant_design recipe_design_saved(const midori_recipe *recipe,
+                                               const saved_skeleton *saved, uint64_t seed)
+{
+    plant_design d = recipe->kind->design_saved(recipe, saved, seed);
+    saved_add_wounds(&d.wood, saved);
+    return d;
+}
 
 /* For the few public calls that take only one kind. */
 static inline bool recipe_is(const midori_recipe *recipe, const char *kind)

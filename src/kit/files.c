@@ -101,15 +101,20 @@ static bool take_relief(file_reader *r, midori_image *image, const char *path, c
     return true;
 }
 
+bool kit_read_file(const midori_kit_options *o, const char *key, const char *path,
+                   const uint8_t **data, size_t *size, midori_error *error)
+{
+    const char *reason = o->read_file ? "it cannot be read" : "no read_file callback was given";
+    return (o->read_file && o->read_file(o->user, path, data, size, &reason)) ||
+           FAIL(error, MIDORI_ERROR_IO, key, "\"%s\": %s", path, reason);
+}
+
 static bool read_image(file_reader *r, midori_image *image, map_kind map, const char *path,
                        const char *key, midori_error *error)
 {
-    const midori_kit_options *o = r->options;
     const uint8_t *data = NULL;
     size_t size = 0;
-    const char *reason = o->read_file ? "it cannot be read" : "no read_file callback was given";
-    if (!o->read_file || !o->read_file(o->user, path, &data, &size, &reason))
-        return FAIL(error, MIDORI_ERROR_IO, key, "\"%s\": %s", path, reason);
+    if (!kit_read_file(r->options, key, path, &data, &size, error)) return false;
     midori_error cause;
     bitmap b;
     if (!bitmap_read(&b, data, size, &cause))

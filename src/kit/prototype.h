@@ -63,6 +63,7 @@ typedef struct organ_thinning {
 typedef struct organ_prototype {
     const char *name; /* "leaf", "berry"; NULL in a slot that is not used */
     bool is_foliage;  /* the plant's living leaves; true of at most one prototype */
+    float aged;       /* of a flower: the share that have the prototype of an aged one */
     organ_geometry geometry;
     organ_painter painter;
     organ_material material;

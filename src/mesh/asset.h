@@ -14,9 +14,10 @@ struct midori_asset {
     uint32_t shared_images; /* the first so many are the same for every variant */
     bool shares_materials;  /* as are all its materials, impostors apart */
     const char **notes;
-    const midori_level *host;  /* or NULL */
-    const struct plant *plant; /* its stems, nodes and organs; or NULL */
-    const char **organ_kinds;  /* the name of each prototype of those organs */
+    const midori_level *host;            /* or NULL */
+    const struct plant *plant;           /* its stems, nodes and organs; or NULL */
+    const struct plant_history *history; /* of that plant */
+    const char **organ_kinds;            /* the name of each prototype of those organs */
     midori_ivy_info ivy;
 };
 

@@ -26,15 +26,20 @@ bool plant_reserve(plant *p, uint32_t stems, uint32_t nodes, uint32_t organs)
     return (p->stems && p->nodes && p->organs) || fail_out_of_memory(p->error);
 }
 
+uint64_t plant_path_hash(const plant *p, const plant_stem *stem)
+{
+    const stem_place *place = &stem->place;
+    uint64_t own = key_for(place->series, (uint64_t)place->number << 32 | place->part);
+    return stem->parent == NO_STEM ? own : key_for(p->stems[stem->parent].path_hash, own);
+}
+
 /* Records a stem's ancestry in it, and the stem in its parent. */
 static void link_to_parent(plant *p, plant_stem *stem)
 {
-    const stem_place *place = &stem->place;
-    stem->path_hash = key_for(place->series, (uint64_t)place->number << 32 | place->part);
+    stem->path_hash = plant_path_hash(p, stem);
     stem->continuation = NO_STEM;
     if (stem->parent == NO_STEM) return;
     plant_stem *parent = &p->stems[stem->parent];
-    stem->path_hash = key_for(parent->path_hash, stem->path_hash);
     stem->depth = parent->depth + 1;
     parent->child_count++;
     if (stem->continues) parent->continuation = p->stem_count;
@@ -85,6 +90,15 @@ void plant_clear(plant *p)
     p->obstacle = NULL;
 }
 
+/* The grower's are in its scratch memory. */
+static const plant_outline *keep_outlines(const plant *p)
+{
+    plant_outline *kept = arena_copy(p->storage, p->outlines, p->outline_count, sizeof *kept);
+    for (uint32_t i = 0; kept && i < p->outline_count; i++)
+        kept[i].points = arena_copy(p->storage, kept[i].points, kept[i].count, sizeof(vec3));
+    return kept;
+}
+
 const plant *plant_keep(const plant *p)
 {
     plant *kept = ARENA_NEW(p->storage, plant, 1);
@@ -92,6 +106,7 @@ const plant *plant_keep(const plant *p)
         *kept = (plant){.stems = p->stems,
                         .nodes = p->nodes,
                         .organs = p->organs,
+                        .outlines = keep_outlines(p),
                         .stem_count = p->stem_count,
                         .node_count = p->node_count,
                         .organ_count = p->organ_count};

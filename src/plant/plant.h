@@ -109,11 +109,12 @@ typedef struct plant {
     const plant_outline *outlines;
     const struct support *support;   /* for a plant that clings; otherwise NULL */
     const struct obstacle *obstacle; /* that one which stands free keeps out of; or NULL */
-    uint32_t stem_count, node_count, organ_count;
+    uint32_t stem_count, node_count, organ_count, outline_count;
     uint32_t leaf_count; /* organs that are not `uncounted` */
     uint32_t clump_count;
     uint32_t added_count;
-    bool adding; /* marks new stems as added */
+    bool is_saved; /* it was read from a file, so an id always means the same stem */
+    bool adding;   /* marks new stems as added */
 
     uint32_t stem_room, node_room, organ_room;
     midori_budgets budgets;
@@ -136,8 +137,12 @@ bool plant_reserve(plant *p, uint32_t stems, uint32_t nodes, uint32_t organs);
 /* Empties a plant that has `storage`, so that it can be grown again in the same arrays. */
 void plant_clear(plant *p);
 
-/* Its stems, nodes and organs alone, as a plant in its `storage`. NULL if memory runs out. */
+/* Its stems, nodes, organs and outlines alone, as a plant in its `storage`. NULL if memory runs
+ * out. */
 const plant *plant_keep(const plant *p);
+
+/* What its place and its parent make of a stem's `path_hash`. */
+uint64_t plant_path_hash(const plant *p, const plant_stem *stem);
 
 /* Writes the path of places that leads to a stem, such as "0/3/1" (docs/skeleton.md). */
 void plant_stem_id(const plant *p, uint32_t stem, char id[MIDORI_STEM_ID_SIZE]);

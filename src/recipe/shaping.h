@@ -24,6 +24,11 @@ typedef struct obstacle_recipe {
     float turn;
 } obstacle_recipe;
 
+/* As in geometry/obstacle.h. */
+typedef struct obstacle_clearance {
+    float margin, foot;
+} obstacle_clearance;
+
 typedef enum pruning_mode {
     PRUNING_NONE,
     PRUNING_CROWN_LIFT,
@@ -49,6 +54,7 @@ typedef struct drawn_limb {
     drawn_curve curve;
     free_number radius;
     float foliage;
+    bool is_done; /* a saved skeleton has it already */
 } drawn_limb;
 
 typedef enum edit_action {
@@ -69,6 +75,7 @@ typedef struct stem_edit {
     vec3 toward;
     stem_anchor anchor;
     uint32_t line; /* in the recipe, or 0 */
+    bool is_done;  /* a saved skeleton has it already */
 } stem_edit;
 
 typedef enum plant_condition {
@@ -93,6 +100,11 @@ typedef struct shaping_recipe {
 
     /* No key sets this. A species' age does. */
     float dieback; /* 0..1: how much of the crown has died back from the top, as in an ancient */
+
+    /* Nor these: a saved skeleton has grown so already, though the slope and the obstacle are
+     * still there. */
+    bool has_met_slope;
+    obstacle_clearance met_obstacle; /* what it kept; zero if it has not */
 } shaping_recipe;
 
 extern const field site_rows[], pruning_rows[], drawn_trunk_rows[];

@@ -36,3 +36,26 @@ test('a skeleton replaces our own file, and a user\'s only with --force', () => 
   folder.run(`${command} --seed 3 --force`);
   assert.ok(JSON.parse(folder.read('a.json')).stems.length);
 });
+
+test('--from-skeleton is a path from the working folder, and the key one from the recipe', () => {
+  const folder = saplingFolder();
+  folder.run('generate -s sapling.toml --seed 1 --no-textures --skeleton trees/a.json');
+  const sapling = String(folder.read('sapling.toml'));
+  folder.write('trees/plain.toml', sapling);
+  folder.write('trees/kept.toml', `skeleton = "a.json"\n${sapling}`);
+  for (const recipe of ['trees/kept.toml', 'trees/plain.toml --from-skeleton trees/a.json']) {
+    folder.run(`generate -s ${recipe} --seed 2 --no-textures --skeleton b.json`);
+    assert.deepEqual(folder.read('b.json'), folder.read('trees/a.json'));
+  }
+});
+
+test('the skeleton that a recipe names is never written over with another', () => {
+  const folder = saplingFolder();
+  folder.run('generate -s sapling.toml --seed 1 --no-textures --skeleton a.json');
+  folder.write('kept.toml', `skeleton = "a.json"\n${folder.read('sapling.toml')}`);
+  const [saved, command] = [folder.read('a.json'), 'generate -s kept.toml --seed 2 --no-textures --skeleton a.json'];
+  folder.run(command);
+  assert.match(folder.error(`${command} --set site.lean=9 --force`, 4).message, /which the run reads/);
+  assert.match(folder.error(`${command} --set skeleton=`, 4).message, /a skeleton that the recipe names/);
+  assert.deepEqual(folder.read('a.json'), saved);
+});

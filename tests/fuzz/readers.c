@@ -29,11 +29,26 @@ static bool explained(bool ok, const midori_error *error)
     return ok;
 }
 
-static bool grows(const midori_recipe *recipe, const midori_host *host)
+/* Any file that is asked for is the input over again. */
+static bool read_itself(void *user, const char *path, const uint8_t **data, size_t *size,
+                        const char **reason)
+{
+    (void)path;
+    (void)reason;
+    const midori_file *input = user;
+    *data = input->data;
+    *size = input->size;
+    return true;
+}
+
+/* `host` and `named` may be NULL. */
+static bool grows(const midori_recipe *recipe, const midori_host *host, midori_file *named)
 {
     midori_error error = {0};
     midori_kit_options plain = midori_default_kit_options();
     plain.textures = false;
+    plain.read_file = named ? read_itself : NULL;
+    plain.user = named;
     midori_asset_options options = midori_default_asset_options();
     options.budgets = small;
     options.host = host;
@@ -70,7 +85,7 @@ static midori_recipe *parse(parser *read, const uint8_t *data, size_t size,
 static bool accepts_plant(parser *read, const uint8_t *data, size_t size)
 {
     midori_recipe *recipe = parse(read, data, size, NULL);
-    bool ok = recipe && grows(recipe, NULL);
+    bool ok = recipe && grows(recipe, NULL, NULL);
     midori_parse_options in_state = {.state = midori_recipe_get(recipe, "states[0]").text};
     if (in_state.state) midori_recipe_destroy(parse(read, data, size, &in_state));
     midori_recipe_destroy(recipe);
@@ -95,7 +110,7 @@ static bool accepts_grammar(const uint8_t *data, size_t size)
     bool ok = recipe && explained(midori_lsystem_expand(recipe, 0, &small, &word, &error) &&
                                       midori_lsystem_svg(recipe, 0, &small, &svg, &error),
                                   &error);
-    ok = ok && grows(recipe, NULL);
+    ok = ok && grows(recipe, NULL, NULL);
     midori_buffer_free(&word);
     midori_buffer_free(&svg);
     midori_recipe_destroy(recipe);
@@ -127,16 +142,22 @@ static bool accepts_patch(const uint8_t *data, size_t size)
     return ok;
 }
 
-/* Any buffer that a host names is the input over again. */
-static bool read_itself(void *user, const char *path, const uint8_t **data, size_t *size,
-                        const char **reason)
+/* As it is; then with other organs and an edit; and last under a grammar. */
+static bool accepts_skeleton(const uint8_t *data, size_t size)
 {
-    (void)path;
-    (void)reason;
-    const midori_file *input = user;
-    *data = input->data;
-    *size = input->size;
-    return true;
+    static const char *const texts[] = {
+        "skeleton = 'a'\nspecies.name = 'A'\nleaves.count = 50",
+        "skeleton = 'a'\nspecies.name = 'A'\nleaves = {count = 0, bare_twigs = 30}\n"
+        "inflorescence.count = 9\nedits = [{stem = '0/0', action = 'cut'}]",
+        "skeleton = 'a'\naxiom: F~L{.f.+f.}"};
+    bool ok = true;
+    for (size_t i = 0; ok && i < sizeof texts / sizeof *texts; i++) {
+        midori_recipe *recipe = midori_recipe_parse(NULL, texts[i], strlen(texts[i]), NULL, NULL);
+        require(recipe, texts[i]);
+        ok = grows(recipe, NULL, &(midori_file){"", data, size});
+        midori_recipe_destroy(recipe);
+    }
+    return ok;
 }
 
 static bool accepts_host(const uint8_t *data, size_t size)
@@ -152,7 +173,7 @@ static bool accepts_host(const uint8_t *data, size_t size)
 
     static const char sparse[] = "coverage = 0.02";
     midori_recipe *ivy = parse(midori_ivy_parse, (const uint8_t *)sparse, strlen(sparse), NULL);
-    (void)grows(ivy, host);
+    (void)grows(ivy, host, NULL);
     midori_recipe_destroy(ivy);
     midori_host_destroy(host);
     return true;
@@ -205,8 +226,14 @@ static bool accepts_request(const uint8_t *data, size_t size)
 }
 
 /* Those that share a function differ in the inputs that they start from. */
-const reader readers[] = {{"species", accepts_species}, {"arbaro", accepts_species},
-                          {"script", accepts_grammar},  {"book", accepts_grammar},
-                          {"ivy", accepts_ivy},         {"host", accepts_host},
-                          {"patch", accepts_patch},     {"package", accepts_package},
-                          {"compute", accepts_request}, {0}};
+const reader readers[] = {{"species", accepts_species},
+                          {"arbaro", accepts_species},
+                          {"script", accepts_grammar},
+                          {"book", accepts_grammar},
+                          {"ivy", accepts_ivy},
+                          {"host", accepts_host},
+                          {"patch", accepts_patch},
+                          {"package", accepts_package},
+                          {"compute", accepts_request},
+                          {"skeleton", accepts_skeleton},
+                          {0}};

@@ -169,6 +169,12 @@ export interface Stem {
   /** By which an edit finds it again: its middle over the plant's height, and the way to its tip. An ivy's has none. */
   anchor?: { position: Vec3; direction: Vec3; level: number };
   nodes: [x: number, y: number, z: number, radius: number][];
+  /** Absent where it ends in a tip. */
+  end?: 'cut' | 'broken';
+  /** Metres along it, from which its wood is dead. Absent if it all lives. */
+  dead_from?: number;
+  /** It is no wood, but the earth on a fallen tree's root plate. */
+  soil?: true;
 }
 
 /** A leaf, a whole sprig, a frond, a flower or a fruit. */
@@ -185,7 +191,7 @@ export interface Organ {
   size: number;
 }
 
-/** docs/skeleton.md describes it. */
+/** docs/skeleton.md describes it, and the further keys by which a recipe's `skeleton` gives the same plant again. */
 export interface Skeleton {
   format: 'midori.skeleton.v1';
   name: string;

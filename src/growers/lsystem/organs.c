@@ -119,7 +119,7 @@ static bool add_flower(const shaper *s, const mark *m)
 }
 
 /* Its axis runs from its first corner to the farthest, and its normal is by Newell's method. */
-static bool add_polygon(const shaper *s, const mark *m, plant_outline *outlines, uint32_t *count)
+static bool add_polygon(const shaper *s, const mark *m, plant_outline *outlines)
 {
     vec3 *points = s->figure->points + m->first_point, foot = points[0], tip = foot, area = {0};
     uint32_t corners = m->point_count;
@@ -143,7 +143,7 @@ static bool add_polygon(const shaper *s, const mark *m, plant_outline *outlines,
         vec3 at = v3_scale(v3_sub(points[i], foot), 1.0f / length);
         points[i] = v3(v3_dot(at, side), v3_dot(at, o.axis), v3_dot(at, o.normal));
     }
-    o.variant = (*count)++;
+    o.variant = s->plant->outline_count++;
     outlines[o.variant] = (plant_outline){
         points, corners, color_for_design(figure_polygon_color(s->settings, m->color))};
     return plant_add_organ(s->plant, &o);
@@ -155,11 +155,10 @@ bool shape_organs(const shaper *s)
     plant_outline *outlines = ARENA_NEW(s->plant->memory, plant_outline, f->point_count / 3);
     if (!outlines) return fail_out_of_memory(s->plant->error);
     s->plant->outlines = outlines;
-    uint32_t outline_count = 0;
     bool ok = true;
     for (const mark *m = f->marks; ok && m < f->marks + f->mark_count; m++) {
         if (m->kind == MARK_POLYGON) {
-            ok = add_polygon(s, m, outlines, &outline_count);
+            ok = add_polygon(s, m, outlines);
         } else if (m->size >= SMALLEST_ORGAN * f->size) {
             ok = m->kind == MARK_LEAF ? add_leaf(s, m) : add_flower(s, m);
         }

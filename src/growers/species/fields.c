@@ -315,6 +315,7 @@ static const field rosette_rows[] = {
 static const field species_rows[] = {
     TEXT(based_on, "A built-in species, such as `oak`, that gives every key and state that the recipe "
          "does not.", GIVEN(has_base)),
+    SKELETON_ROW,
     SEED_ROW,
     STATE_ROW,
     FREE("age", age, FIELD_NUMBER, YEARS, "Its [age](age.md), unless `--age` is given.",
@@ -323,7 +324,8 @@ static const field species_rows[] = {
     GROUP("species", name_rows, "What the plant is called.", .required = true),
     GROUP("generator", generator_rows, "How it grows."),
     TABLE("growth", growth, growth_rows, "How it [changes with age](age.md#the-growth-table)."),
-    TABLE("trunk", trunk, trunk_rows, "The main stem.", .required = true, .unless = "weber_penn"),
+    TABLE("trunk", trunk, trunk_rows, "The main stem.", .required = true,
+          .unless = (const char *const[]){"weber_penn", "skeleton", NULL}),
     GROUP("branches", branch_level_rows, "Growth stops at the first level that is absent."),
     TABLE("crown", crown, crown_rows, "The outline of the branches."),
     TABLE("leaves", leaves, leaf_rows, "The foliage."),

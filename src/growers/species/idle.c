@@ -35,6 +35,22 @@ static bool needs_filling(species s)
            filled.branches[0].gravity != s.branches[0].gravity;
 }
 
+/* A coarse recipe's sprigs and blades are sized to the crown that it describes. */
+static void warn_of_saved_form(const idle_context *t)
+{
+    const species *s = t->species;
+    const char *why = "the skeleton gives the form";
+    bool is_coarse = value_at(t->source, "leaves.size") && needs_filling(*s);
+    const idle_rule rules[] = {
+        {"!trunk.char_* !trunk.points !trunk.height !trunk.stems !trunk.stem_spread trunk "
+         "!weber_penn.leaf* !weber_penn.leaves !weber_penn.attraction_up weber_penn "
+         "rosette.crowns rosette.fork_* rosette.crown_boss rosette.runner* canopy.clump_level",
+         true, why},
+        {"!trunk.char_* !trunk.points trunk branches crown", !is_coarse, why},
+    };
+    APPLY("", rules);
+}
+
 static void warn_of_other_growers(const idle_context *t)
 {
     const species *s = t->species;
@@ -344,6 +360,8 @@ void tree_warn_of_idle(const species *s, const value *source, problems *p)
     t.has_blades = (filled.filling.fronds || tree_has_rosettes(&filled)) && filled.rosette.blades;
     for (size_t i = 0; i < COUNT_OF(s->inflorescence); i++)
         t.has_flowers |= s->inflorescence[i].present && s->inflorescence[i].count;
+
+    if (*s->skeleton) warn_of_saved_form(&t);
 
     /* When an override chooses another grower, warn of the text's keys that this one ignores. */
     struct rereading *others = p->rereading;

@@ -21,6 +21,7 @@ static bool grow(growth *g)
     if (g->design) *g->design = design_for_species(&own->filled);
     species unaged = filling_apply(&own->written);
     growth_add_note(g, filling_note(&own->written, &unaged, g->plant->memory));
+    g->scale = own->filled.scale;
     return tree_grow(g->plant, &own->filled, g->seed);
 }
 
@@ -53,4 +54,7 @@ const recipe_kind kind_species = {
     .design = design,
     .grow = grow,
     .at_age = at_age,
+    .organ_kinds = tree_organ_kinds,
+    .design_saved = species_design_saved,
+    .dress = species_dress,
 };

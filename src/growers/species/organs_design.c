@@ -207,6 +207,7 @@ static void design_flowers(const species *s, const species_inflorescence *f, org
     bool separate = f->separate_material || s->inflorescence[1].present;
     organ_prototype d = {
         .name = "flower",
+        .aged = f->aged_fraction,
         .geometry = {.form = form, .length = length},
         .painter = {solid ? LAYOUT_SINGLE : LAYOUT_BLOSSOMS, .aspect = aspect, .piece = bloom,
                     .colors = foliage_colors(&s->textures)},

@@ -141,6 +141,9 @@ void species_read(midori_recipe *recipe, const char *utf8, arena *scratch, probl
     if (p->fault_count || scratch->failed || memory->failed) return;
 
     if (!s->textures.has_resolution) s->textures.resolution = lod_map_side(&s->lod, NULL, NULL);
+    own->gives_leaf_count = value_at(source, "leaves.count") != NULL;
+    own->gives_leaf_size = value_at(source, "leaves.size") != NULL;
+    recipe->skeleton = s->skeleton;
     species_fill(recipe);
     recipe->name = s->name;
     recipe->scientific_name = *s->latin ? s->latin : s->scientific;

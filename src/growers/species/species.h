@@ -206,7 +206,7 @@ typedef struct tree_grower {
 
 typedef struct species {
     const char *name, *scientific, *latin, *state;
-    const char *based_on;
+    const char *based_on, *skeleton;
     bool has_base, has_seed;
     uint64_t seed;
     recipe_budgets budgets;

@@ -62,11 +62,12 @@ static void number_clumps(plant *p, uint32_t clump_level)
     }
 }
 
-static void scale_plant(plant *p, float scale)
+void tree_scale(plant *p, float scale)
 {
     for (plant_stem *stem = p->stems; stem < p->stems + p->stem_count; stem++) {
         stem->attachment *= scale;
         stem->flute_length *= scale;
+        stem->dead_from *= scale;
     }
     for (plant_node *n = p->nodes; n < p->nodes + p->node_count; n++) {
         *n = (plant_node){v3_scale(n->position, scale), max_f(n->radius * scale, THINNEST_RADIUS),
@@ -96,6 +97,6 @@ bool tree_grow(plant *p, const species *s, uint64_t seed)
         return false;
     number_clumps(p, rosettes ? MAX_BRANCH_LEVELS : s->canopy.clump_level);
     if (!(rosettes || grow_leaves(&g)) || !grow_flowers(&g)) return false;
-    if (s->scale != 1.0f) scale_plant(p, s->scale);
+    if (s->scale != 1.0f) tree_scale(p, s->scale);
     return true;
 }

@@ -20,6 +20,9 @@ static inline bool tree_has_rosettes(const species *s)
 /* `p` is empty, with its budgets, memory and error set. */
 bool tree_grow(plant *p, const species *s, uint64_t seed);
 
+/* Multiplies every length in it. */
+void tree_scale(plant *p, float scale);
+
 /* ---- filling.c ---- */
 
 /* The recipe that is grown and painted. The stems that the written one describes keep their paths.

@@ -62,7 +62,7 @@ static float miss_of(const plant *p, uint32_t stem, const stem_anchor *wanted, f
 uint32_t anchors_find(const plant *p, const stem_edit *edit, float height)
 {
     uint32_t named = stem_with_id(p, edit->stem);
-    if (!edit->has_anchor) return named;
+    if (!edit->has_anchor || (p->is_saved && named != NO_STEM)) return named;
     /* A trunk is the same one wherever it goes, and no limb is like it. */
     if (named != NO_STEM && p->stems[named].parent == NO_STEM && !edit->anchor.level) return named;
     float least = named == NO_STEM ? 3e38f : miss_of(p, named, &edit->anchor, height);

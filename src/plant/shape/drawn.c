@@ -127,6 +127,7 @@ bool shape_drawn_limbs(shaping *s, float height)
 {
     if (s->recipe->limb_count && !stock_take(s)) return false;
     for (uint32_t i = 0; i < s->recipe->limb_count; i++) {
+        if (s->recipe->limbs[i].is_done) continue;
         if (!add_limb(s, i, height)) return false;
     }
     return true;

@@ -201,6 +201,7 @@ bool shape_edits(shaping *s, float height)
     plant *p = s->plant;
     assert(p->storage); /* so that its arrays outlast each edit's scratch */
     for (const stem_edit *e = s->recipe->edits; e < s->recipe->edits + s->recipe->edit_count; e++) {
+        if (e->is_done) continue;
         const arena_mark mark = arena_save(p->memory);
         uint32_t stem = anchors_find(p, e, height);
         if (stem == NO_STEM) note_lost_edit(s, e);

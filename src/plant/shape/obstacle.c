@@ -195,6 +195,10 @@ static bool place_obstacle(shaping *s, float size)
     o->ground = ground_normal(&s->recipe->site);
     o->margin = LEAST_MARGIN + MARGIN * size;
     o->foot = max_f(plant_node_at(p, 0, 0.0f).radius, LEAST_FOOT * size) + 2.0f * o->margin;
+    if (s->recipe->met_obstacle.margin > 0.0f) {
+        o->margin = s->recipe->met_obstacle.margin;
+        o->foot = s->recipe->met_obstacle.foot;
+    }
     if (s->host) {
         vec3 x = asked->turn == 0.0f ? v3(1.0f, 0.0f, 0.0f) : v3_unit(compass(asked->turn));
         o->parts[o->part_count++] =
@@ -214,6 +218,7 @@ bool shape_obstacle(shaping *s)
     plant *p = s->plant;
     if (!s->host && !s->recipe->keep_out_count) return true;
     const float size = size_of(p);
+    if (s->recipe->met_obstacle.margin > 0.0f) return place_obstacle(s, size);
     if (!place_obstacle(s, size) || !stock_take(s)) return false;
     steering st = {p->obstacle, sky_make(p->obstacle, size, p->memory), .size = size,
                    .trunk_is_drawn = s->recipe->trunk.point_count > 0, .stem = NO_STEM};

@@ -168,7 +168,7 @@ bool shape_site(shaping *s)
 {
     const site_recipe *site = &s->recipe->site;
     float lean = s->recipe->trunk.point_count ? 0.0f : radians(site->lean),
-          slope = radians(site->slope);
+          slope = s->recipe->has_met_slope ? 0.0f : radians(site->slope);
     if (site->wind + lean + site->side_light + slope == 0.0f) return true;
     plant *p = s->plant;
     vec3 downhill = v3_scale(compass(site->slope_direction), slope);

@@ -24,6 +24,7 @@ export const FILE_TYPES = {
   grammars: ['.txt', '.ls', '.l', '.lpy'],
   models: ['.glb', '.gltf', '.obj', '.stl', '.ply'],
   buffers: ['.bin'],
+  skeletons: ['.json'],
   images: IMAGES,
   /** Masks too. */
   heightmaps: [...IMAGES, '.r8', '.r16', '.r32', '.raw'],
@@ -34,6 +35,7 @@ export const isOneOf = (extensions: string[], name: string): boolean => extensio
 /** The types of file that a field names, if it names one. */
 export function fileTypesOf(key: string, { type, enum: words }: Schema): string[] | undefined {
   if (type !== 'string' || words) return undefined;
+  if (key === 'skeleton') return FILE_TYPES.skeletons;
   if (key.startsWith('textures.')) return FILE_TYPES.images;
   return key === 'scatter_mask.path' ? FILE_TYPES.heightmaps : /^trees\.\d+\.species$/.test(key) ? [...FILE_TYPES.recipes, ...FILE_TYPES.grammars] : undefined;
 }

@@ -25,9 +25,9 @@ interface Recipe {
   text: string;
 }
 
-const { grammars, recipes: tomlAndXml, models, heightmaps, buffers } = FILE_TYPES;
+const { grammars, recipes: tomlAndXml, models, heightmaps, buffers, skeletons } = FILE_TYPES;
 const RECIPES = [...tomlAndXml, ...grammars];
-const EVERY_TYPE = [...RECIPES, ...models, ...heightmaps, ...buffers];
+const EVERY_TYPE = [...RECIPES, ...models, ...heightmaps, ...buffers, ...skeletons];
 const FOR_EXPORT = 'Heightmap, for Export';
 
 const isTree = (): boolean => kind.value === 'species' || kind.value === 'lsystem';
@@ -93,6 +93,7 @@ export async function useHeightmap(file: Opened): Promise<void> {
 async function askWhereToUse(file: Opened): Promise<void> {
   const fields = fieldsFor(file.name, catalogue.schemas[kind.value]);
   const labels = fields.map((path) => titled(path.filter((key) => key !== 'textures' && key !== 'path').join(' ')));
+  if (!labels.length && ofType(skeletons)(file)) return tell(`If ${file.name} is a saved skeleton, drop it on a tree or an L-system.`);
   const uses = [...labels, ...(kind.value === 'nature' ? [FOR_EXPORT] : [])];
   if (!uses.length) return tell(`${file.name} is a heightmap or a mask: drop it on a Nature patch.`);
   const answer = await ask(`Use ${file.name} as`, '', uses);

@@ -122,6 +122,7 @@ static const field lsystem_rows[] = {
     TEXT(name, "What the plant is called.", .derived = "`Plant`"),
     WORD(dialect, DIALECT_BOOK, dialect_words, "The tool whose symbols the grammar uses.",
          GIVEN(has_dialect), .derived = "told from the text"),
+    SKELETON_ROW,
     SEED_ROW,
     STATE_ROW,
     VARIED("steps", steps, FIELD_COUNT, 5, 7, BETWEEN(0, MAX_STEPS),

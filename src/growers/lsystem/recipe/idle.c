@@ -27,6 +27,11 @@ static void warn_of_turtle(const lsystem *l, const value *source, problems *p)
     for (uint32_t symbol = 0; symbol < SYMBOL_COUNT; symbol++)
         has_rules |= g->rules[symbol] != NULL;
     const idle_rule rules[] = {
+        {"steps angle* randomness thickness length* width_scale scale height roll tropism "
+         "elasticity "
+         "trunk_color branch_color colors leaf.size leaf.thickness leaf.droop leaf.face_light "
+         "petal.size petal.thickness",
+         *s->skeleton, "the skeleton gives the form, and its stems' colours"},
         {"steps", !has_rules && s->steps.value, "the grammar has no rules"},
         {"angle", !turns && !spreads && !(script && g->produced['~']),
          "the grammar has no turn without an angle of its own"},

@@ -60,6 +60,7 @@ void lsystem_read(midori_recipe *recipe, const char *text, arena *scratch, probl
 
     recipe->fields = &l->settings;
     recipe->name = l->settings.name;
+    recipe->skeleton = l->settings.skeleton;
     recipe->lod = &l->settings.lod;
     recipe->shaping = &l->settings.shaping;
 }

@@ -28,7 +28,7 @@ typedef struct lsystem_leaf {
 } lsystem_leaf;
 
 typedef struct lsystem_settings {
-    const char *name, *state;
+    const char *name, *state, *skeleton;
     bool has_dialect;
     dialect dialect;
     bool has_seed;
