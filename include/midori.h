@@ -339,7 +339,8 @@ typedef struct midori_kit_options {
     /* Gives the bytes of an image or a skeleton that the recipe names. They must stay valid until
      * the next call, or until midori_kit_create returns. On failure, return false and point
      * `reason` at the cause. Called on the calling thread. With NULL, a recipe that names a file
-     * fails. */
+     * fails. A path that ends in '/' is a `bark_scan` or a `leaf_scan`: give the names in that
+     * folder, in any order, with a line feed after each. */
     bool (*read_file)(void *user, const char *path, const uint8_t **data, size_t *size,
                       const char **reason);
     void *user;

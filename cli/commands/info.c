@@ -69,8 +69,10 @@ static const info_line texture_lines[] = {{"Resolution", "resolution", AS_PIXELS
                                           {"Bark style", "bark_style", AS_WORD, NULL},
                                           {"Leaf shape", "leaf_shape", AS_WORD, NULL},
                                           {"Leaf card", "leaf_card", AS_WORD, NULL},
+                                          {"Bark scan", "bark_scan", AS_TEXT, NULL},
                                           {"Bark albedo", "bark_albedo", AS_TEXT, NULL},
                                           {"Bark normal", "bark_normal", AS_TEXT, NULL},
+                                          {"Leaf scan", "leaf_scan", AS_TEXT, NULL},
                                           {"Leaf albedo", "leaf_albedo_alpha", AS_TEXT, NULL},
                                           {0}};
 

@@ -4,9 +4,11 @@
 #include "base/limits.h"
 #include "support/text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -73,6 +75,27 @@ static bool read_file(source *s, const char *path, size_t limit)
     return false;
 }
 
+static int by_name(const struct dirent **a, const struct dirent **b)
+{
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+/* Its names, as midori_kit_options.read_file gives them; in order, since receipts compare them. */
+static bool list_folder(source *s, const char *path)
+{
+    writer_free(&s->file);
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, NULL, by_name), failure = count < 0 ? errno : 0;
+    for (int i = 0; i < count; i++) {
+        if (*entries[i]->d_name != '.') writer_format(&s->file, "%s\n", entries[i]->d_name);
+        free(entries[i]);
+    }
+    free((void *)entries);
+    if (s->file.failed) failure = ENOMEM;
+    if (failure) (void)snprintf(s->reason, sizeof s->reason, "%s", strerror(failure));
+    return !failure;
+}
+
 bool is_among_files(const struct stat *file, const struct stat *files, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -103,9 +126,10 @@ file_stamp stamp_of(const uint8_t *data, size_t size)
 bool source_read(source *s, const char *path, bool from_user)
 {
     struct stat status;
-    bool may_read = from_user || stat(path, &status) != 0 || S_ISREG(status.st_mode);
+    bool is_folder = !from_user && *path && !*path_name(path);
+    bool may_read = from_user || is_folder || stat(path, &status) != 0 || S_ISREG(status.st_mode);
     if (!may_read) (void)snprintf(s->reason, sizeof s->reason, "not a regular file");
-    bool ok = may_read && read_file(s, path, MAX_FILE_SIZE);
+    bool ok = may_read && (is_folder ? list_folder(s, path) : read_file(s, path, MAX_FILE_SIZE));
     if (s->keeps_log)
         writer_format(&s->log, "read %s%s\n", stamp_of(ok ? s->file.data : NULL, s->file.size).text,
                       path);

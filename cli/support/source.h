@@ -65,7 +65,8 @@ void source_close(source *s);
 bool source_override(source *s, const char *key, const char *value, console *c);
 
 /* Reads a file into `s->file`, or leaves the cause in `s->reason`. A path that came from a file,
- * and so from anyone, may not be a pipe or a device, which could hang the run. */
+ * and so from anyone, may not be a pipe or a device, which could hang the run; and if it ends
+ * in '/', its names are listed. */
 bool source_read(source *s, const char *path, bool from_user);
 
 /* The same for a file that a flag names, with an error in place of the reason. */

@@ -88,11 +88,23 @@ enum { MAX_MAP_SIDE = 8192 };
 
 /* Of every [textures] table. */
 #define BARK_IMAGE_ROWS \
+    TEXT(bark_scan, "[Folder](images.md#a-scans-folder) of a scan set, relative to the recipe, that " \
+         "gives each of the bark's images that no other key does."), \
     TEXT(bark_albedo, "[Image](images.md), relative to the recipe, that replaces the bark's colour " \
          "map. Without `bark_normal`, it gives the relief too."), \
     TEXT(bark_normal, "Normal map, or grey height map, that replaces the bark's relief."), \
+    TEXT(bark_height, "Grey height map, which gives the relief if there is no `bark_normal`."), \
     WORD(bark_normal_format, NORMAL_MAP_AUTO, normal_format_words, "What `bark_normal` holds: " \
          "normals with green up (`opengl`) or down (`directx`), or heights. `auto` tells from its pixels.")
+
+#define LEAF_IMAGE_ROWS(color) \
+    TEXT(leaf_scan, "Folder of a scan set that gives each of the leaves' images that no other key does."), \
+    TEXT(leaf_albedo_alpha, "[Image](images.md#leaves) of a leaf, or a sheet of them, with alpha and " \
+         "with the stalks at the bottom."), \
+    TEXT(leaf_opacity, "Grey image, white on the leaves, that replaces that image's alpha."), \
+    TEXT(leaf_normal, "Normal map, or grey height map, of those leaves."), \
+    FREE("leaf_recolor", leaf_recolor, FIELD_NUMBER, SHARE, "How far that image is brought to " color ".", \
+         .derived = "1 if a state or `--set` gives that colour; otherwise 0")
 
 #define IDLE(name) {.key = (name), .type = FIELD_IDLE}
 #define END {0}

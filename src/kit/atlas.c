@@ -5,6 +5,7 @@
  * A second pass brings the cards of one prototype to one mean colour, and readies their alpha for a
  * cut-out. Cells do not overlap, so cards are painted in parallel. */
 #include "base/jobs.h"
+#include "kit/scanned.h"
 #include "kit/stamps.h"
 #include "texture/atlas/cutout.h"
 #include "texture/atlas/mips.h"
@@ -87,11 +88,11 @@ static void finish_card_job(void *user, uint32_t index, uint32_t worker)
 }
 
 static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards, uint32_t count,
-                                   const midori_image *file, uint32_t threads, arena *scratch)
+                                   const leaf_scan *scan, uint32_t threads, arena *scratch)
 {
     card_painter *p = ARENA_ZERO(scratch, card_painter, 1);
     if (!p || !c.maps[MAP_COLOR] ||
-        !pictures_paint(&p->pictures, k, cards, count, file, c.width, scratch))
+        !pictures_paint(&p->pictures, k, cards, count, scan, c.width, scratch))
         return NULL;
     p->kit = k;
     p->canvas = c;
@@ -101,7 +102,7 @@ static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards
     return p;
 }
 
-bool atlas_paint(kit *k, const midori_image *file, uint32_t threads, arena *memory)
+bool atlas_paint(kit *k, const leaf_scan *scan, uint32_t threads, arena *memory)
 {
     uint32_t side = k->design.atlas_side;
     canvas c = {.width = side, .height = side};
@@ -120,7 +121,10 @@ bool atlas_paint(kit *k, const midori_image *file, uint32_t threads, arena *memo
     for (uint32_t i = 0; i < k->card_count; i++) cells[i] = canvas_cell(&c, k->cards[i].cell);
 
     arena scratch = {0};
-    card_painter *p = begin_painter(k, c, k->cards, k->card_count, file, threads, &scratch);
+    const kit *arranged = scanned_arrangement(k, scan, &scratch);
+    card_painter *p = arranged ? begin_painter(arranged, c, arranged->cards, k->card_count, scan,
+                                               threads, &scratch)
+                               : NULL;
     if (p) jobs_run(threads, k->card_count, paint_card_job, p);
     if (p) jobs_run(threads, k->card_count, finish_card_job, p);
     bool ok = p && !atomic_load(&p->failed) &&
@@ -141,7 +145,7 @@ bool atlas_paint_one_card(const kit *k, uint32_t side, midori_image *image, aren
 
     arena scratch = {0};
     card_painter *p =
-        begin_painter(k, c, &card, min_u(k->card_count, 1), &(midori_image){0}, 1, &scratch);
+        begin_painter(k, c, &card, min_u(k->card_count, 1), &(leaf_scan){0}, 1, &scratch);
     pixel_rect whole = {0, 0, (int32_t)side, (int32_t)side};
     bool ok = p && (!k->card_count || (paint_card(p, &card, whole, &scratch) &&
                                        finish_card(p, &card, whole, &scratch)));

@@ -10,23 +10,32 @@
 #include "texture/herb/herb.h"
 #include "texture/maps.h"
 
+/* The paths of an artist's images. Each is NULL or empty where there is none. */
+typedef struct image_set {
+    const char *folder; /* has any of the others that is not given */
+    const char *maps[MAP_COUNT];
+    const char *opacity, *height; /* for the colour map's alpha; for normals, if there are none */
+} image_set;
+
 typedef struct wood_design {
     bark_design bark;
     float tile_size; /* metres */
     vec3 twig_tint;  /* multiplies the bark on thin wood */
     vec3 char_tint;  /* and at the foot */
     float char_height;
-    const char *files[MAP_COUNT]; /* an artist's images; NULL or empty where there is none */
+    image_set files;
     normal_format normal_format;
     bool needs[DEADWOOD_SURFACES]; /* some seed may draw it */
     bool wounds_are_small; /* stubs and high limbs, which maps of half the side will do for */
+    bool is_scanned;       /* its colours are an artist's */
 } wood_design;
 
 typedef struct plant_design {
     wood_design wood;
     organ_prototype prototypes[MAX_PROTOTYPES]; /* plant_organ.prototype is an index into these */
     canopy_recipe canopy;
-    const char *leaf_file;
+    image_set leaf_files;
+    leaf_image leaf_image;
     uint32_t bark_side, atlas_side, impostor_side; /* pixels */
     bool bark_follows_lod, atlas_follows_lod;      /* the recipe left those sides open */
     random_key key;
@@ -48,9 +57,15 @@ static inline plant_design design_from_textures(const texture_recipe *t, vec3 ba
         .wood = {.bark = {t->bark_style, bark_color, .key = hash_fnv1a("bark"),
                           .inner_color = t->bark_inner_color, .depth = t->bark_depth,
                           .algae = t->bark_algae, .lichen = t->bark_lichen, .knots = t->bark_knots},
-                 .files = {[MAP_COLOR] = t->bark_albedo, [MAP_NORMAL] = t->bark_normal},
+                 .files = {t->bark_scan,
+                           {[MAP_COLOR] = t->bark_albedo, [MAP_NORMAL] = t->bark_normal},
+                           .height = t->bark_height},
+                 .is_scanned = has_bark_image(t),
                  .normal_format = t->bark_normal_format},
-        .leaf_file = t->leaf_albedo_alpha,
+        .leaf_files = {t->leaf_scan,
+                       {[MAP_COLOR] = t->leaf_albedo_alpha, [MAP_NORMAL] = t->leaf_normal},
+                       .opacity = t->leaf_opacity},
+        .leaf_image = t->leaf_image,
         .bark_side = t->resolution,
         .impostor_side = t->resolution,
         .atlas_side = t->leaf_resolution};

@@ -4,7 +4,11 @@
 
 #include "adapters/image/image_decode.h"
 #include "base/error.h"
+#include "fields/problems.h"
+#include "kit/scan_folder.h"
 #include "texture/bark/relief.h"
+
+#define UNLIKE_WIDTH 1.0f /* doublings, between an artist's leaves and the recipe's */
 
 typedef struct file_reader {
     kit_files *files;
@@ -36,19 +40,18 @@ static bool fit_bark(midori_image *image, arena *memory)
     return true;
 }
 
-/* Pads an oblong image into a square, with its foot still at the bottom middle. */
-static bool fit_leaf(midori_image *image, arena *memory)
+/* The mask's alpha, if it has any, or else its brightness. */
+static bool apply_opacity(midori_image *color, const midori_image *mask, arena *memory)
 {
-    if (image->width == image->height) return true;
-    size_t width = image->width, height = image->height, side = max_u(image->width, image->height);
-    uint8_t *pixels = arena_push_zero(memory, side * side, 4);
+    if (!mask->pixels) return true;
+    uint8_t *pixels = arena_copy(memory, color->pixels, (size_t)color->width * color->height, 4);
     if (!pixels) return false;
-    for (size_t y = 0; y < height; y++) {
-        memcpy(pixels + 4 * ((side - height + y) * side + (side - width) / 2),
-               image->pixels + 4 * y * width, 4 * width);
+    color->pixels = pixels;
+    color->has_alpha = true;
+    for (uint32_t y = 0; y < color->height; y++) {
+        for (uint32_t x = 0; x < color->width; x++, pixels += 4)
+            pixels[3] = texel_like(mask, color, x, y)[mask->has_alpha ? 3 : 1];
     }
-    *image = (midori_image){
-        .width = (uint32_t)side, .height = (uint32_t)side, .pixels = pixels, .has_alpha = true};
     return true;
 }
 
@@ -88,17 +91,26 @@ static float opaque_share(const midori_image *image)
     return (float)((double)opaque / (double)count);
 }
 
-static bool take_relief(file_reader *r, midori_image *image, const char *path, const bitmap *b)
+/* One image to read, and the key that names it. */
+typedef struct wanted_image {
+    const char *path, *key;
+    map_kind map;
+    normal_format format; /* of MAP_NORMAL */
+    bool is_mask;         /* it is no map, and keeps its numbers */
+} wanted_image;
+
+static bool take_relief(file_reader *r, midori_image *image, const wanted_image *w, const bitmap *b)
 {
-    normal_format format = r->design->wood.normal_format;
-    if (format == NORMAL_MAP_AUTO) format = relief_format_of(b, path);
+    normal_format format = w->format == NORMAL_MAP_AUTO ? relief_format_of(b, w->path) : w->format;
     if (!relief_from_file(image, b, format, r->memory)) return false;
-    if (!relief_is_plausible(image))
-        r->files->notes[r->files->note_count++] =
-            "textures.bark_normal does not look like a tangent-space normal map, which is "
-            "mostly blue; for relief from its brightness, set textures.bark_normal_format "
-            "= \"height\"";
-    return true;
+    if (format == NORMAL_MAP_HEIGHT || relief_is_plausible(image)) return true;
+    r->files->notes[r->files->note_count++] = arena_format(
+        r->memory, "%s does not look like a tangent-space normal map, which is mostly blue%s",
+        w->key,
+        image == &r->files->bark_as_read[MAP_NORMAL]
+            ? "; for relief from its brightness, set textures.bark_normal_format = \"height\""
+            : "");
+    return !r->memory->failed;
 }
 
 bool kit_read_file(const midori_kit_options *o, const char *key, const char *path,
@@ -109,72 +121,151 @@ bool kit_read_file(const midori_kit_options *o, const char *key, const char *pat
            FAIL(error, MIDORI_ERROR_IO, key, "\"%s\": %s", path, reason);
 }
 
-static bool read_image(file_reader *r, midori_image *image, map_kind map, const char *path,
-                       const char *key, midori_error *error)
+static bool read_image(file_reader *r, midori_image *image, const wanted_image *w,
+                       midori_error *error)
 {
     const uint8_t *data = NULL;
     size_t size = 0;
-    if (!kit_read_file(r->options, key, path, &data, &size, error)) return false;
+    if (!kit_read_file(r->options, w->key, w->path, &data, &size, error)) return false;
     midori_error cause;
     bitmap b;
     if (!bitmap_read(&b, data, size, &cause))
-        return FAIL(error, cause.kind, key, "\"%s\": %s", path, cause.message);
-    bool ok = map == MAP_NORMAL ? take_relief(r, image, path, &b)
-                                : image_from_bitmap(&b, map_formats[map].is_srgb, image, r->memory);
+        return FAIL(error, cause.kind, w->key, "\"%s\": %s", w->path, cause.message);
+    bool is_color = map_formats[w->map].is_srgb && !w->is_mask;
+    bool ok = w->map == MAP_NORMAL ? take_relief(r, image, w, &b)
+                                   : image_from_bitmap(&b, is_color, image, r->memory);
     bitmap_free(&b);
     return ok || fail_out_of_memory(error);
 }
 
-/* A failure is added to the reader's error, and the other images are still tried. */
-static void try_image(file_reader *r, midori_image *image, map_kind map, const char *path,
-                      const char *key)
+/* After a failure the other images are still tried, so that one error names them all. */
+static void add_failure(file_reader *r, const midori_error *own)
 {
-    midori_error own, before = r->error;
-    if (!path || !*path || read_image(r, image, map, path, key, &own)) return;
-    r->error = own;
+    midori_error before = r->error;
+    r->error = *own;
     if (before.kind)
-        error_set(&r->error, before.kind, before.field, "%s; %s: %s", before.message, own.field,
-                  own.message);
+        error_set(&r->error, before.kind, before.field, "%s; %s: %s", before.message, own->field,
+                  own->message);
 }
 
-/* What may surprise the artist about this leaf image, or NULL. */
-static const char *leaf_note(const midori_image *image, const organ_prototype *foliage)
+static bool is_given(const char *path)
 {
-    if (!image->pixels) return NULL;
-    if (foliage->geometry.form == FORM_NONE)
-        return "textures.leaf_albedo_alpha is not used: this plant has no leaves";
-    float opaque = opaque_share(image);
-    if (opaque == 0.0f) return "textures.leaf_albedo_alpha is clear all over, so no leaf will show";
-    if (opaque < 1.0f) return NULL;
-    return "textures.leaf_albedo_alpha has no clear pixel, so cards will be solid; give it an "
-           "alpha channel";
+    return path && *path;
+}
+
+/* `given` is what the image's own key has. Without that, it came from the folder. */
+static void try_image(file_reader *r, midori_image *image, wanted_image w, const char *given,
+                      const char *subject, const char *suffix)
+{
+    if (!is_given(w.path)) return;
+    phrase key = phrase_of("textures.%s_%s", subject, is_given(given) ? suffix : "scan");
+    midori_error own;
+    w.key = key.text;
+    if (!read_image(r, image, &w, &own)) add_failure(r, &own);
+}
+
+/* `opacity` is NULL for bark, which has none. */
+static void read_set(file_reader *r, const image_set *given, midori_image maps[MAP_COUNT],
+                     midori_image *opacity)
+{
+    const char *subject = opacity ? "leaf" : "bark";
+    image_set set = *given;
+    midori_error own;
+    if (!scan_folder_read(&set, phrase_of("textures.%s_scan", subject).text, r->options, r->memory,
+                          &own))
+        add_failure(r, &own);
+    if (opacity && !is_given(set.maps[MAP_COLOR])) return;
+    if (is_given(given->height) && !is_given(given->maps[MAP_NORMAL])) set.maps[MAP_NORMAL] = NULL;
+
+    normal_format format = opacity ? NORMAL_MAP_AUTO : r->design->wood.normal_format;
+    for (map_kind map = 0; map < MAP_COUNT; map++) {
+        if (opacity ? !map_formats[map].atlas_divisor : !map_formats[map].on_bark) continue;
+        try_image(r, &maps[map], (wanted_image){set.maps[map], .map = map, format},
+                  given->maps[map], subject,
+                  opacity && map == MAP_COLOR ? "albedo_alpha" : map_formats[map].suffix);
+    }
+    if (!is_given(set.maps[MAP_NORMAL]))
+        try_image(r, &maps[MAP_NORMAL],
+                  (wanted_image){set.height, .map = MAP_NORMAL, NORMAL_MAP_HEIGHT}, given->height,
+                  subject, "height");
+    if (opacity)
+        try_image(r, opacity, (wanted_image){set.opacity, .is_mask = true}, given->opacity, subject,
+                  "opacity");
+}
+
+/* What may surprise the artist about their leaves, or NULL. */
+static const char *leaf_note(const file_reader *r, const organ_prototype *foliage)
+{
+    const leaf_scan *scan = &r->files->leaf;
+    const char *key =
+        is_given(r->design->leaf_files.maps[MAP_COLOR]) ? "leaf_albedo_alpha" : "leaf_scan";
+    float opaque = opaque_share(&r->files->leaf_as_read);
+    const char *what = NULL;
+    if (foliage->geometry.form == FORM_NONE) {
+        what = "is not used: this plant has no leaves";
+    } else if (opaque == 0.0f) {
+        what = "is clear all over, so no leaf will show";
+    } else if (opaque == 1.0f) {
+        what = "has no clear pixel, so cards will be solid; give it an alpha channel, or a "
+               "leaf_opacity";
+    } else if (scan->is_sprig) {
+        what = "looks like a whole sprig, and is used as one; say so with textures.leaf_image = "
+               "\"sprig\", for levels that match better, or else set it to \"leaves\"";
+    } else if (foliage->painter.pieces_from_file &&
+               fabsf(log2_f(scan->aspect / foliage->painter.piece.aspect)) > UNLIKE_WIDTH) {
+        what = arena_format(
+            r->memory,
+            "has leaves of another width than the sprigs are arranged for; "
+            "set textures.leaf_width = %s",
+            phrase_of_number((float)round_i(100.0f * min_f(scan->aspect, 4.0f)) / 100.0f).text);
+    }
+    return what ? arena_format(r->memory, "textures.%s %s", key, what) : NULL;
+}
+
+static scan_cutting cutting_for(const plant_design *design, const organ_painter *p)
+{
+    if (p->pieces_from_file)
+        return design->leaf_image == IMAGE_AUTO ? CUT_UNLESS_SPRIG : CUT_LEAVES;
+    return p->layout == LAYOUT_SINGLE && design->leaf_image != IMAGE_OF_SPRIG ? CUT_LEAVES
+                                                                              : KEEP_WHOLE;
+}
+
+static bool prepare_leaves(file_reader *r, midori_image maps[MAP_COUNT],
+                           const midori_image *opacity)
+{
+    kit_files *files = r->files;
+    const organ_prototype *foliage = &r->design->prototypes[design_foliage(r->design)];
+    if (!maps[MAP_COLOR].pixels) return true;
+    if (!apply_opacity(&maps[MAP_COLOR], opacity, r->memory) ||
+        !make_opaque(&maps[MAP_COLOR], r->memory) ||
+        !scan_cut(&files->leaf, maps, cutting_for(r->design, &foliage->painter), r->memory))
+        return false;
+    files->leaf_as_read = maps[MAP_COLOR];
+    const char *note = leaf_note(r, foliage);
+    if (note) files->notes[files->note_count++] = note;
+    return !r->memory->failed;
+}
+
+static bool prepare_bark(kit_files *files, arena *memory)
+{
+    midori_image *bark = files->bark_as_read;
+    bool needs_relief = bark[MAP_COLOR].pixels && !bark[MAP_NORMAL].pixels;
+    bool ok = !needs_relief || relief_from_colors(&bark[MAP_NORMAL], &bark[MAP_COLOR], memory);
+    for (map_kind map = 0; ok && map < MAP_COUNT; map++) {
+        files->bark[map] = bark[map];
+        ok = fit_bark(&files->bark[map], memory);
+    }
+    return ok;
 }
 
 bool kit_files_read(kit_files *files, const plant_design *design, const midori_kit_options *options,
                     arena *memory, midori_error *error)
 {
     file_reader r = {files, design, options, memory, {0}};
-    midori_image *bark = files->bark_as_read, *leaf = &files->leaf_as_read;
-    for (map_kind map = 0; map < MAP_COUNT; map++) {
-        const char *key = arena_format(memory, "textures.bark_%s", map_formats[map].suffix);
-        if (!key) return fail_out_of_memory(error);
-        try_image(&r, &bark[map], map, design->wood.files[map], key);
-    }
-    try_image(&r, leaf, MAP_COLOR, design->leaf_file, "textures.leaf_albedo_alpha");
+    midori_image leaf[MAP_COUNT] = {0}, opacity = {0};
+    read_set(&r, &design->wood.files, files->bark_as_read, NULL);
+    read_set(&r, &design->leaf_files, leaf, &opacity);
     if (r.error.kind && error) *error = r.error;
-    if (r.error.kind) return false;
-
-    bool needs_relief = bark[MAP_COLOR].pixels && !bark[MAP_NORMAL].pixels;
-    bool ok = (!needs_relief || relief_from_colors(&bark[MAP_NORMAL], &bark[MAP_COLOR], memory)) &&
-              make_opaque(leaf, memory);
-    for (map_kind map = 0; ok && map < MAP_COUNT; map++) {
-        files->bark[map] = bark[map];
-        ok = fit_bark(&files->bark[map], memory);
-    }
-    const organ_prototype *foliage = &design->prototypes[design_foliage(design)];
-    const char *note = leaf_note(leaf, foliage);
-    if (note) files->notes[files->note_count++] = note;
-    files->leaf = *leaf;
-    return (ok && (foliage->painter.fills_card || fit_leaf(&files->leaf, memory))) ||
-           fail_out_of_memory(error);
+    return !r.error.kind && ((prepare_bark(files, memory) && prepare_leaves(&r, leaf, &opacity)) ||
+                             fail_out_of_memory(error));
 }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include "kit/design.h"
+#include "texture/leaf/scan.h"
 
 /* An artist's images. Where pixels are NULL, the map is painted instead. */
 typedef struct kit_files {
-    midori_image bark[MAP_COUNT], leaf;                 /* fitted to the UVs */
+    midori_image bark[MAP_COUNT]; /* fitted to the UVs */
+    leaf_scan leaf;
     midori_image bark_as_read[MAP_COUNT], leaf_as_read; /* in their own shapes */
-    const char *notes[2];                               /* at most one on bark, and one on leaves */
+    const char *notes[3];                               /* on each normal map, and on the leaves */
     uint32_t note_count;
 } kit_files;
 

@@ -54,9 +54,8 @@ bool kit_plan(kit *k, arena *memory);
 /* Paints a planned kit's maps. The files' pixels must last as long as the kit. */
 bool kit_paint(kit *k, const kit_files *files, uint32_t threads, arena *memory);
 
-/* Sets the kit's maps of the atlas, and its cutoff. `file` is an artist's leaf image, which is used
- * unless its pixels are NULL. */
-bool atlas_paint(kit *k, const midori_image *file, uint32_t threads, arena *memory);
+/* Sets the kit's maps of the atlas, and its cutoff. `scan` has an artist's leaves, if any. */
+bool atlas_paint(kit *k, const leaf_scan *scan, uint32_t threads, arena *memory);
 /* Paints the first card alone, in a square image: what an artist's leaf image replaces. */
 bool atlas_paint_one_card(const kit *k, uint32_t side, midori_image *image, arena *memory);
 
@@ -68,7 +67,7 @@ static inline const organ_painter *kit_painter_of(const kit *k, const kit_card *
 /* One of the level's cards; successive values of `variety` take turns. */
 static inline uint32_t card_level_pick(const card_level *level, uint32_t variety)
 {
-    return level->first_card + (level->card_count > 1 ? variety % 2 : 0);
+    return level->first_card + (level->card_count > 1 ? variety % level->card_count : 0);
 }
 
 /* The card that shows this one organ. */

@@ -2,7 +2,10 @@
 #include "kit/pictures.h"
 
 #include "base/color.h"
+#include "kit/scanned.h"
 #include "texture/leaf/leaf.h"
+
+#define DARKEST_SCAN 0.01f /* of a channel that is recoloured, or its noise would show */
 
 enum { LARGEST_PICTURE = 1024, LINE_WIDTH = 8, TWIG_ROWS = 24, DOT_SIDE = 16 }; /* pixels */
 
@@ -57,23 +60,59 @@ static bool paint_dot(texture *t, arena *memory)
     return texture_make_mips(t, memory);
 }
 
-/* Only our own leaves and blossom are painted in more than one way. */
-static picture_variant variant_of(const organ_painter *d, const piece *p)
+static bool shows_scan(const picture_set *set, const organ_painter *d)
 {
-    bool varies = !d->from_file && !d->piece.drawing.kind &&
+    return set->scan->count && (d->from_file || d->pieces_from_file);
+}
+
+/* Each of its premultiplied texels becomes itself times `gain`, plus its alpha times `offset`. */
+static bool load_map(texture *t, const scanned_leaf *leaf, map_kind map, uint32_t max_side,
+                     f32x4 gain, f32x4 offset, arena *memory)
+{
+    const midori_image *image = &leaf->maps[map];
+    if (!image->pixels) return true;
+    if (!texture_from_pixels(t, image->pixels, image->width, image->height,
+                             map_formats[map].is_srgb, max_side, memory))
+        return false;
+    for (const texture_mip *mip = t->mips; mip < t->mips + t->mip_count; mip++) {
+        for (int32_t i = 0; i < mip->width * mip->height; i++)
+            mip->texels[i] = mip->texels[i] * gain + offset * mip->texels[i][3];
+    }
+    return true;
+}
+
+static bool load_scan(picture_set *set, const organ_painter *d, vec2 size, arena *memory)
+{
+    const leaf_scan *scan = set->scan;
+    uint32_t side = 2 * clamp_u((uint32_t)max_f(size.x, size.y), 4, LARGEST_PICTURE);
+    vec3 own = v3_max(scan->mean_color, v3(DARKEST_SCAN, DARKEST_SCAN, DARKEST_SCAN));
+    vec3 gain = v3_lerp(v3(1.0f, 1.0f, 1.0f), color_ratio(d->colors.base, own), d->recolor);
+    for (uint32_t i = 0; i < scan->count; i++) {
+        picture *out = &set->scanned[i];
+        const scanned_leaf *leaf = &scan->leaves[i];
+        if (!load_map(&out->color, leaf, MAP_COLOR, side, opaque_texel(gain), f4_splat(0.0f),
+                      memory) ||
+            !load_map(&out->relief, leaf, MAP_NORMAL, side, f4_splat(2.0f), f4_splat(-1.0f),
+                      memory))
+            return false;
+    }
+    return true;
+}
+
+/* Only our own leaves and blossom are painted in more than one way. */
+static picture_variant variant_of(const picture_set *set, const organ_painter *d, const piece *p)
+{
+    bool varies = !d->from_file && !shows_scan(set, d) && !d->piece.drawing.kind &&
                   (!d->piece.is_bloom || d->piece.bloom == BLOOM_BLOSSOM);
     return varies ? (picture_variant)p->variant : VARIANT_PLAIN;
 }
 
 static bool paint_picture(picture *out, const organ_painter *d, picture_variant variant, vec2 size,
-                          const midori_image *file, arena *memory)
+                          arena *memory)
 {
     uint32_t columns = clamp_u((uint32_t)size.x, 4, LARGEST_PICTURE),
              rows = clamp_u((uint32_t)size.y, 4, LARGEST_PICTURE);
     texture *t = &out->color;
-    if (d->from_file && file->pixels)
-        return texture_from_pixels(t, file->pixels, file->width, file->height, true,
-                                   2 * max_u(columns, rows), memory);
     if (d->piece.drawing.kind) return drawing_paint(t, &d->piece.drawing, columns, rows, memory);
     if (d->piece.is_bloom)
         return bloom_paint(t, d->piece.bloom, variant, d->colors.base, d->colors.tip, columns, rows,
@@ -84,25 +123,28 @@ static bool paint_picture(picture *out, const organ_painter *d, picture_variant 
 }
 
 bool pictures_paint(picture_set *set, const kit *k, const kit_card *cards, uint32_t count,
-                    const midori_image *file, uint32_t side, arena *memory)
+                    const leaf_scan *scan, uint32_t side, arena *memory)
 {
+    set->scan = scan;
     vec2 sizes[MAX_PROTOTYPES][PICTURE_VARIANTS] = {{{0}}};
     for (const kit_card *card = cards; card < cards + count; card++) {
         vec2 pixels = kit_card_pixels(card, side);
         const sprig *s = &card->sprig;
         for (const piece *p = s->pieces; p < s->pieces + s->piece_count; p++) {
             if (!piece_is_pictured(p)) continue;
-            vec2 *size = &sizes[card->prototype][variant_of(kit_painter_of(k, card), p)];
+            vec2 *size = &sizes[card->prototype][variant_of(set, kit_painter_of(k, card), p)];
             *size =
                 (vec2){max_f(size->x, p->width * pixels.x), max_f(size->y, p->length * pixels.y)};
         }
     }
     for (uint32_t i = 0; i < MAX_PROTOTYPES; i++) {
         for (picture_variant v = 0; v < PICTURE_VARIANTS; v++) {
-            if (sizes[i][v].y > 0.0f &&
-                !paint_picture(&set->of_prototype[i][v], &k->design.prototypes[i].painter, v,
-                               sizes[i][v], file, memory))
-                return false;
+            const organ_painter *d = &k->design.prototypes[i].painter;
+            if (sizes[i][v].y == 0.0f) continue;
+            bool ok = shows_scan(set, d)
+                          ? load_scan(set, d, sizes[i][v], memory)
+                          : paint_picture(&set->of_prototype[i][v], d, v, sizes[i][v], memory);
+            if (!ok) return false;
         }
     }
     return paint_twig(&set->marks[PIECE_TWIG].color, memory) &&
@@ -110,9 +152,26 @@ bool pictures_paint(picture_set *set, const kit *k, const kit_card *cards, uint3
            paint_dot(&set->marks[PIECE_DOT].color, memory);
 }
 
+const piece *pieces_to_stamp(const picture_set *set, const kit *k, const kit_card *card,
+                             arena *memory)
+{
+    const organ_painter *d = kit_painter_of(k, card);
+    if (!shows_scan(set, d)) return card->sprig.pieces;
+    piece *pieces = arena_copy(memory, card->sprig.pieces, card->sprig.piece_count, sizeof *pieces);
+    uint32_t turn = (uint32_t)(card - k->cards);
+    for (piece *p = pieces; pieces && p < pieces + card->sprig.piece_count; p++) {
+        if (!piece_is_pictured(p)) continue;
+        uint32_t leaf = turn++ % set->scan->count;
+        p->scanned = (uint8_t)(leaf + 1);
+        if (!scanned_fit(p, &set->scan->leaves[leaf], card, d)) p->length = 0.0f;
+    }
+    return pieces;
+}
+
 const picture *picture_of(const picture_set *set, const kit_card *card, const piece *p)
 {
     if (!piece_is_pictured(p)) return &set->marks[p->kind];
+    if (p->scanned) return &set->scanned[p->scanned - 1];
     const picture *all = set->of_prototype[card->prototype];
     return all[p->variant].color.mip_count ? &all[p->variant] : &all[VARIANT_PLAIN];
 }

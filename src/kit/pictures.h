@@ -12,11 +12,18 @@ typedef struct picture {
 typedef struct picture_set {
     picture of_prototype[MAX_PROTOTYPES][PICTURE_VARIANTS];
     picture marks[PIECE_DOT + 1]; /* by piece_kind */
+    const leaf_scan *scan;
+    picture scanned[MAX_SCANNED_LEAVES];
 } picture_set;
 
-/* Fills a zeroed set with what these cards need, in an atlas of `side` pixels. `file` is an
- * artist's leaf image, which is used unless its pixels are NULL. */
+/* Fills a zeroed set with what these cards need, in an atlas of `side` pixels. `scan` has an
+ * artist's leaves, if any. */
 bool pictures_paint(picture_set *set, const kit *k, const kit_card *cards, uint32_t count,
-                    const midori_image *file, uint32_t side, arena *memory);
+                    const leaf_scan *scan, uint32_t side, arena *memory);
+
+/* The card's pieces; or, if it shows an artist's leaves, a copy that is fitted to them, in which a
+ * piece that has no room has no length. NULL if memory runs out. */
+const piece *pieces_to_stamp(const picture_set *set, const kit *k, const kit_card *card,
+                             arena *memory);
 
 const picture *picture_of(const picture_set *set, const kit_card *card, const piece *p);

@@ -20,6 +20,8 @@
 #define SMALLEST_CELL 0.4f
 #define SPREAD 1.45f /* by which a cell's side may grow, into room that the packing left */
 
+enum { SHEET_CARDS = 6 };
+
 #define STRAPS_IN_A_TUFT 8.0f
 #define WIDEST_TUFT 0.6f     /* width over length */
 #define NARROWEST_CELL 0.12f /* likewise */
@@ -175,7 +177,13 @@ static bool plan_card_set(kit *k, uint32_t prototype, float side, arena *memory)
     bool one_piece = painter_is_one_piece(painter), varied = !one_piece && side > MAJOR_CELL;
     float detail = painter->from_file ? ARTISTS_CELL : varied ? NEAR_CELL : 1.0f;
     set->polygon_card = (uint8_t)k->card_count;
-    if (!add_level(k, prototype, 1.0f, varied ? 2 : 1, detail * side, memory)) return false;
+    uint32_t near_cards = varied ? 2 : 1;
+    /* How many leaves an artist's sheet has is not known yet. */
+    if (painter->from_file && painter->layout == LAYOUT_SINGLE && p->geometry.form != FORM_BLADE) {
+        near_cards = SHEET_CARDS;
+        detail = 1.0f;
+    }
+    if (!add_level(k, prototype, 1.0f, near_cards, detail * side, memory)) return false;
     if (p->geometry.polygon.wanted && !one_piece) {
         organ_painter one_leaf = *painter;
         one_leaf.layout = LAYOUT_SINGLE;

@@ -185,9 +185,12 @@ stamp *stamps_of_card(uint32_t *count, const picture_set *set, const kit *k, con
                       uint32_t side, arena *memory)
 {
     stamper s = {kit_painter_of(k, card), card, (float)side, .pixels = kit_card_pixels(card, side)};
-    const piece *pieces = card->sprig.pieces, *end = pieces + card->sprig.piece_count;
+    const piece *pieces = pieces_to_stamp(set, k, card, memory);
+    if (!pieces) return NULL;
+    const piece *end = pieces + card->sprig.piece_count;
     *count = 0;
     for (const piece *p = pieces; p < end; p++) {
+        if (p->scanned && p->length == 0.0f) continue;
         begin_piece(&s, p);
         *count += s.rows * s.halves + (shadow_of(&s) > 0.0f);
     }
@@ -195,7 +198,8 @@ stamp *stamps_of_card(uint32_t *count, const picture_set *set, const kit *k, con
     /* In each layer, twigs lie under leaves. A midrib has a layer of its own, on top. */
     for (int pass = 0; stamps && pass <= 2 * SPRIG_LAYERS; pass++) {
         for (const piece *p = pieces; p < end; p++) {
-            if (2 * p->layer + (p->kind != PIECE_TWIG) != pass) continue;
+            if (2 * p->layer + (p->kind != PIECE_TWIG) != pass || (p->scanned && p->length == 0.0f))
+                continue;
             begin_piece(&s, p);
             next = add_stamps(next, &s, picture_of(set, card, p));
         }

@@ -7,6 +7,7 @@ const char *const bark_style_words[] = {
     "palm_diamond", "birch",  "ringed",   "banded",  "scaly",       "shaggy", "interlaced",
     "fissured",     "flaky",  "speckled", "ribbon",  "diamond",     NULL};
 const char *const normal_format_words[] = {"auto", "opengl", "directx", "height", NULL};
+static const char *const leaf_image_words[] = {"auto", "leaves", "sprig", NULL};
 const char *const leaf_shape_words[] = {
     "pointed", "oval", "needle", "oak_lobed", "maple", "serrated", "willow", "heart",   "palmate",
     "ginkgo",  "ivy",  "paddle", "sickle",    "birch", "deltoid",  "dagger", "creeper", NULL};
@@ -75,7 +76,9 @@ const field texture_rows[] = {
     OPTIONAL_COLOR(leaf_dead_color, "Colour of dead leaves."),
     NUMBER(leaf_dead_fraction, 0, BETWEEN(0, 0.35), "Share of the leaves that are dead."),
     BARK_IMAGE_ROWS,
-    TEXT(leaf_albedo_alpha, "Image with alpha that replaces the leaf card; stalk at the bottom."),
+    LEAF_IMAGE_ROWS("`leaf_color`"),
+    WORD(leaf_image, IMAGE_AUTO, leaf_image_words, "What that image shows: `leaves`, which are set on "
+         "sprigs at `leaf_length`, or one whole `sprig`, which is the card."),
     TEXT(bark_prompt, "A note for artists about the bark."),
     TEXT(leaf_prompt, "A note for artists about the leaves."),
     IDLE("bark_kino"),

@@ -128,6 +128,9 @@ typedef enum canopy_normals { NORMALS_CANOPY, NORMALS_GEOMETRIC } canopy_normals
 typedef enum vertex_color { VERTEX_COLOR_TINT_AO, VERTEX_COLOR_PIVOT_PAINTER } vertex_color;
 typedef enum card_roll { ROLL_RANDOM, ROLL_RADIAL } card_roll;
 
+/* What an artist's leaf image shows. */
+typedef enum leaf_image { IMAGE_AUTO, IMAGE_OF_LEAVES, IMAGE_OF_SPRIG } leaf_image;
+
 typedef struct texture_recipe {
     uint32_t resolution, leaf_resolution; /* the latter 0 for the same */
     bool has_resolution;                  /* if not, a species' follows its levels of detail */
@@ -150,9 +153,22 @@ typedef struct texture_recipe {
     optional_color leaf_underside_color, leaf_new_growth_color, leaf_dead_color;
     float leaf_new_growth_fraction, leaf_dead_fraction;
     const char *bark_albedo, *bark_normal, *leaf_albedo_alpha;
+    const char *bark_scan, *bark_height, *leaf_scan, *leaf_opacity, *leaf_normal;
     normal_format bark_normal_format;
+    leaf_image leaf_image;
+    free_number leaf_recolor;
     const char *bark_prompt, *leaf_prompt;
 } texture_recipe;
+
+static inline bool has_bark_image(const texture_recipe *t)
+{
+    return *t->bark_albedo || *t->bark_scan;
+}
+
+static inline bool has_leaf_image(const texture_recipe *t)
+{
+    return *t->leaf_albedo_alpha || *t->leaf_scan;
+}
 
 typedef struct canopy_recipe {
     canopy_normals normals;

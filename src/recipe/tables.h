@@ -18,4 +18,7 @@ extern const field budget_rows[], grammar_budget_rows[];
 /* Checks what spans the rows of [lod], once they are read from `recipe`, and fills in the rest. */
 void lod_finish(lod_recipe *lod, const value *recipe, arena *memory, problems *p);
 
+/* Settles `leaf_recolor`, if the recipe leaves it open, by what gives the leaves' colour. */
+void textures_settle_recolor(texture_recipe *t, const value *source, const char *color_path);
+
 void textures_warn_of_idle(const texture_recipe *t, const value *source, problems *p);

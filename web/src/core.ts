@@ -55,6 +55,14 @@ async function fetchWasm(): Promise<ArrayBuffer | Uint8Array> {
   return response.arrayBuffer();
 }
 
+/** A path that ends in "/" is a scan's folder, and gives the names in it. */
+function readFrom(files: Files, path: string): Files[string] | undefined {
+  const plain = path.replace(/^(\.\/)+/, '');
+  if (!path.endsWith('/')) return Object.entries(files).find(([name]) => name === plain)?.[1];
+  const names = Object.keys(files).filter((name) => name.startsWith(plain)).map((name) => name.slice(plain.length));
+  return names.length ? new TextEncoder().encode(names.filter((name) => !name.includes('/')).map((name) => `${name}\n`).join('')) : undefined;
+}
+
 export class Core {
   private constructor(
     readonly module: CoreModule,
@@ -97,7 +105,7 @@ export class Core {
     const given = new Map<string, Bytes>();
     const { give, read, progress: outerProgress } = this.imports; // a job's callback may itself call the library
     this.imports.give = (name, data) => (name && take ? take(name, data) : given.set(name, data));
-    this.imports.read = (path) => Object.entries(files).find(([name]) => name === path.replace(/^\.\//, ''))?.[1];
+    this.imports.read = (path) => readFrom(files, path);
     if (progress) this.imports.progress = progress;
     const text = encode(JSON.stringify({ ...options, operation }));
     try {

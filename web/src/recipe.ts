@@ -10,7 +10,7 @@ export interface ParseOptions {
   state?: string;
   /** Such as "trunk.height=12", applied in order after the state. */
   overrides?: string[];
-  /** The images, skeleton, host, obstacle and species that the recipe names, by the paths that it gives. */
+  /** The images, skeleton, host, obstacle and species that the recipe names, by the paths that it gives; a scan's as "folder/name.jpg". */
   files?: Files;
 }
 

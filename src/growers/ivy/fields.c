@@ -88,7 +88,7 @@ static const field map_rows[] = {
     WORD(bark_style, BARK_STRINGY, bark_style_words, "Pattern of the bark."),
     COLOR(bark_color, 0.4f, 0.35f, 0.26f, "Mean colour of the bark."),
     BARK_IMAGE_ROWS,
-    TEXT(leaf_albedo_alpha, "Image of one leaf, with alpha, and its stalk at the bottom."),
+    LEAF_IMAGE_ROWS("the colours of `[leaves]`"),
     END,
 };
 #undef OWNER

@@ -17,8 +17,8 @@ void ivy_warn_of_idle(const ivy *v, const value *source, problems *p)
         {"leaves.turned_color", v->leaves.turned == 0.0f, "leaves.turned is 0"},
         {"!flowers.density flowers", v->flowers.density == 0.0f, "flowers.density is 0"},
         {"!berries.density berries", v->berries.density == 0.0f, "berries.density is 0"},
-        {"leaves.shape", *v->textures.leaf_albedo_alpha && v->quality == QUALITY_HIGH,
-         "textures.leaf_albedo_alpha replaces the painted leaves"},
+        {"leaves.shape", has_leaf_image(&v->textures) && v->quality == QUALITY_HIGH,
+         "an image replaces the painted leaves"},
         {"moss.color", v->moss.amount == 0.0f, "moss.amount is 0"},
     };
     const idle_rule of_levels[] = {

@@ -18,7 +18,7 @@ static organ_prototype leaf_design(const ivy *v, vec3 twig)
     const ivy_leaves *l = &v->leaves;
     vec3 brightest = v3_max(l->color, l->young_color);
     if (l->turned > 0.0f) brightest = v3_max(brightest, l->turned_color);
-    bool from_file = *v->textures.leaf_albedo_alpha;
+    bool from_file = has_leaf_image(&v->textures);
     vec3 color = color_for_design(brightest);
     return (organ_prototype){
         .name = "leaf",
@@ -28,7 +28,8 @@ static organ_prototype leaf_design(const ivy *v, vec3 twig)
                     .aspect = from_file ? 1.0f : 0.0f,
                     .piece = {.shape = l->shape, .aspect = leaf_aspect(l->shape)},
                     .colors = {.base = color, color, twig},
-                    .from_file = from_file},
+                    .from_file = from_file,
+                    .recolor = v->textures.leaf_recolor.value},
         .thinning = {.bough = BOUGH_SHEET, .count = LEAVES_IN_A_CELL}};
 }
 

@@ -38,6 +38,7 @@ void ivy_read(midori_recipe *recipe, const char *utf8, arena *scratch, problems 
     if (!value_member(value_member(source, "berries"), "color")) v->berries.color = ripe;
     check_strokes(v, source, p);
     check_up(value_member(source, "host_up"), p);
+    textures_settle_recolor(&v->textures, source, "leaves.color");
     ivy_warn_of_idle(v, source, p);
 
     recipe->fields = v;

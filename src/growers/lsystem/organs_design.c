@@ -86,7 +86,8 @@ plant_design design_for_lsystem(const grammar *g, const lsystem_settings *s, con
         leaf->geometry.supple = !s->flat;
         leaf->geometry.keel = LEAF_KEEL;
         leaf->geometry.polygon.shape = s->leaf.shape;
-        leaf->painter.from_file = *s->textures.leaf_albedo_alpha;
+        leaf->painter.from_file = has_leaf_image(&s->textures);
+        leaf->painter.recolor = s->textures.leaf_recolor.value;
         leaf->painter.aspect = leaf->painter.from_file ? 1.0f : 0.0f;
         leaf->thinning.bough = s->leaf.ranked ? BOUGH_RANKS : BOUGH_BRANCHING;
     }

@@ -32,8 +32,7 @@
 #define EASY_LOAD 20.0f
 #define HEAVY_LOAD 50.0f
 
-#define CURTAIN_SAG 0.2f /* of the limbs' own */
-#define MAX_SINGLE_LEAVES 40000.0f
+#define CURTAIN_SAG 0.2f     /* of the limbs' own */
 #define BARE_POLE_CROWN 0.3f /* its radius, over the trunk's height */
 
 #define FROND_WIDTH 1.9f /* its square, over its length times a leaflet's */
@@ -201,7 +200,7 @@ static sprig_layout sprig_for(const species *s)
 {
     const texture_recipe *t = &s->textures;
     if (t->leaf_card != LAYOUT_SINGLE && t->leaf_card != LAYOUT_CLUSTER) return t->leaf_card;
-    if (*t->leaf_albedo_alpha) return LAYOUT_CLUSTER;
+    if (has_leaf_image(t) && t->leaf_image != IMAGE_OF_LEAVES) return LAYOUT_CLUSTER;
     if (t->leaf_shape == LEAF_WILLOW) return LAYOUT_HANGING;
     return t->leaf_shape == LEAF_NEEDLE && s->crown.shape == CROWN_CONICAL ? LAYOUT_BOTTLE_BRUSH
                                                                            : LAYOUT_CLUSTER;
@@ -213,13 +212,6 @@ static void fill_sprigs(species *s, float gain, float amount)
     species_leaves *leaves = &s->leaves;
     texture_recipe *t = &s->textures;
     float count = (float)leaves->count;
-    if (t->leaf_card == LAYOUT_SINGLE && *t->leaf_albedo_alpha) {
-        /* The artist's image is one leaf, so only more of them will do. */
-        float many = clamp_f(FULL_SPRIGS * square(gain), count, max_f(MAX_SINGLE_LEAVES, count));
-        if (leaves->count) leaves->count = whole(scale_toward(count, many, amount));
-        if (leaves->geometry != GEOMETRY_CANOPY_CARD) leaves->geometry = GEOMETRY_BILLBOARD;
-        return;
-    }
     t->leaf_shape = species_leaf_shape(s);
     t->leaf_length = lerp(min_f(USUAL_LEAF, 0.34f * leaves->size), leaves->size, amount);
     leaves->size = scale_toward(leaves->size, gain * leaves->size, amount);

@@ -2,6 +2,7 @@
  * warning. */
 
 #include "fields/idle.h"
+#include "growers/species/organs_design.h"
 #include "growers/species/traits.h"
 #include "growers/species/tree.h"
 
@@ -200,6 +201,10 @@ static void warn_of_leaves(const idle_context *t)
     bool is_outlined = s->leaves.geometry == GEOMETRY_POLYGON || tree_levels_draw_polygons(s) ||
                        (s->textures.leaf_shape == LEAF_POINTED &&
                         filling_kind_of(s) != FILLING_NONE && needs_filling(*s));
+    const organ_painter painter = has_leaf_image(&s->textures)
+                                      ? design_for_species(t->filled).prototypes[TREE_LEAF].painter
+                                      : (organ_painter){0};
+    bool is_whole_image = painter.from_file;
     const char *bare = "the plant has no leaves";
     const idle_rule rules[] = {
         {"!leaves.count !leaves.geometry !leaves.bare_twigs leaves canopy.shell canopy.card_*",
@@ -217,11 +222,18 @@ static void warn_of_leaves(const idle_context *t)
         {"leaves.shape", has_both && !is_outlined, "textures.leaf_shape gives the painted leaf"},
         {"textures.leaf_shape", has_both && is_polygon, "leaves.shape gives a polygon's outline"},
         {"textures.leaf_shape",
-         *s->textures.leaf_albedo_alpha && !is_outlined &&
+         is_whole_image && !is_outlined &&
              (s->textures.leaf_length > 0.0f || !s->leaves.enlarge_sparse) && !t->is_model,
-         "leaf_albedo_alpha replaces the painted leaves"},
+         "the image replaces the painted leaves"},
+        {"textures.leaf_underside_color textures.leaf_new_growth_* textures.leaf_dead_*",
+         is_whole_image, "the image is the whole card"},
+        {"textures.leaf_length", is_whole_image && !needs_filling(unmeasured),
+         "the image is the whole card"},
+        {"textures.leaf_image", t->has_blades, "the image is one blade"},
         {"textures.leaf_card", is_polygon && t->has_leaves, "a polygon is one leaf"},
-        {"textures.leaf_length", is_single && !needs_filling(unmeasured), "each card is one leaf"},
+        {"textures.leaf_length",
+         is_single && !painter.pieces_from_file && !needs_filling(unmeasured),
+         "each card is one leaf"},
         {"leaves.spread leaves.shingle leaves.flatten", faces_out,
          "a canopy card faces out of the crown"},
         {"canopy.card_tilt canopy.card_max_angle canopy.card_roll canopy.card_offset", !faces_out,

@@ -19,6 +19,8 @@
 #define DEAD_LEAF_CELL 0.6f               /* their share of the atlas */
 #define MIDRIB_TINT v3(1.9f, 1.45f, 0.8f) /* paler and yellower than its blade */
 
+#define LARGEST_PIECE 0.6f /* a leaf's length, over its sprig's */
+
 /* Among this many bunches, some always face the viewer, so none need be crossed. */
 enum { CROWN_OF_BLOOMS = 600, SMALLEST_ATLAS = 64 };
 
@@ -53,6 +55,22 @@ static float upward_pull(const species *s)
     return s->grower->is_whole_model ? s->weber_penn.attraction_up : s->leaves.up_influence;
 }
 
+/* An artist's leaves are set on a sprig as painted ones are, wherever the recipe knows how long one
+ * is. Otherwise the image is the whole card. */
+static void use_image(organ_painter *p, const species *s, float length)
+{
+    const texture_recipe *t = &s->textures;
+    bool is_small = t->leaf_length > 0.0f && t->leaf_length < LARGEST_PIECE * length;
+    if (is_small && p->layout == LAYOUT_SINGLE && s->leaves.geometry != GEOMETRY_POLYGON &&
+        !s->grower->is_whole_model && t->leaf_image == IMAGE_OF_LEAVES)
+        p->layout = LAYOUT_CLUSTER;
+    p->pieces_from_file =
+        p->layout != LAYOUT_SINGLE && t->leaf_image != IMAGE_OF_SPRIG &&
+        (t->leaf_length > 0.0f || t->leaf_image == IMAGE_OF_LEAVES || *t->leaf_scan);
+    p->from_file = !p->pieces_from_file;
+    p->recolor = t->leaf_recolor.value;
+}
+
 /* `length` is the card's. */
 static organ_painter leaf_painter(const species *s, float length)
 {
@@ -61,14 +79,14 @@ static organ_painter leaf_painter(const species *s, float length)
     organ_painter p = {.layout = polygons ? LAYOUT_SINGLE : t->leaf_card,
                        .trailing = smoothstep(UPRIGHT_PULL, WEEPING_PULL, upward_pull(s)),
                        .piece.shape = polygons ? s->leaves.shape : t->leaf_shape,
-                       .colors = foliage_colors(t),
-                       .from_file = *t->leaf_albedo_alpha};
+                       .colors = foliage_colors(t)};
+    if (has_leaf_image(t)) use_image(&p, s, length);
     if (p.layout == LAYOUT_CLUSTER && p.piece.shape == LEAF_NEEDLE) p.layout = LAYOUT_BRUSH;
 
     float aspect =
         s->grower->is_whole_model ? s->weber_penn.leaf_scale_x : leaf_aspect(p.piece.shape);
     p.piece.aspect = clamp_f(has_width ? t->leaf_width : aspect, 0.01f, 4.0f);
-    p.piece.length = min_f(sprig_leaf_length(t, length) / length, 0.6f);
+    p.piece.length = min_f(sprig_leaf_length(t, length) / length, LARGEST_PIECE);
     p.fills_card = p.layout == LAYOUT_SINGLE && (has_width || s->grower->is_whole_model);
     if (p.from_file) p.aspect = p.fills_card ? p.piece.aspect : 1.0f;
     return p;
@@ -150,7 +168,8 @@ static void design_rosette(const species *s, organ_prototype *organs)
     colors.twig = v3_mul(colors.base, MIDRIB_TINT);
     colors.twigs_follow_bark = false;
     if (r->blades)
-        organs[TREE_LEAF] = blade_design("leaf", s, colors, *s->textures.leaf_albedo_alpha);
+        organs[TREE_LEAF] = blade_design("leaf", s, colors, has_leaf_image(&s->textures));
+    organs[TREE_LEAF].painter.recolor = s->textures.leaf_recolor.value;
 
     vec3 dry = color_for_design(r->skirt_color);
     organ_prototype dead =

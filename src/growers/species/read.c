@@ -67,6 +67,14 @@ static void settle_leaf_shape(species *s, const value *source)
     if (is_given_later(painted, outlined)) s->leaves.shape = s->textures.leaf_shape;
 }
 
+/* In 0.1, `leaf_card = "single"` was how a recipe said that its image is one leaf. */
+static void settle_leaf_image(texture_recipe *t, const value *source)
+{
+    if (has_leaf_image(t) && t->leaf_image == IMAGE_AUTO && t->leaf_card == LAYOUT_SINGLE)
+        t->leaf_image = IMAGE_OF_LEAVES;
+    textures_settle_recolor(t, source, "textures.leaf_color");
+}
+
 static void finish_family(species *s, const value *source, problems *p)
 {
     const value *family = value_at(source, "generator.family");
@@ -129,6 +137,7 @@ void species_read(midori_recipe *recipe, const char *utf8, arena *scratch, probl
         finish_family(s, source, p);
     }
     growth_finish(s, source, p);
+    settle_leaf_image(&s->textures, source);
     s->shaping.trunk = s->trunk.drawn;
     shaping_finish(&s->shaping, source, p);
     lod_finish(&s->lod, source, memory, p);

@@ -112,6 +112,6 @@ filling_kind filling_kind_of(const species *s)
     /* A limb cannot be partly a frond, so this one trait is rounded. */
     bool fronds = trait_pinnate(s) > 0.5f;
     /* An artist's image of one leaf cannot stand for a whole frond or tuft. */
-    if ((tufts || fronds) && *s->textures.leaf_albedo_alpha) return FILLING_NONE;
+    if ((tufts || fronds) && has_leaf_image(&s->textures)) return FILLING_NONE;
     return tufts ? FILLING_TUFTS : fronds ? FILLING_FRONDS : FILLING_SPRIGS;
 }

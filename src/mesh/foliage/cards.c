@@ -15,7 +15,8 @@
 /* On a host, the grower has worked out each organ's colour and shade. */
 static vec3 color_on_host(const organ_contact *contact, const organ_prototype *prototype)
 {
-    bool is_tinted = prototype->is_foliage && !prototype->painter.from_file;
+    bool is_tinted = prototype->is_foliage &&
+                     (!prototype->painter.from_file || prototype->painter.recolor > 0.0f);
     return v3_scale(is_tinted ? color_over(contact->color, prototype->painter.colors.base)
                               : v3(1.0f, 1.0f, 1.0f),
                     contact->shade);

@@ -5,6 +5,7 @@
 #include "mesh/wood/tube.h"
 
 #define GROUND_SHADE 0.42f /* darkening where a trunk meets the ground */
+#define SCAN_SHADE 0.4f    /* of those, on an artist's bark */
 #define TWIG_RADIUS 0.045f /* of the trunk's: wood this thin has all of the twig's colour */
 #define BOUGH_RADIUS 0.16f /* and this thick, none of it */
 #define TWIN_RADIUS 0.75f  /* of its parent's */
@@ -36,6 +37,8 @@ static vec3 unburnt_color(const plant *p, const wood_design *design, const light
     float trunk = p->nodes[0].radius;
     float shade = wood_shade_at(l, position);
     shade *= 1.0f - GROUND_SHADE * saturate(1.0f - position.y / trunk);
+    /* A photograph has its own shadows in it, and is darker than paint already. */
+    if (design->is_scanned) return v3_scale(v3(1.0f, 1.0f, 1.0f), lerp(1.0f, shade, SCAN_SHADE));
 
     float thick = smoothstep(TWIG_RADIUS, BOUGH_RADIUS, radius / trunk);
     return v3_scale(v3_lerp(design->twig_tint, v3(1.0f, 1.0f, 1.0f), thick), shade);

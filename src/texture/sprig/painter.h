@@ -41,8 +41,10 @@ typedef struct organ_painter {
     float aspect;     /* the card's width over its length; 0 is the layout's own */
     piece_picture piece;
     sprig_colors colors;
-    bool from_file;  /* an artist's image is the whole organ */
-    bool fills_card; /* that image is stretched over the card, not padded to a square */
+    bool from_file;        /* an artist's image is the whole organ */
+    bool fills_card;       /* that image is stretched over the card, not padded to a square */
+    bool pieces_from_file; /* or else it is of leaves, which take the place of the painted one */
+    float recolor;         /* 0..1: how far its mean colour is brought to `colors.base` */
 } organ_painter;
 
 /* Whether one piece is the whole organ. */

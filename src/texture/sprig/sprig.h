@@ -44,8 +44,9 @@ typedef struct piece {
     uint8_t kind;    /* a piece_kind */
     uint8_t variant; /* a picture_variant */
     bool mirrored;
-    float taper;   /* the share of its width that is gone at the tip */
-    vec3 tip_tint; /* of a sketch's mark */
+    float taper;     /* the share of its width that is gone at the tip */
+    vec3 tip_tint;   /* of a sketch's mark */
+    uint8_t scanned; /* from 1, which of an artist's leaves it shows; set only as it is stamped */
 } piece;
 
 typedef struct sprig {

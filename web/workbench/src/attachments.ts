@@ -20,6 +20,20 @@ const plain = (path: string): string =>
 export const pathsIn = (text: string): string[] => [...text.matchAll(/"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|#.*/g)]
   .map(([, escaped, literal]) => literal ?? escaped?.replace(/\\(["\\])/g, '$1') ?? '').filter((path) => /\.[a-z]\w*$/i.test(path));
 
+/** The folders that its `bark_scan` and `leaf_scan` keys name. */
+const scansIn = (text: string): string[] => [...text.matchAll(/\b(?:bark|leaf)_scan\s*=\s*(?:"([^"\n]+)"|'([^'\n]+)')/g)]
+  .map(([, quoted, literal]) => quoted ?? literal ?? '');
+
+/** The attached files of a scan, by the paths that the library will ask for. Its last step is a folder, or the start of their names. */
+function filesOfScan(scan: string, files: Files): [string, Bytes][] {
+  const path = scan.replace(/^\.\/|\/$/g, '');
+  return Object.entries(files).flatMap(([key, bytes]) => {
+    const inFolder = `/${key}`.lastIndexOf(`/${baseOf(path)}/`);
+    const rest = inFolder >= 0 ? key.slice(inFolder) : baseOf(key).startsWith(baseOf(path)) ? baseOf(key) : undefined;
+    return rest === undefined ? [] : [[folderOf(path) + rest, bytes] satisfies [string, Bytes]];
+  });
+}
+
 const buffers = new WeakMap<Bytes, string[]>();
 
 function buffersOf(model: Bytes): string[] {
@@ -47,8 +61,13 @@ function find(path: string, files: Files): Bytes | undefined {
 export function named(text: string, files: Files, decode: (bytes: Bytes) => string): Map<string, Bytes | undefined> {
   const all = new Map<string, Bytes | undefined>();
   const add = (path: string): Bytes | undefined => all.set(path.replace(/^\.\//, ''), find(path, files)).get(path.replace(/^\.\//, ''));
+  const addScans = (source: string, folder: string): void => {
+    for (const [path, bytes] of scansIn(source).flatMap((scan) => filesOfScan(folder + scan, files))) all.set(path, bytes);
+  };
+  addScans(text, '');
   for (const path of pathsIn(text)) {
     const bytes = add(path);
+    if (bytes && /\.toml$/i.test(path)) addScans(decode(bytes), folderOf(path));
     const inner = !bytes ? [] : isGltf(path) ? buffersOf(bytes) : /\.toml$/i.test(path) ? pathsIn(decode(bytes)) : [];
     for (const name of inner) add(name.startsWith('/') ? name : folderOf(path) + name);
   }

@@ -32,6 +32,9 @@ export const FILE_TYPES = {
 
 export const isOneOf = (extensions: string[], name: string): boolean => extensions.some((extension) => name.toLowerCase().endsWith(extension));
 
+/** Whether a field names a folder of images. */
+export const isScan = (path: (string | number)[]): boolean => String(path.at(-1)).endsWith('_scan');
+
 /** The types of file that a field names, if it names one. */
 export function fileTypesOf(key: string, { type, enum: words }: Schema): string[] | undefined {
   if (type !== 'string' || words) return undefined;
@@ -42,5 +45,5 @@ export function fileTypesOf(key: string, { type, enum: words }: Schema): string[
 
 /** The paths of the fields that could name this file. */
 export const fieldsFor = (name: string, schema: Schema, path: string[] = []): string[][] =>
-  (isOneOf(fileTypesOf(path.join('.'), schema) ?? [], name) ? [path]
+  (!isScan(path) && isOneOf(fileTypesOf(path.join('.'), schema) ?? [], name) ? [path]
     : Object.entries(schema.properties ?? {}).flatMap(([key, field]) => fieldsFor(name, field, [...path, key])));

@@ -85,6 +85,14 @@ export async function useFile(path: Path, file: Opened, others: Opened[] = []): 
   editText((text) => withValue(text, path, file.name), { files: { ...work.value.files, ...await byName([file, ...others]) } });
 }
 
+/** Attaches the images of a scan set, in the folder that they came in or else in one named after the field. */
+export async function useScan(path: Path, images: Opened[]): Promise<void> {
+  const folder = images[0]?.path?.includes('/') ? images[0].path.replace(/\/.*/s, '') : String(path.at(-1));
+  const added = await Promise.all(images.map(async (file) => [`${folder}/${file.name}`, await bytesOf(file)] as const));
+  const others = Object.entries(work.value.files).filter(([key]) => !key.startsWith(`${folder}/`));
+  editText((text) => withValue(text, path, folder), { files: Object.fromEntries([...others, ...added]) });
+}
+
 export async function useHeightmap(file: Opened): Promise<void> {
   change({ files: { ...work.value.files, ...await byName([file]) } });
   choices.nature['--heightmap'] = file.name;

@@ -95,7 +95,7 @@ static const field map_rows[] = {
           .unit = "pixels"),
     WORD(bark_style, BARK_SMOOTH, bark_style_words, "Pattern of the bark."),
     BARK_IMAGE_ROWS,
-    TEXT(leaf_albedo_alpha, "Image of one leaf, with alpha, and its stalk at the bottom."),
+    LEAF_IMAGE_ROWS("the colours of `leaf`"),
     END,
 };
 #undef OWNER

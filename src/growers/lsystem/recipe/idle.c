@@ -69,7 +69,7 @@ void lsystem_warn_of_idle(const lsystem *l, const value *source, problems *p)
          script ? "the grammar has no t" : "no symbol changes the colour"},
         {"petal flower", !g->has_flowers, "the grammar has no flower"},
         {"!leaf.at_tips !leaf.face_light !leaf.center_color !leaf.tip_color leaf "
-         "textures.leaf_albedo_alpha textures.leaf_opacity",
+         "!textures.leaf_resolution textures.leaf_*",
          !g->has_leaves, no_leaves},
         {"leaf.center_color leaf.tip_color", !g->has_leaves && (!has_polygons || has_palette),
          no_leaves},

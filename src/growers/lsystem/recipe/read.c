@@ -21,6 +21,7 @@ static void read_settings(lsystem *l, value *source, arena *memory, problems *p)
     const value *scale = value_member(source, "scale"), *height = value_member(source, "height");
     if (s->scale.present && s->height.present) s->height.present = !is_given_later(scale, height);
     l->grammar.has_leaves |= s->leaf.at_tips > 0;
+    textures_settle_recolor(&s->textures, source, "leaf.tip_color");
     lsystem_warn_of_idle(l, source, p);
 }
 

@@ -3,13 +3,13 @@ import type { Kind, Schema, Value, Values } from '@midori/wasm';
 import { effect, untracked } from '@preact/signals-core';
 import { GUI } from 'lil-gui';
 import { X } from 'lucide';
-import { catalogue, fileTypesOf, isOneOf } from '../catalogue';
+import { catalogue, fileTypesOf, isOneOf, isScan } from '../catalogue';
 import { type Rewrite, without } from '../direct/recipe';
 import { type Selection, selection } from '../direct/state';
 import { baseOf, editText, pathInEffect, removeValue, setValue } from '../edits';
 import type { Reading } from '../engine/jobs';
 import { faults, reading, shown } from '../engine/session';
-import { useFile } from '../opening';
+import { useFile, useScan } from '../opening';
 import * as toml from '../text/toml';
 import { type Path, isTable, spellKey, valueAt } from '../text/values';
 import { doc, work } from '../work';
@@ -59,7 +59,8 @@ function fileFor(path: Path, schema: Schema): Field['file'] {
     extensions,
     take(files) {
       const file = files.find(({ name }) => isOneOf(extensions, name));
-      if (file) void useFile(path, file, files.filter((other) => other !== file));
+      if (file && isScan(path)) void useScan(path, files.filter(({ name }) => isOneOf(extensions, name)));
+      else if (file) void useFile(path, file, files.filter((other) => other !== file));
       else if (files.length) tell(`${titled(String(path.at(-1)))} takes ${extensions.join(' ')}`);
     },
   };
