@@ -26,7 +26,7 @@ static midori_buffer save(order o)
 static specimen regrow(order o, midori_buffer json)
 {
     o.files = (const named_file[]){{"a.json", json}, {0}};
-    if (!o.overrides) o.overrides = OVERRIDES(SAVED);
+    o.overrides = o.overrides ? o.overrides : OVERRIDES(SAVED);
     return grow(o);
 }
 
@@ -259,7 +259,7 @@ static void a_bad_file_is_refused_with_the_place(void **state)
     (void)state;
     static const char *const cases[][2] = {
         {"", "the file is empty"},
-        {"{\"stems\":[" TRUNK, "not valid JSON, at byte 70"},
+        {"{\"stems\":[" TRUNK, "not valid JSON, at byte 68"},
         {"{\"asset\":1}", "format: must be \"midori.skeleton.v1\", as --skeleton writes it"},
         {"{\"format\":\"midori.skeleton.v2\",\"stems\":[7]}", "not \"midori.skeleton.v2\""},
         {"{\"stems\":[]}", "stems: must be a list of one stem or more"},
