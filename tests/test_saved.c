@@ -101,7 +101,7 @@ static void other_growers_and_long_paths_come_back_too(void **state)
                 "secondary_inflorescence = {kind = 'nut', count = 20}"};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         expect_round_trip((order){.text = texts[i], .seed = 2}, 3, texts[i]);
-    order deep = {.grammar = "axiom: A\nA -> F[+F~L]{.f.+f.}[-A]F\nsteps = 26\nangle = 9"};
+    order deep = {.grammar = "axiom: A\nA -> F~L[{.f.+(60)f.}][|A]\nsteps = 25"};
     midori_buffer json = save(deep);
     assert_non_null(strstr((const char *)json.data, "\"id\":\"#"));
     assert_non_null(strstr((const char *)json.data, "\"outline\""));

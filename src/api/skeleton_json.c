@@ -158,6 +158,7 @@ static void write_history(json *j, const midori_asset *asset)
     json_float(j, "scale", h->scale);
     write_if_any(j, "obstacle_margin", h->clearance.margin);
     write_if_any(j, "obstacle_foot", h->clearance.foot);
+    write_vector(j, "bark_color", h->bark_color);
     json_float(j, "foliage_left", h->foliage_left);
     json_begin_array(j, "orders");
     for (uint32_t i = 0; i < MAX_PROTOTYPES; i++) {

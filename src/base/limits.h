@@ -46,7 +46,7 @@ enum {
     MAX_SKELETON_BYTES = 256 << 20,
     MAX_SAVED_STEM_NODES = 50000, /* of one stem: their values are within MAX_HELD_VALUES */
     MAX_SHAPED_LINES = 8192,
-    MAX_SAVED_SEARCH = 100000000 /* nodes, to find the attachments that it leaves out: a second */
+    MAX_SAVED_SEARCH = 100000000 /* nodes, to find where stems and organs are attached: a second */
 };
 
 /* A host, or an image. The readers check these before they allocate. */

@@ -12,13 +12,14 @@ static plant_design design(const midori_recipe *recipe)
 static const char *const organ_kinds[] = {
     [LSYSTEM_LEAF] = "leaf", [LSYSTEM_FLOWER] = "flower", [LSYSTEM_POLYGON] = TRACED_KIND, NULL};
 
-/* The cards of the plant that was saved may have been sized to another seed's. */
+/* The cards and the bark of the plant that was saved may have been made for another seed's. */
 static plant_design design_saved(const midori_recipe *recipe, const saved_skeleton *saved,
                                  uint64_t seed)
 {
     const lsystem *l = recipe->own;
     lsystem_settings settled = lsystem_settle(l, seed);
     plant_design d = design_for_lsystem(&l->grammar, &settled, &saved->plant);
+    if (v3_length(saved->history.bark_color) > 0.0f) d.wood.bark.color = saved->history.bark_color;
     for (uint32_t i = 0; organ_kinds[i]; i++) {
         const organ_order *order = &saved->history.orders[i];
         if (!order->count || !d.prototypes[i].name) continue;

@@ -105,6 +105,7 @@ static const field file_rows[] = {
     {AS("scale", history.scale), .type = FIELD_NUMBER, .initial = 1, BETWEEN(0.009, MAX_FACTOR)},
     {AS("obstacle_margin", history.clearance.margin), .type = FIELD_NUMBER, NON_NEGATIVE(FARTHEST)},
     {AS("obstacle_foot", history.clearance.foot), .type = FIELD_NUMBER, NON_NEGATIVE(FARTHEST)},
+    {AS("bark_color", history.bark_color), TRIPLE(tint)},
     {AS("foliage_left", history.foliage_left), .type = FIELD_NUMBER, .initial = 1,
      NON_NEGATIVE(MAX_ORGANS)},
     LIST(orders, order_count, order_item, NULL, GIVEN(has_orders)),

@@ -8,6 +8,8 @@
 #define SHORTEST 1e-6f  /* metres between two nodes */
 #define AT_THE_TIP 0.5f /* of the parent's last radius */
 
+#define OFF_AXIS 5e-4f /* of the distances involved: more than rounding */
+
 enum { CLUMP_LEVEL = 2, NO_PROTOTYPE = MAX_PROTOTYPES };
 
 typedef struct builder {
@@ -15,6 +17,7 @@ typedef struct builder {
     const skeleton_entries *entries;
     stem_index ids;
     plant_outline *outlines;
+    float size; /* of the box around its nodes, from corner to corner */
     uint64_t nodes_searched;
     arena *memory, *scratch;
     midori_error *error;
@@ -60,7 +63,8 @@ static float start_on(builder *b, uint32_t stem, saved_spot spot, vec3 point)
 static bool is_search_bounded(const builder *b, const char *list, uint32_t index)
 {
     return b->nodes_searched <= MAX_SAVED_SEARCH ||
-           REFUSE(b, list, index, "attachment", "is required where stems have so many nodes");
+           REFUSE(b, list, index, "attachment",
+                  "takes too long to find: its stems have too many nodes for all that they bear");
 }
 
 /* ---- Stems ---- */
@@ -93,6 +97,24 @@ static bool check_nodes(const builder *b, uint32_t index)
     return true;
 }
 
+static bool is_on_axis(const builder *b, uint32_t stem, float distance, vec3 point)
+{
+    const plant *p = &b->saved->plant;
+    return v3_distance(plant_node_at(p, stem, distance).position, point) <=
+           OFF_AXIS * (b->size + v3_length(point) + along_stem(p, stem, distance));
+}
+
+/* The parent's distance where a stem with this first node starts. */
+static float attachment_of(builder *b, const stem_entry *e, uint32_t parent, vec3 foot)
+{
+    /* A trunk's distances are 0 at the ground. */
+    if (parent == NO_STEM)
+        return e->start.distance.present ? e->start.distance.value : min_f(foot.y, 0.0f);
+    b->nodes_searched += b->saved->plant.stems[parent].node_count;
+    float stated = start_on(b, parent, e->start, foot);
+    return is_on_axis(b, parent, stated, foot) ? stated : nearest_distance(b, parent, foot);
+}
+
 /* A stem that starts at the tip of one that nothing carries on yet. */
 static bool seems_to_continue(const plant *p, const plant_stem *stem)
 {
@@ -107,13 +129,10 @@ static plant_stem describe_stem(builder *b, const stem_entry *e, uint32_t parent
     const plant_stem *above = parent == NO_STEM ? NULL : &p->stems[parent];
     plant_stem stem = e->stem;
     stem.parent = parent;
-    /* A trunk's distances are 0 at the ground. */
-    stem.attachment = above                       ? start_on(b, parent, e->start, foot)
-                      : e->start.distance.present ? e->start.distance.value
-                                                  : min_f(foot.y, 0.0f);
+    stem.attachment = attachment_of(b, e, parent, foot);
     if (!place_from_id(e->id, &stem.place))
         stem.place = (stem_place){.number = above ? above->child_count : p->stem_count};
-    if (!e->has_role) stem.role = above ? MIDORI_STEM_BRANCH : MIDORI_STEM_TRUNK;
+    if (!e->has_role || !above) stem.role = above ? MIDORI_STEM_BRANCH : MIDORI_STEM_TRUNK;
     if (!e->has_key) stem.key = hash_mix(hash_fnv1a(e->id));
     if (above && !e->has_key && !e->has_continues) stem.continues = seems_to_continue(p, &stem);
     stem.continues = stem.continues && above;
@@ -139,13 +158,20 @@ static bool add_stem(builder *b, uint32_t index)
     if (!check_nodes(b, index)) return false;
 
     const arena_mark mark = arena_save(b->scratch);
-    plant_node *nodes = ARENA_NEW(b->scratch, plant_node, e->node_count);
+    plant_node *nodes = ARENA_NEW(b->scratch, plant_node, e->node_count + 1);
     if (!nodes) return fail_out_of_memory(b->error);
+    nodes++; /* to leave room for one on the parent's axis */
     uint32_t count = take_nodes(e, nodes);
     if (count < 2)
         return REFUSE(b, "stems", index, "nodes", "needs two nodes or more, in different places");
-    if (plant_add_stem(p, describe_stem(b, e, parent, nodes->position), nodes, count) == NO_STEM)
-        return false;
+    plant_stem described = describe_stem(b, e, parent, nodes->position);
+    if (parent != NO_STEM && !is_on_axis(b, parent, described.attachment, nodes->position)) {
+        nodes[-1] = (plant_node){plant_node_at(p, parent, described.attachment).position,
+                                 .radius = nodes->radius};
+        nodes--;
+        count++;
+    }
+    if (plant_add_stem(p, described, nodes, count) == NO_STEM) return false;
     arena_restore(b->scratch, mark);
 
     plant_stem *stem = &p->stems[index];
@@ -272,7 +298,15 @@ static bool build(builder *b, const char *const *kinds)
     b->saved->history = e->history;
     b->saved->history.kinds = kinds;
     uint32_t nodes = 0;
-    for (uint32_t i = 0; i < e->stem_count; i++) nodes += e->stems[i].node_count;
+    box3 bounds = BOX3_EMPTY;
+    for (const stem_entry *stem = e->stems; stem < e->stems + e->stem_count; stem++) {
+        nodes += stem->node_count;
+        for (uint32_t i = 0; i < stem->node_count; i++) {
+            const float *at = stem->nodes[i].parts;
+            bounds = box3_add(bounds, v3(at[0], at[1], at[2]));
+        }
+    }
+    b->size = nodes ? v3_length(box3_size(bounds)) : 0.0f;
     if (!plant_reserve(p, e->stem_count, nodes, e->organ_count)) return false;
     if (!stem_index_open(&b->ids, e->stem_count, b->scratch)) return fail_out_of_memory(b->error);
     for (uint32_t i = 0; i < e->stem_count; i++) {

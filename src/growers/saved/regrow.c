@@ -31,7 +31,7 @@ void saved_restore_anchors(plant *p, const saved_skeleton *saved)
 {
     for (uint32_t i = 0; p->stem_count == saved->plant.stem_count && i < p->stem_count; i++) {
         const stem_anchor *anchor = &saved->plant.stems[i].anchor;
-        if (v3_length(anchor->direction) > 0.0f) p->stems[i].anchor = *anchor;
+        if (saved->has_orders || v3_length(anchor->direction) > 0.0f) p->stems[i].anchor = *anchor;
     }
 }
 
