@@ -8,7 +8,7 @@
 #define SHORTEST 1e-6f  /* metres between two nodes */
 #define AT_THE_TIP 0.5f /* of the parent's last radius */
 
-#define OFF_AXIS 5e-4f /* of the distances involved: more than rounding */
+#define OFF_AXIS 8e-5f /* of the distances involved: more than rounding */
 
 enum { CLUMP_LEVEL = 2, NO_PROTOTYPE = MAX_PROTOTYPES };
 
