@@ -93,7 +93,9 @@ enum { MAX_MAP_SIDE = 8192 };
     TEXT(bark_albedo, "[Image](images.md), relative to the recipe, that replaces the bark's colour " \
          "map. Without `bark_normal`, it gives the relief too."), \
     TEXT(bark_normal, "Normal map, or grey height map, that replaces the bark's relief."), \
-    TEXT(bark_height, "Grey height map, which gives the relief if there is no `bark_normal`."), \
+    TEXT(bark_height, "Grey height map, which gives the relief too if there is no `bark_normal`."), \
+    TEXT(bark_roughness, "Grey image of the bark's roughness."), \
+    TEXT(bark_occlusion, "Grey image of its ambient occlusion."), \
     WORD(bark_normal_format, NORMAL_MAP_AUTO, normal_format_words, "What `bark_normal` holds: " \
          "normals with green up (`opengl`) or down (`directx`), or heights. `auto` tells from its pixels.")
 
@@ -103,6 +105,8 @@ enum { MAX_MAP_SIDE = 8192 };
          "with the stalks at the bottom."), \
     TEXT(leaf_opacity, "Grey image, white on the leaves, that replaces that image's alpha."), \
     TEXT(leaf_normal, "Normal map, or grey height map, of those leaves."), \
+    TEXT(leaf_roughness, "Grey image of their roughness."), \
+    TEXT(leaf_translucency, "Image that is bright where light comes through them."), \
     FREE("leaf_recolor", leaf_recolor, FIELD_NUMBER, SHARE, "How far that image is brought to " color ".", \
          .derived = "1 if a state or `--set` gives that colour; otherwise 0")
 

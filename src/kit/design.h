@@ -14,7 +14,7 @@
 typedef struct image_set {
     const char *folder; /* has any of the others that is not given */
     const char *maps[MAP_COUNT];
-    const char *opacity, *height; /* for the colour map's alpha; for normals, if there are none */
+    const char *opacity, *occlusion, *roughness; /* single channels of those maps */
 } image_set;
 
 typedef struct wood_design {
@@ -58,12 +58,18 @@ static inline plant_design design_from_textures(const texture_recipe *t, vec3 ba
                           .inner_color = t->bark_inner_color, .depth = t->bark_depth,
                           .algae = t->bark_algae, .lichen = t->bark_lichen, .knots = t->bark_knots},
                  .files = {t->bark_scan,
-                           {[MAP_COLOR] = t->bark_albedo, [MAP_NORMAL] = t->bark_normal},
-                           .height = t->bark_height},
+                           {[MAP_COLOR] = t->bark_albedo,
+                            [MAP_NORMAL] = t->bark_normal,
+                            [MAP_HEIGHT] = t->bark_height},
+                           .occlusion = t->bark_occlusion,
+                           .roughness = t->bark_roughness},
                  .is_scanned = has_bark_image(t),
                  .normal_format = t->bark_normal_format},
         .leaf_files = {t->leaf_scan,
-                       {[MAP_COLOR] = t->leaf_albedo_alpha, [MAP_NORMAL] = t->leaf_normal},
+                       {[MAP_COLOR] = t->leaf_albedo_alpha,
+                        [MAP_NORMAL] = t->leaf_normal,
+                        [MAP_TRANSLUCENCY] = t->leaf_translucency},
+                       .roughness = t->leaf_roughness,
                        .opacity = t->leaf_opacity},
         .leaf_image = t->leaf_image,
         .bark_side = t->resolution,

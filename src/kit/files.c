@@ -55,6 +55,25 @@ static bool apply_opacity(midori_image *color, const midori_image *mask, arena *
     return true;
 }
 
+/* Puts each grey image that there is in its channel of `orm`, which may have no pixels yet. */
+static bool pack_orm(midori_image *orm, const midori_image *occlusion,
+                     const midori_image *roughness, arena *memory)
+{
+    if (!occlusion->pixels && !roughness->pixels) return true;
+    const midori_image packed = *orm,
+                       *size = occlusion->width > roughness->width ? occlusion : roughness;
+    uint8_t *to = map_begin(orm, MAP_ORM, size->width, size->height, memory);
+    for (uint32_t y = 0; to && y < size->height; y++) {
+        for (uint32_t x = 0; x < size->width; x++, to += 4) {
+            memcpy(to, packed.pixels ? texel_like(&packed, size, x, y) : map_formats[MAP_ORM].blank,
+                   4);
+            if (occlusion->pixels) to[0] = texel_like(occlusion, size, x, y)[0];
+            if (roughness->pixels) to[1] = texel_like(roughness, size, x, y)[0];
+        }
+    }
+    return to != NULL;
+}
+
 /* The alpha that a tenth of the leaf reaches. Texels under an eighth of the greatest alpha are
  * background.
  */
@@ -175,7 +194,8 @@ static void read_set(file_reader *r, const image_set *given, midori_image maps[M
                           &own))
         add_failure(r, &own);
     if (opacity && !is_given(set.maps[MAP_COLOR])) return;
-    if (is_given(given->height) && !is_given(given->maps[MAP_NORMAL])) set.maps[MAP_NORMAL] = NULL;
+    if (is_given(given->maps[MAP_HEIGHT]) && !is_given(given->maps[MAP_NORMAL]))
+        set.maps[MAP_NORMAL] = NULL;
 
     normal_format format = opacity ? NORMAL_MAP_AUTO : r->design->wood.normal_format;
     for (map_kind map = 0; map < MAP_COUNT; map++) {
@@ -184,10 +204,17 @@ static void read_set(file_reader *r, const image_set *given, midori_image maps[M
                   given->maps[map], subject,
                   opacity && map == MAP_COLOR ? "albedo_alpha" : map_formats[map].suffix);
     }
-    if (!is_given(set.maps[MAP_NORMAL]))
+    if (!is_given(set.maps[MAP_NORMAL]) && (opacity || maps[MAP_HEIGHT].pixels))
         try_image(r, &maps[MAP_NORMAL],
-                  (wanted_image){set.height, .map = MAP_NORMAL, NORMAL_MAP_HEIGHT}, given->height,
-                  subject, "height");
+                  (wanted_image){set.maps[MAP_HEIGHT], .map = MAP_NORMAL, NORMAL_MAP_HEIGHT},
+                  given->height, subject, "height");
+    midori_image occlusion = {0}, roughness = {0};
+    if (!opacity)
+        try_image(r, &occlusion, (wanted_image){set.occlusion, .is_mask = true}, given->occlusion,
+                  subject, "occlusion");
+    try_image(r, &roughness, (wanted_image){set.roughness, .is_mask = true}, given->roughness,
+              subject, "roughness");
+    if (!pack_orm(&maps[MAP_ORM], &occlusion, &roughness, r->memory)) fail_out_of_memory(&r->error);
     if (opacity)
         try_image(r, opacity, (wanted_image){set.opacity, .is_mask = true}, given->opacity, subject,
                   "opacity");

@@ -81,16 +81,21 @@ static bool load_map(texture *t, const scanned_leaf *leaf, map_kind map, uint32_
     return true;
 }
 
-static bool load_scan(picture_set *set, const organ_painter *d, vec2 size, arena *memory)
+/* `roughness` is the material's, which multiplies the map's. */
+static bool load_scan(picture_set *set, const organ_painter *d, float roughness, vec2 size,
+                      arena *memory)
 {
     const leaf_scan *scan = set->scan;
     uint32_t side = 2 * clamp_u((uint32_t)max_f(size.x, size.y), 4, LARGEST_PICTURE);
     vec3 own = v3_max(scan->mean_color, v3(DARKEST_SCAN, DARKEST_SCAN, DARKEST_SCAN));
     vec3 gain = v3_lerp(v3(1.0f, 1.0f, 1.0f), color_ratio(d->colors.base, own), d->recolor);
+    const f32x4 none = f4_splat(0.0f), rougher = {1.0f, 1.0f / max_f(roughness, 0.01f), 1.0f, 1.0f};
     for (uint32_t i = 0; i < scan->count; i++) {
         picture *out = &set->scanned[i];
         const scanned_leaf *leaf = &scan->leaves[i];
-        if (!load_map(&out->color, leaf, MAP_COLOR, side, opaque_texel(gain), f4_splat(0.0f),
+        if (!load_map(&out->color, leaf, MAP_COLOR, side, opaque_texel(gain), none, memory) ||
+            !load_map(&out->orm, leaf, MAP_ORM, side, rougher, none, memory) ||
+            !load_map(&out->translucency, leaf, MAP_TRANSLUCENCY, side, f4_splat(1.0f), none,
                       memory) ||
             !load_map(&out->relief, leaf, MAP_NORMAL, side, f4_splat(2.0f), f4_splat(-1.0f),
                       memory))
@@ -142,7 +147,7 @@ bool pictures_paint(picture_set *set, const kit *k, const kit_card *cards, uint3
             const organ_painter *d = &k->design.prototypes[i].painter;
             if (sizes[i][v].y == 0.0f) continue;
             bool ok = shows_scan(set, d)
-                          ? load_scan(set, d, sizes[i][v], memory)
+                          ? load_scan(set, d, k->design.canopy.roughness, sizes[i][v], memory)
                           : paint_picture(&set->of_prototype[i][v], d, v, sizes[i][v], memory);
             if (!ok) return false;
         }

@@ -6,7 +6,8 @@
 /* One picture of a piece. A texture that is not painted has no mips. */
 typedef struct picture {
     texture color;
-    texture relief; /* as leaf_paint_variant makes it */
+    texture relief;            /* as leaf_paint_variant makes it */
+    texture orm, translucency; /* only an artist's leaf has these */
 } picture;
 
 typedef struct picture_set {

@@ -14,7 +14,8 @@
 #define BETWEEN_WORDS "_- ."
 #define NOT_FOUND UINT32_MAX
 
-/* By the suffix of each map in texture/maps.c. The first word that a set has is taken. */
+/* By the suffix of each map in texture/maps.c, or the name of a channel. The first word that a set
+ * has is taken. */
 static const struct {
     const char *suffix, *words;
 } map_words[] = {
@@ -24,6 +25,7 @@ static const struct {
     {"height", "displacement disp height bump"},
     {"roughness", "roughness rough"},
     {"occlusion", "ao ambientocclusion occlusion"},
+    {"orm", "arm orm"},
     {"translucency", "translucency translucent transmission scattering"},
 };
 
@@ -132,7 +134,8 @@ static void take_set(image_set *set, const listing *l, const char *name, arena *
     for (map_kind map = 0; map < MAP_COUNT; map++)
         take_if_lacking(&set->maps[map], find_map(l, name, map_formats[map].suffix, memory));
     take_if_lacking(&set->opacity, find_map(l, name, "opacity", memory));
-    take_if_lacking(&set->height, find_map(l, name, "height", memory));
+    take_if_lacking(&set->occlusion, find_map(l, name, "occlusion", memory));
+    take_if_lacking(&set->roughness, find_map(l, name, "roughness", memory));
 }
 
 bool scan_folder_read(image_set *set, const char *key, const midori_kit_options *options,

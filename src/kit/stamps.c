@@ -131,6 +131,8 @@ static stamp stamp_between(const stamper *s, const picture *own, float left, flo
     float hand = p->mirrored ? -1.0f : 1.0f;
     stamp out = {.picture = &own->color,
                  .relief = own->relief.mip_count ? &own->relief : NULL,
+                 .orm = own->orm.mip_count ? &own->orm : NULL,
+                 .translucency = own->translucency.mip_count ? &own->translucency : NULL,
                  .relief_x = {hand * p->direction.y, -hand * p->direction.x},
                  .relief_y = p->direction,
                  .thinness = thinness_of(s)};

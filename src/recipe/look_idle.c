@@ -22,9 +22,8 @@ void textures_warn_of_idle(const texture_recipe *t, const value *source, problem
     const idle_rule rules[] = {
         {"bark_normal_format", !*t->bark_normal && !*t->bark_scan, "there is no bark_normal"},
         {"bark_style bark_patch_colors", has_bark_image(t), "an image replaces the painted bark"},
-        {"bark_height", *t->bark_normal, "bark_normal gives the relief"},
-        {"leaf_opacity leaf_normal leaf_recolor leaf_image", !has_leaf_image(t),
-         "there is no leaf_albedo_alpha or leaf_scan"},
+        {"leaf_opacity leaf_normal leaf_roughness leaf_translucency leaf_recolor leaf_image",
+         !has_leaf_image(t), "there is no leaf_albedo_alpha or leaf_scan"},
     };
     WARN_OF_IDLE(source, "textures", rules, p);
 }

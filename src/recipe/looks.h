@@ -153,7 +153,8 @@ typedef struct texture_recipe {
     optional_color leaf_underside_color, leaf_new_growth_color, leaf_dead_color;
     float leaf_new_growth_fraction, leaf_dead_fraction;
     const char *bark_albedo, *bark_normal, *leaf_albedo_alpha;
-    const char *bark_scan, *bark_height, *leaf_scan, *leaf_opacity, *leaf_normal;
+    const char *bark_scan, *bark_height, *bark_roughness, *bark_occlusion;
+    const char *leaf_scan, *leaf_opacity, *leaf_normal, *leaf_roughness, *leaf_translucency;
     normal_format bark_normal_format;
     leaf_image leaf_image;
     free_number leaf_recolor;

@@ -113,3 +113,19 @@ test('bark_height gives the relief', () => {
   folder.write('ridges.png', png(picture(32, 32, (x) => [0.5 + 0.5 * Math.sin(Math.PI * x / 4)])));
   assert.deepEqual(maps('--set textures.bark_height=ridges.png')('bark_normal').data, maps('--set textures.bark_normal=ridges.png')('bark_normal').data);
 });
+
+test("a bark's roughness and occlusion are packed, and its height is kept", () => {
+  for (const [name, grey] of [['color', 0.5], ['ao', 0.2], ['roughness', 0.6], ['height', 0.8]]) folder.write(`whole/a_${name}.png`, flat(grey));
+  const map = maps('--set textures.bark_scan=whole');
+  assert.deepEqual([...map('bark_orm').data.subarray(0, 3), map('bark_height').data[0]], [51, 153, 0, 204]);
+});
+
+test("a leaf's roughness and translucency reach the atlas", () => {
+  folder.write('smooth.png', flat(0.2));
+  folder.write('half.png', png(picture(64, 64, (x, y) => [Number(y < 20)])));
+  const plain = maps(`${SPRIGS} ${leafKey('leaf.png')}`);
+  const [rough, thin] = ['orm', 'translucency'].map((map) => meanOf(plain(`leaf_atlas_${map}`))[1]);
+  const own = maps(`${SPRIGS} ${leafKey('leaf.png')} --set textures.leaf_roughness=smooth.png --set textures.leaf_translucency=half.png`);
+  assert.ok(meanOf(own('leaf_atlas_orm'))[1] < rough - 20);
+  assert.ok(meanOf(own('leaf_atlas_translucency'))[1] < thin - 5);
+});

@@ -9,12 +9,13 @@
 
 #define SHADOW_STRENGTH 0.5f
 #define COLOR_LANES ((f32x4){1.0f, 1.0f, 1.0f, 0.0f})
-#define VEIN_OPACITY 1.6f    /* thinness lost where a picture is twice as red as its mean */
-#define OVERLAP_LOSS 0.3f    /* and where one leaf lies on another */
-#define USUAL_THINNESS 220   /* as a byte, around the leaves, where mips mix it into them */
-#define SHADE_OCCLUSION 0.3f /* the colours already show the rest of a shadow */
-#define BLADE_GLOSS 0.14f    /* how much smoother than a twig a thin blade is */
-#define GLOW_GAIN 1.3f       /* of light that has come through a leaf over its sRGB colour */
+#define VEIN_OPACITY 1.6f      /* thinness lost where a picture is twice as red as its mean */
+#define SCANNED_THINNESS 0.85f /* where an artist's map has its mean */
+#define OVERLAP_LOSS 0.3f      /* and where one leaf lies on another */
+#define USUAL_THINNESS 220     /* as a byte, around the leaves, where mips mix it into them */
+#define SHADE_OCCLUSION 0.3f   /* the colours already show the rest of a shadow */
+#define BLADE_GLOSS 0.14f      /* how much smoother than a twig a thin blade is */
+#define GLOW_GAIN 1.3f         /* of light that has come through a leaf over its sRGB colour */
 #define GRAINY_AREA 0.05f
 #define FAINTEST_ALPHA (1.0f / 255.0f)
 
@@ -28,6 +29,7 @@ typedef struct band {
     pixel_rect rect;
     f32x4 *colors;
     f32x4 *coords; /* thinness, shade from what lies over it, and the normal's x and y */
+    f32x4 *orms;   /* of the stamps that have their own; NULL if none has */
 } band;
 
 static int32_t even_pixel(uint32_t side, float uv)
@@ -85,6 +87,13 @@ ALWAYS_INLINE vec2 shadow_corner(const stamp *s, int corner)
                   own.y + 0.5f * s->penumbra * (own.y - opposite.y) + s->shadow};
 }
 
+static float own_thinness(const texture *t, float uv_area, f32x4 at)
+{
+    f32x4 texel = texture_sample(texture_mip_for(t, uv_area), at[0], at[1]),
+          mean = t->mips[t->mip_count - 1].texels[0];
+    return saturate(SCANNED_THINNESS * texel[1] * mean[3] / max_f(texel[3] * mean[1], 1e-6f));
+}
+
 ALWAYS_INLINE void draw_triangle(const band *b, const stamp *s, int first, bool as_shadow)
 {
     const int k[3] = {0, first, first + 1};
@@ -132,8 +141,16 @@ ALWAYS_INLINE void draw_triangle(const band *b, const stamp *s, int first, bool 
                 f32x4 slope = texture_sample(relief, at[0], at[1]);
                 lean += relief_x * slope[0] + relief_y * slope[1];
             }
-            lean[0] = s->thinness * (1.0f - OVERLAP_LOSS * covered) *
-                      saturate(1.0f - VEIN_OPACITY * (texel[0] * per_red - alpha));
+            lean[0] =
+                s->thinness * (1.0f - OVERLAP_LOSS * covered) *
+                (s->translucency ? own_thinness(s->translucency, uv_area, at)
+                                 : saturate(1.0f - VEIN_OPACITY * (texel[0] * per_red - alpha)));
+            if (b->orms) {
+                b->orms[row + x] *= 1.0f - alpha;
+                if (s->orm)
+                    b->orms[row + x] +=
+                        texture_sample(texture_mip_for(s->orm, uv_area), at[0], at[1]);
+            }
             lean[1] = 0.0f;
             b->coords[row + x] = f4_lerp(b->coords[row + x], lean, alpha);
         }
@@ -190,9 +207,13 @@ static void store_half_size_maps(const canvas *c, const band *b)
             f32x4 mean = block_mean(b->coords + from + x, width);
             float thinness = mean[0] / alpha, shade = mean[1] / alpha;
             map_store_normal(c->maps[MAP_NORMAL] + to, mean[2], mean[3]);
+            float roughness = 1.0f - BLADE_GLOSS * thinness;
+            if (b->orms) {
+                f32x4 own = block_mean(b->orms + from + x, width) * (1.0f / alpha);
+                roughness = own[1] + roughness * saturate(1.0f - own[3]);
+            }
             if (c->maps[MAP_ORM])
-                map_store_orm(c->maps[MAP_ORM] + to, 1.0f - SHADE_OCCLUSION * shade,
-                              1.0f - BLADE_GLOSS * thinness);
+                map_store_orm(c->maps[MAP_ORM] + to, 1.0f - SHADE_OCCLUSION * shade, roughness);
             if (c->maps[MAP_TRANSLUCENCY]) /* its root, as it will multiply sRGB */
                 c->maps[MAP_TRANSLUCENCY][to] = unit_to_byte(sqrtf(thinness));
         }
@@ -229,13 +250,16 @@ bool canvas_paint(const canvas *c, pixel_rect cell, const stamp *stamps, uint32_
 {
     arena_mark mark = arena_save(scratch);
     size_t texels = (size_t)(cell.x1 - cell.x0) * BAND_ROWS;
-    band b = {.rect = cell, .colors = ARENA_NEW(scratch, f32x4, 2 * texels)};
+    size_t layers = c->maps[MAP_NORMAL] ? 2 : 1;
+    for (uint32_t i = 0; layers == 2 && i < count; i++) layers += stamps[i].orm != NULL;
+    band b = {.rect = cell, .colors = ARENA_NEW(scratch, f32x4, layers * texels)};
     if (!b.colors) return false;
-    b.coords = c->maps[MAP_NORMAL] ? b.colors + texels : NULL;
+    b.coords = layers > 1 ? b.colors + texels : NULL;
+    b.orms = layers > 2 ? b.coords + texels : NULL;
 
     for (; b.rect.y0 < cell.y1; b.rect.y0 = b.rect.y1) {
         b.rect.y1 = min_i(b.rect.y0 + BAND_ROWS, cell.y1);
-        memset(b.colors, 0, (b.coords ? 2 : 1) * texels * sizeof *b.colors);
+        memset(b.colors, 0, layers * texels * sizeof *b.colors);
         draw_stamps(&b, stamps, count);
         store_colors(c, &b);
         if (b.coords) store_half_size_maps(c, &b);

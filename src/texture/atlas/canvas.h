@@ -24,6 +24,8 @@ typedef struct stamp {
     /* 0..1: how much light it lets through. What is paler than its mean, as veins are, lets less.
      */
     float thinness;
+    /* An artist's maps, or NULL. The second says only where it is thinner than its mean. */
+    const texture *orm, *translucency;
 } stamp;
 
 /* The pixels of each map, or NULL. Each is smaller than the canvas by its atlas_divisor. */
