@@ -207,7 +207,7 @@ static void read_set(file_reader *r, const image_set *given, midori_image maps[M
     if (!is_given(set.maps[MAP_NORMAL]) && (opacity || maps[MAP_HEIGHT].pixels))
         try_image(r, &maps[MAP_NORMAL],
                   (wanted_image){set.maps[MAP_HEIGHT], .map = MAP_NORMAL, NORMAL_MAP_HEIGHT},
-                  given->height, subject, "height");
+                  given->maps[MAP_HEIGHT], subject, "height");
     midori_image occlusion = {0}, roughness = {0};
     if (!opacity)
         try_image(r, &occlusion, (wanted_image){set.occlusion, .is_mask = true}, given->occlusion,

@@ -220,3 +220,16 @@ test('packed, and installed in an empty folder, it grows a tree and serves its w
   assert.match(folder.run(`workbench --port ${port}`, 4).stderr, /in use/);
   await stop();
 });
+
+test("a saved skeleton and a scan's folder come from the files that are given", () => {
+  const first = midori.parse('species', sapling()).grow({ seed: 1, textures: false }).skeleton();
+  const blue = PNG.sync.write({ width: 2, height: 2, data: Buffer.from(Array(4).fill([0, 0, 255, 255]).flat()) });
+  const files = { 'a.json': new TextEncoder().encode(JSON.stringify(first)), 'elm/textures/elm_diff_1k.png': blue };
+  const recipe = midori.parse('species', sapling(), { files, overrides: ['skeleton=a.json', 'textures.bark_scan=elm'] });
+  assert.deepEqual(recipe.grow({ seed: 2, textures: false }).skeleton().stems, JSON.parse(JSON.stringify(first.stems)));
+  assert.deepEqual([...PNG.sync.read(bytesOf(recipe.paintMaps().bark_albedo)).data.subarray(0, 3)], [0, 0, 255]);
+});
+
+test('a recipe that is based on a preset is written out whole', () => {
+  assert.equal(midori.parse('species', 'based_on = "oak"').toToml(), midori.preset('oak').toToml());
+});
