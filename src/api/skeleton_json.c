@@ -115,7 +115,9 @@ static void write_stem(json *j, const plant *p, uint32_t index)
 /* Two sorts of flower share a name. */
 static void write_kind(json *j, const midori_asset *asset, uint32_t prototype)
 {
-    const char *kind = asset->organ_kinds[prototype], *const *all = asset->history->kinds;
+    const char *kind = asset->organ_kinds[prototype], *const *all = asset->history
+                                                                        ? asset->history->kinds
+                                                                        : NULL;
     json_string(j, "kind", kind);
     for (uint32_t i = 0; all && i < prototype; i++)
         write_if_true(j, "second", !strcmp(all[i], kind));

@@ -132,14 +132,6 @@ static bool take_relief(file_reader *r, midori_image *image, const wanted_image 
     return !r->memory->failed;
 }
 
-bool kit_read_file(const midori_kit_options *o, const char *key, const char *path,
-                   const uint8_t **data, size_t *size, midori_error *error)
-{
-    const char *reason = o->read_file ? "it cannot be read" : "no read_file callback was given";
-    return (o->read_file && o->read_file(o->user, path, data, size, &reason)) ||
-           FAIL(error, MIDORI_ERROR_IO, key, "\"%s\": %s", path, reason);
-}
-
 static bool read_image(file_reader *r, midori_image *image, const wanted_image *w,
                        midori_error *error)
 {

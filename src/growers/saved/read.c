@@ -180,6 +180,8 @@ static bool add_stem(builder *b, uint32_t index)
     stem->has_died = e->death.along.present || stem->is_soil;
     if (stem->is_soil) stem->end = END_TIP;
     if (stem->has_died) stem->dead_from = distance_at(p, index, e->death);
+    /* The mesher would draw a living part as bark, and then again as earth. */
+    if (stem->is_soil) stem->dead_from = min_f(stem->dead_from, plant_foot(p, index)->distance);
     return is_search_bounded(b, "stems", index);
 }
 

@@ -76,6 +76,10 @@ static bool add_spans(grower *g, const plant *saved)
     for (uint32_t i = 0; i < p->stem_count; i++) {
         first[i] = plant_foot(p, i)->distance + BARE_START * plant_stem_length(p, i);
         if (saved->organ_count || p->stems[i].role >= MIDORI_STEM_ROOT) first[i] = 3e38f;
+        /* A trunk is bare below its last limb. */
+        uint32_t parent = p->stems[i].parent;
+        if (parent != NO_STEM && !p->stems[parent].level)
+            first[parent] = max_f(first[parent], p->stems[i].attachment);
         deepest = (uint8_t)max_u(deepest, p->stems[i].level);
     }
     for (const plant_organ *o = saved->organs; o < saved->organs + saved->organ_count; o++)
@@ -87,8 +91,8 @@ static bool add_spans(grower *g, const plant *saved)
         if (stem->has_died) to = min_f(to, stem->dead_from);
         if (first[i] > to) continue;
         bool is_tip = stem->continuation == NO_STEM && stem->end == END_TIP && !stem->has_died;
-        /* Wood that bore organs bears as a twig does, though it may be the top of the trunk. */
-        uint8_t level = saved->organ_count ? deepest : stem->level;
+        /* A tip, or wood that bore organs, bears as a twig does, even on the trunk. */
+        uint8_t level = saved->organ_count || is_tip ? deepest : stem->level;
         if (!grower_add_span(g, (stem_span){i, first[i], to, 1.0f, level, is_tip})) return false;
     }
     return true;
