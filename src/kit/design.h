@@ -23,6 +23,14 @@ typedef struct wood_design {
     vec3 twig_tint;  /* multiplies the bark on thin wood */
     vec3 char_tint;  /* and at the foot */
     float char_height;
+    bool has_upper_bark;
+    bark_design upper_bark;
+    float upper_from, upper_span; /* metres of wood from the ground */
+    vec3 change_tints[2];         /* bring the lower bark and the upper to one colour */
+    float gnarl;        /* how far its section is out of round, and how many knots it has */
+    float moss, lichen; /* 0..1 */
+    vec3 moss_tint;
+    float hollow_height, hollow_width; /* metres and radians */
     image_set files;
     normal_format normal_format;
     bool needs[DEADWOOD_SURFACES]; /* some seed may draw it */

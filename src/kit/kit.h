@@ -32,7 +32,13 @@ typedef struct card_set {
 } card_set;
 
 /* What a kit has maps for. */
-enum { KIT_BARK, KIT_DEADWOOD, KIT_ATLAS = KIT_DEADWOOD + DEADWOOD_SURFACES, KIT_SURFACES };
+enum {
+    KIT_BARK,
+    KIT_UPPER_BARK,
+    KIT_DEADWOOD,
+    KIT_ATLAS = KIT_DEADWOOD + DEADWOOD_SURFACES,
+    KIT_SURFACES
+};
 
 typedef struct kit {
     plant_design design;
@@ -45,7 +51,7 @@ typedef struct kit {
     midori_image maps[KIT_SURFACES][MAP_COUNT]; /* pixels are NULL where there is no such map */
     uint32_t image_count;                       /* of those that there are */
     float alpha_cutoff;
-    vec3 bark_color; /* the albedo's mean, linear */
+    vec3 bark_color; /* the mean of the twigs' bark, linear */
 } kit;
 
 /* Arranges, measures and packs the cards of k->design. */

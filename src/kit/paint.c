@@ -19,12 +19,14 @@ static vec3 image_mean_color(const midori_image *image)
     return v3_scale(sum, 1.0f / (float)samples);
 }
 
-static bool paint_bark(kit *k, const kit_files *files, uint32_t threads, arena *memory)
+/* `files` are an artist's, and have no pixels where there is none. */
+static bool paint_one_bark(kit *k, midori_image maps[MAP_COUNT], const char *name,
+                           const bark_design *design, const midori_image files[MAP_COUNT],
+                           uint32_t threads, arena *memory)
 {
-    midori_image *maps = k->maps[KIT_BARK];
     uint32_t side = k->design.bark_side;
-    bool all_given = files->bark[MAP_COLOR].pixels && files->bark[MAP_NORMAL].pixels,
-         any_given = files->bark[MAP_COLOR].pixels || files->bark[MAP_NORMAL].pixels;
+    bool all_given = files[MAP_COLOR].pixels && files[MAP_NORMAL].pixels,
+         any_given = files[MAP_COLOR].pixels || files[MAP_NORMAL].pixels;
 
     uint8_t *pixels[MAP_COUNT] = {0};
     for (map_kind map = 0; map < MAP_COUNT; map++) {
@@ -32,18 +34,28 @@ static bool paint_bark(kit *k, const kit_files *files, uint32_t threads, arena *
         bool is_painted = map <= MAP_NORMAL ? !all_given : map_formats[map].on_bark && !any_given;
         uint32_t own_side = bark_map_side(map, side);
         if (is_painted) pixels[map] = map_begin(&maps[map], map, own_side, own_side, memory);
-        if (files->bark[map].pixels) maps[map] = files->bark[map];
+        if (files[map].pixels) maps[map] = files[map];
         if (!maps[map].pixels) continue;
-        maps[map].name = arena_format(memory, "bark_%s", map_formats[map].suffix);
+        maps[map].name = arena_format(memory, "%s_%s", name, map_formats[map].suffix);
         maps[map].is_normal_map = map_formats[map].is_direction;
         maps[map].is_linear = !map_formats[map].is_srgb;
         maps[map].repeats = true;
         k->image_count++;
     }
-    if (memory->failed || (!all_given && !bark_paint(&k->design.wood.bark, side, threads, pixels)))
+    return !memory->failed && (all_given || bark_paint(design, side, threads, pixels));
+}
+
+static bool paint_bark(kit *k, const kit_files *files, uint32_t threads, arena *memory)
+{
+    const wood_design *wood = &k->design.wood;
+    const midori_image none[MAP_COUNT] = {0};
+    if (!paint_one_bark(k, k->maps[KIT_BARK], "bark", &wood->bark, files->bark, threads, memory) ||
+        (wood->has_upper_bark && !paint_one_bark(k, k->maps[KIT_UPPER_BARK], "bark_upper",
+                                                 &wood->upper_bark, none, threads, memory)))
         return false;
 
-    k->bark_color = image_mean_color(&maps[MAP_COLOR]);
+    k->bark_color =
+        image_mean_color(&k->maps[wood->has_upper_bark ? KIT_UPPER_BARK : KIT_BARK][MAP_COLOR]);
     for (uint32_t i = 0; i < MAX_PROTOTYPES; i++) {
         organ_painter *p = &k->design.prototypes[i].painter;
         float shade = p->layout == LAYOUT_TWIGS ? BARE_TWIG_SHADE : TWIG_SHADE;
@@ -61,7 +73,8 @@ static bool paint_deadwood(kit *k, uint32_t threads, arena *memory)
     for (deadwood_surface s = 0; s < DEADWOOD_SURFACES; s++) {
         if (!k->design.wood.needs[s]) continue;
         midori_image *maps = k->maps[KIT_DEADWOOD + s];
-        if (!deadwood_paint(maps, s, side, k->maps[KIT_BARK], k->bark_color, threads, memory))
+        if (!deadwood_paint(maps, s, side, k->maps[KIT_BARK],
+                            image_mean_color(&k->maps[KIT_BARK][MAP_COLOR]), threads, memory))
             return false;
         for (map_kind map = 0; map < MAP_COUNT; map++) {
             if (!maps[map].pixels) continue;

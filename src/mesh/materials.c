@@ -7,8 +7,8 @@
 #define BARK_SPECULAR 0.4f
 #define FOLIAGE_SPECULAR 0.3f /* a dielectric's usual sheen greys a crown */
 
-/* The two are leaf_cards and the host's. */
-enum { MAX_EXTRA_MATERIALS = MAX_PROTOTYPES + DEADWOOD_SURFACES + 2 };
+/* The three are leaf_cards, the upper bark and the host's. */
+enum { MAX_EXTRA_MATERIALS = MAX_PROTOTYPES + DEADWOOD_SURFACES + 3 };
 
 /* Gives the material each of the maps that has pixels, and lists those that the asset lacks. */
 static void add_maps(midori_asset *asset, pbr_material *m, const midori_image maps[MAP_COUNT],
@@ -97,6 +97,13 @@ bool materials_begin(midori_asset *asset, material_slots *slots, const kit *k, c
                                        own.roughness);
         }
         slots->of_prototype[i] = own.separate ? count - 1 : cards;
+    }
+    if (k->design.wood.has_upper_bark) {
+        m[count] = material_plain("bark_upper", MIDORI_ROLE_BARK,
+                                  color_to_linear(k->design.wood.upper_bark.color), BARK_ROUGHNESS,
+                                  BARK_SPECULAR);
+        add_maps(asset, &m[count], k->maps[KIT_UPPER_BARK], 0.0f);
+        slots->upper_bark = count++;
     }
     asset->info.material_count = count;
     add_deadwood(asset, slots, k, p);

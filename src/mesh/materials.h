@@ -11,6 +11,7 @@ typedef struct material_slots {
     /* For each prototype's cards: `leaves`, unless polygons have made that one opaque, or the
      * recipe asks for a material of its own. */
     uint32_t of_prototype[MAX_PROTOTYPES];
+    uint32_t upper_bark;
     uint32_t of_deadwood[DEADWOOD_SURFACES];
 } material_slots;
 

@@ -189,3 +189,17 @@ static inline vec3 mesh_position(const mesh *m, uint32_t index)
     assert(index < m->vertex_count);
     return v3_load(m->positions + 3 * (size_t)index);
 }
+
+/* A vertex that has been written, for changing it. */
+typedef struct vertex_parts {
+    vec3 *position, *normal, *tangent, *color;
+    vec2 *uv;
+} vertex_parts;
+
+static inline vertex_parts mesh_vertex_parts(const mesh *m, size_t index)
+{
+    assert(index < m->vertex_count);
+    return (vertex_parts){(vec3 *)m->positions + index, (vec3 *)m->normals + index,
+                          (vec3 *)(m->tangents + 4 * index), (vec3 *)(m->colors + 4 * index),
+                          (vec2 *)m->uv[0] + index};
+}

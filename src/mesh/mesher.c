@@ -23,8 +23,10 @@ static void mesh_wood(const mesher *b, mesh *m, const wood_level *w)
 {
     const wood_design *design = &b->planner.kit->design.wood;
     const light *l = &b->planner.light;
-    wood_mesh(m, w, design, l);
+    wood_mesh(m, w, design, l, false);
     mesh_end_submesh(m, MATERIAL_BARK);
+    wood_mesh(m, w, design, l, true);
+    mesh_end_submesh(m, b->slots.upper_bark);
     wood_mesh_dead(m, w, design, l);
     mesh_end_submesh(m, b->slots.of_deadwood[DEADWOOD_WEATHERED]);
     wood_mesh_ends(m, w, l);

@@ -42,6 +42,8 @@ typedef struct stem_place {
     uint32_t part; /* tells apart those with one number, such as the children of one segment */
 } stem_place;
 
+enum { FIRST_AERIAL_ROOT = 100 }; /* its number in SERIES_ROOT; a root plate's are higher still */
+
 /* How a stem ends. */
 typedef enum stem_end { END_TIP, END_CUT, END_BROKEN } stem_end;
 
@@ -68,6 +70,7 @@ typedef struct plant_stem {
     bool has_died; /* its wood is dead and weathered, from this distance on: */
     float dead_from;
     bool is_soil; /* it is the earth on a root plate. It has died, and ends in a tip */
+    bool is_knot; /* only the mesher adds these */
     bool removed; /* until the next plant_sweep */
     stem_anchor anchor;
 
@@ -78,6 +81,12 @@ typedef struct plant_stem {
     uint32_t child_count;
     uint32_t continuation; /* the child that continues it, or NO_STEM */
 } plant_stem;
+
+/* A living tree's buttress or surface root, or one that died where it stood. */
+static inline bool stem_is_ground_root(const plant_stem *s)
+{
+    return s->place.series == SERIES_ROOT && s->place.number < FIRST_AERIAL_ROOT;
+}
 
 enum { MAX_PROTOTYPES = 16 };
 
@@ -175,20 +184,4 @@ static inline const plant_node *plant_tip(const plant *p, uint32_t stem)
 static inline float plant_stem_length(const plant *p, uint32_t stem)
 {
     return plant_tip(p, stem)->distance - plant_foot(p, stem)->distance;
-}
-
-/* A stem's ridges are highest where this is a whole number of turns. On an upright trunk the angle
- * runs from -Z toward -X. */
-static inline float plant_lobe_wave(const plant_stem *stem, float angle)
-{
-    float phase = TAU * key_unit(stem->key);
-    return (float)stem->lobes * angle + phase + 0.7f * sin_f(angle + 3.0f * phase);
-}
-
-static inline vec3 plant_lobe_direction(const plant_stem *stem, uint32_t lobe)
-{
-    float angle = 0.0f;
-    for (int step = 0; step < 5; step++)
-        angle += (TAU * (float)lobe - plant_lobe_wave(stem, angle)) / (float)stem->lobes;
-    return v3(-sin_f(angle), 0.0f, -cos_f(angle));
 }

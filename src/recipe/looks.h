@@ -143,6 +143,12 @@ typedef struct texture_recipe {
     optional_color bark_inner_color;
     free_number bark_depth, bark_algae, bark_lichen;
     free_count bark_knots;
+    bool has_upper_bark_style;
+    bark_style upper_bark_style;
+    optional_color upper_bark_color;
+    uint32_t upper_bark_patch_color_count;
+    vec3 upper_bark_patch_colors[MAX_PATCH_COLORS];
+    float bark_transition_height, bark_transition_span;
     float bark_scale; /* metres that one tile spans on the trunk */
     optional_color twig_color;
     leaf_shape leaf_shape;
@@ -169,6 +175,12 @@ static inline bool has_bark_image(const texture_recipe *t)
 static inline bool has_leaf_image(const texture_recipe *t)
 {
     return *t->leaf_albedo_alpha || *t->leaf_scan;
+}
+
+static inline bool has_upper_bark(const texture_recipe *t)
+{
+    return t->has_upper_bark_style || t->upper_bark_color.present ||
+           t->upper_bark_patch_color_count;
 }
 
 typedef struct canopy_recipe {

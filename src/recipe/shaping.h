@@ -87,6 +87,14 @@ typedef enum plant_condition {
     CONDITION_FALLEN
 } plant_condition;
 
+/* A grower's own keys set these. */
+typedef struct root_recipe {
+    uint32_t count, aerial;
+    float buttress; /* 1 is the usual size */
+    float reach;    /* metres from the trunk; 0 suits the buttress */
+    float gap;      /* radians about +Z that they leave open, for a hollow */
+} root_recipe;
+
 typedef struct shaping_recipe {
     site_recipe site;
     obstacle_recipe obstacle;
@@ -97,6 +105,8 @@ typedef struct shaping_recipe {
     stem_edit *edits;
     uint32_t keep_out_count, limb_count, edit_count;
     plant_condition condition;
+
+    root_recipe roots;
 
     /* No key sets this. A species' age does. */
     float dieback; /* 0..1: how much of the crown has died back from the top, as in an ancient */

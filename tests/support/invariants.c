@@ -148,7 +148,7 @@ static void check_materials(checker *c)
                         : i == 1 ? m->role == MIDORI_ROLE_LEAVES && strcmp(m->name, "leaves") == 0
                         : m->role == MIDORI_ROLE_IMPOSTOR
                             ? i == 2 || before->role == MIDORI_ROLE_IMPOSTOR
-                            : m->role != MIDORI_ROLE_BARK;
+                            : m->role != MIDORI_ROLE_BARK || strcmp(m->name, "bark_upper") == 0;
         if (!in_place) note(c, "material %u, %s, is out of order", i, m->name);
         const float shares[] = {m->color[0],  m->color[1], m->color[2],
                                 m->roughness, m->specular, m->alpha_cutoff};

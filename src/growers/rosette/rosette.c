@@ -8,7 +8,9 @@
 #define FULL_DROOP 2.6f      /* radians of arch in a limp, level blade at droop = 1 */
 #define SKIRT_FROM 120.0f    /* degrees from the stem */
 #define SKIRT_TO 172.0f
-#define RUNNER_TUFT 0.4f /* of a full rosette's size and blades */
+#define THATCH_ANGLE 160.0f
+#define MAX_THATCH 400.0f /* blades on one limb */
+#define RUNNER_TUFT 0.4f  /* of a full rosette's size and blades */
 #define ARM_THICKNESS 0.72f
 #define SHEATH_ANGLE 0.24f /* radians from the stem */
 #define SHEATH_ARCH 0.75f
@@ -197,6 +199,31 @@ static bool grow_blades(grower *g, const stem_span *tip)
     return true;
 }
 
+/* Old leaves lie back along a limb, each over the one below it. */
+static bool grow_thatch(grower *g, const stem_span *limb)
+{
+    const species_rosette *r = &g->species->rosette;
+    const plant_stem *stem = &g->plant->stems[limb->stem];
+    float from = plant_foot(g->plant, limb->stem)->distance;
+    float to = limb->is_tip ? lerp(limb->to, from, r->skirt) : limb->to;
+    uint32_t count =
+        r->skirt_blades && stem->level ? (uint32_t)min_f(r->thatch * (to - from), MAX_THATCH) : 0;
+    rng d = rng_for(key_for(stem->key, FOR_SKIRT), FOR_FILL);
+    for (uint32_t i = 0; i < count; i++) {
+        float distance = lerp(to, from, 0.85f * ((float)i + 0.5f) / (float)count);
+        plant_organ blade =
+            place_blade(g, limb->stem, distance, THATCH_ANGLE, GOLDEN_ANGLE * (float)i, &d);
+        stem_point at = plant_point_at(g->plant, limb->stem, distance);
+        vec3 out = v3_across(blade.axis, at.direction);
+        blade.position = v3_step(at.position, out, 0.85f * at.radius);
+        blade.normal = v3_across(v3_step(out, blade.normal, 0.4f), blade.axis);
+        blade.prototype = TREE_DEAD_LEAF;
+        blade.uncounted = true;
+        if (!plant_add_organ(g->plant, &blade)) return false;
+    }
+    return true;
+}
+
 bool grow_frond(grower *g, plant_stem frond, const plant_node *nodes, uint32_t count)
 {
     float length = 0.0f;
@@ -294,6 +321,7 @@ bool grow_rosettes(grower *g)
     if (!grow_runners(g)) return false;
     for (uint32_t i = 0; i < g->span_count; i++) {
         const stem_span *tip = &g->spans[i];
+        if (!grow_thatch(g, tip)) return false;
         if (!tip->is_tip) continue;
         if (!grow_blades(g, tip) || (tip->vigor >= 1.0f && !grow_sheaths(g, tip))) return false;
 

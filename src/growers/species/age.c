@@ -52,6 +52,8 @@ species age_apply(const species *filled, float years)
     s.ageing.is_sapling = stage.young > SAPLING_YOUTH;
     s.ageing.bark_youth = smoothstep(rough, smooth, stage.girth);
     s.trunk.char_height *= min_f(stage.girth, stage.height);
+    s.trunk.hollow_height *= min_f(stage.girth, stage.height);
+    s.textures.bark_transition_height *= min_f(stage.girth, stage.height);
     s.shaping.dieback = s.growth.old_dieback.value * smoothstep(FIRST_DIEBACK, 1.0f, stage.old);
     age_flowers(&s, &stage, fertility(&s.growth, years));
     s.grower->age(&s, &stage);

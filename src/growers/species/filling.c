@@ -40,6 +40,7 @@
 #define TUFT_REACH 0.265f  /* its square, over a leaf's length times the plant's height */
 #define LONGEST_TUFT 0.09f /* of that height */
 #define TUFT_BLADES 34.0f
+#define TUFT_THATCH 12.0f       /* blades in the length of one */
 #define USUAL_TUFT_LEAVES 45.0f /* the share of leaves.count that stands for so many */
 #define ARM_UPTURN 14.0f        /* degrees */
 #define STOUT_ARM 0.88f         /* of its parent's radius */
@@ -135,6 +136,7 @@ static void fill_tufts(species *s)
     r->blades = leaves->count ? max_u(whole(TUFT_BLADES * min_f(lushness, 2.0f)), 1) : 0;
     r->skirt_blades = r->blades;
     r->skirt = 1.0f;
+    r->thatch = min_f(TUFT_THATCH / length, 200.0f);
     r->skirt_color = v3(0.6f, 0.54f, 0.43f);
     r->blade_length = length;
     r->blade_length_variance = leaves->size_variance;

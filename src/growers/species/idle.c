@@ -59,13 +59,15 @@ static void warn_of_other_growers(const idle_context *t)
     bool has_one_clump_size =
         t->is_forked || (!t->depth && !t->is_model) || (t->is_steered && has_even_masses);
     const idle_rule rules[] = {
-        {"!trunk.char_* !trunk.points trunk branches crown rosette leaves.min_level "
+        {"!trunk.char_* !trunk.points !trunk.gnarl !trunk.moss !trunk.lichen !trunk.hollow_* "
+         "!trunk.aerial_roots trunk branches crown rosette leaves.min_level "
          "leaves.distribution "
          "leaves.size_variance leaves.spread leaves.flatten leaves.shingle leaves.up_influence "
          "leaves.size leaves.enlarge_sparse canopy.shell canopy.crown_fill canopy.card_*",
          t->is_model && (s->leaves.count || !s->leaves.bare_twigs), "[weber_penn] replaces it"},
-        {"!trunk.char_* !trunk.points trunk branches crown rosette", t->is_model,
-         "[weber_penn] replaces it"},
+        {"!trunk.char_* !trunk.points !trunk.gnarl !trunk.moss !trunk.lichen !trunk.hollow_* "
+         "!trunk.aerial_roots trunk branches crown rosette",
+         t->is_model, "[weber_penn] replaces it"},
         {"leaves.count", t->is_model && s->leaves.count, "[weber_penn] replaces it"},
         {"rosette", !t->has_rosettes, "only the rosette and dichotomous families bear rosettes"},
         {"leaves textures.leaf_shape textures.leaf_card textures.leaf_length textures.leaf_width "
@@ -112,6 +114,9 @@ static void warn_of_trunk(const idle_context *t)
         {"curve_back taper_profile", t->is_steered && t->depth && own_segments <= 1.0f,
          "too little of the trunk is below crown.offset"},
         {"stem_*", trunk->stems == 1, "trunk.stems is 1"},
+        {"hollow_width", trunk->hollow_height == 0.0f, "trunk.hollow_height is 0"},
+        {"roots", trunk->buttress == 0.0f && trunk->surface_root_reach == 0.0f,
+         "trunk.buttress is 0"},
         {"char_strength", trunk->char_height == 0.0f, "trunk.char_height is 0"},
         {"taper_profile", trunk->taper == 0.0f, "trunk.taper is 0"},
         {"buttress_height", trunk->buttress == 0.0f && trunk->surface_root_reach == 0.0f,
@@ -154,7 +159,8 @@ static void warn_of_rosette(const idle_context *t)
     const idle_rule rules[] = {
         {"fork_*", r->crowns == 1, "rosette.crowns is 1"},
         {"runner_length", !r->runners, "rosette.runners is 0"},
-        {"skirt", !r->skirt_blades, "rosette.skirt_blades is 0"},
+        {"thatch", !t->is_forked && r->crowns == 1, "the plant has no limbs"},
+        {"skirt thatch", !r->skirt_blades, "rosette.skirt_blades is 0"},
         {"skirt_color", !r->skirt_blades && !r->sheaths, "rosette.skirt_blades is 0"},
         {"stiffness", r->droop == 0.0f, "rosette.droop is 0"},
         {"spike.flowers spike.flower_length", r->spike.style != SPIKE_RACEME,
@@ -255,6 +261,8 @@ static void warn_of_colors(const idle_context *t)
          t->has_rosettes && r->blade_card == BLADE_SINGLE, "every blade has the same picture"},
         {"leaf_new_growth_color", maps->leaf_new_growth_fraction == 0.0f,
          "leaf_new_growth_fraction is 0"},
+        {"bark_transition_*", !has_upper_bark(maps),
+         "there is no upper_bark_style or upper_bark_color"},
         {"leaf_dead_color", maps->leaf_dead_fraction == 0.0f, "leaf_dead_fraction is 0"},
     };
     APPLY("textures", rules);

@@ -1,6 +1,7 @@
 /* A species file as a kind of recipe. */
 #include "growers/species/kind.h"
 
+#include "base/error.h"
 #include "fields/text.h"
 #include "growers/species/organs_design.h"
 #include "growers/species/tree.h"
@@ -22,6 +23,10 @@ static bool grow(growth *g)
     species unaged = filling_apply(&own->written);
     growth_add_note(g, filling_note(&own->written, &unaged, g->plant->memory));
     g->scale = own->filled.scale;
+    shaping_recipe *shaping = arena_copy(g->plant->memory, g->shaping, 1, sizeof *shaping);
+    if (!shaping) return fail_out_of_memory(g->plant->error);
+    shaping->roots = trunk_roots(&own->filled);
+    g->shaping = shaping;
     return tree_grow(g->plant, &own->filled, g->seed);
 }
 

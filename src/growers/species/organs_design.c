@@ -16,7 +16,8 @@
 #define UNDERSIDE_SHARE 0.22f
 #define SHEATH_ASPECT 0.26f
 #define SHEATH_KEEL 0.45f
-#define DEAD_LEAF_CELL 0.6f               /* their share of the atlas */
+#define DEAD_LEAF_CELL 0.6f /* their share of the atlas */
+#define MOSS_COLOR v3(0.105f, 0.122f, 0.042f)
 #define MIDRIB_TINT v3(1.9f, 1.45f, 0.8f) /* paler and yellower than its blade */
 
 #define LARGEST_PIECE 0.6f /* a leaf's length, over its sprig's */
@@ -256,7 +257,33 @@ static void design_wood(const species *s, wood_design *wood)
     wood->tile_size = max_f(t->bark_scale, 0.01f) * s->scale;
     wood->twig_tint = color_over(color_or(t->twig_color, t->bark_color), bark);
     wood->char_tint = v3_scale(greying, 1.0f - charred);
+    wood->gnarl = s->trunk.gnarl;
+    wood->moss = s->trunk.moss * (1.0f - s->ageing.bark_youth);
+    wood->lichen = s->trunk.lichen * (1.0f - s->ageing.bark_youth);
+    wood->moss_tint = color_over(MOSS_COLOR, bark);
+    wood->hollow_height = s->trunk.hollow_height * s->scale;
+    wood->hollow_width = s->trunk.hollow_width;
     wood->char_height = s->trunk.char_height * s->scale;
+}
+
+/* Twigs then have the upper bark, so they are tinted from that. */
+static void design_upper_bark(const species *s, wood_design *wood)
+{
+    const texture_recipe *t = &s->textures;
+    vec3 color = t->upper_bark_color.present ? t->upper_bark_color.srgb : t->bark_color;
+    wood->has_upper_bark = true;
+    wood->upper_bark = (bark_design){t->has_upper_bark_style ? t->upper_bark_style : t->bark_style,
+                                     color,
+                                     t->upper_bark_patch_colors,
+                                     t->upper_bark_patch_color_count,
+                                     key_for(wood->bark.key, 1),
+                                     .youth = wood->bark.youth};
+    wood->upper_from = t->bark_transition_height * s->scale;
+    wood->upper_span = t->bark_transition_span * s->scale;
+    vec3 lower = color_for_design(t->bark_color), upper = color_for_design(color);
+    wood->change_tints[0] = color_over(upper, lower);
+    wood->change_tints[1] = color_over(lower, upper);
+    wood->twig_tint = color_over(color_or(t->twig_color, color), upper);
 }
 
 plant_design design_for_species(const species *s)
@@ -270,6 +297,7 @@ plant_design design_for_species(const species *s)
     if (!t->has_resolution) d.impostor_side = USUAL_IMPOSTOR_SIDE;
     d.key = key_for(t->seed, 0);
     design_wood(s, &d.wood);
+    if (has_upper_bark(t)) design_upper_bark(s, &d.wood);
     design_wounds(&d.wood, &s->shaping);
 
     organ_prototype *leaf = &d.prototypes[TREE_LEAF];

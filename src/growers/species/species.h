@@ -49,6 +49,10 @@ typedef struct species_trunk {
     float curve, curve_variance, curve_back;
     uint32_t segments;
     float buttress, buttress_height, surface_root_reach;
+    free_count roots;
+    uint32_t aerial_roots;
+    float hollow_height, hollow_width;
+    float gnarl, moss, lichen;
     float char_height, char_strength;
     uint32_t stems, suckers;
     float stem_spread, stem_offset, stem_height_variation;
@@ -126,7 +130,7 @@ typedef struct species_rosette {
     optional_color color_base, color_tip;
     uint32_t skirt_blades, sheaths;
     vec3 skirt_color;
-    float skirt, crown_boss;
+    float skirt, thatch, crown_boss;
     uint32_t runners;
     float runner_length;
     species_spike spike;

@@ -23,6 +23,9 @@ bool tree_grow(plant *p, const species *s, uint64_t seed);
 /* Multiplies every length in it. */
 void tree_scale(plant *p, float scale);
 
+/* The roots that the shaping passes are to give it. */
+root_recipe trunk_roots(const species *s);
+
 /* ---- filling.c ---- */
 
 /* The recipe that is grown and painted. The stems that the written one describes keep their paths.

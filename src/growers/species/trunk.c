@@ -1,11 +1,13 @@
 /* Trunks: where each stands, and the flare and buttresses at its foot. Several trunks that stand
  * close together join into a stool, the common base of a coppiced tree or a shrub. */
 #include "growers/species/grower.h"
+#include "growers/species/tree.h"
 
 /* As shares of the trunk's radius, at buttress = 1. */
 #define FLARE 0.46f
 #define FLUTE_DEPTH 0.27f
 #define SINK_DEPTH 0.7f
+#define ROOTED_FLARE 0.6f /* of that flare, where roots stand out of it */
 
 /* In radii of one trunk that has the cross-section of them all. */
 #define LOOSEST_STOOL 3.0f /* farther out, stems begin to part */
@@ -16,7 +18,22 @@
 
 #define STOOL_TAPER 2.6f /* how much sooner a stem thins than it straightens */
 
-enum { FLUTES = 5 };
+enum { FLUTES = 5, USUAL_ROOTS = 7, FEWEST_BUTTRESSES = 3 };
+
+root_recipe trunk_roots(const species *s)
+{
+    const species_trunk *t = &s->trunk;
+    bool is_woody = !tree_has_rosettes(s) && !s->filling.fronds;
+    /* The whole model has its own flare, which is 0.5 on a usual tree. */
+    float buttress =
+        s->grower->is_whole_model ? clamp_f(1.6f * s->weber_penn.flare, 0.0f, 1.5f) : t->buttress;
+    float gap = t->hollow_height > 0.0f ? t->hollow_width : 0.0f;
+    if (s->grower->is_whole_model)
+        return (root_recipe){USUAL_ROOTS, t->aerial_roots, buttress, 0.0f, gap};
+    if (t->surface_root_reach > 0.0f) buttress = max_f(buttress, 0.3f);
+    uint32_t count = t->roots.present ? t->roots.value : is_woody ? USUAL_ROOTS : 0;
+    return (root_recipe){count, t->aerial_roots, buttress, t->surface_root_reach * s->scale, gap};
+}
 
 shoot trunk_shoot(const grower *g, uint32_t index)
 {
@@ -85,7 +102,10 @@ uint32_t trunk_add(grower *g, const shoot *trunk, plant_node *nodes, uint32_t co
     float radius = nodes[0].radius;
     float height = t->buttress_height > 0.0f ? t->buttress_height : FLARE_HEIGHT * radius;
     float flare = t->buttress * FLARE;
-    if (t->surface_root_reach > 0.0f) {
+    bool has_roots = trunk_roots(g->species).count >= FEWEST_BUTTRESSES;
+    if (has_roots) {
+        flare *= ROOTED_FLARE;
+    } else if (t->surface_root_reach > 0.0f) {
         flare = clamp_f(t->surface_root_reach / radius / (1.0f + t->buttress * FLUTE_DEPTH), 0.0f,
                         8.0f);
     }
@@ -115,7 +135,7 @@ uint32_t trunk_add(grower *g, const shoot *trunk, plant_node *nodes, uint32_t co
         .role = MIDORI_STEM_TRUNK,
         .lobes = FLUTES,
         .lobe_depth = 0.035f * min_f(t->buttress, 1.5f),
-        .flute_depth = min_f(t->buttress * FLUTE_DEPTH, 0.55f),
+        .flute_depth = has_roots ? 0.0f : min_f(t->buttress * FLUTE_DEPTH, 0.55f),
         .flute_length = 1.3f * height,
         .key = trunk->key,
     };

@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "mesh/impostor/impostor.h"
 #include "mesh/wood/junction.h"
+#include "mesh/wood/knots.h"
 #include "mesh/wood/smooth.h"
 
 #define FOLIAGE_SHARE 0.7f /* of a level's triangles */
@@ -183,7 +184,9 @@ static bool plan_level(const planner *pl, const cell_plan *c, level_plan *plan,
         if (b.custom && !budget_as_written(pl, plan, &b)) return false;
         reserve_for_organs(pl, plan, &b);
     }
-    return fit_wood(pl, c, plan, &b) && fit_foliage(pl, plan, &b);
+    if (!fit_wood(pl, c, plan, &b)) return false;
+    wood_count_bark_changes(&plan->wood, &pl->kit->design.wood);
+    return fit_foliage(pl, plan, &b);
 }
 
 /* Shapes a free-standing plant's wood, and works out what all of its levels share. */
@@ -207,6 +210,9 @@ static bool prepare_free(planner *pl)
     pl->height = max_f(size.y, 0.5f * max_f(size.x, size.z));
     if (design->lit_as_dome) crown.min.y = crown.max.y - 2.0f * pl->height;
 
+    if (!pl->chain->custom && design->wood.gnarl > 0.0f &&
+        !add_knots(p, design->wood.gnarl, pl->height, pl->scratch))
+        return false;
     pl->cell_count = 1;
     pl->cells = ARENA_ZERO(pl->scratch, cell_plan, 1);
     if (!pl->cells || !wood_rank(&pl->ranking, p, pl->kit, pl->height, pl->scratch) ||

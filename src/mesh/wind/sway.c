@@ -24,7 +24,8 @@ static float flexibility_of(float length, float radius)
 static bool is_trunk(const plant *p, uint32_t stem, float height)
 {
     return p->stems[stem].parent == NO_STEM ||
-           (p->stems[stem].level == 0 && plant_foot(p, stem)->position.y < GROUND_FORK * height);
+           (p->stems[stem].level == 0 && !p->stems[stem].is_knot &&
+            plant_foot(p, stem)->position.y < GROUND_FORK * height);
 }
 
 /* One of several turns about its foot, in its own phase. A short one bends no more sharply than
@@ -79,7 +80,10 @@ sway *sway_of_stems(const plant *p, bool by_stem, arena *memory)
     for (uint32_t i = 0; i < p->stem_count; i++) {
         const plant_stem *stem = &p->stems[i];
         const plant_node *foot = plant_foot(p, i);
-        if (trunks > 1 && is_trunk(p, i, height)) {
+        if (stem_is_ground_root(stem) || stem->is_knot) {
+            sways[i] = sways[stem->parent];
+            if (!stem->is_knot) sways[i].flexibility = 0.0f;
+        } else if (trunks > 1 && is_trunk(p, i, height)) {
             sways[i] = trunk_sway(foot, i, farthest[i], height);
         } else if (trunks == 1 && (stem->level == 0 || stem->parent == NO_STEM)) {
             sways[i] = (sway){.phase = by_stem ? phase_of(i) : 0.0f};

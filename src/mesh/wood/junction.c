@@ -20,7 +20,7 @@
 #define SNAP_TO 1.6f
 
 /* Over the child's radius. */
-#define COLLAR_SWELL 1.45f
+#define COLLAR_SWELL 1.6f
 #define CROTCH_SWELL 2.0f
 /* Over the parent's radius. */
 #define MAX_SWELL 0.9f
@@ -33,6 +33,10 @@
 #define WIDE_FORK (-0.1f)
 #define NARROW_FORK 0.45f
 
+#define FAINTEST_CROTCH 0.3f
+#define LAST_SEAT 0.9f
+#define NECK 0.42f       /* of the way from the bark to the curve's end */
+#define NECK_SWELL 0.22f /* of the collar's */
 #define MAX_SETBACK 0.7f /* of the parent's length below the attachment */
 #define ELBOW_LEAD 0.3f  /* of the curve's length */
 
@@ -42,6 +46,7 @@ typedef struct junction {
     plant_node start, corner, end; /* the control points */
     float swell;                   /* the radius that thins to that of the end */
     uint32_t steps;
+    float seat; /* for a collar: the share of the way to the end at which it leaves the bark */
 } junction;
 
 /* `parent` is its axis at the attachment. Returns the first of the stem's nodes past the curve. */
@@ -81,7 +86,11 @@ static void shape_fork(junction *j, const plant *p, const plant_stem *stem, stem
                                    MAX_SWELL * parent.radius));
     j->start.radius = j->swell;
     j->steps = 1;
-    if (crotch == 0.0f) return;
+    if (crotch < FAINTEST_CROTCH) {
+        float bark = parent.radius / max_f(sqrtf(saturate(1.0f - square(cosine))), 0.1f);
+        j->seat = bark / max_f(j->end.distance - j->start.distance, 1e-9f);
+        return;
+    }
 
     float below = stem->attachment - plant_foot(p, stem->parent)->distance;
     j->start.distance -= min_f(crotch * CROTCH_LENGTH * parent.radius, MAX_SETBACK * below);
@@ -94,6 +103,12 @@ static void shape_fork(junction *j, const plant *p, const plant_stem *stem, stem
 static plant_node *add_curve(plant_node *out, const junction *j)
 {
     *out++ = j->start;
+    if (j->seat > 0.0f && j->seat < LAST_SEAT) {
+        *out = plant_node_between(&j->start, &j->end, j->seat);
+        out++->radius = j->swell;
+        *out = plant_node_between(&j->start, &j->end, lerp(j->seat, 1.0f, NECK));
+        out++->radius = lerp(j->end.radius, j->swell, NECK_SWELL);
+    }
     for (uint32_t i = 1; i < j->steps; i++) {
         float t = (float)i / (float)j->steps;
         plant_node a = plant_node_between(&j->start, &j->corner, t),
@@ -110,7 +125,7 @@ static plant_node *add_curve(plant_node *out, const junction *j)
 static bool needs_junction(const plant *p, uint32_t index, float smallest)
 {
     const plant_stem *stem = &p->stems[index];
-    if (stem->is_soil) return false;
+    if (stem->is_soil || stem_is_ground_root(stem)) return false;
     if (stem->parent == NO_STEM || stem->continues) return stem->continues;
     float thinnest_parent = smallest - plant_foot(p, index)->radius;
     /* The parent is thickest at its foot, which rules out most twigs without a search. */

@@ -13,9 +13,8 @@
 /* A twin widens from its foot, which would shade it darker than its parent. It gets the normals of
  * this taper instead. */
 #define TWIN_SLOPE (-0.22f)
-#define STREAK_SHARE 0.55f  /* of char_height */
-#define LONGEST_STREAK 3.0f /* radii */
-#define PAST_FLARE 3.0f     /* radii */
+#define KNOT_SHADE 0.15f /* in its dimple */
+#define PAST_FLARE 3.0f  /* radii */
 #define PAST_COLLAR 6.0f
 #define MAX_WRAPS 12.0f
 #define THINNEST_FOR_V 0.06f /* of the foot's radius; keeps V small enough for half floats */
@@ -44,44 +43,10 @@ static vec3 unburnt_color(const plant *p, const wood_design *design, const light
     return v3_scale(v3_lerp(design->twig_tint, v3(1.0f, 1.0f, 1.0f), thick), shade);
 }
 
-static vec3 charred(vec3 color, const wood_design *design, float height)
-{
-    if (design->char_height <= 0.0f) return color;
-    return v3_mul(color, v3_lerp(design->char_tint, v3(1.0f, 1.0f, 1.0f),
-                                 smoothstep(0.5f, 1.1f, height / design->char_height)));
-}
-
 vec3 wood_color(const plant *p, const wood_design *design, const light *l, vec3 position,
                 float radius)
 {
-    return charred(unburnt_color(p, design, l, position, radius), design, position.y);
-}
-
-/* Metres by which the charred foot reaches higher at one corner. Long and short streaks alternate,
- * because a level edge looks painted on. */
-static float streak_rise(const tube *t, const ring *r, uint32_t corner, float char_height)
-{
-    float rise = min_f(STREAK_SHARE * char_height, LONGEST_STREAK * r->radius) *
-                 sqrtf(key_unit(key_for(t->stem->key, corner)));
-    return corner % 2 ? -rise : rise;
-}
-
-/* Ridges of uneven height. Returns the share of the radius added (x), and its slope (y). */
-static vec2 lobe_at(const tube *t, float depth, float angle)
-{
-    float lobes = (float)t->stem->lobes, phase = TAU * key_unit(t->stem->key);
-    float wave = plant_lobe_wave(t->stem, angle);
-    float height = depth * (1.0f + 0.5f * sin_f(2.0f * angle + 5.0f * phase));
-    return (vec2){height * cos_f(wave), -height * lobes * sin_f(wave)};
-}
-
-static float lobe_depth(const tube *t, const ring *r)
-{
-    const plant_stem *stem = t->stem;
-    if (!stem->lobes) return 0.0f;
-    /* A ring with too few sides cannot show the ridges, so they fade out. */
-    float resolved = smoothstep(1.2f, 2.6f, (float)r->sides / (float)stem->lobes);
-    return min_f(stem->lobe_depth + wood_flute_depth(stem, r->distance), 0.6f) * resolved;
+    return wood_charred(unburnt_color(p, design, l, position, radius), design, position.y);
 }
 
 static void add_ribbon_ring(const tube *t, const ring *r)
@@ -94,31 +59,6 @@ static void add_ribbon_ring(const tube *t, const ring *r)
         cursor_write(&to, lanes(r->position) + across * (sign * r->radius),
                      out * RIBBON_LEAN.x + across * lean, across * RIBBON_LEAN.x - out * lean,
                      (vec2){0.5f + sign / TAU, t->v}, color, r->distance);
-    }
-}
-
-/* Adds ridges and charring to the ring that was just written. Few rings have either. */
-static void weather_ring(const tube *t, const ring *r, float radius)
-{
-    const mesh *m = t->mesh;
-    const wood_design *design = t->design;
-    bool is_charred =
-        !t->is_dead && design->char_height > 0.0f && r->position.y < 2.0f * design->char_height;
-    float depth = lobe_depth(t, r);
-    for (uint32_t i = 0; (is_charred || depth > 0.0f) && i <= r->sides; i++) {
-        size_t at = m->vertex_count - 1 - r->sides + i;
-        vec3 *position = (vec3 *)m->positions + at, *normal = (vec3 *)m->normals + at;
-        vec3 *tangent = (vec3 *)(m->tangents + 4 * at), *color = (vec3 *)(m->colors + 4 * at);
-        if (depth > 0.0f) {
-            vec2 lobe = lobe_at(t, depth, TAU / (float)r->sides * (float)(i % r->sides));
-            *position = v3_step(*position, v3_cross(*tangent, t->heading), radius * lobe.x);
-            *normal = v3_unit(v3_step(*normal, *tangent, -0.7f * lobe.y / (1.0f + lobe.x)));
-            *tangent = v3_across(*tangent, *normal);
-            *color = v3_scale(*color, saturate(1.0f + min_f(lobe.x, 0.0f)));
-        }
-        if (is_charred)
-            *color = charred(*color, design,
-                             r->position.y - streak_rise(t, r, i % r->sides, design->char_height));
     }
 }
 
@@ -162,7 +102,7 @@ ALWAYS_INLINE void add_ring(const tube *t, const ring *r, float slope, vec3 tint
         around = around * step.x - out * step.y;
         out = turned;
     }
-    if (!facets) weather_ring(t, r, radius);
+    if (!t->run && (sides > 4 || t->stem->lobes)) tube_add_relief(t, r, radius);
 }
 
 /* A tip, or the middle of a lid. */
@@ -174,7 +114,7 @@ static void add_point(const tube *t, const ring *r, vec3 normal, vec3 color)
                               v3_across(t->side, normal),
                               1.0f,
                               {0.5f * t->wraps, t->v},
-                              t->is_dead ? color : charred(color, t->design, r->position.y),
+                              t->is_dead ? color : wood_charred(color, t->design, r->position.y),
                               r->distance});
 }
 
@@ -211,6 +151,22 @@ static vec3 way_between(vec3 from, vec3 to, vec3 fallback)
     return v3_unit_or(v3_sub(to, from), fallback);
 }
 
+static void dress_ring(tube *t, const ring *r, const ring *first)
+{
+    ring *own = t->wood->rings + (r - t->wood->rings);
+    own->first_vertex = t->mesh->vertex_count - 1 - r->sides;
+    own->heading = t->heading;
+    own->side = t->side;
+    own->v = t->v;
+    own->is_written = true;
+    own->is_upper = t->is_upper;
+    own->is_dead = t->is_dead;
+    if (r == t->change) tube_fray_ring(t, r);
+    if (r->radius > THINNEST_STAINED || t->design->char_height > 0.0f || t->design->has_upper_bark)
+        tube_stain_ring(t, r);
+    if (t->is_seated) t->is_seated = tube_seat_ring(t, r, first) || stem_is_ground_root(t->stem);
+}
+
 void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
 {
     mesh *m = t->mesh;
@@ -222,6 +178,9 @@ void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
                     ? color_over(t->stem->color, color_for_design(t->design->bark.color))
                     : v3(1.0f, 1.0f, 1.0f);
     float slope_before = 0.0f;
+    if (t->stem->is_knot) tube_lift_knot(t, t->wood->rings + t->wood->first_rings[stem]);
+    t->is_seated = !t->run && t->start != START_WELDED && t->stem->parent != NO_STEM &&
+                   (first->sides > 3 || first->radius > THINNEST_STAINED);
     for (const ring *r = first; r < end; r++) {
         const ring *next = r + 1 < end ? r + 1 : r;
         vec3 ahead = next->position;
@@ -243,6 +202,7 @@ void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
         vec3 after = way_between(r->position, ahead, r > first ? before : VEC3_UP);
         float slope_after =
             t->run ? 0.0f : clamp_f((next->radius - r->radius) / length, -1.5f, 1.5f);
+        if (t->stem->is_knot && r > first) after = before; /* its tip turns back in */
         if (r > first || t->start == START_FREE)
             t->heading = v3_unit_or(v3_add(before, after), after);
         if (r == first && !t->run && t->stem->parent == NO_STEM && t->start == START_FREE &&
@@ -255,7 +215,8 @@ void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
         if (has_lid) add_point(t, r, v3_scale(t->heading, -1.0f), color);
         if (r->sides) t->side = v3_across(t->side, t->heading);
         if (!r->sides) {
-            add_point(t, r, before, color);
+            add_point(t, r, t->stem->is_knot ? t->heading : before,
+                      v3_scale(color, t->stem->is_knot ? KNOT_SHADE : 1.0f));
         } else if (r->sides == RIBBON_SIDES) {
             add_ribbon_ring(t, r);
         } else if (t->run && p->support->faceted) {
@@ -264,6 +225,7 @@ void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
             add_ring(t, r, r > first ? 0.5f * (slope_before + slope_after) : slope_after, color,
                      false);
         }
+        if (r->sides && !t->run) dress_ring(t, r, first);
         if (r > first || has_lid) stitch(t, has_lid ? 0 : r[-1].sides, r->sides);
         /* On a host, each ring moves by itself. */
         if (t->run || r == next) {
@@ -283,40 +245,35 @@ void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
     }
 }
 
-/* A stem that continues its parent starts on a copy of the parent's last ring, so the bark runs on
- * over the joint. */
-static void weld_to_parent(tube *t, const wood_level *w, uint32_t first_vertex)
+/* Starts the tube on a copy of a ring that has been written, so that the bark runs on over it. */
+static void weld_to_ring(tube *t, const ring *last)
 {
-    const ring *last = w->rings + w->first_rings[t->stem->parent + 1] - 2;
-    size_t seam = first_vertex + last->first_vertex;
+    if (!last->is_written) return;
+    size_t seam = last->first_vertex;
     t->wraps = t->mesh->uv[0][2 * (seam + last->sides)];
-    t->v = fract(t->mesh->uv[0][2 * seam + 1]);
-    t->side = v3_unit(v3_sub(mesh_position(t->mesh, seam), last->position));
-    vec3 next = v3_unit(v3_sub(mesh_position(t->mesh, seam + 1), last->position));
-    t->heading = v3_unit(v3_cross(t->side, next));
+    t->v = fract(last->v);
+    t->side = last->side;
+    t->heading = last->heading;
     t->start = START_WELDED;
 }
 
 /* A twin is a child nearly as thick as its parent, and parallel to it. It comes through the bark
  * all round, which would show as a seam, so its UVs are lined up with the parent's there. */
-static void follow_parents_bark(tube *t, const wood_level *w, const ring *foot,
-                                uint32_t first_vertex)
+static void follow_parents_bark(tube *t, const wood_level *w, const ring *foot)
 {
     const ring *r = w->rings + w->first_rings[t->stem->parent];
     float length = 0.5f * (foot[1].distance - foot->distance), distance = foot->distance + length;
     while (r[1].sides && r[1].distance < distance) r++;
-    if (foot[1].radius < TWIN_RADIUS * r[1].radius || !r[1].sides) return;
+    if (foot[1].radius < TWIN_RADIUS * r[1].radius || !r[1].sides || !r->is_written) return;
 
     vec3 along = v3_unit(v3_sub(r[1].position, r->position));
     if (v3_dot(along, v3_unit(v3_sub(foot[1].position, foot->position))) < TWIN_COSINE) return;
 
-    const float *uv = t->mesh->uv[0];
-    size_t below = first_vertex + r->first_vertex, above = below + r->sides + 1;
-    if (uv[2 * (above - 1)] != t->wraps) return;
-    float v = lerp(uv[2 * below + 1], uv[2 * above + 1],
-                   (distance - r->distance) / max_f(r[1].distance - r->distance, 1e-9f));
+    if (t->mesh->uv[0][2 * ((size_t)r->first_vertex + r->sides)] != t->wraps) return;
+    float v =
+        lerp(r->v, r[1].v, (distance - r->distance) / max_f(r[1].distance - r->distance, 1e-9f));
     t->v = fract(v + length * t->wraps / (TAU * sqrtf(foot->radius * foot[1].radius)));
-    t->side = v3_sub(mesh_position(t->mesh, below), r->position);
+    t->side = r->side;
     t->heading = along;
     t->start = START_TWIN;
 }
@@ -325,6 +282,9 @@ static void follow_parents_bark(tube *t, const wood_level *w, const ring *foot,
 static float bark_wraps(const plant *p, uint32_t stem, float tile_size)
 {
     const plant_node *foot = plant_foot(p, stem);
+    /* A root's seam is hidden, so its bark can be as coarse as the trunk's. */
+    if (stem_is_ground_root(&p->stems[stem]))
+        return min_f(TAU * foot[2].radius / tile_size, MAX_WRAPS);
     if (TAU * foot->radius <= tile_size) return 1.0f;
     float clear = foot->radius * (p->stems[stem].parent == NO_STEM ? PAST_FLARE : PAST_COLLAR);
     float radius =
@@ -337,13 +297,14 @@ tube tube_begin(mesh *m, const wood_level *w, const wood_design *design, uint32_
 {
     const stem_run *run = w->cell ? &w->cell->runs[index] : NULL;
     const plant_stem *stem = &w->plant->stems[run ? run->stem : index];
+    vec3 seam = stem_is_ground_root(stem) ? v3(0.0f, -1.0f, 0.0f) : v3(0.0f, 0.05f, -1.0f);
     return (tube){.mesh = m,
                   .wood = w,
                   .design = design,
                   .stem = stem,
                   .run = run,
                   .wraps = run ? 1.0f : bark_wraps(w->plant, index, design->tile_size),
-                  .side = v3(0.0f, 0.05f, -1.0f),
+                  .side = seam,
                   .v = key_unit(stem->key)};
 }
 
@@ -361,15 +322,14 @@ void tube_weld(tube *t, const wood_rim *rim)
     t->start = START_WELDED;
 }
 
-/* Writes the living part of a stem, in a plant that has wounds. Dead wood's map starts on a whole
- * tile of bark, so the bark before it is slid to end on one. */
-static void add_living_part(tube *t, uint32_t stem, const light *l)
+/* Writes the last of a stem's living wood, in a plant that has wounds. Dead wood's map starts on a
+ * whole tile of bark, so the bark before it is slid to end on one. */
+static void add_living_end(tube *t, uint32_t stem, const ring *from, const light *l)
 {
     stem_wounds *own = &t->wood->wounds[stem];
-    const ring *foot = t->wood->rings + t->wood->first_rings[stem];
-    const ring *end = own->first_dead ? own->first_dead + 1 : wood_tube_end(t->wood, stem);
+    const ring *end = wood_living_end(t->wood, stem);
     const size_t first = t->mesh->vertex_count;
-    tube_add_rings(t, foot, end, l);
+    tube_add_rings(t, from, end, l);
     own->rim = tube_rim(t, end - 1);
     if (own->first_dead && t->start == START_FREE) {
         float slide = fract(t->v);
@@ -378,25 +338,31 @@ static void add_living_part(tube *t, uint32_t stem, const light *l)
     if (!own->first_dead && own->end == END_BROKEN) tube_tear(t, end - 1);
 }
 
-void wood_mesh(mesh *m, const wood_level *w, const wood_design *design, const light *l)
+void wood_mesh(mesh *m, const wood_level *w, const wood_design *design, const light *l, bool upper)
 {
-    uint32_t first_vertex = m->vertex_count;
-    for (uint32_t i = 0; i < wood_tube_count(w); i++) {
+    for (uint32_t i = 0; (!upper || design->has_upper_bark) && i < wood_tube_count(w); i++) {
         const ring *foot = w->rings + w->first_rings[i];
         if (!wood_keeps(w, i) || (w->wounds && w->wounds[i].first_dead == foot)) continue;
+        const ring *end = wood_living_end(w, i), *change = wood_bark_change(w, i, design);
+        if (upper ? !change : change == foot) continue;
         tube t = tube_begin(m, w, design, i);
+        t.is_upper = upper;
+        t.change = change > foot ? change : NULL;
         bool has_parent = !t.run && t.stem->parent != NO_STEM;
         bool on_bark = has_parent && !(w->wounds && w->wounds[t.stem->parent].first_dead);
-        if (on_bark && t.stem->continues) {
-            weld_to_parent(&t, w, first_vertex);
+        if (upper && t.change) {
+            weld_to_ring(&t, change);
+        } else if (on_bark && t.stem->continues) {
+            weld_to_ring(&t, w->rings + w->first_rings[t.stem->parent + 1] - 2);
         } else if (on_bark && foot[1].sides) {
-            follow_parents_bark(&t, w, foot, first_vertex);
+            follow_parents_bark(&t, w, foot);
         }
-        if (w->wounds) {
-            add_living_part(&t, i, l);
+        if (!upper && change) {
+            tube_add_rings(&t, foot, change + 1, l);
+        } else if (w->wounds) {
+            add_living_end(&t, i, upper ? change : foot, l);
         } else {
-            tube_add_rings(&t, foot, w->rings + w->first_rings[i + 1], l);
+            tube_add_rings(&t, upper ? change : foot, end, l);
         }
     }
-    assert(m->vertex_count - first_vertex == w->size.vertices - w->wound_vertices);
 }

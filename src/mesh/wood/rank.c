@@ -9,9 +9,16 @@
 #define TIP_LENGTH 0.55f /* radii */
 /* Turns a ring's error times its span into a gain: half that area, over its triangles. */
 #define RING_WORTH 0.2f
-#define GIRTH 1.25f            /* scales the sides of every ring */
-#define THICK_RADIUS 0.004f    /* of the height: a bend in thinner wood shows less */
-#define HEAVY_WORTH 3.0f       /* and one in a heavy limb, up to this much more */
+#define GIRTH 1.25f         /* scales the sides of every ring */
+#define THICK_RADIUS 0.004f /* of the height: a bend in thinner wood shows less */
+#define HEAVY_WORTH 3.0f    /* and one in a heavy limb, up to this much more */
+#define RELIEF_WORTH                                                                               \
+    0.16f /* the error that gnarled wood has between two rings, for their distance */
+#define RELIEF_LENGTH 3.0f /* radii, beyond which that error grows no more */
+#define RELIEF_GIRTH 2.5f  /* more sides for that error, on stout wood */
+#define STOUT_RADIUS 0.03f /* of the height */
+#define KNOT_GIRTH 1.3f
+#define KNOT_WORTH 0.12f
 #define FLUTED_GIRTH 4.0f      /* more sides, for each radius of depth in the flutes */
 #define EYE_LEVEL 0.22f        /* of the height: people stand near wood lower than this */
 #define NEAR_WORTH 2.5f        /* more, at the ground */
@@ -48,7 +55,8 @@ static void rank_rings(wood_ranking *r, uint32_t first, uint32_t last, ring_rang
         for (uint32_t i = s.from + 1; i < s.to; i++) {
             float t = (n[i].distance - a->distance) / length;
             float error = v3_distance(n[i].position, v3_lerp(a->position, b->position, t)) +
-                          2.0f * fabsf(n[i].radius - lerp(a->radius, b->radius, t));
+                          2.0f * fabsf(n[i].radius - lerp(a->radius, b->radius, t)) +
+                          r->relief * t * (1.0f - t) * min_f(length, RELIEF_LENGTH * n[i].radius);
             if (error > worst) {
                 worst = error;
                 at = i;
@@ -107,13 +115,17 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *s
             area +=
                 (from[i].radius + from[i - 1].radius) * (from[i].distance - from[i - 1].distance);
         r->girths[first + i] = girth * sqrtf(from[i].radius * nearness(r, &from[i]));
+        r->girths[first + i] *=
+            1.0f + RELIEF_GIRTH * r->relief *
+                       smoothstep(0.0f, STOUT_RADIUS, from[i].radius * r->per_height);
         if (from[i].distance < own->flute_length)
             r->girths[first + i] *= 1.0f + FLUTED_GIRTH * wood_flute_depth(own, from[i].distance);
     }
     float length = own->end == END_TIP ? TIP_LENGTH * tip->radius : 0.0f;
+    float reach = own->is_knot ? -length : length;
     vec3 heading = v3_unit(v3_sub(tip->position, tip[-1].position));
     nodes[count] =
-        (plant_node){v3_step(tip->position, heading, length), 0.0f, tip->distance + length};
+        (plant_node){v3_step(tip->position, heading, reach), 0.0f, tip->distance + length};
     r->girths[first + count] = 0.0f;
     if (own->has_died || own->end != END_TIP) {
         rank_wounded(r, stem, stack);
@@ -127,6 +139,13 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *s
     if (own->role == MIDORI_STEM_DEAD && !own->has_died) r->ring_gains[first + count - 1] = ALWAYS;
     r->stem_gains[stem] = area / 3.0f * (hidden ? LEAFY_TWIG_WORTH : 1.0f);
     if (own->has_died && own->end == END_TIP && p->organ_count) r->stem_gains[stem] *= ANTLER_WORTH;
+    if (own->is_knot) { /* it is all or nothing */
+        r->stem_gains[stem] = KNOT_WORTH * square(from->radius * nearness(r, from));
+        for (uint32_t i = first; i < first + count; i++) {
+            r->ring_gains[i] = ALWAYS;
+            r->girths[i] = i == first ? 0.0f : KNOT_GIRTH * r->girths[i];
+        }
+    }
     r->reaches[stem] = tip->distance;
     r->area += area;
 }
@@ -145,6 +164,7 @@ bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, aren
     r->loads = ARENA_ZERO(memory, float, p->stem_count);
     ring_range *stack = ARENA_NEW(memory, ring_range, longest + 1);
     if (memory->failed) return false;
+    r->relief = RELIEF_WORTH * k->design.wood.gnarl;
 
     for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
         r->loads[o->stem] +=

@@ -10,7 +10,8 @@
 #define ROOT_WORTH 8.0f     /* a trunk gains this many times its area */
 #define ROOT_RANKING 0.02f  /* so that equal trunks are not all kept or dropped together */
 #define END_FORK 2.0f       /* radii from its parent's tip, within which a child forks at the end */
-#define PRESET_MAX_SIDES 28.0f
+#define PRESET_MAX_SIDES 44.0f
+#define ROOT_SIDES 14.0f     /* half of them are under the ground */
 #define CLOSE_UP_SIDES 48.0f /* for a stump or a root plate, which has triangles to spare */
 
 /* A break has splinters for each of its sides: one for each so many metres of radius. */
@@ -140,6 +141,7 @@ static void fill_ring_table(const ring_table *o, const wood_ranking *r, wood_req
         }
         uint32_t first = wood_first_node(p, i), apex = first + stem->node_count;
         float sides = request.custom ? custom_sides(request.custom, p, i) : PRESET_MAX_SIDES;
+        if (stem_is_ground_root(stem)) sides = min_f(sides, ROOT_SIDES);
         if (!request.custom &&
             (stem->is_soil || (stem->end == END_CUT && stem->has_died && stem->lobes)))
             sides = CLOSE_UP_SIDES;
@@ -203,8 +205,7 @@ static ring *keep_stem(wood_level *w, const wood_ranking *r, const ring_table *o
             n > first && n < apex && node->distance - out[-1].distance < 1e-6f * r->height;
         if (o->gains[n] < p.gain || doubled) continue;
         uint32_t sides = n == apex ? 0 : (uint32_t)sides_at(o, n, p);
-        *out++ = (ring){node->position, node->radius, node->distance, sides,
-                        (uint32_t)(w->size.vertices - w->wound_vertices)};
+        *out++ = (ring){node->position, node->radius, node->distance, .sides = sides};
         w->size.vertices += sides + 1;
         w->size.triangles += (uint64_t)sides * (uint32_t)o->uses[n];
     }
@@ -258,7 +259,7 @@ ring wood_at(const wood_level *w, uint32_t stem, float distance)
     float t =
         saturate((distance - from->distance) / max_f(from[1].distance - from->distance, 1e-12f));
     return (ring){v3_lerp(from->position, from[1].position, t),
-                  lerp(from->radius, from[1].radius, t), distance, from->sides, from->first_vertex};
+                  lerp(from->radius, from[1].radius, t), distance, .sides = from->sides};
 }
 
 wood_place wood_nearest(const wood_level *w, uint32_t stem, vec3 point)

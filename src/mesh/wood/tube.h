@@ -4,6 +4,9 @@
 
 #include "mesh/wood/wood.h"
 
+#define THINNEST_STAINED                                                                           \
+    0.025f /* metres of radius: nothing has had time to settle on younger wood */
+
 typedef enum tube_start {
     START_FREE,
     START_WELDED, /* its first ring lies on the last ring of its parent */
@@ -21,7 +24,9 @@ typedef struct tube {
     vec3 heading, side;          /* the frame: along it, and toward its seam */
     float v;
     tube_start start;
-    bool is_dead;
+    bool is_dead, is_upper; /* its material */
+    const ring *change;     /* where the upper bark takes over, if that is past its foot */
+    bool is_seated;         /* its last ring was near its parent's bark */
 } tube;
 
 /* A stem's tube before its first ring. */
@@ -38,3 +43,32 @@ wood_rim tube_rim(const tube *t, const ring *last);
 
 /* Draws the last ring of a broken stem out into teeth. */
 void tube_tear(const tube *t, const ring *last);
+
+/* Moves a knot out or in, to where its parent's bark has been drawn. */
+void tube_lift_knot(const tube *t, ring *foot);
+
+/* ---- These change the ring that was just written ---- */
+
+/* `radius` is that of its polygon. */
+void tube_add_relief(const tube *t, const ring *r, float radius);
+
+/* Returns false if the ring is clear of the stem's parent. */
+bool tube_seat_ring(const tube *t, const ring *r, const ring *first);
+
+/* Makes the edge between two barks ragged. */
+void tube_fray_ring(const tube *t, const ring *r);
+
+void tube_stain_ring(const tube *t, const ring *r);
+vec3 wood_charred(vec3 color, const wood_design *design, float height);
+
+/* Makes its last vertex a copy of its first, but for the UV. */
+static inline void tube_close_seam(const tube *t, const ring *r)
+{
+    size_t last = t->mesh->vertex_count - 1;
+    vertex_parts from = mesh_vertex_parts(t->mesh, last - r->sides),
+                 to = mesh_vertex_parts(t->mesh, last);
+    *to.position = *from.position;
+    *to.normal = *from.normal;
+    *to.tangent = *from.tangent;
+    *to.color = *from.color;
+}

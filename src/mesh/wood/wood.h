@@ -24,7 +24,8 @@ enum { MAX_SIDES = 256, RIBBON_SIDES = 1, SPLINTER_FACES = 3 };
 typedef struct wood_ranking {
     const plant *plant;
     float height, per_height;
-    float area; /* of all the wood, seen from one side */
+    float relief; /* how much more a ring shows for being out of round */
+    float area;   /* of all the wood, seen from one side */
     uint32_t node_count;
     bool has_wounds; /* some stem has died, or has a cut or broken end */
     plant_node *nodes;
@@ -71,8 +72,13 @@ typedef struct wood_request {
 typedef struct ring {
     vec3 position;
     float radius, distance;
-    uint32_t sides;        /* 0 for the tip */
-    uint32_t first_vertex; /* among the wood's */
+    uint32_t sides; /* 0 for the tip */
+
+    /* Set as it is meshed, on a plant that stands free. */
+    uint32_t first_vertex;
+    vec3 heading, side;
+    float v;
+    bool is_written, is_dead, is_upper;
 } ring;
 
 /* The last ring of a tube, as it was written. */
@@ -148,6 +154,19 @@ static inline const ring *wood_tube_end(const wood_level *w, uint32_t stem)
     return w->rings + w->first_rings[stem + 1] - (w->wounds[stem].end != END_TIP);
 }
 
+/* Likewise for its living part. */
+static inline const ring *wood_living_end(const wood_level *w, uint32_t stem)
+{
+    if (!w->wounds) return w->rings + w->first_rings[stem + 1];
+    return w->wounds[stem].first_dead ? w->wounds[stem].first_dead + 1 : wood_tube_end(w, stem);
+}
+
+/* The ring of a kept stem's living part from which it has the upper bark, or NULL. */
+const ring *wood_bark_change(const wood_level *w, uint32_t stem, const wood_design *design);
+
+/* Counts the rings where the bark changes twice, as they are written. */
+void wood_count_bark_changes(wood_level *w, const wood_design *design);
+
 /* The axis of a kept stem at this distance. */
 ring wood_at(const wood_level *w, uint32_t stem, float distance);
 
@@ -161,7 +180,7 @@ typedef struct wood_place {
 wood_place wood_nearest(const wood_level *w, uint32_t stem, vec3 point);
 
 /* One for each material, in the order in which they must be called. */
-void wood_mesh(mesh *m, const wood_level *w, const wood_design *design, const light *l);
+void wood_mesh(mesh *m, const wood_level *w, const wood_design *design, const light *l, bool upper);
 void wood_mesh_dead(mesh *m, const wood_level *w, const wood_design *design, const light *l);
 void wood_mesh_ends(mesh *m, const wood_level *w, const light *l);
 void wood_mesh_soil(mesh *m, const wood_level *w, const wood_design *design, const light *l);

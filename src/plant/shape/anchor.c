@@ -21,9 +21,9 @@ static stem_anchor anchor_of(const plant *p, uint32_t stem, float height)
                          p->stems[stem].level};
 }
 
-void anchors_set(plant *p, float height)
+void anchors_set(plant *p, uint32_t first, float height)
 {
-    for (uint32_t i = 0; i < p->stem_count; i++) p->stems[i].anchor = anchor_of(p, i, height);
+    for (uint32_t i = first; i < p->stem_count; i++) p->stems[i].anchor = anchor_of(p, i, height);
 }
 
 /* The last number of an id. It rules out most stems before their own ids are spelt. */
@@ -70,7 +70,9 @@ uint32_t anchors_find(const plant *p, const stem_edit *edit, float height)
     least -= ID_HEAD_START;
     uint32_t best = named;
     for (uint32_t i = 0; i < p->stem_count; i++) {
-        if ((p->stems[i].level == 0) != (edit->anchor.level == 0)) continue;
+        if ((p->stems[i].level == 0) != (edit->anchor.level == 0) ||
+            (p->stems[i].role == MIDORI_STEM_ROOT) != (strchr(edit->stem, SERIES_ROOT) != NULL))
+            continue;
         float miss = miss_of(p, i, &edit->anchor, height);
         if (miss >= least) continue;
         least = miss;

@@ -108,7 +108,8 @@ static void cut_stem(const clipper *c, uint32_t index)
         stem->removed = true;
         c->ends[index].owner = p->stems[parent].removed ? c->ends[parent].owner : parent;
     }
-    float contact = stem->removed ? CLEAR : find_contact(c, index);
+    /* Surface roots have found their own way. */
+    float contact = stem->removed || stem_is_ground_root(stem) ? CLEAR : find_contact(c, index);
     if (contact == CLEAR) return;
     /* Tips that all stopped at one distance would look shorn. */
     const plant_node *foot = plant_foot(p, index);

@@ -246,9 +246,8 @@ bool shape_death(shaping *s)
     }
     plant_spread_death(p);
     if (condition > CONDITION_DECLINING) p->organ_count = 0;
-    if (condition == CONDITION_STUMP) return saw_to_stump(&d) && add_surface_roots(&d);
+    if (condition == CONDITION_STUMP) return saw_to_stump(&d);
     if (condition == CONDITION_SNAG && !snap_to_snag(&d)) return false;
     if (!shed_twigs(&d, &decays[condition])) return false;
-    if (condition == CONDITION_SNAG) return add_surface_roots(&d);
     return condition != CONDITION_FALLEN || fall_over(&d);
 }

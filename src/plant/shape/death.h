@@ -34,6 +34,3 @@ bool fall_over(const dying *d);
 
 /* Adds roots, and a plate of soil of this radius, under a tree that still stands. */
 bool add_root_plate(const dying *d, float radius);
-
-/* Runs each buttress out into a root. */
-bool add_surface_roots(const dying *d);

@@ -1,6 +1,6 @@
 /* What a tree tears out of the ground when it falls: a lens of soil, and roots that run out from
  * the butt, along its underside and through its rim, to where they snapped. Lengths are shares of
- * the plate's radius. A stump has the surface roots that the end of this file adds. */
+ * the plate's radius. */
 #include "plant/shape/death.h"
 
 #define TURF_HEIGHT 0.06f /* at the trunk, over the old ground */
@@ -129,49 +129,6 @@ bool add_root_plate(const dying *tree, float radius)
     for (uint32_t order = 1; order < ROOT_ORDERS; order++) {
         for (const uint32_t end = p->stem_count; first < end; first++) {
             if (!add_side_roots(&pl, first, order == 1 ? 3 : 1)) return false;
-        }
-    }
-    return true;
-}
-
-/* It carries on from a buttress, and wanders as it sinks. Lengths are in radii of the foot. */
-static bool add_surface_root(const dying *tree, uint32_t trunk, uint32_t lobe)
-{
-    plant *p = tree->plant;
-    const plant_node foot = plant_node_at(p, trunk, 0.0f);
-    const vec3 ground = ground_normal(tree->site);
-    const float start = min_f(0.3f * foot.radius, 0.5f * plant_tip(p, trunk)->distance);
-    plant_stem stem = root_on(p, trunk, start, lobe);
-    stem.color = v3(0.0f, 0.0f, 0.0f);
-    rng d = rng_for(key_for(tree->key, stem.key), DEATH_ROOTS);
-    const float reach = 2.7f + 1.2f * square(rng_unit(&d));
-    const float girth =
-        rng_between(&d, 0.85f, 1.15f) * min_f(1.5f / (float)p->stems[trunk].lobes, 0.3f);
-    /* It ends as deep as the trunk does, for ground that falls away. */
-    const float depth = max_f(-plant_foot(p, trunk)->position.y, 0.15f * foot.radius);
-    const float curl = rng_signed(&d, 0.12f);
-    vec3 way = plant_lobe_direction(&p->stems[trunk], lobe), at = foot.position;
-    plant_node nodes[ROOT_NODES] = {
-        {plant_node_at(p, trunk, start).position, .radius = girth * foot.radius}};
-    for (int i = 1; i < ROOT_NODES; i++) {
-        float share = (float)(i - 1) / (ROOT_NODES - 2);
-        if (i > 2) way = v3_rotate(way, VEC3_UP, curl + rng_signed(&d, WANDER));
-        at = v3_step(at, way, foot.radius * (i == 1 ? 0.8f : (reach - 0.8f) / (ROOT_NODES - 2)));
-        float radius = girth * foot.radius * lerp(0.2f, 1.0f, square(1.0f - 0.8f * share));
-        at.y = radius * lerp(0.45f, -0.25f, sqrtf(share)) - depth * smoothstep(0.2f, 1.0f, share) -
-               (ground.x * at.x + ground.z * at.z) / ground.y * saturate(3.0f * share);
-        nodes[i] = (plant_node){at, .radius = radius};
-    }
-    return plant_add_stem(p, stem, nodes, ROOT_NODES) != NO_STEM;
-}
-
-bool add_surface_roots(const dying *tree)
-{
-    const plant *p = tree->plant;
-    for (uint32_t i = 0, count = p->stem_count; i < count; i++) {
-        if (p->stems[i].parent != NO_STEM || p->stems[i].flute_depth <= 0.0f) continue;
-        for (uint32_t lobe = 0; lobe < p->stems[i].lobes; lobe++) {
-            if (!add_surface_root(tree, i, lobe)) return false;
         }
     }
     return true;

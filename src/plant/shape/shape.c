@@ -12,7 +12,11 @@ bool shape_plant(shaping *s)
         return false;
     /* Anchors are measured against this, which no drawn limb or edit changes. */
     float height = plant_height(p);
-    if (!shape_drawn_limbs(s, height) || !shape_edits(s, height)) return false;
-    anchors_set(p, height);
-    return shape_death(s) && shape_clip(s);
+    if (!shape_drawn_limbs(s, height) || !shape_edits(s, height, false)) return false;
+    anchors_set(p, 0, height);
+    if (!shape_death(s)) return false;
+    uint32_t first_root = p->stem_count;
+    if (!shape_roots(s, height)) return false;
+    anchors_set(p, first_root, height);
+    return shape_edits(s, height, true) && shape_clip(s);
 }

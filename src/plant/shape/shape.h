@@ -33,7 +33,8 @@ enum {
     SHAPE_PRUNING,
     SHAPE_LIMBS,
     SHAPE_EDITS,
-    SHAPE_DEATH
+    SHAPE_DEATH,
+    SHAPE_ROOTS
 };
 
 /* The level direction that is so many degrees from +X toward +Z. */
@@ -56,14 +57,15 @@ bool shape_drawn_trunk(shaping *s);
 bool shape_obstacle(shaping *s);
 bool shape_pruning(shaping *s);
 bool shape_drawn_limbs(shaping *s, float height);
-bool shape_edits(shaping *s, float height);
+bool shape_edits(shaping *s, float height, bool of_roots);
+bool shape_roots(shaping *s, float height);
 bool shape_death(shaping *s);
 bool shape_clip(shaping *s);
 
 /* ---- anchor.c ---- */
 
-/* Gives each stem its anchor, in a plant of this height. */
-void anchors_set(plant *p, float height);
+/* Gives each stem from `first` on its anchor, in a plant of this height. */
+void anchors_set(plant *p, uint32_t first, float height);
 
 /* The stem that an edit means, or NO_STEM. */
 uint32_t anchors_find(const plant *p, const stem_edit *edit, float height);

@@ -2,7 +2,7 @@
 extends GLTFDocumentExtension
 ## Gives a Midori file our shaders.
 
-const WOOD: Array[String] = ["bark", "bark_dead", "bark_ends", "bark_soil"]
+const WOOD: Array[String] = ["bark", "bark_upper", "bark_dead", "bark_ends", "bark_soil"]
 const MANIFEST_SUFFIX := ".midori.json"
 const TRANSMISSION := "KHR_materials_diffuse_transmission"
 const USUAL_SPECULAR := 0.5  # Godot's value for a glTF factor of 1; reflectance is its square

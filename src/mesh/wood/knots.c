@@ -1,0 +1,71 @@
+/* A knot is a stem that hardly comes out of its parent, and ends in a dimple. So it is seated and
+ * simplified as any other, and its bark runs round it in rings of its own. */
+#include "mesh/wood/knots.h"
+
+#define THINNEST_BEARER 0.009f /* radius, of the plant's height */
+#define SPACING 1.5f           /* radii along a stem, at gnarl = 1 */
+#define SMALLEST_KNOT 0.16f    /* of its bearer's radius */
+#define LARGEST_KNOT 0.36f
+#define CLEAR_OF_FOOT 2.2f /* radii */
+
+enum { KNOT_NODES = 4, MAX_KNOTS = 128 };
+
+static void add_knot(plant *p, uint32_t bearer, float distance, float turn, random_key key)
+{
+    /* How far out of the bark each node is (x), and its radius (y), over the knot's own. */
+    static const vec2 profile[KNOT_NODES - 1] = {{0.0f, 1.45f}, {0.42f, 1.0f}, {0.66f, 0.62f}};
+    rng d = {key};
+    stem_point at = plant_point_at(p, bearer, distance);
+    vec3 zero = v3_perpendicular(at.direction);
+    vec3 out = v3_turn(zero, v3_cross(at.direction, zero), turn + rng_signed(&d, 0.5f));
+    vec3 way = v3_unit(v3_step(out, at.direction, rng_between(&d, 0.1f, 0.35f)));
+    float radius = at.radius * lerp(SMALLEST_KNOT, LARGEST_KNOT, square(rng_unit(&d)));
+    float bark = at.radius / v3_dot(way, out), proud = rng_between(&d, 0.75f, 1.5f);
+    plant_node *nodes = p->nodes + p->node_count;
+    nodes[0] = (plant_node){at.position, profile->y * radius, distance};
+    for (int i = 1; i < KNOT_NODES; i++) {
+        float length = bark + proud * profile[i - 1].x * radius;
+        nodes[i] = (plant_node){v3_step(at.position, way, length), profile[i - 1].y * radius,
+                                distance + length};
+    }
+    const plant_stem *own = &p->stems[bearer];
+    p->stems[p->stem_count++] =
+        (plant_stem){.parent = bearer,
+                     .attachment = distance,
+                     .is_knot = true,
+                     .level = own->level,
+                     .clump = own->clump,
+                     .color = own->color,
+                     .key = key,
+                     .has_died = own->has_died && own->dead_from <= distance,
+                     .dead_from = distance,
+                     .first_node = p->node_count,
+                     .node_count = KNOT_NODES,
+                     .continuation = NO_STEM};
+    p->node_count += KNOT_NODES;
+}
+
+bool add_knots(plant *p, float gnarl, float height, arena *memory)
+{
+    const uint32_t bearers = p->stem_count;
+    plant_stem *stems = ARENA_NEW(memory, plant_stem, bearers + MAX_KNOTS);
+    plant_node *nodes = ARENA_NEW(memory, plant_node, p->node_count + MAX_KNOTS * KNOT_NODES);
+    if (!stems || !nodes) return false;
+    p->stems = memcpy(stems, p->stems, bearers * sizeof *stems);
+    p->nodes = memcpy(nodes, p->nodes, p->node_count * sizeof *nodes);
+    for (uint32_t i = 0; i < bearers; i++) {
+        const plant_node *foot = plant_foot(p, i), *tip = plant_tip(p, i);
+        if (foot->radius < THINNEST_BEARER * height || stems[i].role == MIDORI_STEM_ROOT) continue;
+        float distance = max_f(foot->distance, 0.0f) +
+                         CLEAR_OF_FOOT * (stems[i].parent == NO_STEM ? 0.5f : 2.0f) * foot->radius;
+        for (uint32_t n = 0; p->stem_count < bearers + MAX_KNOTS; n++) {
+            random_key key = key_for(key_for(stems[i].key, MAX_KNOTS), n);
+            float radius = plant_node_at(p, i, distance).radius;
+            distance += SPACING * radius * lerp(0.15f, 0.85f, key_unit(key)) / gnarl;
+            if (radius < THINNEST_BEARER * height || distance > tip->distance - 2.0f * radius)
+                break;
+            add_knot(p, i, distance, GOLDEN_ANGLE * (float)n + TAU * key_unit(stems[i].key), key);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,38 @@
+/* A second bark on the upper tree, as on a Scots pine or a gum. Each tube changes material at its
+ * ring that is nearest to the recipe's height, measured along the wood. That ring is frayed, and
+ * stain.c darkens the paler bark toward it, so that no line shows. */
+#include "mesh/wood/tube.h"
+
+#define MAX_FRAYING 0.45f /* of the way to the next ring */
+
+const ring *wood_bark_change(const wood_level *w, uint32_t stem, const wood_design *design)
+{
+    if (!design->has_upper_bark) return NULL;
+    const ring *r = w->rings + w->first_rings[stem], *last = wood_living_end(w, stem) - 1;
+    if (stem_is_ground_root(&w->plant->stems[stem]) && design->upper_from > 0.0f) return NULL;
+    while (r < last && 0.5f * (r->distance + r[1].distance) < design->upper_from) r++;
+    return r < last ? r : NULL;
+}
+
+void wood_count_bark_changes(wood_level *w, const wood_design *design)
+{
+    for (uint32_t i = 0; design->has_upper_bark && i < w->plant->stem_count; i++) {
+        const ring *change = wood_keeps(w, i) ? wood_bark_change(w, i, design) : NULL;
+        if (change && change > w->rings + w->first_rings[i]) w->size.vertices += change->sides + 1;
+    }
+}
+
+void tube_fray_ring(const tube *t, const ring *r)
+{
+    const size_t first = t->mesh->vertex_count - 1 - r->sides;
+    for (uint32_t i = 0; i <= r->sides; i++) {
+        uint32_t corner = i % r->sides;
+        const ring *toward = corner % 2 ? r - 1 : r + 1;
+        float gap = v3_distance(toward->position, r->position);
+        float share = min_f(0.5f * t->design->upper_span / max_f(gap, 1e-9f), MAX_FRAYING) *
+                      key_unit(key_for(t->stem->key, corner)) * (toward->sides > 0);
+        vertex_parts v = mesh_vertex_parts(t->mesh, first + i);
+        *v.position = v3_step(*v.position, v3_sub(toward->position, r->position), share);
+        v.uv->y += share * (r->distance - toward->distance) * t->wraps / (TAU * r->radius);
+    }
+}
