@@ -75,6 +75,25 @@ static void settle_leaf_image(texture_recipe *t, const value *source)
     textures_settle_recolor(t, source, "textures.leaf_color");
 }
 
+/* Another bark that is asked for on top of a recipe with two is meant for the whole tree. */
+static void settle_upper_bark(texture_recipe *t, const value *source)
+{
+    static const char *const lower[] = {"bark_style", "bark_albedo", "bark_scan"};
+    static const char *const upper[] = {"upper_bark_style", "upper_bark_color",
+                                        "upper_bark_patch_colors", "bark_transition_height",
+                                        "bark_transition_span"};
+    const value *textures = value_member(source, "textures");
+    for (size_t i = 0; i < COUNT_OF(lower); i++) {
+        bool replaces = true;
+        for (size_t j = 0; j < COUNT_OF(upper); j++)
+            replaces &=
+                is_given_later(value_member(textures, lower[i]), value_member(textures, upper[j]));
+        if (!replaces) continue;
+        t->has_upper_bark_style = t->upper_bark_color.present = false;
+        t->upper_bark_patch_color_count = 0;
+    }
+}
+
 static void finish_family(species *s, const value *source, problems *p)
 {
     const value *family = value_at(source, "generator.family");
@@ -127,6 +146,7 @@ void species_read(midori_recipe *recipe, const char *utf8, arena *scratch, probl
     if (memory->failed) return;
 
     settle_leaf_shape(s, source);
+    settle_upper_bark(&s->textures, source);
     for (size_t i = 0; !s->grower; i++) {
         if (!tree_growers[i]->claims || tree_growers[i]->claims(s)) s->grower = tree_growers[i];
     }
