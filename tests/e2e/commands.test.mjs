@@ -40,8 +40,8 @@ test('maps writes RGBA8 files named after the species', () => {
   assert.match(stdout, /^Wrote "maps\/field_maple_bark_albedo\.png" \(64x64\)$/m);
 
   const { outputs } = folder.json('maps -s a.toml -o art/new --prefix x');
-  assert.deepEqual(outputs.slice(0, 3).map((map) => map.output),
-    ['bark_albedo', 'bark_normal', 'leaf_card'].map((name) => `art/new/x_${name}.png`));
+  assert.deepEqual(outputs.slice(0, 5).map((map) => map.output),
+    ['bark_albedo', 'bark_normal', 'bark_orm', 'bark_height', 'leaf_card'].map((name) => `art/new/x_${name}.png`));
   for (const map of outputs) {
     const png = PNG.sync.read(folder.read(map.output));
     assert.deepEqual([png.width, png.height, png.colorType, png.depth], [map.width, map.height, 6, 8]);

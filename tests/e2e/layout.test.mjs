@@ -94,8 +94,9 @@ test('one level keeps its name, slots 0 and 1, and only the images that it draws
     assert.deepEqual(names(document.materials),
       ['bark', 'leaves', ...(level === 2 ? ['impostor_Sapling_LOD2'] : [])]);
     const drawn = new Set(primitivesOf(model).map((p) => p.getMaterial())
-      .flatMap((m) => [m.getBaseColorTexture(), m.getNormalTexture()]).filter(Boolean));
-    assert.equal(document.images.length, drawn.size);
+      .flatMap((m) => [m.getBaseColorTexture(), m.getNormalTexture(), m.getOcclusionTexture()]).filter(Boolean));
+    const translucent = document.materials.filter((m) => m.extensions.KHR_materials_diffuse_transmission?.diffuseTransmissionColorTexture);
+    assert.equal(document.images.length, drawn.size + translucent.length);
     assert.deepEqual(primitivesOf(model).map((p) => hashOf(p.getAttribute('POSITION'))),
       all.model.listMeshes()[level].listPrimitives().map((p) => hashOf(p.getAttribute('POSITION'))));
   }

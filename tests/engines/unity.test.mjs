@@ -194,6 +194,7 @@ test('20 oaks share their materials, and a second import keeps every path and GU
     .map((key) => assets[texture].importer[key]);
   assert.deepEqual(settings(leaves._BaseMap), ['Default', true, 'Clamp', true, cutoff]);
   assert.deepEqual(settings(bark._BumpMap), ['NormalMap', false, 'Repeat', false, 0]);
+  assert.deepEqual(settings(bark._OrmMap), ['Default', false, 'Repeat', false, 0]);
 
   const shader = fs.readFileSync(path.join(unityPackage, 'Shaders/MidoriFoliage.shader'), 'utf8');
   assert.equal(shader.match(/^Shader "(.*)"/m)[1], assets[materials[1]].shader);

@@ -177,6 +177,8 @@ test('meshes and textures get the settings that foliage needs', () => {
   has(texture('leaf_card'),
     { srgb: true, address_x: 'TA_CLAMP', do_scale_mips_for_alpha_coverage: true, alpha_coverage_thresholds: [0, 0, 0, cutoff] });
   has(texture('bark_normal'), { srgb: false, address_x: 'TA_WRAP', flip_green_channel: true, compression_settings: 'TC_NORMALMAP' });
+  has(texture('bark_orm'), { srgb: false, flip_green_channel: false, compression_settings: 'TC_MASKS' });
+  has(texture('leaf_translucency'), { srgb: true, address_x: 'TA_CLAMP' });
   const exact = { srgb: false, filter: 'TF_NEAREST', mip_gen_settings: 'TMGS_NO_MIPMAPS' };
   has(texture('0_pivot_position'), { ...exact, compression_settings: 'TC_HDR' });
   has(texture('0_x_vector'), { ...exact, compression_settings: 'TC_VECTOR_DISPLACEMENTMAP' });

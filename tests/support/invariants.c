@@ -154,7 +154,9 @@ static void check_materials(checker *c)
                                 m->roughness, m->specular, m->alpha_cutoff};
         if (!all_within(shares, COUNT_OF(shares), 0.0f, 1.0f))
             note(c, "%s has a value outside 0..1", m->name);
-        if (!is_image(c, m->color_image, false) || !is_image(c, m->normal_image, true))
+        if (!is_image(c, m->color_image, false) || !is_image(c, m->normal_image, true) ||
+            !is_image(c, m->orm_image, false) || !is_image(c, m->translucency_image, false) ||
+            !is_image(c, m->height_image, false))
             note(c, "%s has a wrong image", m->name);
         if (m->alpha_cutoff > 0.0f && m->color_image == MIDORI_NO_IMAGE)
             note(c, "%s is cut out without an image", m->name);

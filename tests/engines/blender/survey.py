@@ -17,6 +17,14 @@ SKY = (0.5, 0.6, 0.8)
 CORNER_STEP = 37
 
 
+def roughness_factor(socket):
+    """What multiplies its map, if it has one."""
+    if not socket.is_linked:
+        return socket.default_value
+    node = socket.links[0].from_node
+    return node.inputs[1].default_value if node.type == "MATH" else 1.0
+
+
 def describe_material(material):
     nodes = material.node_tree.nodes
     surface = next(node for node in nodes if node.type == "BSDF_PRINCIPLED")
@@ -28,7 +36,7 @@ def describe_material(material):
             if node.type == "MATH" and node.operation == "LESS_THAN"
         ],
         "culls": material.use_backface_culling,
-        "roughness": surface.inputs["Roughness"].default_value,
+        "roughness": roughness_factor(surface.inputs["Roughness"]),
         "specular": surface.inputs["Specular IOR Level"].default_value,
         "images": sorted([image.colorspace_settings.name, *image.size] for image in images),
     }

@@ -89,7 +89,7 @@ function checkMaterials(object, manifest) {
     assertNear([material.roughness, material.specular], [roughness, 0.5 * specular], 1e-6);
     assert.equal(material.culls, !doubleSided);
     assertNear(material.cutoffs, cutoff ? [cutoff] : [], 1e-6);
-    assert.deepEqual(material.images.map(([space]) => space), ['Non-Color', 'sRGB']);
+    assert.deepEqual([...new Set(material.images.map(([space]) => space))], ['Non-Color', 'sRGB']);
     assert.ok(material.images.every(([, width, height]) => width > 1 && height > 1));
   });
 }
