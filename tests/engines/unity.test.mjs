@@ -176,7 +176,7 @@ test('20 oaks share their materials, and a second import keeps every path and GU
 
   const materials = ['bark', 'leaves'].map((name) => `Assets/Trees/forest/oak/Materials/Oak_${name}.mat`);
   assert.deepEqual(pathsOf(assets, '.mat'), materials);
-  assert.equal(pathsOf(assets, '.png').length, 4);
+  assert.equal(pathsOf(assets, '.png').length, 7);
   for (const variant of variants) {
     const prefab = assets[`Assets/Trees/forest/oak/Prefabs/${variant.name}.prefab`];
     checkPlant(prefab, variant, variant.levels.map((level) => level.screen_height));

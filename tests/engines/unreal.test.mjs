@@ -107,7 +107,7 @@ test("a package's trees and layers keep their levels, collision and distances", 
   assert.deepEqual(asset('Foliage/FT_Oak_1').cull_distance, [0, 0], 'a tree is never culled');
   assert.deepEqual(['fern', 'stone', 'Oak_1'].map((name) => asset(`Foliage/FT_${name}`).body_instance.collision_profile_name),
     ['NoCollision', 'BlockAll', 'BlockAll']);
-  assert.equal(assetsOf(project, 'Texture2D').filter(({ name }) => name.includes('T_Oak')).length, 4);
+  assert.equal(assetsOf(project, 'Texture2D').filter(({ name }) => name.includes('T_Oak')).length, 7);
 });
 
 test('a second import is in place, and doubles nothing', () => {
@@ -131,7 +131,7 @@ test('20 oaks share their maps and materials, and each has its own pivots', () =
   const { report } = dryRun(folder, 'pack');
   assert.deepEqual([report.source, report.prototypes, report.levels, report.colliders], ['plants', 20, 60, 20]);
   assert.equal(assetsOf(project, 'StaticMesh').length, 20);
-  assert.equal(assetsOf(project, 'Texture2D').length, 4 + 2 * 20);
+  assert.equal(assetsOf(project, 'Texture2D').length, 8 + 2 * 20);
   assert.equal(assetsOf(project, 'MaterialInstanceConstant').filter(({ values }) => values.ColorMap).length, 2);
 
   const bytesOf = (texture) => folder.read(project.assets[texture].file);
@@ -237,7 +237,7 @@ test("wind is in each instance's space, and starts as the patch's own", () => {
 test('every Custom node compiles', () => {
   const masters = [woodland, oaks, ivy, garden].flatMap((make) => assetsOf(make().project, 'Material'));
   const nodes = new Map(masters.flatMap((master) => master.nodes).filter((node) => node.code).map((node) => [node.code, node]));
-  assert.equal(nodes.size, 11);
+  assert.equal(nodes.size, 13);
   const folder = new Folder();
   for (const node of nodes.values()) assert.doesNotMatch(compileCustom(folder, node).stdout, /warning/i);
 });

@@ -9,6 +9,7 @@
 
 #define SHADOW_STRENGTH 0.5f
 #define COLOR_LANES ((f32x4){1.0f, 1.0f, 1.0f, 0.0f})
+#define SHADE_LANE ((f32x4){0.0f, 1.0f, 0.0f, 0.0f})
 #define VEIN_OPACITY 1.6f      /* thinness lost where a picture is twice as red as its mean */
 #define SCANNED_THINNESS 0.85f /* where an artist's map has its mean */
 #define OVERLAP_LOSS 0.3f      /* and where one leaf lies on another */
@@ -130,7 +131,7 @@ ALWAYS_INLINE void draw_triangle(const band *b, const stamp *s, int first, bool 
             if (as_shadow) {
                 *under -= *under * COLOR_LANES * (SHADOW_STRENGTH * alpha);
                 if (b->coords)
-                    b->coords[row + x][1] += alpha * ((*under)[3] - b->coords[row + x][1]);
+                    b->coords[row + x] += SHADE_LANE * alpha * ((*under)[3] - b->coords[row + x]);
                 continue;
             }
             float covered = (*under)[3];
@@ -141,7 +142,7 @@ ALWAYS_INLINE void draw_triangle(const band *b, const stamp *s, int first, bool 
                 f32x4 slope = texture_sample(relief, at[0], at[1]);
                 lean += relief_x * slope[0] + relief_y * slope[1];
             }
-            lean[0] =
+            float thinness =
                 s->thinness * (1.0f - OVERLAP_LOSS * covered) *
                 (s->translucency ? own_thinness(s->translucency, uv_area, at)
                                  : saturate(1.0f - VEIN_OPACITY * (texel[0] * per_red - alpha)));
@@ -151,7 +152,7 @@ ALWAYS_INLINE void draw_triangle(const band *b, const stamp *s, int first, bool 
                     b->orms[row + x] +=
                         texture_sample(texture_mip_for(s->orm, uv_area), at[0], at[1]);
             }
-            lean[1] = 0.0f;
+            lean = F4_SHUFFLE(((f32x4){thinness}), lean, 0, 1, 6, 7);
             b->coords[row + x] = f4_lerp(b->coords[row + x], lean, alpha);
         }
     }

@@ -10,7 +10,7 @@ export type PlantMaterial = MeshPhysicalMaterial | MeshPhysicalNodeMaterial;
 const ANISOTROPY = 4;
 
 /** Light through a leaf, after Barré-Brisebois and Bouchard (2011): a little all round, and most toward the light. */
-export const GLOW = { ambient: 0.03, distortion: 0.25, power: 2, scale: 0.24 };
+export const GLOW = { ambient: 0.02, distortion: 0.25, power: 2, scale: 0.16 };
 
 /** So that variants share their maps on the GPU too. */
 const textures = new WeakMap<Image, Texture>();
