@@ -126,11 +126,23 @@ Varyings MidoriVertex(inout Attributes v)
     return o;
 }
 
+// Multiplies alpha, so that a card is gone before it is seen as a streak. Its normals are bent, so this
+// goes by how far its pixels are stretched, in whichever pass. Cards that face us gain a little.
+float MidoriEdgeFade(float3 across, float3 down)
+{
+    float facing = (length(cross(across, down)) + 1e-20) / (dot(across, across) + dot(down, down) + 1e-20);
+    return 1.05 * smoothstep(0.08, 0.28, facing);
+}
+
 // The surface's colour, unless the alpha test or a cross-fade discards the fragment.
 float3 MidoriAlbedo(Varyings i)
 {
     float4 texel = _BaseMap.Sample(sampler_BaseMap, i.uv);
 #ifdef _ALPHATEST_ON
+    // Grass is seen from above, and ivy along its wall, so they must not fade.
+#ifdef _MOTION_TREE
+    texel.a *= MidoriEdgeFade(ddx(i.world), ddy(i.world));
+#endif
     clip(texel.a - _Cutoff);
 #endif
 #ifdef LOD_FADE_CROSSFADE

@@ -15,6 +15,14 @@ float3 curve = pow((Tint + 0.055) / 1.055, 2.4);
 return Color * Texel * lerp(Tint / 12.92, curve, step(0.04045, Tint));"""
 # The clip value belongs to the parent material, so an instance moves the alpha instead.
 OPACITY_MASK = f"return Alpha - Cutoff + {CLIP};"
+# A tree's card is gone before it is seen as a streak. Its normals are bent, so this goes by how far
+# its pixels are stretched. Cards that face us gain a little.
+FADED_OPACITY_MASK = f"""\
+float3 across = ddx(Parameters.WorldPosition_CamRelative);
+float3 down = ddy(Parameters.WorldPosition_CamRelative);
+float area = length(cross(across, down)) + 1e-20;
+float facing = area / (dot(across, across) + dot(down, down) + 1e-20);
+return Alpha * 1.05 * smoothstep(0.08, 0.28, facing) - Cutoff + {CLIP};"""
 ROUGHNESS = "return Roughness * Orm.g;"
 SUBSURFACE = "return Base * Translucency;"
 # Unreal flips the normal of a back face, and this flips it back.

@@ -7,6 +7,12 @@ import type { Image, Material } from '../types.js';
 
 export type PlantMaterial = MeshPhysicalMaterial | MeshPhysicalNodeMaterial;
 
+/**
+ * A tree's card is gone before it is seen as a streak. Its normals are bent, so the shaders go by how far its pixels are
+ * stretched: about the cosine of its true angle, when that is small. Cards that face us gain a little, to keep the crown as full.
+ */
+export const EDGE_FADE = { gone: 0.08, whole: 0.28, gain: 1.05 };
+
 const ANISOTROPY = 4;
 
 /** Light through a leaf, after Barré-Brisebois and Bouchard (2011): a little all round, and most toward the light. */

@@ -2,7 +2,7 @@
 import { type Material, MeshDepthMaterial, MeshDistanceMaterial, MeshPhysicalMaterial } from 'three';
 import type { PlantData } from '../types.js';
 import { PlantLOD, type Shading } from './lod.js';
-import { GLOW } from './materials.js';
+import { EDGE_FADE, GLOW } from './materials.js';
 import type { Motion, Wind } from './wind.js';
 import windGlsl from './wind-glsl.js';
 
@@ -40,6 +40,14 @@ vec3 midoriThrough = texture2D(emissiveMap, vEmissiveMapUv).rgb * vColor.rgb;
 #endif
 `;
 
+const FADE_EDGE_ON = `
+#if defined(USE_ALPHATEST) && defined(STANDARD)
+vec3 midoriAcross = dFdx(vViewPosition), midoriDown = dFdy(vViewPosition);
+float midoriFacing = length(cross(midoriAcross, midoriDown)) / (dot(midoriAcross, midoriAcross) + dot(midoriDown, midoriDown) + 1e-20);
+diffuseColor.a *= ${float(EDGE_FADE.gain)} * smoothstep(${float(EDGE_FADE.gone)}, ${float(EDGE_FADE.whole)}, midoriFacing);
+#endif
+`;
+
 function withWind<Stock extends Material>(material: Stock, isIvy: boolean, motion: Motion): Stock {
   material.customProgramCacheKey = () => (isIvy ? 'midori ivy' : 'midori tree');
   material.onBeforeCompile = (shader) => {
@@ -58,6 +66,8 @@ function withWind<Stock extends Material>(material: Stock, isIvy: boolean, motio
       .replace('#include <begin_vertex>', `$&\n${isIvy ? IVY : TREE}`)
       .replace('#include <beginnormal_vertex>', `$&\n${isIvy ? '' : TREE_NORMAL}`);
     shader.fragmentShader = shader.fragmentShader.replace('#include <lights_fragment_begin>', `${THROUGH_LEAVES}$&`);
+    // An ivy is often seen along its wall, so it must not fade.
+    if (!isIvy) shader.fragmentShader = shader.fragmentShader.replace('#include <alphatest_fragment>', `${FADE_EDGE_ON}$&`);
   };
   return material;
 }

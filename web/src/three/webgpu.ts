@@ -1,9 +1,12 @@
 // Plants for three.js's WebGPURenderer, on WebGPU or WebGL 2.
-import { Fn, attribute, float, materialReference, modelWorldMatrix, normalLocal, positionGeometry, tangentGeometry, uniform, uv, vec3, vec4, vertexColor } from 'three/tsl';
+import {
+  Fn, attribute, dFdx, dFdy, float, materialOpacity, materialReference, modelWorldMatrix, normalLocal, positionGeometry, positionView,
+  smoothstep, tangentGeometry, uniform, uv, vec3, vec4, vertexColor,
+} from 'three/tsl';
 import { MeshSSSNodeMaterial, type Node } from 'three/webgpu';
 import type { PlantData } from '../types.js';
 import { PlantLOD, type PlantMesh, type Shading } from './lod.js';
-import { GLOW } from './materials.js';
+import { EDGE_FADE, GLOW } from './materials.js';
 import type { Motion, Wind } from './wind.js';
 import * as windNodes from './wind-nodes.js';
 
@@ -32,6 +35,10 @@ const ivy = windNodes.midori_ivy(
   positionGeometry, tangentGeometry.xyz, pivot, uv(1).y, uv(3).y, attribute('texcoord_4', 'vec2'), attribute('texcoord_5', 'vec2'),
   fromMotion((m) => m.scale), fromMotion((m) => m.grown), breeze, copy);
 
+const [across, down] = [dFdx(positionView), dFdy(positionView)];
+const facing = across.cross(down).length().div(across.dot(across).add(down.dot(down)).add(1e-20));
+const fadedEdgeOn = materialOpacity.mul(smoothstep(EDGE_FADE.gone, EDGE_FADE.whole, facing)).mul(EDGE_FADE.gain);
+
 /** `emissiveMap` holds the translucency, where there is any. */
 class PlantNodeMaterial extends MeshSSSNodeMaterial {
   override thicknessColorNode = (materialReference('emissiveMap', 'texture') as unknown as Node<'vec4'>).rgb.mul(vertexColor().rgb);
@@ -46,7 +53,10 @@ class PlantNodeMaterial extends MeshSSSNodeMaterial {
   }
 }
 
-const shading: Shading = { material: (isIvy) => new PlantNodeMaterial({ positionNode: isIvy ? ivy : tree }) };
+// An ivy is often seen along its wall, so it must not fade.
+const shading: Shading = {
+  material: (isIvy) => new PlantNodeMaterial(isIvy ? { positionNode: ivy } : { positionNode: tree, opacityNode: fadedEdgeOn }),
+};
 
 /** A THREE.LOD of the plant, which sways, with its shadow, as `wind` advances. */
 export const createLOD = (plant: PlantData, wind?: Wind): PlantLOD => new PlantLOD(plant, shading, wind);

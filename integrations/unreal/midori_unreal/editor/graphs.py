@@ -188,7 +188,10 @@ def wire_plant(graph: Graph, master: Master) -> None:
         blend = unreal.BlendMode.BLEND_MASKED
         configure(graph.material, blend_mode=blend, opacity_mask_clip_value=shaders.CLIP)
         alpha, cutoff = Pin(texel.node, "A"), graph.scalar("Cutoff", shaders.CLIP)
-        mask = graph.custom(shaders.OPACITY_MASK, True, Alpha=alpha, Cutoff=cutoff)
+        # Grass is seen from above, and ivy along its wall, so they must not fade.
+        is_tree = master.shader in (Shader.TREE, Shader.PIVOT_PAINTER)
+        code = shaders.FADED_OPACITY_MASK if is_tree else shaders.OPACITY_MASK
+        mask = graph.custom(code, True, Alpha=alpha, Cutoff=cutoff)
         graph.output(Property.MP_OPACITY_MASK, mask)
 
     if master.shader is Shader.PIVOT_PAINTER:
