@@ -52,11 +52,16 @@ static bool is_wrapped_whole(const midori_level *l, tube t)
 
 static void check_wrapping(subject *s)
 {
-    uint32_t broken = 0;
-    for (uint32_t i = 0; i < s->wood.count; i++)
-        broken += !is_wrapped_whole(s->level, s->wood.tubes[i]);
-    EXPECT(s->wood.count && s->wood.count <= midori_asset_get_info(s->asset)->stems,
-           "%s: %u islands of bark", s->name, s->wood.count);
+    uint32_t broken = 0, stems = 0;
+    for (uint32_t i = 0; i < s->wood.count; i++) {
+        tube t = s->wood.tubes[i];
+        broken += !is_wrapped_whole(s->level, t);
+        /* The twigs of modelled sprigs are no stems. Each is one spike, and flutters as leaves do.
+         */
+        stems += t.tip > t.foot + 1 || uv_at(s->level, 1, t.foot->first_vertex).x < 1.0f;
+    }
+    EXPECT(stems && stems <= midori_asset_get_info(s->asset)->stems, "%s: %u islands of bark",
+           s->name, s->wood.count);
     EXPECT(!broken, "%s: %u stems are not wrapped whole", s->name, broken);
 }
 
@@ -233,6 +238,20 @@ static void foliage_shows_both_sides_and_faces_the_light(void **state)
     survey(check_foliage_sides);
 }
 
+/* Whether its triangles, which are consecutive, enclose a volume. */
+static bool is_solid(const midori_level *l, const mesh_piece *piece)
+{
+    vec3 net = {0};
+    float all = 0.0f;
+    for (const uint32_t *t = piece->triangle;
+         t < l->indices + l->index_count && *t >= piece->first_vertex && *t <= piece->last_vertex;
+         t += 3) {
+        net = v3_add(net, face_of(l, t));
+        all += v3_length(face_of(l, t));
+    }
+    return v3_length(net) < 0.01f * all;
+}
+
 /* Importers delete faces that lie on the same points. */
 static void check_backs(subject *s)
 {
@@ -240,16 +259,17 @@ static void check_backs(subject *s)
     for (const midori_submesh *m = l->submeshes + 1; m < l->submeshes + l->submesh_count; m++) {
         const midori_material *material = midori_asset_material(s->asset, m->material);
         piece_list cards = pieces_of(l, m, &s->memory);
-        uint32_t backs = 0, misplaced = 0;
+        uint32_t backs = 0, solids = 0, misplaced = 0;
         for (const mesh_piece *c = cards.pieces; c < cards.pieces + cards.count; c++) {
             backs += c->back > 0;
+            solids += !c->back && is_solid(l, c);
             for (uint32_t v = 0; c->back && v <= c->last_vertex - c->first_vertex; v++) {
                 float gap =
                     v3_distance(position_at(l, c->first_vertex + v), position_at(l, c->back + v));
                 misplaced += fabsf(gap - 1e-4f) > 1e-5f;
             }
         }
-        EXPECT(!misplaced && (material->double_sided ? !backs : backs > cards.count / 2),
+        EXPECT(!misplaced && (material->double_sided ? !backs : backs + solids == cards.count),
                "%s: %u of %u pieces of %s have backs; %u vertices are not 0.1 mm behind", s->name,
                backs, cards.count, material->name, misplaced);
     }

@@ -25,6 +25,11 @@ static inline uint32_t min_u(uint32_t a, uint32_t b)
 {
     return a < b ? a : b;
 }
+static inline uint64_t min_u64(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
 static inline uint32_t max_u(uint32_t a, uint32_t b)
 {
     return a > b ? a : b;

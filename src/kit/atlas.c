@@ -14,6 +14,9 @@
 
 #define BOUGH_FADING 0.2f
 #define FAINTEST_BOUGH 0.85f
+/* Above this, distant twigs break into specks. It is better that they thicken. */
+#define TWIGS_CUTOFF 0.21f
+#define PART_BRIGHTNESS 1.12f /* a card's mean colour includes the shadows of its leaves */
 
 enum { MIN_KEPT_MIP = 16 };         /* pixels */
 enum { SCRATCH_PER_COLUMN = 2048 }; /* bytes: enough that one block serves a card */
@@ -64,12 +67,18 @@ static void paint_card_job(void *user, uint32_t index, uint32_t worker)
 static vec3 tint_to_match(const card_painter *p, uint32_t index)
 {
     const kit *k = p->kit;
+    const kit_card *card = &k->cards[index];
     vec3 sum = {0}, own = p->mean_colors[index];
     for (uint32_t i = 0, count = 0; i < k->card_count; i++) {
-        if (k->cards[i].prototype != k->cards[index].prototype) continue;
+        if (k->cards[i].prototype != card->prototype || k->cards[i].is_part) continue;
         sum = v3_lerp(sum, p->mean_colors[i], 1.0f / (float)++count);
         if (count == 1 && k->cards[i].sprig.piece_count == 1) break;
     }
+    const organ_painter *painter = kit_painter_of(k, card);
+    if (card->is_part && painter->piece.is_bloom) return v3(1.0f, 1.0f, 1.0f);
+    if (card->is_part) sum = v3_scale(sum, PART_BRIGHTNESS / MODEL_TINT);
+    if (card->is_part && index == k->card_sets[card->prototype].part_cards + (uint32_t)PART_BACK)
+        sum = v3_mul(sum, underside_tint(&painter->colors));
     return v3(clamp_f(sum.x / own.x, 0.5f, 2.0f), clamp_f(sum.y / own.y, 0.5f, 2.0f),
               clamp_f(sum.z / own.z, 0.5f, 2.0f));
 }
@@ -81,7 +90,7 @@ static void finish_card_job(void *user, uint32_t index, uint32_t worker)
     const kit_card *card = &p->kit->cards[index];
     pixel_rect cell = canvas_cell(&p->canvas, card->cell);
     arena scratch = {.block_size = (size_t)SCRATCH_PER_COLUMN * p->canvas.width};
-    if (card->sprig.piece_count > 1 && p->matches_colors[card->prototype])
+    if ((card->sprig.piece_count > 1 || card->is_part) && p->matches_colors[card->prototype])
         cutout_tint(&p->canvas, cell, tint_to_match(p, index));
     if (!finish_card(p, card, cell, &scratch)) atomic_store(&p->failed, true);
     arena_free(&scratch);
@@ -127,8 +136,10 @@ bool atlas_paint(kit *k, const leaf_scan *scan, uint32_t threads, arena *memory)
                                : NULL;
     if (p) jobs_run(threads, k->card_count, paint_card_job, p);
     if (p) jobs_run(threads, k->card_count, finish_card_job, p);
+    bool is_bare = k->card_count && kit_painter_of(k, k->cards)->layout == LAYOUT_TWIGS;
     bool ok = p && !atomic_load(&p->failed) &&
-              mips_keep_area(&c, cells, k->card_count, MIN_KEPT_MIP, &k->alpha_cutoff, &scratch);
+              mips_keep_area(&c, cells, k->card_count, MIN_KEPT_MIP, is_bare ? TWIGS_CUTOFF : 1.0f,
+                             &k->alpha_cutoff, &scratch);
     if (ok) canvas_tint_translucency(&c);
     arena_free(&scratch);
     return ok;

@@ -3,10 +3,11 @@
 
 #include "kit/files.h"
 #include "texture/atlas/pack.h"
+#include "texture/sprig/model.h"
 
 #include <assert.h>
 
-enum { MAX_CARD_LEVELS = 5, MAX_KIT_CARDS = MAX_PROTOTYPES * (2 * MAX_CARD_LEVELS + 1) };
+enum { MAX_CARD_LEVELS = 5, MAX_KIT_CARDS = MAX_PROTOTYPES * (2 * MAX_CARD_LEVELS + 2) };
 
 /* One cell of the atlas. Lengths are shares of the card's own, as in sprig.h. */
 typedef struct kit_card {
@@ -16,6 +17,9 @@ typedef struct kit_card {
     uv_rect cell;
     /* The outline: an upright trapezium that holds every piece. */
     float foot_left, foot_right, tip_left, tip_right, top;
+    sprig_model model; /* of a card that shows one organ */
+    bool is_part;      /* it pictures one part of such a model, inside `kite` */
+    part_kite kite;
 } kit_card;
 
 /* The cards that show a prototype at one scale. */
@@ -29,6 +33,7 @@ typedef struct card_set {
     card_level levels[MAX_CARD_LEVELS]; /* [0] is one organ; boughs follow, ever larger */
     uint32_t level_count;
     uint8_t polygon_card; /* one leaf, filling its cell */
+    uint8_t part_cards;   /* the first of the pictures of its models' parts; 0 if it has no model */
 } card_set;
 
 /* What a kit has maps for. */

@@ -3,7 +3,7 @@
 #include "kit/kit.h"
 
 #define TWIG_SHADE 0.7f /* of the bark's colour, among leaves */
-#define BARE_TWIG_SHADE 0.85f
+#define BARE_TWIG_SHADE 1.0f
 
 enum { MIN_DEADWOOD_SIDE = 512 };
 

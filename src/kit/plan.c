@@ -16,6 +16,8 @@
 #define ARTISTS_CELL 1.7f /* an artist's image has more detail than a painted one */
 #define NEAR_CELL 1.32f   /* a sprig is seen from closer than any bough */
 #define MAJOR_CELL 0.7f   /* above this, a prototype gets more levels, and pairs of cards */
+#define PART_CELL 1.1f
+#define LARGEST_PART_CELL 0.3f
 #define POLYGON_CELL 0.66f
 #define SMALLEST_CELL 0.4f
 #define SPREAD 1.45f /* by which a cell's side may grow, into room that the packing left */
@@ -29,16 +31,29 @@ enum { SHEET_CARDS = 6 };
 enum { MANY_ORGANS = 200 };
 _Static_assert((int)MAX_KIT_CARDS <= (int)MAX_PACKED, "every card has a cell");
 
-/* Leans each side in as far as the pieces allow: what is cut off is never rasterised. */
-static void measure_outline(kit_card *card)
+/* Makes an octagon of the first four. No leaf or flower of ours reaches its picture's corners. */
+static void cut_corners(vec2 c[8])
 {
-    enum { BANDS = 24 };
+    const float along = 0.2f, across = 0.3f;
+    const vec2 was[4] = {c[0], c[1], c[2], c[3]};
+    for (int i = 0; i < 4; i++) {
+        c[i] = v2_lerp(was[i], was[3 - i], along);
+        c[i + 4] = v2_lerp(was[i], was[i ^ 1], across);
+    }
+}
+
+/* Leans each side in as far as the pieces allow: what is cut off is never rasterised. */
+static void measure_outline(kit_card *card, bool cuts_corners)
+{
+    enum { BANDS = 32 };
     const sprig *s = &card->sprig;
     float half = 0.5f * s->aspect, top = 0.1f, reach[2][BANDS] = {{0.0f}};
     for (const piece *p = s->pieces; p < s->pieces + s->piece_count; p++) {
-        vec2 c[4];
+        vec2 c[8];
         piece_corners(p, p->width, c);
-        for (int i = 0; i < 4; i++) {
+        bool is_round = p->kind == PIECE_PICTURE && cuts_corners;
+        if (is_round) cut_corners(c);
+        for (int i = 0; i < (is_round ? 8 : 4); i++) {
             float *out = &reach[c[i].x > 0.0f][(int32_t)clamp_f(c[i].y * BANDS, 0.0f, BANDS - 1)];
             *out = clamp_f(fabsf(c[i].x), *out, half);
             top = clamp_f(c[i].y, top, 1.0f);
@@ -71,7 +86,9 @@ static kit_card *finish_card(kit *k, uint32_t prototype, float scale, float side
     kit_card *card = &k->cards[k->card_count++];
     card->prototype = prototype;
     card->scale = scale;
-    measure_outline(card);
+    const organ_painter *painter = kit_painter_of(k, card);
+    measure_outline(card, card->sprig.piece_count > 1 && !painter->from_file &&
+                              !painter->pieces_from_file && !painter->piece.drawing.kind);
     float stretch = sqrtf(max_f(card->sprig.aspect, NARROWEST_CELL));
     card->cell = (uv_rect){.width = side * stretch, .height = side / stretch};
     return card;
@@ -149,6 +166,36 @@ static bool add_tuft(kit *k, uint32_t prototype, float side, arena *memory)
     return add_card(k, prototype, &tuft, 1.0f, side, memory);
 }
 
+/* Models the cards of its first level, and adds the pictures that their parts show. */
+static bool add_models(kit *k, uint32_t prototype, float side, arena *memory)
+{
+    const organ_painter *painter = &k->design.prototypes[prototype].painter;
+    card_set *set = &k->card_sets[prototype];
+    const kit_card *modelled = NULL;
+    for (uint32_t i = 0; i < set->levels->card_count; i++) {
+        kit_card *card = &k->cards[set->levels->first_card + i];
+        if (!sprig_make_model(&card->model, &card->sprig, painter, key_for(k->design.key, i),
+                              memory))
+            return false;
+        if (card->model.part_count) modelled = card;
+    }
+    if (!modelled) return true;
+
+    set->part_cards = (uint8_t)k->card_count;
+    part_form form = modelled->model.form;
+    for (uint32_t i = 0; i < (form == PART_LEAF ? PART_PICTURES : 1); i++) {
+        assert(k->card_count < MAX_KIT_CARDS);
+        kit_card *card = &k->cards[k->card_count];
+        if (!sprig_arrange_part(&card->sprig, &card->kite, painter, form, i, memory)) return false;
+        card->is_part = true;
+        /* A little sharper than the same part is on its sprig's card. */
+        float length = PART_CELL * modelled->model.parts->length / card->kite.length;
+        float share = length * sqrtf(card->sprig.aspect / modelled->sprig.aspect);
+        finish_card(k, prototype, 1.0f, side * min_f(share, LARGEST_PART_CELL));
+    }
+    return true;
+}
+
 /* A card for each sketch, all of one height. */
 static bool add_sketches(kit *k, uint32_t prototype, float side, arena *memory)
 {
@@ -191,6 +238,10 @@ static bool plan_card_set(kit *k, uint32_t prototype, float side, arena *memory)
         if (!add_card(k, prototype, &one_leaf, 1.0f, POLYGON_CELL * side, memory)) return false;
     }
     organ_form form = p->geometry.form;
+    /* Geometry cannot know the outline of an artist's leaf. */
+    if (!one_piece && !painter->pieces_from_file &&
+        !add_models(k, prototype, detail * side, memory))
+        return false;
     if (form == FORM_BLADE && painter->layout == LAYOUT_SINGLE && p->thinning.count > MANY_ORGANS)
         return add_tuft(k, prototype, side, memory);
     return form == FORM_BLADE || form == FORM_SOLID || add_boughs(k, prototype, side, memory);

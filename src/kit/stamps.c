@@ -14,16 +14,15 @@
 #define POSE_LEAN 0.62f /* for each radian of its pose */
 #define TWIG_ROUNDNESS 0.8f
 
-#define PAINTED_LIGHT 0.36f /* for each unit of lean toward the light */
-#define SHEEN 0.3f          /* of the leaf's brightness: sky that is mirrored at the best angle */
+#define PAINTED_LIGHT 0.45f /* for each unit of lean toward the light */
+#define SHEEN 0.36f         /* of the leaf's brightness: sky that is mirrored at the best angle */
 #define SHEEN_WIDTH 0.5f    /* in lean */
 #define SKY_COLOR v3(0.95f, 1.0f, 1.1f)
 #define STALK_SHADE 0.9f
-#define NEEDLE_FOOT_SHADE                                                                          \
-    0.55f                  /* needles crowd at their feet, and catch the light at their tips       \
-                            */
-#define NARROW_PIECE 0.15f /* width over length */
+/* Needles crowd at their feet, and catch the light at their tips. */
+#define NEEDLE_FOOT_SHADE 0.55f
 #define NEEDLE_THINNESS 0.55f
+#define NARROW_PIECE 0.15f /* width over length */
 #define STROKE_SPREAD 1.5f /* makes up for its faded edges */
 
 #define STANDING_SHADOW 0.12f /* of a leaf's length */
@@ -105,7 +104,9 @@ static vec3 tint_of(const stamper *s, vec2 at, vec2 lean, float t)
     vec3 tint = v3_mul(p->tint, v3_lerp(v3(1.0f, 1.0f, 1.0f),
                                         color_ratio(colors->tip, colors->base), saturate(at.y)));
     if (s->card->sprig.piece_count == 1) return tint;
-    float foot = p->width < NARROW_PIECE * p->length ? NEEDLE_FOOT_SHADE : STALK_SHADE;
+    float foot = p->width < NARROW_PIECE * p->length
+                     ? lerp(NEEDLE_FOOT_SHADE, STALK_SHADE, p->relief)
+                     : STALK_SHADE;
     float toward = clamp_f(lean.x * TO_LIGHT.x + lean.y * TO_LIGHT.y, -1.2f, 1.2f);
     tint = v3_scale(tint, lerp(foot, 2.0f - foot, t) * (1.0f + SHADOWS_LOSS * p->relief) *
                               (1.0f + PAINTED_LIGHT * p->relief * toward));

@@ -3,7 +3,8 @@
 #define OPEN_SKY 0.66f    /* the sky that a leaf on the crown's surface sees */
 #define SHADE_DEPTH 1.25f /* at ao_strength = 1 */
 #define DARKEST_SHADE 0.18f
-#define CLUMP_SHADE 0.8f
+#define CLUMP_SHADE 0.25f /* under a clump */
+#define HEART_SHADE 0.7f  /* and inside it */
 #define CLUMP_HEART 0.35f /* of its radius: a clump is lit as if from this far below its middle */
 
 enum { CELL_COUNT = LIGHT_CELLS * LIGHT_CELLS * LIGHT_CELLS };
@@ -55,9 +56,9 @@ static void shade_grid(light *l, const float *areas)
     vec3 per = l->cells_per_metre;
     memset(l->shade, 0, sizeof l->shade);
     /* A leaf turned any way shows half its area on average. */
-    sweep(l->shade, areas, 0, 0.5f * per.y * per.z, 0.15f, 0.15f);
-    sweep(l->shade, areas, 1, 0.5f * per.x * per.z, 0.04f, 0.36f);
-    sweep(l->shade, areas, 2, 0.5f * per.x * per.y, 0.15f, 0.15f);
+    sweep(l->shade, areas, 0, 0.5f * per.y * per.z, 0.17f, 0.17f);
+    sweep(l->shade, areas, 1, 0.5f * per.x * per.z, 0.1f, 0.28f);
+    sweep(l->shade, areas, 2, 0.5f * per.x * per.y, 0.17f, 0.17f);
     float depth = SHADE_DEPTH * l->canopy->ao_strength;
     for (int i = 0; i < CELL_COUNT; i++) {
         l->shade[i] =
@@ -129,7 +130,8 @@ float light_shade_at(const light *l, vec3 position)
 
 float light_shade_in_clump(const light *l, const clump *c, vec3 position)
 {
-    float under = saturate(0.75f - (position.y - c->center.y) / c->radius);
+    vec3 out = v3_scale(v3_sub(position, c->center), 1.0f / c->radius);
+    float under = saturate(0.75f - out.y), inside = saturate(1.2f - 0.7f * v3_dot(out, out));
     return light_shade_at(l, position) *
-           (1.0f - CLUMP_SHADE * saturate(l->canopy->ao_strength) * under);
+           (1.0f - saturate(l->canopy->ao_strength) * (CLUMP_SHADE * under + HEART_SHADE * inside));
 }

@@ -29,14 +29,15 @@ vec3 light_tint(const canopy_recipe *canopy, random_key key);
 /* 1 in the open, and darker, but never black, inside and under the crown. */
 float light_shade_at(const light *l, vec3 position);
 
-/* The same, and darker toward the underside of the clump, which the grid is too coarse to see. */
+/* The same, and darker toward the heart and underside of the clump, which the grid is too coarse to
+ * see. */
 float light_shade_in_clump(const light *l, const clump *c, vec3 position);
 
 /* That shade as a colour. What light reaches it has come through other leaves, and is warm. */
 static inline vec3 light_through_leaves(float shade)
 {
     float lost = 1.0f - shade;
-    return v3(1.0f - 0.62f * lost, 1.0f - 0.7f * lost, 1.0f - 0.8f * lost);
+    return v3(1.0f - 0.8f * lost, 1.0f - 0.8f * lost, 1.0f - 0.88f * lost);
 }
 
 /* A normal that varies linearly over one card: at `center`, plus `slope` for each metre from it.

@@ -57,6 +57,19 @@ void mesh_add_backs(mesh *m, uint32_t first_vertex, uint32_t first_index)
     m->vertex_count += count;
 }
 
+void mesh_join_rings(mesh *m, uint32_t foot, uint32_t sides)
+{
+    uint32_t tip = m->vertex_count - 1, top = tip - sides;
+    for (uint32_t i = 0; i < sides; i++) {
+        uint32_t next = (i + 1) % sides;
+        mesh_add_patch(m, (patch){{foot, foot + 1 + next, foot + 1 + i, foot + 1 + i}});
+        for (uint32_t low = foot + 1; low < top; low += sides) {
+            mesh_add_patch(m, (patch){{low + i, low + next, low + sides + next, low + sides + i}});
+        }
+        mesh_add_patch(m, (patch){{top + i, top + next, tip, tip}});
+    }
+}
+
 void mesh_end_submesh(mesh *m, uint32_t material)
 {
     midori_submesh next = {.material = material};

@@ -34,6 +34,7 @@ typedef struct patch {
 typedef enum part_kind {
     PART_WOOD,    /* a stem, or one ring of a stem that is held to a host */
     PART_FOLIAGE, /* an organ, or a card that stands for several */
+    PART_MODEL,   /* the twigs, or the leaves, of a modelled sprig */
     PART_IMPOSTOR /* one plane of it */
 } part_kind;
 
@@ -78,6 +79,9 @@ bool mesh_begin(mesh *m, mesh_capacity capacity, arena *memory, arena *scratch);
 /* Gives a back to every face that was added since the mesh had these counts. A back looks the other
  * way but keeps the front's normals, which a double-sided material would flip. */
 void mesh_add_backs(mesh *m, uint32_t first_vertex, uint32_t first_index);
+
+/* Closes a solid whose vertices were the last added: its foot, rings of `sides`, and its tip. */
+void mesh_join_rings(mesh *m, uint32_t foot, uint32_t sides);
 
 /* Makes a submesh of what was added since the last one, if anything was. */
 void mesh_end_submesh(mesh *m, uint32_t material);

@@ -3,6 +3,7 @@
 #include "mesh/mesher.h"
 
 #include "base/error.h"
+#include "mesh/foliage/models.h"
 #include "mesh/impostor/impostor.h"
 #include "mesh/lod/plan.h"
 #include "mesh/materials.h"
@@ -19,13 +20,26 @@ typedef struct mesher {
     impostor impostor;
 } mesher;
 
-static void mesh_wood(const mesher *b, mesh *m, const wood_level *w)
+/* The twigs of modelled sprigs. Returns how many vertices they have. */
+static uint32_t mesh_twigs(const mesher *b, mesh *m, const foliage *f)
 {
+    uint32_t before = m->vertex_count;
+    for (uint32_t i = 0; i < MAX_PROTOTYPES; i++)
+        models_mesh_twigs(m, &f->batches[i], b->planner.kit, &b->planner.light);
+    return m->vertex_count - before;
+}
+
+static void mesh_wood(const mesher *b, mesh *m, const level_plan *plan)
+{
+    const wood_level *w = &plan->wood;
     const wood_design *design = &b->planner.kit->design.wood;
     const light *l = &b->planner.light;
+    uint32_t twig_vertices = 0;
     wood_mesh(m, w, design, l, false);
+    if (!design->has_upper_bark) twig_vertices = mesh_twigs(b, m, &plan->foliage);
     mesh_end_submesh(m, MATERIAL_BARK);
     wood_mesh(m, w, design, l, true);
+    if (design->has_upper_bark) twig_vertices = mesh_twigs(b, m, &plan->foliage);
     mesh_end_submesh(m, b->slots.upper_bark);
     wood_mesh_dead(m, w, design, l);
     mesh_end_submesh(m, b->slots.of_deadwood[DEADWOOD_WEATHERED]);
@@ -33,7 +47,8 @@ static void mesh_wood(const mesher *b, mesh *m, const wood_level *w)
     mesh_end_submesh(m, b->slots.of_deadwood[DEADWOOD_ENDS]);
     wood_mesh_soil(m, w, design, l);
     mesh_end_submesh(m, b->slots.of_deadwood[DEADWOOD_SOIL]);
-    assert(m->vertex_count == w->size.vertices);
+    assert(m->vertex_count == w->size.vertices + twig_vertices);
+    (void)twig_vertices;
 }
 
 /* Makes the wood and the foliage. With `is_source`, it keeps them for impostors to picture. */
@@ -49,7 +64,7 @@ static bool mesh_level(mesher *b, mesh *m, const level_plan *plan, bool is_sourc
     if (is_source && !(m->patches = ARENA_NEW(pl->scratch, patch, capacity.size.triangles)))
         return false;
 
-    mesh_wood(b, m, &plan->wood);
+    mesh_wood(b, m, plan);
     if (!wood_press(m, &plan->wood, pl->scratch)) return false;
     uint32_t opaque_indices = m->index_count;
     for (uint32_t material = MATERIAL_LEAVES; material < materials; material++) {
@@ -58,6 +73,7 @@ static bool mesh_level(mesher *b, mesh *m, const level_plan *plan, bool is_sourc
             bool is_opaque = form_is_opaque(batch->form) || batch->grid.faceted;
             if ((is_opaque ? MATERIAL_LEAVES : b->slots.of_prototype[i]) != material) continue;
             foliage_mesh(m, batch, pl->kit, &pl->light);
+            models_mesh_parts(m, batch, pl->kit, &pl->light);
             if (is_opaque) opaque_indices = m->index_count;
         }
         mesh_end_submesh(m, material);

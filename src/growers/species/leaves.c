@@ -12,6 +12,8 @@
 #define ROSETTE_TIPPING 0.25f
 #define PULL_VARIANCE 0.3f
 #define SKYWARD_SHINGLE 0.3f
+#define TWIG_SHINGLE 0.35f /* of that of leaves */
+#define TWIG_SPREAD 0.7f
 #define FILL_SIZE 1.25f
 #define SPRIG_ARCH 0.55f /* radians */
 #define LEADER_SPREAD 0.3f
@@ -311,7 +313,15 @@ bool grow_leaves(grower *g)
         .pinnate = trait_pinnate(s),
     };
     measure_crown(&f);
-    if (bare) return spread_foliage(&f, s->leaves.bare_twigs);
+    if (bare) {
+        /* Twigs carry on the way that their wood was going. */
+        species_leaves twigs = s->leaves;
+        twigs.shingle *= TWIG_SHINGLE;
+        twigs.spread *= TWIG_SPREAD;
+        f.leaves = &twigs;
+        f.size *= BARE_TWIG_SIZE;
+        return spread_foliage(&f, s->leaves.bare_twigs);
+    }
     if (!spread_foliage(&f, s->leaves.count)) return false;
 
     f.purpose = FOR_FILL;

@@ -129,7 +129,7 @@ static organ_prototype leaf_design(const species *s)
 static organ_prototype twig_design(const species *s)
 {
     organ_prototype leaf = leaf_design(s);
-    organ_geometry g = {leaf.geometry.form, .length = leaf.geometry.length};
+    organ_geometry g = {leaf.geometry.form, .length = BARE_TWIG_SIZE * leaf.geometry.length};
     if (g.form == FORM_POLYGON || g.form == FORM_BLADE) g.form = FORM_CARD;
     organ_painter p = {LAYOUT_TWIGS, .aspect = leaf.painter.layout == LAYOUT_HANGING ? 0.4f : 0.0f,
                        .trailing = leaf.painter.trailing};

@@ -17,4 +17,7 @@ enum {
     TREE_SHEATH
 };
 
+/* A card of bare twigs over a sprig: it also stands for the branchlets that leaves would hide. */
+#define BARE_TWIG_SIZE 1.4f
+
 plant_design design_for_species(const species *s);

@@ -2,6 +2,7 @@
 #include "mesh/foliage/foliage.h"
 
 #include "base/color.h"
+#include "mesh/foliage/models.h"
 #include "texture/leaf/leaf.h"
 
 #define ARCHED 0.45f      /* radians: a blade that bends more needs two rows to keep its place */
@@ -11,10 +12,11 @@
 #define BLADE_REACH 0.05f /* few blades fall short of the outline that many draw */
 #define LONGEST_BLADE 1.1f
 #define FRUIT_WORTH 8.0f /* up close, a cone says more about a tree than as much foliage */
+#define MODELS_SHARE 0.8 /* of the triangles that flat cards leave, before any is curved */
 #define NARROW_LEAF 0.25f
 #define BLADE_OVERLAP 0.87f /* blades overlap, so survivors need not make up all of the area */
 /* Light that has passed through petals is warm, which offsets the blue of the sky. */
-#define PETAL_SHADE v3(1.0f, 0.8f, 0.7f)
+#define PETAL_SHADE v3(1.0f, 0.72f, 0.6f)
 
 /* The ways to draw each kind of card, cheapest first. */
 // clang-format off
@@ -33,7 +35,8 @@ static const card_grid supple_leaves[] = {GRID(1, 1, 0), GRID(2, 1, 0), GRID(2, 
                                           GRID(3, 2, 0), GRID(5, 2, 0), GRID(8, 2, 0)};
 static const card_grid panels[] = {GRID(1, 1, 0), GRID(2, 1, 0), GRID(3, 1, 0),
                                    GRID(2, 2, 0), GRID(3, 2, 0), GRID(4, 2, 0)};
-static const card_grid cups[] = {GRID(1, 4, 0), GRID(1, 8, 0), GRID(2, 8, 0)};
+static const card_grid cups[] = {GRID(1, 4, 0), GRID(1, 8, 0), GRID(2, 8, 0), GRID(3, 8, 0),
+                                 GRID(4, 12, 0)};
 
 static const card_grid hinged_leaves[] = {GRID(1, 1, 0), STALKED(1, 1), STALKED(1, 2),
                                           STALKED(2, 2)};
@@ -113,7 +116,9 @@ mesh_size foliage_batch_size(const foliage_batch *b, const kit *k)
         return (mesh_size){corners, corners - 2 * (uint64_t)b->list.count};
     }
     mesh_size one = size_of_one(b, k);
-    return (mesh_size){one.vertices * b->list.count, one.triangles * b->list.count};
+    uint32_t cards = b->list.count - b->replaced;
+    return (mesh_size){one.vertices * cards + b->model_size.vertices,
+                       one.triangles * cards + b->model_size.triangles};
 }
 
 mesh_size foliage_size(const foliage *f, const kit *k)
@@ -130,7 +135,8 @@ mesh_size foliage_size(const foliage *f, const kit *k)
 uint32_t foliage_card_count(const foliage *f)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; i < MAX_PROTOTYPES; i++) count += f->batches[i].list.count;
+    for (uint32_t i = 0; i < MAX_PROTOTYPES; i++)
+        count += f->batches[i].list.count - f->batches[i].replaced + f->batches[i].model_parts;
     return count;
 }
 
@@ -140,6 +146,7 @@ foliage foliage_of_organs(const card_list organs[MAX_PROTOTYPES], const kit *k, 
     for (uint32_t i = 0; i < MAX_PROTOTYPES; i++) {
         f.batches[i] = plainest(organs[i], k->design.prototypes[i].geometry.form, k);
         f.batches[i].may_dome = may_dome;
+        f.batches[i].may_model = models_suit(k, i, may_dome) && !organs[i].plant->support;
     }
     return f;
 }
@@ -291,6 +298,7 @@ static bool fit_batch(foliage_batch *b, uint64_t triangles, const kit *k, const 
     }
     bool merges = affordable < b->list.count && (b->form == FORM_CARD || b->form == FORM_CROSS) &&
                   design_of(b, k)->thinning.method == THIN_BY_FORM;
+    uint64_t left_for_models = 0;
     if (merges) {
         if (design_of(b, k)->thinning.bough == BOUGH_RANKS &&
             !cards_merge_ranks(&b->list, (uint32_t)affordable, k, memory))
@@ -301,11 +309,18 @@ static bool fit_batch(foliage_batch *b, uint64_t triangles, const kit *k, const 
     } else if (affordable < b->list.count) {
         if (!thin(b, (uint32_t)affordable, k, memory)) return false;
     } else {
-        add_detail(b, triangles, k);
+        uint64_t least = foliage_batch_size(b, k).triangles,
+                 spare = triangles - min_u64(least, triangles);
+        uint64_t for_models = min_u64(models_wish(b, k), (uint64_t)(MODELS_SHARE * (double)spare));
+        left_for_models = triangles - min_u64(add_detail(b, triangles - for_models, k), triangles);
     }
     b->is_rooted = wood != NULL;
     if (wood && !merges && !cards_root(&b->list, wood, memory)) return false;
+    if (b->may_model && wood && left_for_models &&
+        !models_choose(b, left_for_models, size_of_one(b, k).triangles, k, wood, memory))
+        return false;
     if (b->form != FORM_CROSS) return true;
+    b->replaced *= 2;
     b->form = FORM_CARD;
     return cards_cross(&b->list, memory);
 }
@@ -319,10 +334,11 @@ bool foliage_fit(foliage *f, uint32_t triangles, const kit *k, const wood_level 
     for (uint32_t prototype = 0; prototype < MAX_PROTOTYPES; prototype++) {
         foliage_batch finest = f->batches[prototype];
         least[prototype] = foliage_batch_size(&finest, k).triangles;
-        most[prototype] = add_detail(&finest, UINT64_MAX, k);
+        most[prototype] = add_detail(&finest, UINT64_MAX, k) + models_wish(&finest, k);
         weights[prototype] =
             max_f(pow_f(finest.list.area, 0.7f) * pow_f((float)least[prototype], 0.3f), 1e-20f);
-        if (wood && finest.form == FORM_SOLID) weights[prototype] *= FRUIT_WORTH;
+        if (wood && (finest.form == FORM_SOLID || (finest.may_model && !finest.may_dome)))
+            weights[prototype] *= FRUIT_WORTH;
     }
     share_out(shares, least, weights, &left);
     share_out(shares, most, weights, &left);
@@ -337,7 +353,7 @@ uint32_t foliage_wish(const foliage *f, const kit *k, uint32_t most)
     uint64_t total = 0;
     for (uint32_t prototype = 0; prototype < MAX_PROTOTYPES; prototype++) {
         foliage_batch finest = f->batches[prototype];
-        total += add_detail(&finest, most, k);
+        total += add_detail(&finest, most, k) + models_wish(&finest, k);
     }
     return total < most ? (uint32_t)total : most;
 }

@@ -3,6 +3,7 @@
 
 #include "mesh/foliage/cards.h"
 
+#define EYE_HEIGHT 1.7f  /* metres: a player's */
 #define SHEET_SHARE 0.4f /* the most sheets that are made for each leaf on a host */
 
 enum { LEAF_FACETS = 4 };
@@ -25,6 +26,12 @@ typedef struct foliage_batch {
     card_grid grid;
     uint32_t leaf_triangles; /* of a polygon */
     bool lost_polygons;      /* not all would fit */
+
+    /* The last `replaced` cards are drawn as `model_count` modelled sprigs: one for each card, or
+     * for each crossed pair. */
+    bool may_model;
+    uint32_t replaced, model_count, model_parts;
+    mesh_size model_size;
 } foliage_batch;
 
 typedef struct foliage {
@@ -69,6 +76,9 @@ uint32_t foliage_wish(const foliage *f, const kit *k, uint32_t most);
 /* About how long a card will be at this budget. */
 float foliage_card_length(const foliage *f, uint32_t triangles);
 
+/* Turns outer cards that a player on the ground would see edge-on. They must be the level's own. */
+void foliage_face_player(foliage *f, const kit *k, const light *l);
+
 /* Gives each card its occlusion and its clump's tint. */
 void foliage_shade(foliage *f, const plant *p, const kit *k, const light *l);
 
@@ -78,6 +88,9 @@ mesh_size foliage_size(const foliage *f, const kit *k);
 uint32_t foliage_card_count(const foliage *f);
 
 void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l);
+
+/* How far the normals of a batch's cards are bent out of the crown: 0..1. */
+float foliage_normal_blend(const foliage_batch *b, const kit *k);
 
 typedef enum card_verdict { CARD_CLEAR, CARD_MOVED, CARD_LOST } card_verdict;
 

@@ -3,7 +3,7 @@
 #include "mesh/foliage/foliage.h"
 #include "texture/leaf/leaf.h"
 
-#define ROOT_SHADE 0.78f /* a card darkens toward the wood */
+#define ROOT_SHADE 0.72f /* a card darkens toward the wood */
 #define CARD_TWIST 0.8f  /* for each radian of arch, so that no card is ever wholly edge-on */
 #define KEEL_ANGLE 1.1f  /* radians at keel = 1 */
 #define DOME_KEEL (-0.36f)
@@ -12,8 +12,12 @@
 #define POINT_WIDENING 0.165f /* makes up for the corners that a pointed end cuts off a frond */
 #define LEAF_FOLD 0.3f
 #define POLYGON_BLEND 0.55f /* of the usual bend, since a back face flips it */
-#define CUP_DEPTH 0.16f     /* of a flower's width */
-#define SOLID_INSET 0.7f    /* keeps a solid's texels inside its picture */
+#define DEEPEST_CUP 0.42f   /* of a flower's width, where it has few petals */
+#define SHALLOWEST_CUP 0.14f
+#define HEART_DOME 0.8f  /* of the heart's radius */
+#define PETAL_WAVE 0.05f /* of a flower's width: alternate corners of its rim rise and fall */
+#define THROAT_SHADE 0.62f
+#define SOLID_INSET 0.7f /* keeps a solid's texels inside its picture */
 
 /* Worked out in a short loop of their own, where the processor can overlap their square roots. */
 enum { FIELDS_AHEAD = 32 };
@@ -202,25 +206,37 @@ static void add_traced(const card_mesher *c, const plant_outline *outline)
     }
 }
 
-/* Rings about the middle of the picture, the outermost just enclosing its inscribed circle. */
-static void add_cup(const card_mesher *c)
+/* Rings about the middle of the picture, the outermost just enclosing its inscribed circle. A
+ * flower of few petals is a deep cup, and one of many a dish about a domed heart. */
+static void add_cup(card_mesher *c)
 {
     const card *own = &c->card;
     uint32_t rings = c->batch->grid.rows, sides = c->batch->grid.columns,
              heart = c->mesh->vertex_count;
     vec3 middle = v3_step(own->root, own->axis, 0.5f * own->length);
-    add_point(c, middle, own->normal, own->axis, 0.0f, 0.5f);
+    const drawing *flower = &c->design->painter.piece.drawing;
+    const vec3 color = own->color;
+    float depth = lerp(DEEPEST_CUP, SHALLOWEST_CUP, smoothstep(4.0f, 13.0f, (float)flower->petals));
+    float first = rings > 2 ? clamp_f(flower->heart_radius, 0.15f, 0.5f) : 1.0f / (float)rings;
+    float dome = rings > 2 ? 0.5f * HEART_DOME * flower->heart_radius : 0.0f;
+    c->card.color = v3_scale(color, 1.0f - depth * (1.0f - THROAT_SHADE) / DEEPEST_CUP);
+    add_point(c, v3_step(middle, own->normal, dome * own->length), own->normal, own->axis, 0.0f,
+              0.5f);
     float step = TAU / (float)sides, reach = 0.5f / cos_f(0.5f * step);
     for (uint32_t ring_index = 1; ring_index <= rings; ring_index++) {
-        float t = (float)ring_index / (float)rings,
-              rise = 2.0f * CUP_DEPTH * reach * t * (2.0f - t);
+        float out_share = rings > 1 ? (float)(ring_index - 1) / (float)(rings - 1) : 1.0f;
+        float t = lerp(first, 1.0f, out_share), up = rings > 2 ? out_share : t;
+        float rise = 2.0f * depth * reach * up * (2.0f - up);
+        c->card.color =
+            v3_scale(color, 1.0f - depth * (1.0f - THROAT_SHADE) * (1.0f - up) / DEEPEST_CUP);
         for (uint32_t i = 0; i < sides; i++) {
             float x = cos_f(step * ((float)i + 0.5f)), y = sin_f(step * ((float)i + 0.5f));
             vec3 out = v3_step(v3_scale(c->side, x), own->axis, y);
-            vec3 offset = v3_step(v3_scale(out, reach * t), own->normal, rise);
+            vec3 offset = v3_step(v3_scale(out, reach * t), own->normal,
+                                  rise + (i % 2 ? PETAL_WAVE : -PETAL_WAVE) * square(up));
             add_point(c, v3_step(middle, offset, own->length),
-                      v3_step(own->normal, out, -2.0f * CUP_DEPTH), own->axis, x * reach * t,
-                      0.5f + y * reach * t);
+                      v3_step(own->normal, out, -3.0f * depth * (1.3f - up)), own->axis,
+                      x * reach * t, 0.5f + y * reach * t);
         }
     }
     for (uint32_t i = 0; i < sides; i++) {
@@ -254,18 +270,9 @@ static void add_solid(card_mesher *c)
                       SOLID_INSET * half * v3_dot(out, side), lerp(0.1f, 0.94f, y));
         }
     }
-    uint32_t tip = c->mesh->vertex_count, top = tip - sides;
     add_point(c, v3_step(own->root, own->axis, own->length), own->axis, own->normal, 0.0f, 0.94f);
 
-    for (uint32_t i = 0; i < sides; i++) {
-        uint32_t next = (i + 1) % sides;
-        mesh_add_patch(c->mesh, (patch){{foot, foot + 1 + next, foot + 1 + i, foot + 1 + i}});
-        for (uint32_t low = foot + 1; low < top; low += sides) {
-            mesh_add_patch(c->mesh,
-                           (patch){{low + i, low + next, low + sides + next, low + sides + i}});
-        }
-        mesh_add_patch(c->mesh, (patch){{top + i, top + next, tip, tip}});
-    }
+    mesh_join_rings(c->mesh, foot, sides);
 }
 
 /* `i` is its place in the batch. */
@@ -310,7 +317,7 @@ static void add_card_beside_obstacle(card_mesher *c, uint32_t i)
     m->lost_cards++;
 }
 
-static float normal_blend(const foliage_batch *b, const kit *k)
+float foliage_normal_blend(const foliage_batch *b, const kit *k)
 {
     const canopy_recipe *canopy = &k->design.canopy;
     if (canopy->normals == NORMALS_GEOMETRIC || b->form == FORM_SOLID) return 0.0f;
@@ -329,7 +336,7 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l)
     card_mesher c = {.mesh = m,
                      .batch = b,
                      .design = &k->design.prototypes[prototype],
-                     .blend = normal_blend(b, k)};
+                     .blend = foliage_normal_blend(b, k)};
 
     c.root_shade = c.design->material.evenly_lit ? 1.0f : ROOT_SHADE;
     if (b->form == FORM_POLYGON)
@@ -337,7 +344,7 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l)
 
     uint32_t first_vertex = m->vertex_count, first_index = m->index_count;
     normal_field fields[FIELDS_AHEAD];
-    for (uint32_t i = 0; i < b->list.count; i++) {
+    for (uint32_t i = 0; i < b->list.count - b->replaced; i++) {
         for (uint32_t n = 0; i % FIELDS_AHEAD == 0 && n < min_u(FIELDS_AHEAD, b->list.count - i);
              n++) {
             const card *next = &b->list.cards[i + n];

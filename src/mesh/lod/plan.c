@@ -163,6 +163,7 @@ static bool fit_foliage(const planner *pl, level_plan *plan, const level_budget 
         return false;
     if (b->is_far)
         return cover_match(&pl->cover, &plan->foliage, &plan->wood, pl->kit, pl->scratch);
+    if (is_rooted && !b->custom) foliage_face_player(&plan->foliage, pl->kit, &pl->light);
     if (!pl->plant.support) foliage_shade(&plan->foliage, &pl->plant, pl->kit, &pl->light);
     return true;
 }

@@ -8,11 +8,13 @@
 
 #include "texture/atlas/cutout.h"
 
-#define FREE_GAIN 0.075f    /* a gain of area this small costs nothing, unlike a loss */
+#define FREE_GAIN 0.06f     /* a gain of area this small costs nothing, unlike a loss */
 #define LAST_LOSS_COST 0.4f /* the last mip's loss is mostly restored, so it costs less */
 
 /* Alphas. The trace is too faint to light a sample under 4x alpha-to-coverage. */
 enum { LOWEST_CUTOFF = 30, HIGHEST_CUTOFF = 160, MAX_TRACE = 28 };
+
+enum { RESTORED_BEYOND = 2 }; /* mips past the least side */
 
 /* The share of texels at or above each alpha. */
 static void share_above(const uint8_t *alphas, size_t count, size_t stride, float *shares)
@@ -102,7 +104,7 @@ static void restore_area(const canvas *c, uint8_t *mip, int32_t span, pixel_rect
 }
 
 bool mips_keep_area(const canvas *c, const pixel_rect *cells, uint32_t cell_count,
-                    uint32_t least_side, float *cutoff, arena *scratch)
+                    uint32_t least_side, float highest, float *cutoff, arena *scratch)
 {
     arena_mark mark = arena_save(scratch);
     size_t width = c->width / 2, height = c->height / 2, span = 2;
@@ -123,8 +125,9 @@ bool mips_keep_area(const canvas *c, const pixel_rect *cells, uint32_t cell_coun
         if (last) break;
         halve(mip, width, height, 1, mip + width * height);
     }
-    int best = round_i(CUTOUT_EDGE * 255.0f);
-    for (int a = LOWEST_CUTOFF; a <= HIGHEST_CUTOFF; a++) {
+    int most = min_i(round_i(highest * 255.0f), HIGHEST_CUTOFF);
+    int best = min_i(round_i(CUTOUT_EDGE * 255.0f), most);
+    for (int a = LOWEST_CUTOFF; a <= most; a++) {
         if (costs[a] < costs[best]) best = a;
     }
     float areas[MAX_PACKED];
@@ -133,10 +136,13 @@ bool mips_keep_area(const canvas *c, const pixel_rect *cells, uint32_t cell_coun
         areas[i] = area_of(c, cells[i], best);
         restore_area(c, mip, (int32_t)span, cells[i], areas[i], best, &spare);
     }
-    halve(mip, width, height, 1, mip + width * height);
-    spare = (float)(width * height);
-    for (uint32_t i = 0; i < cell_count; i++)
-        restore_area(c, mip + width * height, 2 * (int32_t)span, cells[i], areas[i], best, &spare);
+    for (int deeper = 0; deeper < RESTORED_BEYOND && min_u64(width, height) > 1; deeper++) {
+        halve(mip, width, height, 1, mip + width * height);
+        mip += width * height, width /= 2, height /= 2, span *= 2;
+        spare = (float)(width * height);
+        for (uint32_t i = 0; i < cell_count; i++)
+            restore_area(c, mip, (int32_t)span, cells[i], areas[i], best, &spare);
+    }
     *cutoff = (float)round_i(((float)best - 0.5f) / 0.255f) / 1000.0f;
     arena_restore(scratch, mark);
     return true;

@@ -3,7 +3,7 @@
 
 #include "base/vec.h"
 
-enum { MAX_PACKED = 176 };
+enum { MAX_PACKED = 192 };
 
 typedef struct uv_rect {
     float u, v, width, height;

@@ -15,19 +15,39 @@ typedef struct flower_form {
     float leaf_length;
 } flower_form;
 
-/* Petals about a heart, seen at a slant. `hollow` darkens them toward it. */
-static void add_face(sketch *s, vec2 center, float size, uint32_t petals, float petal_width,
-                     vec3 color, float hollow)
+typedef struct cup {
+    uint32_t petals;
+    float petal_width, heart_width; /* over the flower's size */
+    float closing;                  /* radians by which its petals rise */
+    float hollow;                   /* how much they darken toward the heart */
+    vec3 heart;
+} cup;
+
+/* A cup of petals, seen at a slant. The far ones show their inner faces; the near ones rise before
+ * the heart, and show their backs. */
+static void add_cup(sketch *s, vec2 center, float size, const cup *c, vec3 color)
 {
-    float squash = rng_between(s->rng, 0.55f, 1.0f), turn = rng_signed(s->rng, PI);
-    float roll = rng_signed(s->rng, 0.6f);
-    for (uint32_t i = 0; i < petals; i++) {
-        vec2 out = heading(turn + TAU * (float)i / (float)petals);
-        out.y *= squash;
-        float reach = sqrtf(square(out.x) + square(out.y));
-        vec3 own = sketch_vary(s, color, 0.07f);
-        sketch_petal(s, (curve_point){center, roll + atan2_f(out.x, out.y)}, 0.5f * size * reach,
-                     petal_width * size * squash / reach, v3_scale(own, 1.0f - hollow), own);
+    const float back_shade = 0.72f, side_light = 0.16f;
+    float tilt = rng_between(s->rng, 0.35f, 1.15f), turn = rng_signed(s->rng, PI);
+    float roll = rng_signed(s->rng, 0.6f), rise = sin_f(c->closing), open = cos_f(c->closing);
+    for (int is_near = 0; is_near < 2; is_near++) {
+        for (uint32_t i = 0; i < c->petals; i++) {
+            vec2 way = heading(turn + TAU * (float)i / (float)c->petals);
+            float facing = open * cos_f(tilt) + way.y * rise * sin_f(tilt);
+            if ((way.y < -0.3f) != is_near) continue;
+            vec2 out = {way.x * open, way.y * open * cos_f(tilt) + rise * sin_f(tilt)};
+            float reach = max_f(sqrtf(square(out.x) + square(out.y)), 0.3f);
+            vec3 own = v3_scale(sketch_vary(s, color, 0.07f),
+                                lerp(back_shade, 1.0f, saturate(1.5f * facing)) +
+                                    side_light * way.x * rise);
+            sketch_petal(s, (curve_point){center, roll + atan2_f(out.x, out.y)},
+                         0.55f * size * reach,
+                         c->petal_width * size * min_f(max_f(fabsf(facing), 0.45f) / reach, 1.0f),
+                         v3_scale(own, 1.0f - c->hollow), own);
+        }
+        if (is_near) break;
+        vec2 dome = step_from(center, heading(roll), 0.2f * c->heart_width * size * sin_f(tilt));
+        sketch_dot(s, dome, c->heart_width * size, 0.82f * c->heart_width * size, c->heart);
     }
 }
 
@@ -38,20 +58,19 @@ static vec2 tip_of(const curve *stalk)
 
 static void add_daisy(sketch *s, const curve *stalk, float size, vec3 color)
 {
-    add_face(s, tip_of(stalk), size, 14, 0.17f, color, 0.15f);
-    sketch_dot(s, tip_of(stalk), 0.33f * size, 0.27f * size, POLLEN);
+    add_cup(s, tip_of(stalk), size, &(cup){16, 0.16f, 0.33f, 0.12f, 0.15f, POLLEN}, color);
 }
 
 static void add_buttercup(sketch *s, const curve *stalk, float size, vec3 color)
 {
-    add_face(s, tip_of(stalk), size, 5, 0.46f, color, 0.3f);
-    sketch_dot(s, tip_of(stalk), 0.22f * size, 0.2f * size, v3_scale(POLLEN, 0.7f));
+    add_cup(s, tip_of(stalk), size, &(cup){5, 0.52f, 0.24f, 0.6f, 0.3f, v3_scale(POLLEN, 0.7f)},
+            color);
 }
 
 static void add_poppy(sketch *s, const curve *stalk, float size, vec3 color)
 {
-    add_face(s, tip_of(stalk), size, 5, 0.66f, color, 0.5f);
-    sketch_dot(s, tip_of(stalk), 0.22f * size, 0.17f * size, v3(0.02f, 0.02f, 0.02f));
+    add_cup(s, tip_of(stalk), size, &(cup){5, 0.72f, 0.24f, 0.68f, 0.5f, {0.02f, 0.02f, 0.02f}},
+            color);
 }
 
 /* A ball of narrow florets, over a leaf of three. */

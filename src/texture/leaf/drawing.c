@@ -6,6 +6,7 @@
 #include "texture/leaf/leaf.h"
 
 #define PETAL_OVERLAP_SHADE 0.16f
+#define LOWER_PETAL_SHADE 0.26f
 #define GREY 0.3f /* petals are painted in this, and coloured afterward */
 
 enum { FLORETS = 90, LARGEST_PETAL = 256 };
@@ -105,8 +106,14 @@ static bool paint_flower(texture *out, const drawing *d, uint32_t width, uint32_
             vec2 at = {(2.0f * (float)x + 1.0f) / (float)width - 1.0f,
                        1.0f - (2.0f * (float)y + 1.0f) / (float)height};
             f32x4 sum = heart_texel(d, at, 2.0f / (float)width);
-            for (uint32_t i = 0; i < d->petals && sum[3] < 1.0f; i++)
-                sum += petal_texel(d, &petal, at, ways[i]) * (1.0f - sum[3]);
+            /* Alternate petals lie in two layers, and the lower is in the upper's shade. */
+            for (uint32_t layer = 0; layer < 2; layer++) {
+                float shade = 1.0f - LOWER_PETAL_SHADE * (float)layer *
+                                         saturate(1.2f - square(at.x) - square(at.y));
+                for (uint32_t i = layer; i < d->petals && sum[3] < 1.0f; i += 2)
+                    sum += petal_texel(d, &petal, at, ways[i]) *
+                           (f32x4){shade, shade, shade, 1.0f} * (1.0f - sum[3]);
+            }
             texels[(size_t)y * width + x] = sum;
         }
     }

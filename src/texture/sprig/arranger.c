@@ -23,6 +23,7 @@
 #define ARTISTS_SPRIG_FILL 0.4f
 #define ARTISTS_LEAF_FILL 0.5f
 #define BLOOM_FILL 0.66f
+#define BLOSSOM_FILL 0.52f
 
 /* Counts the piece as an opaque strip of its picture's area. */
 static void cover(arranger *a, const piece *p)
@@ -155,16 +156,18 @@ static float picture_fill(const organ_painter *d)
 {
     if (d->from_file) return d->layout == LAYOUT_SINGLE ? ARTISTS_LEAF_FILL : ARTISTS_SPRIG_FILL;
     if (d->piece.drawing.kind) return drawing_fill(&d->piece.drawing);
-    return d->piece.is_bloom ? BLOOM_FILL : leaf_outline(d->piece.shape, LEAF_MAX_TRIANGLES).area;
+    if (d->piece.is_bloom) return d->piece.bloom == BLOOM_BLOSSOM ? BLOSSOM_FILL : BLOOM_FILL;
+    return leaf_outline(d->piece.shape, LEAF_MAX_TRIANGLES).area;
 }
 
 arranger *arranger_begin(sprig *out, const organ_painter *painter, uint32_t max_pieces,
                          random_key key, arena *memory)
 {
     *out = (sprig){.pieces = ARENA_NEW(memory, piece, max_pieces), .aspect = painter->aspect};
+    out->shoots = ARENA_NEW(memory, sprig_shoot, min_u(max_pieces, MAX_KEPT_SHOOTS));
     arena_mark mark = arena_save(memory);
     arranger *a = ARENA_ZERO(memory, arranger, 1);
-    if (!out->pieces || !a) return NULL;
+    if (!out->pieces || !out->shoots || !a) return NULL;
     a->mark = mark;
     a->max_pieces = max_pieces;
     a->painter = painter;
@@ -187,6 +190,7 @@ void arranger_finish(arranger *a, arena *memory)
         }
     }
     float cells = (float)max_u(a->covered_count, 1), mean_row = (float)rows / cells;
+    out->piece_length = a->piece_length;
     out->area = out->aspect * cells / (GRID * GRID);
     out->center = (mean_row + 0.5f) / GRID;
     /* A box of side s has a variance of s^2 / 12. */

@@ -6,19 +6,13 @@
 
 #define TWIG_OVERLAP 1.04f /* a twig is drawn this much longer, to close the gap at a bend */
 
-enum { MAX_SHOOTS = 700, TWIG_STEPS = 3, GRID = 96, FILL_TRIES = 1500 };
+enum { MAX_SHOOTS = 700, GRID = 96, FILL_TRIES = 1500 };
 
 typedef struct shoot_2d {
     vec2 foot;
     float angle, length; /* angle from +Y toward +X */
     uint32_t depth;
 } shoot_2d;
-
-/* A shoot is TWIG_STEPS straight lengths. */
-typedef struct shoot_path {
-    vec2 joints[TWIG_STEPS + 1];
-    float angles[TWIG_STEPS];
-} shoot_path;
 
 /* What one shoot's leaves share. Colour and light then vary in patches, which still show from afar.
  */
@@ -33,6 +27,7 @@ typedef struct arranger {
     habit habit;
     sprig *sprig;
     float piece_length, piece_aspect;
+    float scale_length; /* where a piece is a frond of scales */
     rng rng;
     shoot_2d shoots[MAX_SHOOTS];
     vec2 tips[MAX_SHOOTS];
@@ -84,6 +79,12 @@ void arranger_add_twig(arranger *a, vec2 foot, float angle, float length, float 
 bool arranger_is_covered(const arranger *a, vec2 at);
 
 /* The layouts. These are in patterns.c. */
+
+/* The width over the length of each dagger of a tuft. */
+static inline float dagger_aspect(float tuft_aspect)
+{
+    return min_f(0.15f * tuft_aspect, 0.068f);
+}
 
 void arrange_pinnate(arranger *a);
 void arrange_tuft(arranger *a);

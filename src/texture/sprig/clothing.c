@@ -5,12 +5,16 @@
 /* Radians between a needle and its shoot. */
 #define OLD_NEEDLE_ANGLE 1.05f
 #define TIP_NEEDLE_ANGLE 0.12f
-#define NEEDLES_LAYERED 0.5f /* needles' widths along the shoot, from one to the next */
-#define SHOOT_PITCH 0.9f     /* radians toward the viewer, or away, at most */
+#define NEEDLES_LAYERED 0.64f /* needles' widths along the shoot, from one to the next */
 
 #define CORD_ANGLE 0.62f    /* radians, to its parent */
 #define SCALE_OVERLAP 0.42f /* of a scale, from one to the next */
+#define CORD_GAP 2.6f       /* of its widths, between its side cords */
 #define SCALE_ANGLE 0.13f
+
+/* Needles lie together in locks of this many. Each is then a spike in the mips, where evenly spread
+ * ones would blur into the outline of a broad leaf. */
+enum { LOCK = 3 };
 
 enum { CORD_ORDERS = 2 };
 
@@ -54,28 +58,33 @@ void clothe_in_leaves(arranger *a, const leafy_shoot *s)
     }
 }
 
-void clothe_in_needles(arranger *a, const leafy_shoot *s)
+void clothe_in_needles(arranger *a, const leafy_shoot *s, float pitch, float fullness)
 {
-    float needle = a->piece_length, gap = NEEDLES_LAYERED * a->piece_aspect * needle;
-    float aspect = a->piece_aspect, pitch = rng_signed(&a->rng, SHOOT_PITCH), angle;
+    float needle = a->piece_length, gap = NEEDLES_LAYERED * a->piece_aspect * needle / fullness;
+    float aspect = a->piece_aspect, angle;
     /* The tip has as many as a third of a needle's length of shoot, in a narrowing brush. */
     float clothed = (1.0f - s->bare) * s->length, tip = 0.35f * needle;
+    vec3 lock = {0};
     for (uint32_t i = 0; (float)i * gap < clothed + tip; i++) {
         float back = (float)i * gap - tip;
         vec2 foot = path_at(s->path, 1.0f - max_f(back, 0.0f) / s->length, &angle);
         vec3 chance = rng_cube(&a->rng);
         float open = sqrtf(saturate((back + tip) / (tip + needle)));
-        float cone = lerp(TIP_NEEDLE_ANGLE, OLD_NEEDLE_ANGLE, open) + 0.16f * chance.x;
-        float around = GOLDEN_ANGLE * (float)i + 0.4f * chance.y;
+        if (i % LOCK == 0) lock = rng_cube(&a->rng);
+        uint32_t locks = i / LOCK;
+        float cone =
+            lerp(TIP_NEEDLE_ANGLE, OLD_NEEDLE_ANGLE, open) + 0.2f * lock.x + 0.085f * chance.x;
+        float around = GOLDEN_ANGLE * (float)locks + 0.3f * lock.y + 0.24f * chance.y;
         /* The needle in the shoot's frame, which is then pitched and seen from the front. */
         float aside = sin_f(cone) * cos_f(around), out = sin_f(cone) * sin_f(around);
         float ahead = cos_f(cone) * cos_f(pitch) - out * sin_f(pitch);
         float toward = out * cos_f(pitch) + cos_f(cone) * sin_f(pitch);
-        float seen = max_f(sqrtf(square(aside) + square(ahead)), 0.25f) * (1.0f + 0.1f * chance.z);
+        float seen = max_f(sqrtf(square(aside) + square(ahead)), 0.25f) *
+                     (1.0f + 0.14f * lock.z + 0.05f * chance.z);
 
         leaf_shading own = s->shading;
         own.depth = 0.25f + 0.5f * own.depth + 0.45f * toward;
-        own.shade = 0.3f * (open - 0.7f) - 0.15f * toward;
+        own.shade = 0.3f * (open - 0.7f) - 0.22f * toward;
         own.tilt = step_from(own.tilt, heading(angle + 0.5f * PI), 0.7f * aside);
         a->piece_aspect = aspect / seen;
         arranger_add_leaf(a, foot, angle + atan2_f(aside, ahead), needle * seen, own, back < 0.0f);
@@ -88,14 +97,16 @@ void clothe_in_needles(arranger *a, const leafy_shoot *s)
 static void add_cord(arranger *a, vec2 foot, float angle, float length, leaf_shading shared,
                      uint32_t orders)
 {
-    float scale = a->piece_length / SCALES_IN_A_FROND, step = SCALE_OVERLAP * scale;
+    float scale = a->scale_length, width = scale * a->piece_aspect;
+    float step = clamp_f(0.7f * width, SCALE_OVERLAP * scale, 0.7f * scale);
+    uint32_t fork_every = max_u((uint32_t)(CORD_GAP * width / step), 2);
     float hand = rng_unit(&a->rng) < 0.5f ? -1.0f : 1.0f, bend = rng_signed(&a->rng, 0.08f);
     for (uint32_t i = 0; !i || (float)i * step + scale < length + step; i++) {
         float left = length - (float)i * step,
               side = 0.6f * left * rng_between(&a->rng, 0.7f, 1.1f);
-        if (orders && i % 2 && side > 0.75f * scale) {
+        if (orders && i % fork_every == 1 && side > max_f(0.75f * scale, 2.0f * width)) {
             add_cord(a, foot, angle + hand * CORD_ANGLE * rng_between(&a->rng, 0.8f, 1.2f), side,
-                     shared, side > 2.0f * scale ? orders - 1 : 0);
+                     shared, side > 6.0f * width ? orders - 1 : 0);
             hand = -hand;
         }
         leaf_shading own = shared;

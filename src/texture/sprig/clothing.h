@@ -22,10 +22,9 @@ static inline vec2 path_at(const shoot_path *path, float t, float *angle)
 /* Alternate leaves, and a fan of them at the tip. */
 void clothe_in_leaves(arranger *a, const leafy_shoot *s);
 
-/* A pine's foxtail: needles all round the shoot. */
-void clothe_in_needles(arranger *a, const leafy_shoot *s);
+/* A pine's foxtail: needles all round the shoot, which is pitched toward the viewer by so many
+ * radians. `fullness` is the share of the usual number. */
+void clothe_in_needles(arranger *a, const leafy_shoot *s, float pitch, float fullness);
 
 /* A cypress's fronds of scaly cords. The arranger's piece_length is that of a frond. */
 void clothe_in_scales(arranger *a, const leafy_shoot *s);
-
-#define SCALES_IN_A_FROND 6.5f

@@ -17,7 +17,7 @@
 // clang-format off
 static const habit habits[LAYOUT_COUNT] = {
     [LAYOUT_CLUSTER] = {
-        .aspect = 1.0f, .opacity = 0.37f, .ragged = 0.92f,
+        .aspect = 1.0f, .opacity = 0.39f, .ragged = 0.85f,
         .side_angle = 0.85f, .side_length = 0.72f, .side_gap = 0.75f, .room = 1.25f,
         .leafy = 1.7f, .leaf_gap = 0.33f, .leaf_angle = 0.95f, .leaf_stray = 0.4f, .tip_leaves = 3,
         .bend = 0.8f, .twig = 0.018f, .relief = 1.0f, .billows = true},
@@ -29,14 +29,14 @@ static const habit habits[LAYOUT_COUNT] = {
     [LAYOUT_FAN] = {.aspect = 0.56f, .narrowing = -0.1f, .leaf_gap = 0.06f},
     [LAYOUT_BOTTLE_BRUSH] = {.aspect = 0.56f, .narrowing = -0.1f, .leaf_gap = 0.06f},
     [LAYOUT_SCALES] = {
-        .aspect = 0.58f, .opacity = 0.44f, .ragged = 0.5f, .point = 0.4f,
+        .aspect = 0.58f, .opacity = 0.47f, .ragged = 0.5f, .point = 0.4f,
         .side_angle = 0.55f, .side_length = 0.62f, .side_gap = 0.45f, .room = 0.72f,
         .leafy = 1.5f, .leaf_gap = 0.42f, .leaf_angle = 0.6f, .leaf_stray = 0.2f,
         .bend = 0.4f, .straighten = 0.25f, .paling = 0.8f, .twig = 0.013f, .clothing = CLOTHED_IN_SCALES},
     [LAYOUT_BRUSH] = {
-        .aspect = 0.86f, .opacity = 0.33f, .ragged = 0.4f, .point = 0.2f, .massing = 0.4f, .narrowing = 0.33f,
-        .side_angle = 0.8f, .side_length = 0.75f, .side_gap = 0.8f, .room = 1.75f,
-        .leafy = 1.25f, .leaf_gap = 1.0f, .bend = 0.5f, .straighten = 0.2f, .twig = 0.022f,
+        .aspect = 0.86f, .opacity = 0.32f, .ragged = 0.4f, .point = 0.2f, .massing = 0.4f, .narrowing = 0.24f,
+        .side_angle = 0.8f, .side_length = 0.75f, .side_gap = 0.8f, .room = 1.5f,
+        .leafy = 1.1f, .leaf_gap = 1.0f, .bend = 0.5f, .straighten = 0.2f, .twig = 0.022f,
         .wave = 0.35f, .clothing = CLOTHED_IN_NEEDLES},
     [LAYOUT_HANGING] = {
         .aspect = 0.38f, .opacity = 0.37f, .ragged = 0.7f,

@@ -38,7 +38,7 @@ void arrange_tuft(arranger *a)
     const uint32_t blades = 11;
     float half = 0.5f * a->sprig->aspect;
     a->habit = (habit){.relief = 0.55f};
-    a->piece_aspect = min_f(0.3f * half, 0.068f);
+    a->piece_aspect = dagger_aspect(a->sprig->aspect);
     for (uint32_t i = 0; i < blades; i++) {
         float across = 2.0f * ((float)i + rng_between(&a->rng, 0.2f, 0.8f)) / (float)blades - 1.0f;
         float angle = 0.85f * atan2_f(across * (half - 0.4f * a->piece_aspect), 0.9f);

@@ -7,6 +7,7 @@
 
 #define MIN_SIDE_GAP 0.055f /* of a shoot, between its side shoots */
 #define LOBES 6.5f
+#define SHOOT_PITCH 0.9f /* radians toward the viewer, or away, at most */
 #define SHOOT_TILT 0.3f
 #define TWIG_TAPER 0.24f /* of a shoot's thickness, in each of its steps */
 
@@ -55,6 +56,7 @@ static void try_side_shoot(arranger *a, shoot_2d side)
 static void grow_shoot(arranger *a, shoot_2d s)
 {
     const habit *h = &a->habit;
+    const uint32_t first_piece = a->sprig->piece_count;
     shoot_path path = {.joints = {s.foot}};
     float angle = s.angle,
           bend = rng_signed(&a->rng, h->bend / TWIG_STEPS) * (s.depth ? 1.0f : 0.5f);
@@ -67,7 +69,10 @@ static void grow_shoot(arranger *a, shoot_2d s)
         angle = angle * (1.0f - h->straighten) + bend + rng_signed(&a->rng, 0.2f * h->bend);
     }
 
+    if (a->grown_count < MAX_KEPT_SHOOTS)
+        a->sprig->shoots[a->grown_count] = (sprig_shoot){path, first_piece};
     a->paths[a->grown_count++] = path;
+    a->sprig->shoot_count = a->grown_count;
     float hand = rng_unit(&a->rng) < 0.5f ? -1.0f : 1.0f;
     float gap = max_f(h->side_gap * a->piece_length / s.length, MIN_SIDE_GAP);
     for (float t = 0.1f + 0.5f * gap; t < 0.92f; hand = -hand) {
@@ -86,7 +91,9 @@ static void grow_shoot(arranger *a, shoot_2d s)
     leafy_shoot leafy = {&path, s.length, bare, shared};
     switch (h->clothing) {
     case CLOTHED_IN_LEAVES: clothe_in_leaves(a, &leafy); break;
-    case CLOTHED_IN_NEEDLES: clothe_in_needles(a, &leafy); break;
+    case CLOTHED_IN_NEEDLES:
+        clothe_in_needles(a, &leafy, rng_signed(&a->rng, SHOOT_PITCH), 1.0f);
+        break;
     case CLOTHED_IN_SCALES: clothe_in_scales(a, &leafy); break;
     }
 }

@@ -4,9 +4,10 @@
 
 #define NEEDLE_ANGLE 0.95f /* radians */
 #define NEEDLE_STRAY 0.4f
-#define PAIRS 13.0f /* of side shoots, at most */
-#define TWIG 0.009f /* thickness over length */
-#define PALING 1.3f /* toward a shoot's tip */
+#define PAIRS 13.0f       /* of side shoots, at most */
+#define TWIG 0.009f       /* thickness over length */
+#define PALING 1.3f       /* toward a shoot's tip */
+#define YOUNG_LIGHT 0.55f /* this year's needles are paler still */
 #define SHOOT_TILT 0.45f
 
 /* Of a needle that points at the viewer. */
@@ -22,6 +23,7 @@
 
 /* In needles. */
 #define TAPERED 3.5f
+#define YOUNG 4.0f
 #define NEEDLED 22.0f /* older wood than this is bare */
 
 enum { TIP_NEEDLES = 3, DEEPEST_SHOOT = 2 };
@@ -36,7 +38,7 @@ typedef struct spray {
 } spray;
 
 static const spray herringbone = {0.95f, 0.14f, 0.52f, 3.2f, 3.2f, 1.6f, 0.3f, 0.0f};
-static const spray bottle_brushes = {0.66f, 0.35f, 0.66f, 2.9f, 4.2f, 2.4f, 0.42f, 1.0f};
+static const spray bottle_brushes = {0.66f, 0.35f, 0.66f, 2.9f, 4.4f, 2.4f, 0.42f, 1.0f};
 
 static void add_needles(arranger *a, const spray *form, shoot_2d s, leaf_shading shared)
 {
@@ -49,6 +51,7 @@ static void add_needles(arranger *a, const spray *form, shoot_2d s, leaf_shading
         float angle = s.angle + full * (hand * NEEDLE_ANGLE + rng_signed(&a->rng, NEEDLE_STRAY));
         float length = needle * rng_between(&a->rng, 0.75f, 1.1f);
         shared.depth = depth + PALING * (0.45f - min_f(back / s.length, 0.8f));
+        shared.shade = YOUNG_LIGHT * (min_f(back / (YOUNG * needle), 1.0f) - 0.8f);
         leaf_shading own = shared;
         if (form->roundness > 0.0f) {
             /* One that points at the viewer is short and lit, and one behind is in shade. */
@@ -56,7 +59,7 @@ static void add_needles(arranger *a, const spray *form, shoot_2d s, leaf_shading
             angle = lerp(angle, s.angle, FACING_TURN * square(square(toward)));
             length *= 1.0f - FACING_SHORTENING * square(toward);
             own.depth += FACING_DEPTH * toward;
-            own.shade = -FACING_LIGHT * toward;
+            own.shade -= FACING_LIGHT * toward;
             own.tilt = step_from(own.tilt, (vec2){way.y, -way.x}, hand * (1.0f - fabsf(toward)));
         }
         arranger_add_leaf(a, step_from(s.foot, way, s.length - back), angle, length, own, false);

@@ -1,7 +1,7 @@
 /* Chooses a card's layout, and the size of its pieces. */
 #include "texture/sprig/sprig.h"
 
-#include "texture/sprig/clothing.h"
+#include "texture/sprig/arranger.h"
 
 #define SMALLEST_PIECE 0.008f    /* of the card; finer would be lost in its texels */
 #define BOUGH_LEAF_GROWTH 0.19f  /* leaves on a bough grow by its scale to this power */
@@ -10,7 +10,10 @@
 /* Of the card. Boughs have smaller cells, so the last two grow with their scale. */
 #define MIN_LEAF_GAP 0.0016f
 #define THINNEST_NEEDLE 0.0036f
-#define SMALLEST_SCALE 0.018f
+#define THINNEST_CORD 0.007f
+
+#define SCALES_IN_A_FROND 6.5f
+#define SHORTEST_FROND 0.11f /* of the card */
 
 /* For the layouts that follow a habit. */
 static void arrange_by_habit(arranger *a, bough_layout bough, float scale)
@@ -28,8 +31,10 @@ static void arrange_by_habit(arranger *a, bough_layout bough, float scale)
     float coarser = max_f(MIN_LEAF_GAP / (a->habit.leaf_gap * a->piece_length), 1.0f);
     coarser = max_f(coarser, THINNEST_NEEDLE * sqrtf(scale) / (a->piece_aspect * a->piece_length));
     if (a->habit.clothing == CLOTHED_IN_SCALES) {
-        float smallest = max_f(a->piece_length, SMALLEST_SCALE * sqrtf(scale));
-        a->piece_length = min_f(SCALES_IN_A_FROND * smallest, 0.4f * a->sprig->aspect);
+        a->scale_length = a->piece_length;
+        a->piece_aspect = max_f(a->piece_aspect, THINNEST_CORD * sqrtf(scale) / a->scale_length);
+        a->piece_length = min_f(max_f(SCALES_IN_A_FROND * a->scale_length, SHORTEST_FROND),
+                                0.4f * a->sprig->aspect);
     } else {
         a->habit.leaf_gap *= coarser;
         a->piece_aspect *= coarser;

@@ -49,9 +49,26 @@ typedef struct piece {
     uint8_t scanned; /* from 1, which of an artist's leaves it shows; set only as it is stamped */
 } piece;
 
+enum { TWIG_STEPS = 3, MAX_KEPT_SHOOTS = 64 };
+
+/* A shoot is TWIG_STEPS straight lengths. */
+typedef struct shoot_path {
+    vec2 joints[TWIG_STEPS + 1];
+    float angles[TWIG_STEPS];
+} shoot_path;
+
+/* One shoot of a sprig. Its pieces run up to the next shoot's first. */
+typedef struct sprig_shoot {
+    shoot_path path;
+    uint32_t first_piece;
+} sprig_shoot;
+
 typedef struct sprig {
     piece *pieces;
     uint32_t piece_count;
+    sprig_shoot *shoots; /* the first MAX_KEPT_SHOOTS, if its layout grows any */
+    uint32_t shoot_count;
+    float piece_length; /* of a usual one, before it is turned */
     float aspect;
     float area;   /* opaque, worked out from the pieces without painting them */
     float center; /* of that area, along the axis */

@@ -7,19 +7,19 @@
 #include "texture/sprig/arranger.h"
 
 /* Of the card. */
-#define STEM_WIDTH 0.017f
-#define THINNEST 0.003f /* at a scale of 1 */
-#define NODE_GAP 0.085f
+#define STEM_WIDTH 0.016f
+#define THINNEST 0.0024f /* at a scale of 1 */
+#define NODE_GAP 0.115f
 #define BUD_LENGTH 0.014f
 
 #define ASPECT 0.9f
-#define OPACITY 0.12f
-#define SIDE_ANGLE 0.8f /* radians */
-#define ZIGZAG 0.13f
+#define OPACITY 0.052f
+#define SIDE_ANGLE 0.72f /* radians */
+#define ZIGZAG 0.11f
 #define UPTURN 0.12f /* of its angle, at each node */
 #define TRAILING_UPTURN 0.26f
 #define SIDE_LENGTH 0.95f /* of what is left of its parent */
-#define ROOM 0.025f       /* of the card: a twig stops this short of another */
+#define ROOM 0.04f        /* of the card: a twig stops this short of another */
 
 typedef struct twig_fan {
     arranger *arranger;
@@ -44,7 +44,7 @@ static void grow_twig(const twig_fan *f, shoot_2d s)
     float hand = rng_unit(&a->rng) < 0.5f ? -1.0f : 1.0f, left = s.length;
     for (uint32_t node = 0; left > 0.0f; node++, hand = -hand) {
         vec3 chance = rng_cube(&a->rng);
-        float step = min_f(NODE_GAP * (s.depth > 1 ? 0.65f : 1.0f) * (1.0f + 0.35f * chance.x),
+        float step = min_f(NODE_GAP * (s.depth > 1 ? 0.55f : 1.0f) * (1.0f + 0.35f * chance.x),
                            left + 0.3f * NODE_GAP);
         float angle = s.angle - hand * ZIGZAG * (0.6f + chance.y), width = width_of(f, left);
         vec2 next = step_from(s.foot, heading(angle), step);
@@ -60,7 +60,7 @@ static void grow_twig(const twig_fan *f, shoot_2d s)
         float length = SIDE_LENGTH * left * rng_between(&a->rng, 0.6f, 1.1f) + 0.5f * NODE_GAP;
         a->shoots[a->shoot_count++] =
             (shoot_2d){next, s.angle + hand * SIDE_ANGLE * rng_between(&a->rng, 0.75f, 1.25f),
-                       s.depth ? 0.62f * length : length, s.depth + 1};
+                       s.depth ? 0.66f * length : length, s.depth + 1};
     }
     if (left < s.length)
         arranger_add_twig(a, s.foot, s.angle, BUD_LENGTH, 1.7f * f->thinnest, 0.6f, 1);
