@@ -17,6 +17,11 @@ static uint8_t *orm_texel(const canvas *c, uint32_t x, uint32_t y)
     return c->maps[MAP_ORM] + 4 * (y / step * side + x / step);
 }
 
+static uint32_t bark_width(uint32_t side)
+{
+    return (uint32_t)(LOG_BARK_SHARE * (float)side);
+}
+
 /* Squeezes the bark to the left, in place. Its first column is repeated after its last. */
 static void squeeze_bark(uint8_t *pixels, uint32_t side, uint32_t width)
 {
@@ -102,9 +107,8 @@ bool solid_paint(midori_image maps[MAP_COUNT], cover_kind kind, bool mossy, uint
     if (memory->failed || !bark_paint(&design, side, 1, c.maps)) return false;
     for (uint32_t y = 0; mossy && y < side; y++) grow_moss(&c, y, kind == COVER_ROCK, key);
     if (kind == COVER_ROCK) return true;
-    uint32_t width = (uint32_t)(LOG_BARK_SHARE * (float)side);
     for (map_kind map = 0; map < SURFACE_MAPS; map++)
-        squeeze_bark(c.maps[map], maps[map].width, width * maps[map].width / side);
-    paint_log_end(&c, width, key);
+        squeeze_bark(c.maps[map], maps[map].width, bark_width(maps[map].width));
+    paint_log_end(&c, bark_width(side), key);
     return true;
 }
