@@ -219,6 +219,24 @@ static void a_drawn_limb_passes_through_its_points_and_bears_leaves(void **state
     }
 }
 
+static void a_drawn_limb_joins_the_wood_that_edits_leave(void **state)
+{
+    (void)state;
+    specimen plain = oak_with("age=60");
+    vec3 start = place_of(plain.asset, stem_named(plain.asset, LIMB), -1);
+    phrase limb = phrase_of("limbs=[{points=[[%g, %g, %g], [20, 3, 0]]}]", start.x, start.y, start.z);
+    const char *const edits[] = {EDIT("action='remove'"), EDIT("action='bend', toward=[0, 1, 0]")};
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        specimen s = grow((order){.preset = "oak", .seed = 3, .overrides = OVERRIDES("age=60", limb.text, edits[i])});
+        uint32_t ends = 0;
+        for (uint32_t n = 0; n < s.info->stems; n++)
+            ends += v3_distance(place_of(s.asset, n, -1), v3(20.0f, 3.0f, 0.0f)) < 1e-3f;
+        assert_int_equal(ends, 1);
+        discard(&s);
+    }
+    discard(&plain);
+}
+
 static void a_trunk_follows_its_curve_with_its_crown(void **state)
 {
     (void)state;
@@ -252,7 +270,8 @@ int main(void)
         cmocka_unit_test(an_edit_that_finds_no_stem_says_so_and_is_kept),
         cmocka_unit_test(bad_edits_and_points_get_their_field_and_line),
         cmocka_unit_test(a_drawn_limb_passes_through_its_points_and_bears_leaves),
-        cmocka_unit_test(a_trunk_follows_its_curve_with_its_crown),
+        cmocka_unit_test(a_drawn_limb_joins_the_wood_that_edits_leave),
+cmocka_unit_test(a_trunk_follows_its_curve_with_its_crown),
         cmocka_unit_test(a_grammar_may_still_have_constants_with_these_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

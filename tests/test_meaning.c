@@ -6,7 +6,7 @@
 
 #define POLE                                                                                       \
     "species.name = 'Pole'\nleaves.count = 0\n"                                                    \
-    "trunk = {height = 10, radius = 0.4, buttress = 0, taper = 0, segments = 4}\n"                 \
+    "trunk = {height = 10, radius = 0.4, buttress = 0, gnarl = 0, taper = 0, segments = 4}\n"                 \
     "lod.levels = [{index = 0, target_triangles = 100000, ring_resolution = [64, 64, 64, 64]}]\n"
 
 #define SIX_LIMBS "branches.level1={count=6, radius_ratio=0.2}"
@@ -34,7 +34,7 @@ static void fell(skeleton *s)
 
 static float radius_at_height(const skeleton *s, float height)
 {
-    return nearest_wood((tube_list){s->wood.tubes, 1}, v3(0.0f, height, 0.0f)).radius;
+    return nearest_wood((tube_list){s->wood.tubes, .count = 1}, v3(0.0f, height, 0.0f)).radius;
 }
 
 static vec3 chord_of(tube t)
@@ -558,7 +558,7 @@ static void own_levels_are_obeyed_as_written(void **state)
 {
     (void)state;
     specimen s = grow((order){
-        .text = SAPLING
+        .overrides = OVERRIDES("trunk.roots=0"), .text = SAPLING
         "[[lod.levels]]\nindex = 0\nname = 'Near'\ntarget_triangles = 10\nmax_triangles = 30000\n"
         "ring_resolution = [9, 6, 6, 6]\nscreen_height = 0.4\nleaf_geometry = 'polygon'\n"
         "[[lod.levels]]\nindex = 2\ntarget_triangles = 9000\nbranch_levels = 1\n"

@@ -34,11 +34,13 @@ static void survey(void (*check)(subject *s))
     }
 }
 
-/* Every hoop of an island runs once round, from U = 0 to the same whole number. */
+/* Every hoop of an island runs once round, from U = 0 to the same number. That is whole, unless the
+ * seam is under a root. */
 static bool is_wrapped_whole(const midori_level *l, tube t)
 {
     float wraps = uv_at(l, 0, t.foot->first_vertex + t.foot->vertex_count - 1).x;
-    bool whole = wraps >= 1.0f && wraps == (float)round_i(wraps) && t.tip->vertex_count == 1;
+    bool is_buried = t.tip->center.y < 0.0f && position_at(l, t.tip[-1].first_vertex).y < t.tip[-1].center.y;
+    bool whole = (is_buried || (wraps >= 1.0f && wraps == (float)round_i(wraps))) && t.tip->vertex_count == 1;
     for (const hoop *h = t.foot; h < t.tip; h++) {
         uint32_t first = h->first_vertex, last = first + h->vertex_count - 1;
         whole &= h->vertex_count >= 4 && uv_at(l, 0, first).x == 0.0f &&
@@ -48,6 +50,15 @@ static bool is_wrapped_whole(const midori_level *l, tube t)
         for (uint32_t v = first; v < last; v++) whole &= uv_at(l, 0, v + 1).x > uv_at(l, 0, v).x;
     }
     return whole;
+}
+
+/* With the roots, which `stems` leaves out. */
+static uint32_t skeleton_size(const midori_asset *asset)
+{
+    midori_stem stem;
+    uint32_t count = 0;
+    while (midori_asset_stem(asset, count, &stem)) count++;
+    return count;
 }
 
 static void check_wrapping(subject *s)
@@ -60,7 +71,7 @@ static void check_wrapping(subject *s)
          */
         stems += t.tip > t.foot + 1 || uv_at(s->level, 1, t.foot->first_vertex).x < 1.0f;
     }
-    EXPECT(stems && stems <= midori_asset_get_info(s->asset)->stems, "%s: %u islands of bark",
+    EXPECT(stems && stems <= skeleton_size(s->asset), "%s: %u islands of bark",
            s->name, s->wood.count);
     EXPECT(!broken, "%s: %u stems are not wrapped whole", s->name, broken);
 }
@@ -71,7 +82,7 @@ static void each_stem_has_one_island_and_one_seam(void **state)
     survey(check_wrapping);
     specimen s = grow((order){0});
     arena memory = {0};
-    assert_int_equal(tubes_of(s.asset, 0, &memory).count, s.info->stems);
+    assert_int_equal(tubes_of(s.asset, 0, &memory).count, skeleton_size(s.asset));
     arena_free(&memory);
     discard(&s);
 }
@@ -83,7 +94,7 @@ static bool stands_on_the_ground(tube t)
 
 static wood_spot joint_of(const subject *s, uint32_t stem)
 {
-    return nearest_wood((tube_list){s->wood.tubes, stem}, s->wood.tubes[stem].foot->center);
+    return nearest_wood((tube_list){s->wood.tubes, .count = stem}, s->wood.tubes[stem].foot->center);
 }
 
 static void check_joints(subject *s)
@@ -130,23 +141,40 @@ static bool is_tip(const subject *s, uint32_t vertex)
     return false;
 }
 
+/* Under the ground, or inside wood that comes before its own. Such a face has its parent's normals,
+ * so that light runs across the joint. */
+static bool is_buried(const subject *s, const uint32_t *corners)
+{
+    vec3 middle = {0};
+    for (int i = 0; i < 3; i++) middle = v3_step(middle, position_at(s->level, corners[i]), 1.0f / 3.0f);
+    tube_list before = {s->wood.tubes, .count = 0};
+    while (before.count < s->wood.count &&
+           (corners[0] < before.tubes[before.count].foot->first_vertex ||
+            corners[0] > before.tubes[before.count].tip->first_vertex))
+        before.count++;
+    wood_spot near = nearest_wood(before, middle);
+    return middle.y < 0.0f || near.distance < near.radius;
+}
+
 static void check_facing(subject *s)
 {
     const midori_level *l = s->level;
     for (const midori_submesh *m = l->submeshes; m < l->submeshes + l->submesh_count; m++) {
         const midori_material *material = midori_asset_material(s->asset, m->material);
         if (material->role == MIDORI_ROLE_IMPOSTOR) continue; /* it has no normal map */
-        float all = 0.0f, inward = 0.0f, mirrored = 0.0f;
+        const bool bark = material->role == MIDORI_ROLE_BARK;
+float all = 0.0f, inward = 0.0f, mirrored = 0.0f;
         for (uint32_t i = 0; i < m->index_count; i += 3) {
             const uint32_t *corners = l->indices + m->first_index + i;
             vec3 face = face_of(l, corners), normal = {0};
             for (int n = 0; n < 3; n++) normal = v3_add(normal, normal_at(l, corners[n]));
             all += v3_length(face);
-            if (v3_dot(face, normal) < 0.0f) inward += v3_length(face);
-            if (!tangent_follows_uvs(l, corners) && !is_tip(s, corners[2]))
-                mirrored += v3_length(face);
+            bool is_inward = v3_dot(face, normal) < 0.0f,
+                 is_mirrored = !tangent_follows_uvs(l, corners) && !is_tip(s, corners[2]);
+            if (bark && (is_inward || is_mirrored) && is_buried(s, corners)) continue;
+            if (is_inward) inward += v3_length(face);
+            if (is_mirrored) mirrored += v3_length(face);
         }
-        bool bark = material->role == MIDORI_ROLE_BARK;
         EXPECT(!bark || inward <= 0.005f * all, "%s: %.3f of the bark is inside out", s->name,
                inward / all);
         EXPECT(mirrored <= (bark ? 0.005f : 0.1f) * all, "%s: %.3f of %s has mirrored tangents",
@@ -209,8 +237,9 @@ static void the_finest_foliage_touches_wood(void **state)
 static void check_foliage_sides(subject *s)
 {
     const midori_level *l = s->level;
-    for (const midori_submesh *m = l->submeshes + 1; m < l->submeshes + l->submesh_count; m++) {
+    for (const midori_submesh *m = l->submeshes; m < l->submeshes + l->submesh_count; m++) {
         const midori_material *material = midori_asset_material(s->asset, m->material);
+        if (material->role == MIDORI_ROLE_BARK) continue;
         uint32_t lit = 0;
         for (uint32_t v = m->first_vertex; v < m->first_vertex + m->vertex_count; v++) {
             vec3 at = position_at(l, v), normal = normal_at(l, v);
@@ -256,8 +285,9 @@ static bool is_solid(const midori_level *l, const mesh_piece *piece)
 static void check_backs(subject *s)
 {
     const midori_level *l = s->level;
-    for (const midori_submesh *m = l->submeshes + 1; m < l->submeshes + l->submesh_count; m++) {
+    for (const midori_submesh *m = l->submeshes; m < l->submeshes + l->submesh_count; m++) {
         const midori_material *material = midori_asset_material(s->asset, m->material);
+        if (material->role == MIDORI_ROLE_BARK) continue;
         piece_list cards = pieces_of(l, m, &s->memory);
         uint32_t backs = 0, solids = 0, misplaced = 0;
         for (const mesh_piece *c = cards.pieces; c < cards.pieces + cards.count; c++) {
@@ -326,7 +356,9 @@ static void wind_holds_the_ground_and_every_joint(void **state)
 static void wind_is_in_the_colours_only_on_request(void **state)
 {
     (void)state;
-    specimen plain = grow((order){0}), packed = grow((order){.wind = MIDORI_WIND_COLOR});
+    /* Without stains, shade is all that is in the colours. */
+    const char *const *clean = OVERRIDES("trunk.moss=0", "trunk.lichen=0");
+    specimen plain = grow((order){.overrides = clean}), packed = grow((order){.overrides = clean, .wind = MIDORI_WIND_COLOR});
     assert_int_equal(plain.info->wind, MIDORI_WIND_UV);
     const midori_level *a = midori_asset_level(plain.asset, 0);
     const midori_level *b = midori_asset_level(packed.asset, 0);

@@ -93,13 +93,18 @@ piece_list pieces_of(const midori_level *level, const midori_submesh *submesh, a
     return list;
 }
 
+/* A ring that is seated on its parent, or frayed, has an uneven V, but its U still rises from 0. */
+static bool is_in_hoop(const midori_level *level, uint32_t first, uint32_t vertex)
+{
+    vec2 start = uv_at(level, 0, first), own = uv_at(level, 0, vertex);
+    return own.y == start.y || (start.x == 0.0f && own.x > uv_at(level, 0, vertex - 1).x);
+}
+
 static hoop hoop_from(const midori_level *level, uint32_t first, uint32_t last)
 {
     hoop h = {.first_vertex = first, .vertex_count = 1};
-    while (first + h.vertex_count <= last &&
-           uv_at(level, 0, first + h.vertex_count).y == uv_at(level, 0, first).y) {
+    while (first + h.vertex_count <= last && is_in_hoop(level, first, first + h.vertex_count))
         h.vertex_count++;
-    }
     uint32_t sides = max_u(h.vertex_count - 1, 1); /* the seam is there twice */
     for (uint32_t i = 0; i < sides; i++)
         h.center = v3_step(h.center, position_at(level, first + i), 1.0f / (float)sides);
@@ -108,23 +113,62 @@ static hoop hoop_from(const midori_level *level, uint32_t first, uint32_t last)
     return h;
 }
 
+/* Returns the end of those that it wrote. */
+static hoop *read_hoops(hoop *next, const midori_level *level, uint32_t first, uint32_t last)
+{
+    for (uint32_t v = first; v <= last; v += next++->vertex_count) *next = hoop_from(level, v, last);
+    return next;
+}
+
+/* Its tip turns straight back into it. */
+static bool is_knot(tube t)
+{
+    return t.tip - t.foot >= 3 && t.tip->vertex_count == 1 &&
+           v3_dot(v3_unit(v3_sub(t.tip->center, t.tip[-1].center)),
+                  v3_unit(v3_sub(t.tip[-1].center, t.foot->center))) < -0.9f;
+}
+
+/* The island of upper bark that starts on this hoop, which is then struck off the list. */
+static mesh_piece take_sequel(piece_list *upper, const midori_level *level, const hoop *last)
+{
+    for (mesh_piece *p = upper->pieces; p < upper->pieces + upper->count; p++) {
+        if (!p->triangle ||
+            v3_distance(position_at(level, p->first_vertex),
+                        position_at(level, last->first_vertex)) > 1e-5f)
+            continue;
+        mesh_piece found = *p;
+        p->triangle = NULL;
+        return found;
+    }
+    return (mesh_piece){0};
+}
+
 tube_list tubes_of(const midori_asset *asset, uint32_t level, arena *memory)
 {
     const midori_level *l = midori_asset_level(asset, level);
-    if (!l->submesh_count ||
-        midori_asset_material(asset, l->submeshes->material)->role != MIDORI_ROLE_BARK) {
-        return (tube_list){0};
+    piece_list barks[2] = {0};
+    for (uint32_t i = 0; i < min_u(l->submesh_count, 2); i++) {
+        if (midori_asset_material(asset, l->submeshes[i].material)->role != MIDORI_ROLE_BARK) break;
+        barks[i] = islands_of(l, l->submeshes + i, memory);
     }
-    piece_list islands = islands_of(l, l->submeshes, memory);
-    tube_list list = {ARENA_NEW(memory, tube, islands.count), islands.count};
-    hoop *next = ARENA_NEW(memory, hoop, l->submeshes->vertex_count);
-    if (!list.tubes || !next) abort();
-    for (uint32_t i = 0; i < islands.count; i++) {
-        mesh_piece island = islands.pieces[i];
-        list.tubes[i].foot = next;
-        for (uint32_t v = island.first_vertex; v <= island.last_vertex; v += next++->vertex_count)
-            *next = hoop_from(l, v, island.last_vertex);
-        list.tubes[i].tip = next - 1;
+    const uint32_t islands = barks[0].count + barks[1].count;
+    if (!islands) return (tube_list){0};
+    tube_list list = {ARENA_NEW(memory, tube, islands), .knots = ARENA_NEW(memory, tube, islands)};
+    hoop *next = ARENA_NEW(memory, hoop, l->vertex_count);
+    if (memory->failed) abort();
+    for (piece_list *bark = barks; bark < barks + 2; bark++) {
+        for (const mesh_piece *p = bark->pieces; p < bark->pieces + bark->count; p++) {
+            if (!p->triangle) continue;
+            tube t = {.foot = next};
+            next = read_hoops(next, l, p->first_vertex, p->last_vertex);
+            mesh_piece sequel = bark == barks && next[-1].vertex_count > 1
+                                    ? take_sequel(barks + 1, l, next - 1)
+                                    : (mesh_piece){0};
+            if (sequel.triangle)
+                next = read_hoops(next - 1, l, sequel.first_vertex, sequel.last_vertex);
+            t.tip = next - 1;
+            *(is_knot(t) ? &list.knots[list.knot_count++] : &list.tubes[list.count++]) = t;
+        }
     }
     return list;
 }

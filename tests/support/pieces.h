@@ -47,7 +47,7 @@ typedef struct piece_list {
 /* `submesh` may be NULL. */
 piece_list pieces_of(const midori_level *level, const midori_submesh *submesh, arena *memory);
 
-/* A loop of bark at one V. A stem's tip is a hoop of one vertex. */
+/* A loop of bark. A stem's tip is a hoop of one vertex. */
 typedef struct hoop {
     vec3 center;
     float radius;
@@ -61,8 +61,11 @@ typedef struct tube {
 typedef struct tube_list {
     tube *tubes; /* parents first */
     uint32_t count;
+    tube *knots; /* which are no stems of the skeleton */
+    uint32_t knot_count;
 } tube_list;
 
+/* A stem that changes to the upper bark is still one tube. */
 tube_list tubes_of(const midori_asset *asset, uint32_t level, arena *memory);
 
 typedef struct wood_spot {

@@ -15,7 +15,8 @@
 #define LOW_FORK 0.6f      /* of a capsule's height: a fork under it is a trunk of its own */
 #define STOOL_HEIGHT 0.33f /* of that height, for a bush's single capsule */
 #define SLACK 1.1f         /* for the corners of a ring with few sides */
-#define RIDGES 1.5f        /* the highest ridge, over the mean */
+#define GNARL_HEIGHT 0.25f /* of the radius: that of sinews and knots, at gnarl = 1 */
+#define RIDGES 1.5f         /* the highest ridge, over the mean */
 
 #define DOME_SUNK 0.75f   /* of its radius, under a stump's face */
 #define PLATE_GIRTH 0.45f /* of a root plate's radius */
@@ -67,11 +68,12 @@ static midori_collider capsule(vec3 from, vec3 to, float radius)
 }
 
 /* Its radius is 0 if the trunk is too slight to stop anyone. */
-static midori_collider fit_trunk(const plant *p, uint32_t stem, float top)
+static midori_collider fit_trunk(const plant *p, uint32_t stem, float top, float gnarl)
 {
     stem_point points[MAX_SAMPLES];
     uint32_t count = sample_trunk(points, p, stem, top);
     if (count < 2 || points->radius < THINNEST) return (midori_collider){0};
+        for (uint32_t i = 0; i < count; i++) points[i].radius *= 1.0f + GNARL_HEIGHT * gnarl;
     vec3 from = points->position, to = points[count - 1].position, axis = v3_unit(v3_sub(to, from));
     /* Extend it to the ground, but only a short way: it may lean, or fork from another trunk. */
     from = v3_step(from, axis, -min_f(from.y, 2.0f * ANKLE) / max_f(axis.y, 0.5f));
@@ -156,7 +158,7 @@ static uint32_t fit_fallen(midori_collider *out, const plant *p, uint32_t soil)
     return made;
 }
 
-bool colliders_fit(midori_asset *asset, const plant *p)
+bool colliders_fit(midori_asset *asset, const plant *p, float gnarl)
 {
     midori_collider *all = ARENA_NEW(&asset->memory, midori_collider, MAX_CAPSULES);
     if (!all) return false;
@@ -175,7 +177,7 @@ bool colliders_fit(midori_asset *asset, const plant *p)
     uint32_t count = 0, trunks = 0;
     for (uint32_t stem = 0; stem < p->stem_count; stem++) {
         if (!is_low_trunk(p, stem, top) || ++trunks > MAX_CAPSULES) continue;
-        all[count] = fit_trunk(p, stem, top);
+        all[count] = fit_trunk(p, stem, top, gnarl);
         count += all[count].radius > 0.0f;
     }
     if (trunks > MAX_CAPSULES) {

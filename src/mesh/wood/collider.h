@@ -4,5 +4,5 @@
 #include "mesh/asset.h"
 #include "plant/plant.h"
 
-/* False if memory runs out. */
-bool colliders_fit(midori_asset *asset, const plant *p);
+/* `gnarl` is the wood design's. False if memory runs out. */
+bool colliders_fit(midori_asset *asset, const plant *p, float gnarl);

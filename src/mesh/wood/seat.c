@@ -111,7 +111,7 @@ bool tube_seat_ring(const tube *t, const ring *r, const ring *first)
         float blend = smoothstep(reach, 0.0f, above);
         float crotch = is_root || t->stem->is_knot ? 0.0f : max_f(v3_dot(*v.normal, along), 0.0f);
         /* A face that looks into the parent keeps its own normal, or it would have none. */
-        float share = blend * smoothstep(-0.9f, -0.2f, v3_dot(*v.normal, bark.normal));
+        float share = blend * smoothstep(-0.7f, -0.1f, v3_dot(*v.normal, bark.normal));
         *v.normal = v3_unit_or(v3_lerp(*v.normal, bark.normal, share), *v.normal);
         *v.tangent = v3_across(*v.tangent, *v.normal);
         /* Colours multiply each material's own map. */

@@ -3,7 +3,7 @@
  * stain.c darkens the paler bark toward it, so that no line shows. */
 #include "mesh/wood/tube.h"
 
-#define MAX_FRAYING 0.45f /* of the way to the next ring */
+#define MAX_FRAYING 0.24f /* of the way to the next ring; with more, faces would fold over */
 
 const ring *wood_bark_change(const wood_level *w, uint32_t stem, const wood_design *design)
 {

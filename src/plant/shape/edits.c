@@ -196,12 +196,18 @@ static void note_lost_edit(shaping *s, const stem_edit *e)
                  e->has_anchor ? " near the anchor, nor any like it" : "");
 }
 
-bool shape_edits(shaping *s, float height, bool of_roots)
+static edited_wood wood_of(const stem_edit *e)
+{
+    if (strchr(e->stem, SERIES_ROOT)) return WOOD_ROOTS;
+    return strchr(e->stem, SERIES_DRAWN) ? WOOD_DRAWN : WOOD_GROWN;
+}
+
+bool shape_edits(shaping *s, float height, edited_wood which)
 {
     plant *p = s->plant;
     assert(p->storage); /* so that its arrays outlast each edit's scratch */
     for (const stem_edit *e = s->recipe->edits; e < s->recipe->edits + s->recipe->edit_count; e++) {
-        if (e->is_done || (strchr(e->stem, SERIES_ROOT) != NULL) != of_roots) continue;
+        if (e->is_done || wood_of(e) != which) continue;
         const arena_mark mark = arena_save(p->memory);
         uint32_t stem = anchors_find(p, e, height);
         if (stem == NO_STEM) note_lost_edit(s, e);

@@ -12,11 +12,15 @@ bool shape_plant(shaping *s)
         return false;
     /* Anchors are measured against this, which no drawn limb or edit changes. */
     float height = plant_height(p);
-    if (!shape_drawn_limbs(s, height) || !shape_edits(s, height, false)) return false;
+        /* A drawn limb joins the wood as the edits leave it, but takes its twigs from before them. */
+    if (s->recipe->limb_count && !stock_take(s)) return false;
+    if (!shape_edits(s, height, WOOD_GROWN) || !shape_drawn_limbs(s, height) ||
+        !shape_edits(s, height, WOOD_DRAWN))
+        return false;
     anchors_set(p, 0, height);
     if (!shape_death(s)) return false;
     uint32_t first_root = p->stem_count;
     if (!shape_roots(s, height)) return false;
     anchors_set(p, first_root, height);
-    return shape_edits(s, height, true) && shape_clip(s);
+    return shape_edits(s, height, WOOD_ROOTS) && shape_clip(s);
 }

@@ -57,7 +57,9 @@ bool shape_drawn_trunk(shaping *s);
 bool shape_obstacle(shaping *s);
 bool shape_pruning(shaping *s);
 bool shape_drawn_limbs(shaping *s, float height);
-bool shape_edits(shaping *s, float height, bool of_roots);
+/* Each kind of wood is edited as soon as it is there. */
+typedef enum edited_wood { WOOD_GROWN, WOOD_DRAWN, WOOD_ROOTS } edited_wood;
+bool shape_edits(shaping *s, float height, edited_wood which);
 bool shape_roots(shaping *s, float height);
 bool shape_death(shaping *s);
 bool shape_clip(shaping *s);
