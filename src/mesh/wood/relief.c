@@ -110,8 +110,8 @@ void tube_add_relief(const tube *t, const ring *r, float radius)
     if (r->sides > 4 && design->gnarl > 0.0f) count = gnarl_terms(terms, t, r);
     if (r->sides > 4 && stem_is_ground_root(t->stem)) terms[count++] = buttress_term(t, r);
     const float depth = lobe_depth(t, r);
-    const bool is_hollow =
-        t->stem == t->wood->plant->stems && r->distance < design->hollow_height && r->sides >= 8;
+    const bool is_hollow = design->hollow_height > 0.0f && t->stem == t->wood->plant->stems &&
+                           r->distance < design->hollow_height && r->sides >= 8;
     if (!count && depth == 0.0f && !is_hollow) return;
 
     const size_t first = m->vertex_count - 1 - r->sides;
