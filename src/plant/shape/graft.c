@@ -11,6 +11,7 @@
 #define LEAF_SPACING 0.45f  /* of a leaf's length, along a shoot */
 #define BARE_SPACING 2.2f   /* and of a card of bare twigs, of which a young shoot has few */
 #define HANGING_SLOPE (-0.7f)
+#define FOOT_SLACK 5e-5f /* of a bough's reach */
 
 enum { MAX_BOUGHS_TRIED = 256, MAX_SHOOT_LEAVES = 256, LEAVES_TRIED = 16 };
 
@@ -154,6 +155,18 @@ static bool copy_organs(plant *p, const stock *st, uint32_t from, uint32_t to, c
     return true;
 }
 
+/* Enlarging a tiny bough enlarges its rounding errors too, which can part a twig from its parent.
+ */
+static void seat_foot(const plant *p, plant_stem *stem, plant_node *foot, float reach)
+{
+    plant_node joint = plant_node_at(p, stem->parent, stem->attachment);
+    float miss =
+        v3_distance(joint.position, foot->position) + fabsf(joint.distance - stem->attachment);
+    if (miss <= FOOT_SLACK * reach) return;
+    foot->position = joint.position;
+    stem->attachment = joint.distance;
+}
+
 bool graft_bough(shaping *s, const graft *g)
 {
     const stock *st = s->stock;
@@ -171,6 +184,7 @@ bool graft_bough(shaping *s, const graft *g)
         }
         stem.parent = done ? st->copies[stem.parent] : g->parent;
         stem.attachment = place_distance(&at, stem.attachment);
+        seat_foot(p, &stem, st->nodes, g->reach);
         stem.dead_from = place_distance(&at, stem.dead_from);
         if (!done) stem.place = g->place, stem.continues = false;
         stem.level = (uint8_t)max_u(stem.level, min_u(p->stems[g->parent].level + 1u, UINT8_MAX));
