@@ -329,6 +329,18 @@ static void a_key_that_another_reading_needs_is_not_idle(void **state)
     expect_ivy("states.dry." MOSS, "dry", NULL, "1" IDLE_MOSS);
 }
 
+static void a_built_in_obstacle_has_no_units_to_set(void **state)
+{
+    (void)state;
+    static const char *const asked[] = {NULL, "obstacle_units=cm", "obstacle_up=z"};
+    for (size_t i = 0; i < COUNT_OF(asked); i++) {
+        specimen s = grow(
+            (order){.overrides = OVERRIDES("obstacle=box", "obstacle_position=[2,0,0]", asked[i])});
+        assert_int_equal(has_note(s.asset, "no effect on a built-in obstacle"), i > 0);
+        discard(&s);
+    }
+}
+
 static void the_levels_keys_hold_with_any_chain(void **state)
 {
     (void)state;
@@ -354,6 +366,7 @@ int main(void)
         cmocka_unit_test(a_key_that_is_set_later_wins),
         SURVEY(no_preset_warns_in_any_state),
         cmocka_unit_test(a_key_that_another_reading_needs_is_not_idle),
+        cmocka_unit_test(a_built_in_obstacle_has_no_units_to_set),
         cmocka_unit_test(the_levels_keys_hold_with_any_chain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -217,6 +217,9 @@ bool shape_obstacle(shaping *s)
 {
     plant *p = s->plant;
     if (!s->host && !s->recipe->keep_out_count) return true;
+    const host_axes *axes = &s->recipe->obstacle.axes;
+    if (s->host && s->host->is_builtin && (axes->units != UNITS_METRES || axes->up != UP_Y))
+        shaping_note(s, "obstacle_units and obstacle_up have no effect on a built-in obstacle");
     const float size = size_of(p);
     if (s->recipe->met_obstacle.margin > 0.0f) return place_obstacle(s, size);
     if (!place_obstacle(s, size) || !stock_take(s)) return false;
