@@ -82,12 +82,13 @@ static void write_values(writer *out, const field *f)
         }
         break;
     case FIELD_TUPLE:
-        if (f->unit) {
-            writer_format(out, "%s colour", f->unit);
+        if (f->unit && strcmp(f->unit, "sRGB") == 0) {
+            writer_text(out, "sRGB colour");
             break;
         }
         writer_format(out, "list of %u: ", f->most_items);
         write_values(out, f->item);
+        if (f->unit && !f->item->unit) writer_format(out, " %s", f->unit);
         break;
     case FIELD_LIST:
         writer_format(out, f->most_items ? "list of up to %u: " : "list of ", f->most_items);
