@@ -34,6 +34,15 @@
 #define THINNED(geometry)                                                                          \
     SAPLING "lod.levels = [{index = 0, target_triangles = 9000, leaf_reduction = 0.5,"             \
             " leaf_geometry = '" geometry "'}]\n"
+#define WALLED SAPLING "obstacle = 'wall.obj'"
+#define SITE SAPLING "site = {wind = 0.4, lean = 10, side_light = 0.5, slope = 15}\n"
+#define DIRECTED                                                                                   \
+    SAPLING "keep_out = [{min = [0.4, 0, -3], max = [3, 9, 3]}]\n"                                 \
+            "limbs = [{points = [[0, 1, 0], [-2, 2, 0]]}]\n"
+/* No stem has this id, so the anchor alone chooses one. */
+#define EDITED(action)                                                                             \
+    SAPLING "edits = [{stem = '0/99', " action ","                                                 \
+            " anchor = {position = [0, 0.7, 0], direction = [-1, 0.5, 0], level = 1}}]\n"
 
 /* A key must change at least one of these. */
 static const order bases[] = {
@@ -54,6 +63,17 @@ static const order bases[] = {
     {.text = THINNED("billboard")},
     {.text = THINNED("canopy_card")},
     {.text = SAPLING "lod.levels = [{index = 0, target_triangles = 500}]"},
+    {.text = SITE},
+    {.text = DIRECTED},
+    {.text = EDITED("action = 'scale', amount = 1.5")},
+    {.text = EDITED("action = 'bend', toward = [0, 1, 0]")},
+    {.text = SAPLING "pruning = {mode = 'crown_lift', lift_height = 3}"},
+    {.text = SAPLING "pruning = {mode = 'lopped', cut_height = 3}"},
+    {.text = WALLED},
+    {.text = SAPLING "age = 8\ngrowth.recipe_age = 20\ninflorescence = " ORGANS},
+    {.text = SAPLING "age = 70\ngrowth.recipe_age = 20"},
+    {.overrides = OVERRIDES("trunk.hollow_height=1")},
+    {.text = SAPLING "textures.upper_bark_style = 'patchy'", .textures = true},
     {.text = BRANCHED, .textures = true},
     {.text = ROSETTE, .textures = true},
     {.text = SAPLING "inflorescence = " ORGANS "secondary_inflorescence = " ORGANS,
@@ -68,6 +88,8 @@ static const char *const not_acted_on[] = {
     "branches.level1.start",
     "seed",
     "textures.bark_normal_format", /* it describes an image, and is tested with those */
+    "textures.leaf_image",         /* likewise */
+    "textures.leaf_recolor",       /* likewise */
     "budgets",                     /* these plants are given theirs as options */
     "secondary_inflorescence.separate_material", /* a second sort always has one */
 };
@@ -78,9 +100,19 @@ static uint64_t mix_floats(uint64_t hash, const float *values, size_t count)
     return hash;
 }
 
+/* The obstacle's file, if the recipe names one. */
+static midori_host *host_for(const order *o)
+{
+    static const char wall[] = "v 0.6 0 -2\nv 0.6 0 2\nv 0.6 6 2\nv 0.6 6 -2\nf 1 2 3 4\n";
+    if (!o->text || strcmp(o->text, WALLED) != 0) return NULL;
+    return midori_host_load((const uint8_t *)wall, sizeof wall - 1, NULL, NULL);
+}
+
 /* The asset's hash, with what that leaves out: materials and the levels' headings. 0 on failure. */
 static uint64_t fingerprint(order o)
 {
+    midori_host *host = host_for(&o);
+    o.host = host;
     specimen s = try_to_grow(o);
     uint64_t hash = s.asset ? midori_asset_hash(s.asset) : 0;
     const midori_material *m;
@@ -90,6 +122,7 @@ static uint64_t fingerprint(order o)
     for (uint32_t i = 0; (l = midori_asset_level(s.asset, i)); i++)
         hash = mix_floats(hash + l->level, &l->screen_height, 1);
     discard(&s);
+    midori_host_destroy(host);
     return hash;
 }
 
@@ -99,9 +132,19 @@ typedef struct trial {
     const char *const *exempt;
     size_t exempt_count;
     specimen plants[COUNT_OF(bases)];
+    midori_host *hosts[COUNT_OF(bases)];
     uint64_t prints[COUNT_OF(bases)];
+    size_t last_changed; /* a key's neighbours mostly act on the same base */
     uint32_t keys;
 } trial;
+
+/* Reading a recipe is far quicker than growing it. */
+static bool is_said_to_be_idle(order o, const char *path)
+{
+    parsed p = parse_text(o.text ? o.text : SAPLING, o.overrides);
+    midori_recipe_destroy(p.recipe);
+    return strstr(p.warnings, phrase_of(" %s: has no effect", path).text) != NULL;
+}
 
 static bool changes(const trial *t, size_t base, const field *f, const char *path)
 {
@@ -113,16 +156,18 @@ static bool changes(const trial *t, size_t base, const field *f, const char *pat
 
     /* Setting a key of an absent table would bring in the whole table. */
     const midori_recipe *recipe = t->plants[base].recipe;
-    phrase table = {0};
-    phrase_add(&table, "%.*s", (int)(strrchr(path, '.') - path), path);
-    if (midori_recipe_get(recipe, table.text).type != MIDORI_VALUE_TABLE) return false;
+    const char *dot = strrchr(path, '.');
+    if (dot) {
+        phrase table = phrase_of("%.*s", (int)(dot - path), path);
+        if (midori_recipe_get(recipe, table.text).type != MIDORI_VALUE_TABLE) return false;
+    }
 
     for (uint32_t n = 0;; n++) {
         phrase other = other_value(f, midori_recipe_get(recipe, path), n), assignment = {0};
         if (!*other.text) return false;
         phrase_add(&assignment, "%s=%s", path, other.text);
         overrides[used] = assignment.text;
-        uint64_t print = fingerprint(o);
+        uint64_t print = is_said_to_be_idle(o, path) ? 0 : fingerprint(o);
         if (print && print != t->prints[base]) return true;
     }
 }
@@ -144,22 +189,30 @@ static void try_keys(trial *t, const field *f, const char *path)
         try_keys(t, f->item, path_to_item(path, 0).text);
         return;
     }
-    size_t base = 0;
-    while (base < t->base_count && !changes(t, base, f, path)) base++;
-    EXPECT(base < t->base_count, "%s does nothing", path);
+    bool acts = changes(t, t->last_changed, f, path);
+    for (size_t base = 0; !acts && base < t->base_count; base++) {
+        acts = base != t->last_changed && changes(t, base, f, path);
+        if (acts) t->last_changed = base;
+    }
+    EXPECT(acts, "%s does nothing", path);
     t->keys++;
 }
 
 static uint32_t run_trial(trial t, const char *const *tables)
 {
     for (size_t i = 0; i < t.base_count; i++) {
-        t.plants[i] = grow(t.bases[i]);
+        order base = t.bases[i];
+        base.host = t.hosts[i] = host_for(&base);
+        t.plants[i] = grow(base);
         t.prints[i] = fingerprint(t.bases[i]);
     }
     if (!tables) try_keys(&t, &species_table, "");
     for (; tables && *tables; tables++)
         try_keys(&t, field_member(&species_table, *tables), *tables);
-    for (size_t i = 0; i < t.base_count; i++) discard(&t.plants[i]);
+    for (size_t i = 0; i < t.base_count; i++) {
+        discard(&t.plants[i]);
+        midori_host_destroy(t.hosts[i]);
+    }
     return t.keys;
 }
 
@@ -178,6 +231,7 @@ static void the_skeletons_keys_change_a_steered_plant(void **state)
     (void)state;
     const order steered[] = {
         {.text = BRANCHED, .overrides = OVERRIDES("crown.growth=steered")},
+        {.overrides = OVERRIDES("crown.growth=steered", "trunk.hollow_height=1")},
         {.text = BRANCHED,
          .overrides = OVERRIDES("crown.growth=steered", "branches.level4.rotation=120",
                                 "branches.level4.count=4", "trunk.stems=1",

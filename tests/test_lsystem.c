@@ -188,16 +188,60 @@ static void unset_values_vary_with_the_seed_and_apart(void **state)
     midori_buffer_free(&reseeded);
 }
 
-static uint64_t hash_with_drawing(const char *grammar, const char *override)
+static uint64_t hash_under(const char *grammar, const char *condition, const char *override)
 {
-    specimen s =
-        grow((order){.grammar = grammar, .overrides = OVERRIDES(override), .textures = true});
+    static const char wall[] = "v 0.1 0 -2\nv 0.1 0 2\nv 0.1 6 2\nv 0.1 6 -2\nf 1 2 3 4\n";
+    midori_host *host = strstr(condition, "wall.obj")
+                            ? midori_host_load((const uint8_t *)wall, sizeof wall - 1, NULL, NULL)
+                            : NULL;
+    specimen s = grow((order){.grammar = grammar,
+                              .overrides = OVERRIDES(condition, override),
+                              .host = host,
+                              .textures = true});
     midori_buffer svg;
     assert_true(midori_lsystem_svg(s.recipe, 0, NULL, &svg, NULL));
     uint64_t hash = midori_asset_hash(s.asset) + hash_fnv1a((const char *)svg.data);
     midori_buffer_free(&svg);
     discard(&s);
+    midori_host_destroy(host);
     return hash;
+}
+
+static uint64_t hash_with_drawing(const char *grammar, const char *override)
+{
+    return hash_under(grammar, override, NULL);
+}
+
+/* Settings that act only beside another, or that need a value to suit so small a plant. */
+static const struct {
+    const char *key, *value, *condition;
+} dependent[] = {
+    {"obstacle_units", "ft", "obstacle=wall.obj"},
+    {"obstacle_up", "z", "obstacle=wall.obj"},
+    {"obstacle_position", "[0.1, 0, 0]", "obstacle=wall.obj"},
+    {"obstacle_turn", "90", "obstacle=wall.obj"},
+    {"site.wind_direction", "90", "site.wind=0.5"},
+    {"site.lean_direction", "90", "site.lean=20"},
+    {"site.light_direction", "90", "site.side_light=0.5"},
+    {"site.slope_direction", "90", "site.slope=20"},
+    {"pruning.lift_height", "0.4", "pruning={mode='crown_lift', lift_height=0.01}"},
+    {"pruning.cut_height", "0.3", "pruning.mode=lopped"},
+    {"pruning.regrowth_per_stub", "1", "pruning.mode=lopped"},
+    {"pruning.regrowth_length", "0.2", "pruning.mode=lopped"},
+};
+
+/* Returns whether it is one of those. */
+static bool try_dependent_setting(const char *key, const char *grammar)
+{
+    for (size_t i = 0; i < COUNT_OF(dependent); i++) {
+        if (strcmp(dependent[i].key, key) != 0) continue;
+        phrase setting = phrase_of("%s=%s", key, dependent[i].value);
+        EXPECT(hash_under(grammar, dependent[i].condition, setting.text) !=
+                   hash_with_drawing(grammar, dependent[i].condition),
+               "%s changes nothing beside %s", setting.text, dependent[i].condition);
+        return true;
+    }
+    return false;
 }
 
 extern const field lsystem_table;
@@ -210,7 +254,9 @@ static void try_each_setting(const field *table, const char *path, uint64_t usua
         if (strcmp(f->key, "budgets") == 0) continue; /* these plants are given theirs */
         if (f->members && strcmp(f->key, "lod") != 0) try_each_setting(f, key.text, usual, grammar);
         if (!strcmp(f->key, "dialect") || strstr(f->key, "_scale")) continue; /* test_dialects.c */
-        if (!strcmp(f->key, "bark_normal_format")) continue; /* it needs an image */
+        /* These need an image: e2e/scans.test.mjs. */
+        if (!strcmp(f->key, "bark_normal_format") || !strcmp(f->key, "leaf_recolor")) continue;
+        if (try_dependent_setting(key.text, grammar)) continue;
         switch (f->type) {
         case FIELD_NUMBER: phrase_add(&setting, "=%s", f->high > 1 ? "1.9" : "0.23"); break;
         case FIELD_COUNT: phrase_add(&setting, "=%d", f->low > 3 ? 96 : 3); break;

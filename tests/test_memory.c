@@ -18,7 +18,7 @@ typedef struct bench {
     const char *name;
     parser *parse;
     midori_parse_options options;
-    midori_buffer input;
+    midori_buffer input, skeleton; /* the latter, if the recipe names one */
     midori_recipe *recipe;
     midori_kit *kit;
     midori_asset_options asset_options;
@@ -101,9 +101,26 @@ static bool export_skeleton(bench *b)
     return take(b, midori_export_skeleton(b->asset, &json, &b->error), &json);
 }
 
+static bool read_skeleton(void *user, const char *path, const uint8_t **data, size_t *size,
+                          const char **reason)
+{
+    (void)path, (void)reason;
+    *data = ((bench *)user)->skeleton.data;
+    *size = ((bench *)user)->skeleton.size;
+    return true;
+}
+
+static midori_kit *new_kit(bench *b)
+{
+    midori_kit_options options = midori_default_kit_options();
+    options.read_file = b->skeleton.data ? read_skeleton : NULL;
+    options.user = b;
+    return midori_kit_create(b->recipe, &options, &b->error);
+}
+
 static bool make_kit(bench *b)
 {
-    midori_kit *kit = midori_kit_create(b->recipe, NULL, &b->error);
+    midori_kit *kit = new_kit(b);
     uint64_t calls = heap.calls;
     stop_failing();
     bool ok = kit && grow_from(b, kit);
@@ -218,6 +235,7 @@ static void close_bench(bench *b)
     midori_kit_destroy(b->kit);
     midori_recipe_destroy(b->recipe);
     midori_buffer_free(&b->input);
+    midori_buffer_free(&b->skeleton);
 }
 
 static void try_plant(bench b)
@@ -225,7 +243,7 @@ static void try_plant(bench b)
     FAIL_EACH(&b, parse);
     b.recipe = new_recipe(&b);
     FAIL_EACH(&b, make_kit);
-    b.kit = midori_kit_create(b.recipe, NULL, NULL);
+    b.kit = new_kit(&b);
     FAIL_EACH(&b, make_asset);
     b.asset = midori_asset_create(b.kit, &b.asset_options, NULL);
     FAIL_EACH(&b, export_files);
@@ -261,6 +279,64 @@ static void trees(void **state)
                          OVERRIDES(SMALL_MAPS)));
     try_plant(
         open_bench(INPUTS "arbaro/good-small.xml", midori_species_parse, OVERRIDES(SMALL_MAPS)));
+}
+
+/* Its files and pictures are made as any other tree's are. */
+static void try_growing(bench b)
+{
+    FAIL_EACH(&b, parse);
+    b.recipe = new_recipe(&b);
+    FAIL_EACH(&b, make_kit);
+    b.kit = new_kit(&b);
+    FAIL_EACH(&b, make_asset);
+    b.asset = midori_asset_create(b.kit, &b.asset_options, NULL);
+    FAIL_EACH(&b, export_skeleton);
+    close_bench(&b);
+}
+
+#define SAPLING_WITH(...)                                                                          \
+    open_bench(INPUTS "species/good-sapling.toml", midori_species_parse,                           \
+               OVERRIDES(SMALL_MAPS, __VA_ARGS__))
+#define DRAWN_LIMB "limbs=[{points=[[0,1,0],[-2,2,0]]}]"
+
+static void directed_trees(void **state)
+{
+    (void)state;
+    try_growing(SAPLING_WITH(
+        "site={wind=0.6, side_light=0.5, crowding=0.5, slope=15}",
+        "trunk.points=[[0.2,1,0],[0,3,0.3]]", DRAWN_LIMB, "keep_out=[{min=[1,0,-3],max=[3,9,3]}]",
+        "edits=[{stem='0/d0', action='bend', toward=[-1,1,1]}, {stem='0/d0/1', action='kill'},"
+        " {stem='0/d0/2', action='scale', amount=1.5}, {stem='0/d0/3', action='cut'},"
+        " {stem='0/d0/4', action='remove'}, {stem='0', action='foliage', amount=2},"
+        " {stem='0/99', action='break'}]"));
+    try_growing(SAPLING_WITH("site.lean=10", "pruning={mode='pollard', epicormic_count=4}"));
+    try_growing(SAPLING_WITH("pruning={mode='crown_lift', lift_height=3}", "condition='snag'"));
+}
+
+static void rooted_trees(void **state)
+{
+    (void)state;
+    bench b = SAPLING_WITH("trunk={height=5, radius=0.4, roots=5, aerial_roots=6, hollow_height=1,"
+                           " gnarl=2, moss=0.5, lichen=0.5}",
+                           "textures.upper_bark_style='papery'");
+    b.asset_options.lod_preset = "hero_tree";
+    try_growing(b);
+}
+
+static void saved_trees(void **state)
+{
+    (void)state;
+    bench b = SAPLING_WITH("skeleton='a.json'", DRAWN_LIMB);
+    b.skeleton = read_whole(INPUTS "skeleton/good-every-key.json");
+    try_growing(b);
+}
+
+static void based_trees(void **state)
+{
+    (void)state;
+    bench b = SAPLING_WITH("based_on='oak'", "state='winter'");
+    FAIL_EACH(&b, parse);
+    close_bench(&b);
 }
 
 static void lsystems(void **state)
@@ -415,8 +491,9 @@ static void requests(void **state)
 int main(int argc, char **argv)
 {
     if (argc > 1) cmocka_set_test_filter(argv[1]);
-    const struct CMUnitTest tests[] = {SURVEY(trees), SURVEY(lsystems), SURVEY(ivies),
-                                       SURVEY(hosts), SURVEY(patches),  SURVEY(requests),
-                                       SURVEY(jobs)};
+    const struct CMUnitTest tests[] = {
+        SURVEY(trees),       SURVEY(directed_trees), SURVEY(rooted_trees), SURVEY(saved_trees),
+        SURVEY(based_trees), SURVEY(lsystems),       SURVEY(ivies),        SURVEY(hosts),
+        SURVEY(patches),     SURVEY(requests),       SURVEY(jobs)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

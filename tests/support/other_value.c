@@ -15,7 +15,10 @@ phrase other_value(const field *f, midori_value now, uint32_t n)
         static const char *const tuples[] = {"[0.3, 0.9]", "[0.9, 0.1, 0.5]", "[5, 5, 7, 7]"};
         if (n < 1) phrase_add(&text, "%s", tuples[f->most_items - 2]);
     } else if (f->type == FIELD_LIST) {
-        if (n < 1) phrase_add(&text, "[[0.9, 0.1, 0.5]]");
+        /* A drawn limb needs two points, and a stroke's normals act only by facing away. */
+        static const char *const lists[] = {"[[0.9, 0.1, 0.5]]",
+                                            "[[0, 0.5, -0.1], [0.9, 1, -0.5]]"};
+        if (n < 2) phrase_add(&text, "%s", lists[n]);
     } else if (n < 6) {
         bool whole = f->type != FIELD_NUMBER;
         double step = whole ? 1 : f->unit && strcmp(f->unit, "degrees") == 0 ? 20 : 0.3;
