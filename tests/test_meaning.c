@@ -6,7 +6,7 @@
 
 #define POLE                                                                                       \
     "species.name = 'Pole'\nleaves.count = 0\n"                                                    \
-    "trunk = {height = 10, radius = 0.4, buttress = 0, gnarl = 0, taper = 0, segments = 4}\n"                 \
+    "trunk = {height = 10, radius = 0.4, buttress = 0, gnarl = 0, taper = 0, segments = 4}\n"      \
     "lod.levels = [{index = 0, target_triangles = 100000, ring_resolution = [64, 64, 64, 64]}]\n"
 
 #define SIX_LIMBS "branches.level1={count=6, radius_ratio=0.2}"
@@ -425,7 +425,7 @@ static void a_side_arms_butt_is_hidden_in_its_parent(void **state)
     (void)state;
     skeleton s = grow_pole(
         OVERRIDES("branches.level1={count=2, radius_ratio=0.8}", "generator.family=dichotomous"));
-    assert_true(s.wood.tubes[2].foot->radius < 0.75f * s.wood.tubes[0].foot->radius);
+    assert_true(s.wood.tubes[2].foot->radius < 0.75f * radius_at_height(&s, 9.0f));
     fell(&s);
 }
 
@@ -558,7 +558,8 @@ static void own_levels_are_obeyed_as_written(void **state)
 {
     (void)state;
     specimen s = grow((order){
-        .overrides = OVERRIDES("trunk.roots=0"), .text = SAPLING
+        .overrides = OVERRIDES("trunk.roots=0"),
+        .text = SAPLING
         "[[lod.levels]]\nindex = 0\nname = 'Near'\ntarget_triangles = 10\nmax_triangles = 30000\n"
         "ring_resolution = [9, 6, 6, 6]\nscreen_height = 0.4\nleaf_geometry = 'polygon'\n"
         "[[lod.levels]]\nindex = 2\ntarget_triangles = 9000\nbranch_levels = 1\n"

@@ -39,8 +39,10 @@ static void survey(void (*check)(subject *s))
 static bool is_wrapped_whole(const midori_level *l, tube t)
 {
     float wraps = uv_at(l, 0, t.foot->first_vertex + t.foot->vertex_count - 1).x;
-    bool is_buried = t.tip->center.y < 0.0f && position_at(l, t.tip[-1].first_vertex).y < t.tip[-1].center.y;
-    bool whole = (is_buried || (wraps >= 1.0f && wraps == (float)round_i(wraps))) && t.tip->vertex_count == 1;
+    bool is_buried =
+        t.tip->center.y < 0.0f && position_at(l, t.tip[-1].first_vertex).y < t.tip[-1].center.y;
+    bool whole = (is_buried || (wraps >= 1.0f && wraps == (float)round_i(wraps))) &&
+                 t.tip->vertex_count == 1;
     for (const hoop *h = t.foot; h < t.tip; h++) {
         uint32_t first = h->first_vertex, last = first + h->vertex_count - 1;
         whole &= h->vertex_count >= 4 && uv_at(l, 0, first).x == 0.0f &&
@@ -71,8 +73,8 @@ static void check_wrapping(subject *s)
          */
         stems += t.tip > t.foot + 1 || uv_at(s->level, 1, t.foot->first_vertex).x < 1.0f;
     }
-    EXPECT(stems && stems <= skeleton_size(s->asset), "%s: %u islands of bark",
-           s->name, s->wood.count);
+    EXPECT(stems && stems <= skeleton_size(s->asset), "%s: %u islands of bark", s->name,
+           s->wood.count);
     EXPECT(!broken, "%s: %u stems are not wrapped whole", s->name, broken);
 }
 
@@ -94,7 +96,8 @@ static bool stands_on_the_ground(tube t)
 
 static wood_spot joint_of(const subject *s, uint32_t stem)
 {
-    return nearest_wood((tube_list){s->wood.tubes, .count = stem}, s->wood.tubes[stem].foot->center);
+    return nearest_wood((tube_list){s->wood.tubes, .count = stem},
+                        s->wood.tubes[stem].foot->center);
 }
 
 static void check_joints(subject *s)
@@ -141,16 +144,23 @@ static bool is_tip(const subject *s, uint32_t vertex)
     return false;
 }
 
+static bool has_vertex(tube t, uint32_t vertex)
+{
+    for (const hoop *h = t.foot; h <= t.tip; h++) {
+        if (vertex - h->first_vertex < h->vertex_count) return true;
+    }
+    return false;
+}
+
 /* Under the ground, or inside wood that comes before its own. Such a face has its parent's normals,
  * so that light runs across the joint. */
 static bool is_buried(const subject *s, const uint32_t *corners)
 {
     vec3 middle = {0};
-    for (int i = 0; i < 3; i++) middle = v3_step(middle, position_at(s->level, corners[i]), 1.0f / 3.0f);
+    for (int i = 0; i < 3; i++)
+        middle = v3_step(middle, position_at(s->level, corners[i]), 1.0f / 3.0f);
     tube_list before = {s->wood.tubes, .count = 0};
-    while (before.count < s->wood.count &&
-           (corners[0] < before.tubes[before.count].foot->first_vertex ||
-            corners[0] > before.tubes[before.count].tip->first_vertex))
+    while (before.count < s->wood.count && !has_vertex(before.tubes[before.count], corners[0]))
         before.count++;
     wood_spot near = nearest_wood(before, middle);
     return middle.y < 0.0f || near.distance < near.radius;
@@ -163,7 +173,7 @@ static void check_facing(subject *s)
         const midori_material *material = midori_asset_material(s->asset, m->material);
         if (material->role == MIDORI_ROLE_IMPOSTOR) continue; /* it has no normal map */
         const bool bark = material->role == MIDORI_ROLE_BARK;
-float all = 0.0f, inward = 0.0f, mirrored = 0.0f;
+        float all = 0.0f, inward = 0.0f, mirrored = 0.0f;
         for (uint32_t i = 0; i < m->index_count; i += 3) {
             const uint32_t *corners = l->indices + m->first_index + i;
             vec3 face = face_of(l, corners), normal = {0};
@@ -358,7 +368,8 @@ static void wind_is_in_the_colours_only_on_request(void **state)
     (void)state;
     /* Without stains, shade is all that is in the colours. */
     const char *const *clean = OVERRIDES("trunk.moss=0", "trunk.lichen=0");
-    specimen plain = grow((order){.overrides = clean}), packed = grow((order){.overrides = clean, .wind = MIDORI_WIND_COLOR});
+    specimen plain = grow((order){.overrides = clean}),
+             packed = grow((order){.overrides = clean, .wind = MIDORI_WIND_COLOR});
     assert_int_equal(plain.info->wind, MIDORI_WIND_UV);
     const midori_level *a = midori_asset_level(plain.asset, 0);
     const midori_level *b = midori_asset_level(packed.asset, 0);

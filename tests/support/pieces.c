@@ -116,7 +116,8 @@ static hoop hoop_from(const midori_level *level, uint32_t first, uint32_t last)
 /* Returns the end of those that it wrote. */
 static hoop *read_hoops(hoop *next, const midori_level *level, uint32_t first, uint32_t last)
 {
-    for (uint32_t v = first; v <= last; v += next++->vertex_count) *next = hoop_from(level, v, last);
+    for (uint32_t v = first; v <= last; v += next++->vertex_count)
+        *next = hoop_from(level, v, last);
     return next;
 }
 
@@ -124,6 +125,8 @@ static hoop *read_hoops(hoop *next, const midori_level *level, uint32_t first, u
 static bool is_knot(tube t)
 {
     return t.tip - t.foot >= 3 && t.tip->vertex_count == 1 &&
+           t.tip[-1].radius > 0.3f * t.foot->radius &&
+           v3_distance(t.tip->center, t.foot->center) < 8.0f * t.foot->radius &&
            v3_dot(v3_unit(v3_sub(t.tip->center, t.tip[-1].center)),
                   v3_unit(v3_sub(t.tip[-1].center, t.foot->center))) < -0.9f;
 }
@@ -132,9 +135,8 @@ static bool is_knot(tube t)
 static mesh_piece take_sequel(piece_list *upper, const midori_level *level, const hoop *last)
 {
     for (mesh_piece *p = upper->pieces; p < upper->pieces + upper->count; p++) {
-        if (!p->triangle ||
-            v3_distance(position_at(level, p->first_vertex),
-                        position_at(level, last->first_vertex)) > 1e-5f)
+        if (!p->triangle || v3_distance(position_at(level, p->first_vertex),
+                                        position_at(level, last->first_vertex)) > 1e-5f)
             continue;
         mesh_piece found = *p;
         p->triangle = NULL;

@@ -16,6 +16,15 @@ static midori_estimate estimate(const midori_recipe *recipe)
     return most;
 }
 
+static bool ask_for_roots(growth *g)
+{
+    shaping_recipe *shaping = arena_copy(g->plant->memory, g->shaping, 1, sizeof *shaping);
+    if (!shaping) return fail_out_of_memory(g->plant->error);
+    shaping->roots = trunk_roots(&species_of(g->recipe)->filled);
+    g->shaping = shaping;
+    return true;
+}
+
 static bool grow(growth *g)
 {
     const species_recipe *own = g->recipe->own;
@@ -23,11 +32,12 @@ static bool grow(growth *g)
     species unaged = filling_apply(&own->written);
     growth_add_note(g, filling_note(&own->written, &unaged, g->plant->memory));
     g->scale = own->filled.scale;
-    shaping_recipe *shaping = arena_copy(g->plant->memory, g->shaping, 1, sizeof *shaping);
-    if (!shaping) return fail_out_of_memory(g->plant->error);
-    shaping->roots = trunk_roots(&own->filled);
-    g->shaping = shaping;
-    return tree_grow(g->plant, &own->filled, g->seed);
+    return ask_for_roots(g) && tree_grow(g->plant, &own->filled, g->seed);
+}
+
+static bool dress(growth *g)
+{
+    return ask_for_roots(g) && species_dress(g);
 }
 
 static plant_design design(const midori_recipe *recipe)
@@ -61,5 +71,5 @@ const recipe_kind kind_species = {
     .at_age = at_age,
     .organ_kinds = tree_organ_kinds,
     .design_saved = species_design_saved,
-    .dress = species_dress,
+    .dress = dress,
 };

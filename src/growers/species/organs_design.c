@@ -260,7 +260,9 @@ static void design_wood(const species *s, wood_design *wood)
     wood->gnarl = s->trunk.gnarl;
     wood->moss = s->trunk.moss * (1.0f - s->ageing.bark_youth);
     wood->lichen = s->trunk.lichen * (1.0f - s->ageing.bark_youth);
-    wood->moss_tint = color_over(MOSS_COLOR, bark);
+    /* A tint cannot lighten, so on dark bark moss is darker, and keeps its hue. */
+    vec3 moss = color_ratio(MOSS_COLOR, bark);
+    wood->moss_tint = v3_scale(moss, 1.0f / max_f(max_f(moss.x, moss.y), max_f(moss.z, 1.0f)));
     wood->hollow_height = s->trunk.hollow_height * s->scale;
     wood->hollow_width = s->trunk.hollow_width;
     wood->char_height = s->trunk.char_height * s->scale;

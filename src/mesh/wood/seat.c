@@ -6,6 +6,11 @@
 
 #define BLEND_REACH 1.15f /* of the stem's radius, out from the parent's bark */
 #define KNOT_REACH 0.3f
+/* Radii to the next ring. A normal shades all that way, so on a coarse level it stays its own. */
+#define SHORT_BAND 2.5f
+#define LONG_BAND 8.0f
+#define ROOT_BLEND                                                                                 \
+    0.8f /* a buttress's flanks stand square to the bark, and keep some of their light */
 #define CROTCH_SHADE 0.3f
 #define SEAT_DEPTH 0.03f     /* of the parent's radius */
 #define SEAT_REACH 0.45f     /* of the stem's radius: a ring whose middle is this near is seated */
@@ -94,6 +99,11 @@ bool tube_seat_ring(const tube *t, const ring *r, const ring *first)
     const bool is_rim = t->stem->is_knot ? r == first + 1 : fabsf(outside) < SEAT_REACH * r->radius;
     const bool slides =
         is_rim && r > first && r[1].sides && !is_root && v3_dot(away, t->heading) > SHALLOWEST_SEAT;
+    const float closeness =
+        smoothstep(LONG_BAND, SHORT_BAND, (r[1].distance - r->distance) / r->radius) *
+        (is_root                          ? ROOT_BLEND
+         : t->stem->is_knot && r == first ? 0.0f
+                                          : 1.0f);
     const size_t first_vertex = t->mesh->vertex_count - 1 - r->sides;
     for (uint32_t i = 0; i <= r->sides; i++) {
         vertex_parts v = mesh_vertex_parts(t->mesh, first_vertex + i);
@@ -111,7 +121,7 @@ bool tube_seat_ring(const tube *t, const ring *r, const ring *first)
         float blend = smoothstep(reach, 0.0f, above);
         float crotch = is_root || t->stem->is_knot ? 0.0f : max_f(v3_dot(*v.normal, along), 0.0f);
         /* A face that looks into the parent keeps its own normal, or it would have none. */
-        float share = blend * smoothstep(-0.7f, -0.1f, v3_dot(*v.normal, bark.normal));
+        float share = closeness * blend * smoothstep(-0.5f, 0.0f, v3_dot(*v.normal, bark.normal));
         *v.normal = v3_unit_or(v3_lerp(*v.normal, bark.normal, share), *v.normal);
         *v.tangent = v3_across(*v.tangent, *v.normal);
         /* Colours multiply each material's own map. */

@@ -9,7 +9,7 @@
 
 #define SAME_STEM 0.01f /* a miss that is only the anchor's rounding */
 #define ID_HEAD_START 0.03f
-#define FARTHEST_MISS 0.5f
+#define FARTHEST_MISS 0.6f
 #define FARTHEST_ANCHOR 1000.0f /* of a plant that lies flat */
 
 static stem_anchor anchor_of(const plant *p, uint32_t stem, float height)

@@ -254,3 +254,22 @@ bool shape_roots(shaping *s, float height)
     }
     return true;
 }
+
+bool lift_saved_roots(shaping *s, bool *were_lifted)
+{
+    const shaping_recipe *r = s->recipe;
+    plant *p = s->plant;
+    const bool meets_obstacle = (*r->obstacle.file || r->keep_out_count) && !r->met_obstacle.margin;
+    if (!(r->site.wind || r->site.lean || r->site.crowding || r->site.side_light ||
+          (r->site.slope && !r->has_met_slope) || r->trunk.point_count || r->pruning.mode ||
+          r->condition || meets_obstacle))
+        return true;
+    for (const plant_stem *stem = p->stems; stem < p->stems + p->stem_count; stem++) {
+        if (stem->is_soil) return true; /* it has fallen, and its roots are in its plate */
+    }
+    for (plant_stem *stem = p->stems; stem < p->stems + p->stem_count; stem++) {
+        stem->removed = stem->place.series == SERIES_ROOT;
+        *were_lifted |= stem->removed;
+    }
+    return plant_sweep(p);
+}

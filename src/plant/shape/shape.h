@@ -61,6 +61,8 @@ bool shape_drawn_limbs(shaping *s, float height);
 typedef enum edited_wood { WOOD_GROWN, WOOD_DRAWN, WOOD_ROOTS } edited_wood;
 bool shape_edits(shaping *s, float height, edited_wood which);
 bool shape_roots(shaping *s, float height);
+/* Takes away a saved plant's roots if a pass would treat them as limbs, to be grown again after. */
+bool lift_saved_roots(shaping *s, bool *were_lifted);
 bool shape_death(shaping *s);
 bool shape_clip(shaping *s);
 
