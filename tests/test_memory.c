@@ -302,13 +302,14 @@ static void try_growing(bench b)
 static void directed_trees(void **state)
 {
     (void)state;
-    try_growing(SAPLING_WITH(
-        "site={wind=0.6, side_light=0.5, crowding=0.5, slope=15}",
-        "trunk.points=[[0.2,1,0],[0,3,0.3]]", DRAWN_LIMB, "keep_out=[{min=[1,0,-3],max=[3,9,3]}]",
+    const char *edits =
         "edits=[{stem='0/d0', action='bend', toward=[-1,1,1]}, {stem='0/d0/1', action='kill'},"
         " {stem='0/d0/2', action='scale', amount=1.5}, {stem='0/d0/3', action='cut'},"
         " {stem='0/d0/4', action='remove'}, {stem='0', action='foliage', amount=2},"
-        " {stem='0/99', action='break'}]"));
+        " {stem='0/99', action='break'}]";
+    try_growing(SAPLING_WITH("site={wind=0.6, side_light=0.5, crowding=0.5, slope=15}",
+                             "trunk.points=[[0.2,1,0],[0,3,0.3]]", DRAWN_LIMB,
+                             "keep_out=[{min=[1,0,-3],max=[3,9,3]}]", edits));
     try_growing(SAPLING_WITH("site.lean=10", "pruning={mode='pollard', epicormic_count=4}"));
     try_growing(SAPLING_WITH("pruning={mode='crown_lift', lift_height=3}", "condition='snag'"));
 }
@@ -316,9 +317,9 @@ static void directed_trees(void **state)
 static void rooted_trees(void **state)
 {
     (void)state;
-    bench b = SAPLING_WITH("trunk={height=5, radius=0.4, roots=5, aerial_roots=6, hollow_height=1,"
-                           " gnarl=2, moss=0.5, lichen=0.5}",
-                           "textures.upper_bark_style='papery'");
+    bench b = SAPLING_WITH("trunk.radius=0.4", "trunk.roots=5", "trunk.aerial_roots=6",
+                           "trunk.hollow_height=1", "trunk.gnarl=2", "trunk.moss=0.5",
+                           "trunk.lichen=0.5", "textures.upper_bark_style='papery'");
     b.asset_options.lod_preset = "hero_tree";
     try_growing(b);
 }
