@@ -10,7 +10,7 @@
 enum { LARGEST_PICTURE = 1024, LINE_WIDTH = 8, TWIG_ROWS = 24, DOT_SIDE = 16 }; /* pixels */
 
 /* A picture that is this narrow, in pixels, has no room to show its veins in relief. */
-enum { LEAST_RELIEF = 12 };
+enum { LEAST_RELIEF = 32 };
 
 /* A round twig, lighter along its middle, with a darker node and flecks along it. */
 static bool paint_twig(texture *t, arena *memory)

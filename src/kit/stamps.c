@@ -33,7 +33,9 @@
 /* Pixels. */
 #define MIN_SHADOW 1.2f /* a shorter one is not worth drawing */
 #define MIN_FOLDED 3.5f /* a narrower leaf is not folded */
-#define ROW_LENGTH 18.0f
+#define MIN_FOLDED_LENGTH 26.0f
+#define MIN_RELIEF 34.0f /* a narrower one has no room for its veins in the normals */
+#define ROW_LENGTH 26.0f
 
 enum { MAX_ROWS = 4 };
 
@@ -59,7 +61,10 @@ static void begin_piece(stamper *s, const piece *p)
     s->piece = p;
     s->width = p->width *
                sqrtf(square(p->direction.y * s->pixels.x) + square(p->direction.x * s->pixels.y));
-    s->halves = p->pose.fold != 0.0f && s->width >= MIN_FOLDED ? 2 : 1;
+    s->halves = p->pose.fold != 0.0f && s->width >= MIN_FOLDED &&
+                        p->length * s->pixels.y >= MIN_FOLDED_LENGTH
+                    ? 2
+                    : 1;
     s->rows = p->pose.curl != 0.0f || p->pose.sweep != 0.0f
                   ? clamp_u((uint32_t)(p->length * s->pixels.y / ROW_LENGTH), 1, MAX_ROWS)
                   : 1;
@@ -131,7 +136,9 @@ static stamp stamp_between(const stamper *s, const picture *own, float left, flo
     const piece *p = s->piece;
     float hand = p->mirrored ? -1.0f : 1.0f;
     stamp out = {.picture = &own->color,
-                 .relief = own->relief.mip_count ? &own->relief : NULL,
+                 .relief = own->relief.mip_count && (p->scanned || s->width >= MIN_RELIEF)
+                               ? &own->relief
+                               : NULL,
                  .orm = own->orm.mip_count ? &own->orm : NULL,
                  .translucency = own->translucency.mip_count ? &own->translucency : NULL,
                  .relief_x = {hand * p->direction.y, -hand * p->direction.x},

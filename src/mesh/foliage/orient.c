@@ -32,7 +32,7 @@ typedef int32_t i32x8 __attribute__((vector_size(4 * ORIENT_ROLLS)));
 static const struct {
     uint32_t count;
     float elevation, arc, weight;
-} view_circles[] = {{6, 0.0f, PI, 1.0f}, {5, 0.6f, TAU, 0.7f}, {1, 0.5f * PI, 0.0f, 4.5f}};
+} view_circles[] = {{6, 0.0f, PI, 1.0f}, {5, 0.6f, TAU, 0.7f}, {1, 0.5f * PI, 0.0f, 4.0f}};
 
 void orient_begin(orienter *o, box3 crown, float drape)
 {

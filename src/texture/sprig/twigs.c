@@ -14,6 +14,9 @@
 
 #define ASPECT 0.9f
 #define OPACITY 0.052f
+/* The power of its scale by which a bough is fuller. It is seen through the deepest mips, where it
+ * is all kept or all lost. */
+#define BOUGH_FILLING 0.78f
 #define SIDE_ANGLE 0.72f /* radians */
 #define ZIGZAG 0.11f
 #define UPTURN 0.12f /* of its angle, at each node */
@@ -28,7 +31,7 @@ typedef struct twig_fan {
 
 static float width_of(const twig_fan *f, float length_left)
 {
-    return lerp(f->thinnest, max_f(STEM_WIDTH, 2.0f * f->thinnest),
+    return lerp(f->thinnest, max_f(STEM_WIDTH, 3.5f * f->thinnest),
                 length_left * sqrtf(max_f(length_left, 0.0f)));
 }
 
@@ -71,9 +74,9 @@ void arrange_twigs(arranger *a, float scale)
 {
     if (a->sprig->aspect == 0.0f) a->sprig->aspect = ASPECT;
     bool is_narrow = a->sprig->aspect < 0.5f;
-    twig_fan f = {a, THINNEST * pow_f(scale, 0.6f),
+    twig_fan f = {a, THINNEST * scale,
                   lerp(UPTURN, TRAILING_UPTURN, is_narrow ? 1.0f : a->painter->trailing)};
-    uint32_t wanted = (uint32_t)(OPACITY * GRID * GRID);
+    uint32_t wanted = (uint32_t)(OPACITY * pow_f(scale, BOUGH_FILLING) * GRID * GRID);
     a->shoots[a->shoot_count++] = (shoot_2d){.length = 0.93f};
     for (uint32_t i = 0; i < a->shoot_count && a->covered_count < wanted; i++)
         grow_twig(&f, a->shoots[i]);
