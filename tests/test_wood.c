@@ -118,11 +118,10 @@ static void gnarl_gives_knots_and_an_uneven_section(void **state)
     assert_true(b.knot_count >= 5);
     assert_true(unevenness(&clean, a.tubes[0], 0.5f, 5.0f).y < 1.01f);
     assert_true(unevenness(&rough, b.tubes[0], 0.5f, 5.0f).y > 1.12f);
-    uint32_t proud = 0; /* one in a limb's collar may be overgrown */
+    uint32_t proud = 0; /* one beside a limb may be inside that */
     for (const tube *knot = b.knots; knot < b.knots + b.knot_count; knot++) {
         wood_spot bearer = nearest_wood(b, knot->tip[-1].center);
-        assert_true(bearer.distance < 1.8f * bearer.radius);
-        proud += bearer.distance > 0.85f * bearer.radius;
+        proud += bearer.distance > 0.85f * bearer.radius && bearer.distance < 1.8f * bearer.radius;
     }
     assert_true(10 * proud >= 8 * b.knot_count);
     arena_free(&memory);

@@ -154,7 +154,9 @@ void arranger_add_twig(arranger *a, vec2 foot, float angle, float length, float 
 
 static float picture_fill(const organ_painter *d)
 {
-    if (d->from_file) return d->layout == LAYOUT_SINGLE ? ARTISTS_LEAF_FILL : ARTISTS_SPRIG_FILL;
+    /* An artist's leaf that is stretched over its card covers as much as ours does. */
+    if (d->from_file && !d->fills_card)
+        return d->layout == LAYOUT_SINGLE ? ARTISTS_LEAF_FILL : ARTISTS_SPRIG_FILL;
     if (d->piece.drawing.kind) return drawing_fill(&d->piece.drawing);
     if (d->piece.is_bloom) return d->piece.bloom == BLOOM_BLOSSOM ? BLOSSOM_FILL : BLOOM_FILL;
     return leaf_outline(d->piece.shape, LEAF_MAX_TRIANGLES).area;
