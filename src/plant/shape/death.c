@@ -31,14 +31,15 @@ typedef struct decay {
     float twig_radius;  /* and what is thinner than this share of the trunk */
     float break_chance; /* for each limb */
     bool loses_top;
+    bool loses_tips; /* an ancient's antlers have stood for decades, and are blunt */
 } decay;
 
 static const decay decays[] = {
-    [CONDITION_HEALTHY] = {0.05f, 0.014f, 0.2f, false},
-    [CONDITION_DECLINING] = {0.05f, 0.012f, 0.15f, false},
-    [CONDITION_DEAD] = {0.05f, 0.014f, 0.22f, false},
-    [CONDITION_SNAG] = {0.06f, 0.02f, 0.0f, false},
-    [CONDITION_FALLEN] = {0.075f, 0.024f, 0.55f, true},
+    [CONDITION_HEALTHY] = {0.05f, 0.014f, 0.2f, .loses_tips = true},
+    [CONDITION_DECLINING] = {0.05f, 0.012f, 0.15f, .loses_top = false},
+    [CONDITION_DEAD] = {0.05f, 0.014f, 0.22f, .loses_top = false},
+    [CONDITION_SNAG] = {0.06f, 0.02f, 0.0f, .loses_top = false},
+    [CONDITION_FALLEN] = {0.075f, 0.024f, 0.55f, .loses_top = true},
 };
 
 /* Ends each line of wood at its stem's limit, which a stem passes on to all that it carries. */
@@ -103,6 +104,9 @@ static float decay_stem(const dying *d, const decay *k, uint32_t i, const stem_l
     for (const plant_node *n = foot, *tip = plant_tip(p, i); n < tip; n++) {
         if (n->distance > from && n->radius < 0.5f * thin) return n->distance;
     }
+    float tip = plant_tip(p, i)->distance;
+    if (k->loses_tips && stem->continuation == NO_STEM && clear < tip)
+        return lerp(clear, tip, lerp(0.5f, 0.75f, share));
     return 3e38f;
 }
 
