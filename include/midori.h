@@ -729,7 +729,10 @@ typedef struct midori_sheet_options {
     uint32_t columns;   /* 0: as square as can be */
     uint32_t tile_size; /* pixels; 0: chosen by the number of tiles */
     uint32_t threads;   /* for each draw: 1; 0 is one for each core */
-    uint64_t reserved[8];
+    /* The metres that a tile has room for, to compare plants at one scale. Larger plants are still
+     * shrunk to fit. 0: each fills its tile. */
+    double span;
+    uint64_t reserved[7];
 } midori_sheet_options;
 
 MIDORI_API midori_sheet_options midori_default_sheet_options(void);

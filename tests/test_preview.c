@@ -251,6 +251,48 @@ static void a_tile_and_its_long_label_stay_in_their_square(void **state)
     midori_sheet_destroy(sheet);
 }
 
+static void a_span_draws_plants_at_one_scale_on_one_ground(void **state)
+{
+    (void)state;
+    midori_sheet_options options = {.tiles = 1, .tile_size = SIDE, .threads = 1, .span = 8.0};
+    midori_sheet *sheet = midori_sheet_create(&options, NULL);
+    const float heights[] = {3.0f, 6.0f, 40.0f};
+    int rows[3] = {0}, foot[3] = {0};
+    for (int i = 0; i < 3; i++) {
+        fixture f;
+        make_card(&f, heights[i]);
+        assert_true(midori_sheet_draw(sheet, 0, &f.asset, 0, NULL, NULL));
+        const picture *p = (const picture *)midori_sheet_image(sheet)->pixels;
+        for (int y = 0; y < SIDE; y++) {
+            if (!count_card(p, y, y + 1)) continue;
+            rows[i]++;
+            foot[i] = y;
+        }
+    }
+    assert_in_range(rows[1], 2 * rows[0] - 3, 2 * rows[0] + 3);
+    assert_in_range(foot[1], foot[0] - 1, foot[0] + 1);
+    assert_in_range(rows[2], rows[1] + 1, SIDE - 2);
+    midori_sheet_destroy(sheet);
+}
+
+static void a_cliff_shows_under_the_plant_that_stands_on_it(void **state)
+{
+    (void)state;
+    fixture f, cliff;
+    make_card(&f, 1.0f);
+    make_card(&cliff, 1.0f);
+    memcpy(cliff.positions, (float[]){-1, -2, 1, 1, -2, 1, 1, 0, -1, -1, 0, -1},
+           12 * sizeof(float));
+    f.asset.host = &cliff.level;
+    picture under = draw(&f);
+    assert_true(count_card(&under, SIDE / 2, SIDE) > SIDE * SIDE / 8);
+
+    /* Beside the plant it is a wall's footing, which stays buried. */
+    for (size_t i = 0; i < 4; i++) cliff.positions[3 * i] += 1.5f;
+    picture beside = draw(&f);
+    assert_true(count_card(&beside, SIDE / 2, SIDE) < SIDE * SIDE / 16);
+}
+
 static void assert_refused(midori_sheet_options options, const char *field)
 {
     midori_error error = {0};
@@ -266,6 +308,7 @@ static void wrong_arguments_are_named(void **state)
     assert_refused((midori_sheet_options){.tiles = UINT32_MAX}, "tiles");
     assert_refused((midori_sheet_options){.tiles = 1, .columns = UINT32_MAX}, "tiles");
     assert_refused((midori_sheet_options){.tiles = 1, .tile_size = 100000}, "tile_size");
+    assert_refused((midori_sheet_options){.tiles = 1, .span = -1.0}, "span");
 
     fixture f;
     make_card(&f, 1.0f);
@@ -292,6 +335,8 @@ int main(void)
         cmocka_unit_test(labels_show_every_printable_character),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(a_tile_and_its_long_label_stay_in_their_square),
+        cmocka_unit_test(a_span_draws_plants_at_one_scale_on_one_ground),
+        cmocka_unit_test(a_cliff_shows_under_the_plant_that_stands_on_it),
         cmocka_unit_test(wrong_arguments_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -102,7 +102,8 @@ bool midori_nature_draw(const midori_nature *n, uint32_t side, midori_buffer *pn
                     MIN_PICTURE_SIDE, MAX_PICTURE_SIDE);
     viewpoint from;
     scene s = arrange_patch_view(&n->package, &from);
-    preview_tile tile = {arena_push(&s.memory, (size_t)side * side, 4), 4 * (size_t)side, side};
+    preview_tile tile = {arena_push(&s.memory, (size_t)side * side, 4), 4 * (size_t)side, side,
+                         0.0f};
     bool ok = (preview_draw(tile, &s, 0, &from, n->package.options.threads) ||
                fail_out_of_memory(error)) &&
               png_encode(&(midori_image){.width = side, .height = side, .pixels = tile.pixels}, png,

@@ -11,6 +11,7 @@ enum {
     USUAL_TILE_SIDE = 1024,
     USUAL_SHEET_SIDE = 2048,
     MIN_USUAL_TILE_SIDE = 96,
+    MAX_SPAN = 100000,
     BLANK_GREY = 232
 };
 
@@ -33,6 +34,8 @@ static uint32_t row_count(const midori_sheet_options *layout)
 static bool choose_layout(midori_sheet_options *layout, midori_error *error)
 {
     if (!layout->tiles) return FAIL(error, MIDORI_ERROR_ARGUMENT, "tiles", "must be at least 1");
+    if (!(layout->span >= 0.0 && layout->span <= MAX_SPAN))
+        return FAIL(error, MIDORI_ERROR_ARGUMENT, "span", "must be from 0 to %d metres", MAX_SPAN);
     if (!layout->columns) {
         while ((uint64_t)layout->columns * layout->columns < layout->tiles) layout->columns++;
     }
@@ -89,7 +92,7 @@ bool midori_sheet_draw(midori_sheet *sheet, uint32_t tile, const midori_asset *a
     size_t stride = 4 * (size_t)sheet->image.width;
     size_t row = tile / layout->columns, column = tile % layout->columns;
     preview_tile target = {sheet->pixels + (row * stride + 4 * column) * layout->tile_size, stride,
-                           layout->tile_size};
+                           layout->tile_size, (float)layout->span};
     scene s = arrange_plant(asset, &(arrangement){.level = MIDORI_ALL_LEVELS, .cell = ALL_CELLS});
     bool ok = preview_draw(target, &s, level_index, NULL, layout->threads);
     scene_free(&s);

@@ -82,14 +82,15 @@ static vec3 above_ground(const model_vertex *vertex, float ground)
     return v3(vertex->position_u[0], max_f(vertex->position_u[1], ground), vertex->position_u[2]);
 }
 
-static void measure_model(preview_model *model, float ground)
+static void measure_model(preview_model *model, float ground, float span)
 {
     box3 box = model->finest.vertex_count ? BOX3_EMPTY : (box3){{0, 0, 0}, {0, 0, 0}};
     for (uint32_t i = 0; i < model->finest.vertex_count; i++)
         box = box3_add(box, above_ground(&model->finest.vertices[i], ground));
     vec3 size = box3_size(box), center = box3_center(box);
     model->origin = v3(center.x, ground, center.z);
-    model->scale = 1.0f / max_f(max_f(size.x, size.z), max_f(box.max.y - ground, 1e-6f));
+    float longest = max_f(max_f(size.x, size.z), box.max.y - ground);
+    model->scale = 1.0f / max_f(longest, max_f(span, 1e-6f));
 }
 
 static void move_into_model(const preview_model *model, const model_mesh *mesh)
@@ -127,7 +128,7 @@ static const texture *texture_for(texture *textures, const scene *s, uint32_t in
     return made;
 }
 
-bool model_prepare(preview_model *model, const scene *s, uint32_t lod_index,
+bool model_prepare(preview_model *model, const scene *s, uint32_t lod_index, float span,
                    uint32_t max_image_side, arena *memory)
 {
     model->mesh = join_nodes(s, lod_index, memory);
@@ -136,7 +137,7 @@ bool model_prepare(preview_model *model, const scene *s, uint32_t lod_index,
     texture *textures = ARENA_ZERO(memory, texture, 2 * (size_t)s->image_count);
     if (memory->failed) return false;
 
-    measure_model(model, s->ground);
+    measure_model(model, s->ground, span);
     move_into_model(model, &model->mesh);
     if (lod_index) move_into_model(model, &model->finest);
     for (uint32_t i = 0; i < model->mesh.submesh_count; i++) {
@@ -154,7 +155,7 @@ bool model_prepare(preview_model *model, const scene *s, uint32_t lod_index,
     return !memory->failed;
 }
 
-preview_view view_camera(const preview_model *model, int32_t side)
+preview_view view_camera(const preview_model *model, bool to_scale, int32_t side)
 {
     const model_mesh *finest = &model->finest;
     /* A little off the axes, where crossed cards would be seen edge on. */
@@ -174,12 +175,17 @@ preview_view view_camera(const preview_model *model, int32_t side)
     vec3 size = box3_size(box);
     float room = 1.0f - MARGIN_TOP - MARGIN_FOOT;
     float span = max_f(size.x / (1.0f - 2.0f * MARGIN_SIDE), size.y / room);
-    span = max_f(span, 0.5f / CAMERA_DISTANCE);
+    span = max_f(span, (to_scale ? 1.0f / room : 0.5f) / CAMERA_DISTANCE);
     /* A wide plant leaves room to spare: most of it goes to the sky. */
     float foot = MARGIN_FOOT + 0.3f * (room - size.y / span);
     view.zoom = (float)side / span;
     view.center = (vec2){0.5f * (float)side - box3_center(box).x * view.zoom,
                          (1.0f - foot) * (float)side - box.max.y * view.zoom};
+    if (to_scale) {
+        float level =
+            (1.0f - MARGIN_FOOT) * (float)side - CAMERA_HEIGHT / CAMERA_DISTANCE * view.zoom;
+        view.center.y = clamp_f(level, -box.min.y * view.zoom, (float)side - box.max.y * view.zoom);
+    }
     return view;
 }
 

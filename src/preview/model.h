@@ -32,8 +32,9 @@ typedef struct preview_model {
     float scale;
 } preview_model;
 
-/* Images are halved until no side is over `max_image_side`. */
-bool model_prepare(preview_model *model, const scene *s, uint32_t lod_index,
+/* Images are halved until no side is over `max_image_side`. The longest side counts as at least
+ * `span` metres. */
+bool model_prepare(preview_model *model, const scene *s, uint32_t lod_index, float span,
                    uint32_t max_image_side, arena *memory);
 
 /* An orthographic light, or a level camera whose lens is shifted so that trunks stay upright. */
@@ -45,8 +46,9 @@ typedef struct preview_view {
     int32_t side;
 } preview_view;
 
-/* Frames the finest level, so that every level is seen alike. */
-preview_view view_camera(const preview_model *model, int32_t side);
+/* Frames the finest level, so that every level is seen alike. Models that are `to_scale`
+ * share a zoom and a horizon, if they fit. */
+preview_view view_camera(const preview_model *model, bool to_scale, int32_t side);
 
 /* From inside the scene. */
 preview_view view_standing(const preview_model *model, const viewpoint *from, int32_t side);

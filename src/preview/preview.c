@@ -231,7 +231,8 @@ static bool draw_tile(preview_job *job, const scene *s, uint32_t lod_index, cons
 {
     const float sun_blur = 0.004f, sky_blur = 0.17f;
     uint32_t samples = job->tile.side * (uint32_t)job->grid;
-    if (!model_prepare(&job->model, s, lod_index, clamp_u(samples, 512, 2048), memory)) {
+    if (!model_prepare(&job->model, s, lod_index, job->tile.span, clamp_u(samples, 512, 2048),
+                       memory)) {
         return false;
     }
 
@@ -239,7 +240,7 @@ static bool draw_tile(preview_job *job, const scene *s, uint32_t lod_index, cons
     job->exposure = standing ? view->exposure : 1.0f;
     job->shadow_fade = standing ? COVER_SHADOW_FADE * job->model.scale : LEAF_SHADOW_FADE;
     job->camera = standing ? view_standing(&job->model, view, (int32_t)samples)
-                           : view_camera(&job->model, (int32_t)samples);
+                           : view_camera(&job->model, job->tile.span > 0.0f, (int32_t)samples);
 
     int32_t sun_side = (int32_t)clamp_u(job->tile.side * (standing ? 2 : 1), 384, 2048);
     vec3 to_sun = sun_direction(&job->camera, standing && view->raking_light);

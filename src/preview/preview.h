@@ -8,6 +8,7 @@ typedef struct preview_tile {
     uint8_t *pixels;
     size_t stride; /* bytes from one row to the next */
     uint32_t side;
+    float span; /* the least that it shows of a scene from outside, in metres */
 } preview_tile;
 
 /* A camera inside a scene. */

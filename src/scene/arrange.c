@@ -32,12 +32,24 @@ static extra plant_extras(scene *s, const midori_asset_info *info, const arrange
     return extra_group("extras", members, COUNT_OF(members), &s->memory);
 }
 
+/* A tree that has its obstacle all round its foot stands on that, as on a cliff. */
+static float ground_under(const midori_asset *asset)
+{
+    if (asset->info.ivy) return asset->info.ivy->ground;
+    box3 box = BOX3_EMPTY;
+    for (size_t i = 0; asset->host && i < asset->host->vertex_count; i++)
+        box = box3_add(box, v3_load(asset->host->positions + 3 * i));
+    bool stands_on_it =
+        box.min.x < 0.0f && box.max.x > 0.0f && box.min.z < 0.0f && box.max.z > 0.0f;
+    return stands_on_it ? min_f(box.min.y, 0.0f) : 0.0f;
+}
+
 scene arrange_plant(const midori_asset *asset, const arrangement *part)
 {
     const midori_asset_info *info = &asset->info;
     scene s = {.name = info->name,
                .stem = info->node_name,
-               .ground = info->ivy ? info->ivy->ground : 0.0f,
+               .ground = ground_under(asset),
                .colliders = info->colliders,
                .collider_count = part->only_levels ? 0 : info->collider_count,
                .fixed_materials = FIXED_MATERIALS,
