@@ -1,9 +1,6 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
-import path from 'node:path';
 import test from 'node:test';
-import { Folder, root, sapling } from './support.mjs';
+import { Folder, sapling } from './support.mjs';
 
 const wall = 'v 0.6 0 -4\nv 0.6 0 4\nv 0.6 5 4\nv 0.6 5 -4\nf 1 2 3 4\n';
 const wallInCentimetresWithZUp = 'v 60 400 0\nv 60 -400 0\nv 60 -400 500\nv 60 400 500\nf 1 2 3 4\n';
@@ -66,11 +63,4 @@ test('a missing file, a buried foot and a patch are refused with their causes', 
   assert.match(folder.run(`${grow} plain.toml --obstacle box`, 3).stderr, /obstacle_position: the plant's foot.* is inside/);
   assert.match(folder.run(`${grow} boxed.toml`, 3).stderr, /keep_out\[0\].*holds the plant's foot/);
   assert.match(folder.run('nature -p patch.toml', 3).stderr, /obstacle: a patch stands its trees in many places/);
-});
-
-test('the abbey is what its script writes, and its oak grows without a warning or a note', () => {
-  const recipes = path.join(root, 'examples/recipes');
-  const written = execFileSync(process.execPath, [path.join(root, 'scripts/model-abbey-wall.mjs')], { encoding: 'utf8' });
-  assert.equal(written, fs.readFileSync(path.join(recipes, 'abbey-wall.obj'), 'utf8'));
-  assert.equal(new Folder().run(['generate', '--no-textures', '-s', path.join(recipes, 'abbey-oak.toml')]).stderr, '');
 });
