@@ -237,7 +237,7 @@ test("wind is in each instance's space, and starts as the patch's own", () => {
 test('every Custom node compiles', () => {
   const masters = [woodland, oaks, ivy, garden].flatMap((make) => assetsOf(make().project, 'Material'));
   const nodes = new Map(masters.flatMap((master) => master.nodes).filter((node) => node.code).map((node) => [node.code, node]));
-  assert.equal(nodes.size, 13);
+  assert.equal(nodes.size, 14);
   const folder = new Folder();
   for (const node of nodes.values()) assert.doesNotMatch(compileCustom(folder, node).stdout, /warning/i);
 });

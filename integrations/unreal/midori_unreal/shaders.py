@@ -18,8 +18,8 @@ OPACITY_MASK = f"return Alpha - Cutoff + {CLIP};"
 # A tree's card is gone before it is seen as a streak. Its normals are bent, so this goes by how far
 # its pixels are stretched. Cards that face us gain a little.
 FADED_OPACITY_MASK = f"""\
-float3 across = ddx(Parameters.WorldPosition_CamRelative);
-float3 down = ddy(Parameters.WorldPosition_CamRelative);
+float3 across = ddx(Position);
+float3 down = ddy(Position);
 float area = length(cross(across, down)) + 1e-20;
 float facing = area / (dot(across, across) + dot(down, down) + 1e-20);
 return Alpha * 1.05 * smoothstep(0.08, 0.28, facing) - Cutoff + {CLIP};"""

@@ -60,5 +60,6 @@ export function compileCustom(folder, node) {
   // glslang fails on methods of a struct inside a function, so the wind's is moved out in front.
   const [, struct = '', body] = node.code.match(/^(struct .*\n};)?(.*)$/s);
   folder.write('node.hlsl', `${struct}\n${typeOf({ node })} main(${inputs.join(', ')}) : COLOR0\n{\n${body}\n}\n`);
-  return tool('glslangValidator', ['-D', '-V', '-S', 'vert', '-e', 'main', '-o', 'node.spv', 'node.hlsl'], { cwd: folder.root });
+  const stage = body.includes('ddx(') ? 'frag' : 'vert';
+  return tool('glslangValidator', ['-D', '-V', '-S', stage, '-e', 'main', '-o', 'node.spv', 'node.hlsl'], { cwd: folder.root });
 }

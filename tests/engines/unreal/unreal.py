@@ -155,6 +155,11 @@ _NODES: dict[str, dict[str, Any]] = dict(
     VectorParameter=dict(parameter_name=str, default_value=LinearColor),
     VertexColor={},
     VertexTangentWS={},
+    WorldPosition=dict(
+        world_position_shader_offset=_enum(
+            "WorldPositionIncludedOffsets", "WPT_", "CAMERA_RELATIVE"
+        )
+    ),
 )
 for _name, _node_properties in _NODES.items():
     _class(f"MaterialExpression{_name}", **_node_properties)

@@ -189,9 +189,15 @@ def wire_plant(graph: Graph, master: Master) -> None:
         configure(graph.material, blend_mode=blend, opacity_mask_clip_value=shaders.CLIP)
         alpha, cutoff = Pin(texel.node, "A"), graph.scalar("Cutoff", shaders.CLIP)
         # Grass is seen from above, and ivy along its wall, so they must not fade.
-        is_tree = master.shader in (Shader.TREE, Shader.PIVOT_PAINTER)
-        code = shaders.FADED_OPACITY_MASK if is_tree else shaders.OPACITY_MASK
-        mask = graph.custom(code, True, Alpha=alpha, Cutoff=cutoff)
+        if master.shader in (Shader.TREE, Shader.PIVOT_PAINTER):
+            position = graph.node(
+                unreal.MaterialExpressionWorldPosition,
+                world_position_shader_offset=unreal.WorldPositionIncludedOffsets.WPT_CAMERA_RELATIVE,
+            )
+            code = shaders.FADED_OPACITY_MASK
+            mask = graph.custom(code, True, Alpha=alpha, Cutoff=cutoff, Position=position)
+        else:
+            mask = graph.custom(shaders.OPACITY_MASK, True, Alpha=alpha, Cutoff=cutoff)
         graph.output(Property.MP_OPACITY_MASK, mask)
 
     if master.shader is Shader.PIVOT_PAINTER:
