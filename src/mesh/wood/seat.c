@@ -86,6 +86,9 @@ void tube_lift_knot(const tube *t, ring *foot)
 
 bool tube_seat_ring(const tube *t, const ring *r, const ring *first)
 {
+    const float closeness =
+        smoothstep(LONG_BAND, SHORT_BAND, (r[1].distance - r->distance) / r->radius);
+    if (closeness == 0.0f) return r == first;
     const wood_place near = wood_nearest(t->wood, t->stem->parent, r->position);
     const float reach =
         (t->stem->is_knot ? KNOT_REACH : BLEND_REACH) * min_f(r->radius, near.radius);
@@ -99,13 +102,9 @@ bool tube_seat_ring(const tube *t, const ring *r, const ring *first)
     const bool is_rim = t->stem->is_knot ? r == first + 1 : fabsf(outside) < SEAT_REACH * r->radius;
     const bool slides =
         is_rim && r > first && r[1].sides && !is_root && v3_dot(away, t->heading) > SHALLOWEST_SEAT;
-    const float closeness =
-        smoothstep(LONG_BAND, SHORT_BAND, (r[1].distance - r->distance) / r->radius) *
-        (is_root                          ? ROOT_BLEND
-         : t->stem->is_knot && r == first ? 0.0f
-                                          : 1.0f);
+    const float own_share = is_root ? ROOT_BLEND : t->stem->is_knot && r == first ? 0.0f : 1.0f;
     const size_t first_vertex = t->mesh->vertex_count - 1 - r->sides;
-    for (uint32_t i = 0; i <= r->sides; i++) {
+    for (uint32_t i = 0; i < r->sides; i++) {
         vertex_parts v = mesh_vertex_parts(t->mesh, first_vertex + i);
         float above;
         bark_point bark = bark_under(&b, *v.position, &above);
@@ -118,10 +117,10 @@ bool tube_seat_ring(const tube *t, const ring *r, const ring *first)
             v.uv->y -= slide * t->wraps / (TAU * r->radius);
             above += slide * rate;
         }
-        float blend = smoothstep(reach, 0.0f, above);
+        float blend = closeness * smoothstep(reach, 0.0f, above);
         float crotch = is_root || t->stem->is_knot ? 0.0f : max_f(v3_dot(*v.normal, along), 0.0f);
         /* A face that looks into the parent keeps its own normal, or it would have none. */
-        float share = closeness * blend * smoothstep(-0.5f, 0.0f, v3_dot(*v.normal, bark.normal));
+        float share = own_share * blend * smoothstep(-0.5f, 0.0f, v3_dot(*v.normal, bark.normal));
         *v.normal = v3_unit_or(v3_lerp(*v.normal, bark.normal, share), *v.normal);
         *v.tangent = v3_across(*v.tangent, *v.normal);
         /* Colours multiply each material's own map. */
@@ -129,5 +128,6 @@ bool tube_seat_ring(const tube *t, const ring *r, const ring *first)
             *v.color = v3_lerp(*v.color, bark.color, blend);
         *v.color = v3_scale(*v.color, 1.0f - CROTCH_SHADE * 4.0f * blend * (1.0f - blend) * crotch);
     }
+    tube_close_seam(t, r);
     return true;
 }

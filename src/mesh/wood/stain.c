@@ -54,7 +54,7 @@ void tube_stain_ring(const tube *t, const ring *r)
     const vec3 moss_tint = v3_scale(design->moss_tint, t->is_dead ? DEAD_MOSS : 1.0f);
     const float phase = TAU * key_unit(t->wood->plant->stems->key);
     const size_t first = t->mesh->vertex_count - 1 - r->sides;
-    for (uint32_t i = 0; i <= r->sides; i++) {
+    for (uint32_t i = 0; i < r->sides; i++) {
         vertex_parts v = mesh_vertex_parts(t->mesh, first + i);
         if (moss + lichen > 0.0f) {
             vec2 patches = patches_at(*v.position, phase);
@@ -74,7 +74,7 @@ void tube_stain_ring(const tube *t, const ring *r)
                                                 smoothstep(0.0f, 1.0f, past)));
         }
         if (is_charred)
-            *v.color =
-                wood_charred(*v.color, design, r->position.y - streak_rise(t, r, i % r->sides));
+            *v.color = wood_charred(*v.color, design, r->position.y - streak_rise(t, r, i));
     }
+    *mesh_vertex_parts(t->mesh, first + r->sides).color = *mesh_vertex_parts(t->mesh, first).color;
 }

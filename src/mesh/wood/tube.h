@@ -71,4 +71,5 @@ static inline void tube_close_seam(const tube *t, const ring *r)
     *to.normal = *from.normal;
     *to.tangent = *from.tangent;
     *to.color = *from.color;
+    to.uv->y = from.uv->y;
 }
