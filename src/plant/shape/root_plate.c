@@ -29,7 +29,7 @@ static plant_stem root_on(const plant *p, uint32_t parent, float distance, uint3
     const plant_stem *own = &p->stems[parent];
     return (plant_stem){.parent = parent,
                         .attachment = distance,
-                        .place = {SERIES_ROOT, FIRST_PLACE + number},
+                        .place = {SERIES_ROOT, FIRST_PLACE + number, 0},
                         .role = MIDORI_STEM_ROOT,
                         .level = (uint8_t)(own->level + 1),
                         .clump = own->clump,
