@@ -101,7 +101,7 @@ test('a recipe written out as TOML or JSON gives the same plant, and no warning'
 test('a plant gives its skeleton', () => {
   const plant = midori.preset('oak').grow({ seed: 1, textures: false });
   const { format, origin, stems, organs } = plant.skeleton();
-  assert.deepEqual([format, origin, stems.length, organs.length], ['midori.skeleton.v1', [0, 0, 0], plant.data.stems, plant.data.leaves]);
+  assert.deepEqual([format, origin, stems.filter(({ role }) => role !== 'root').length, organs.length], ['midori.skeleton.v1', [0, 0, 0], plant.data.stems, plant.data.leaves]);
   assert.deepEqual(stems.slice(0, 2).map(({ id, parent, role }) => [id, parent, role]), [['0', null, 'trunk'], ['0/0', '0', 'branch']]);
   assert.ok(stems.every(({ nodes }) => nodes.length >= 2 && nodes.every((node) => node.length === 4)));
   const ids = new Set(stems.map(({ id }) => id));

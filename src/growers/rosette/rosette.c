@@ -217,7 +217,7 @@ static bool grow_thatch(grower *g, const stem_span *limb)
         vec3 out = v3_across(blade.axis, at.direction);
         blade.position = v3_step(at.position, out, 0.85f * at.radius);
         blade.normal = v3_across(v3_step(out, blade.normal, 0.4f), blade.axis);
-        blade.prototype = TREE_DEAD_LEAF;
+        blade.prototype = TREE_SHEATH;
         blade.uncounted = true;
         if (!plant_add_organ(g->plant, &blade)) return false;
     }

@@ -177,10 +177,17 @@ static void design_rosette(const species *s, organ_prototype *organs)
         blade_design("dead_leaf", s, (sprig_colors){dry, dry, .twig = dry}, false);
     if (r->skirt_blades) organs[TREE_DEAD_LEAF] = dead;
     organs[TREE_DEAD_LEAF].material.atlas_share = DEAD_LEAF_CELL;
+
+    /* Thatch lies as close as sheaths do, so that only the finest level need draw either. */
+    dead.name = "sheath";
+    dead.thinning.finest_only = true;
+    dead.thinning.method = THIN_SCATTERED;
+    dead.material.atlas_share = DEAD_LEAF_CELL;
+    if (r->skirt_blades && r->thatch > 0.0f) organs[TREE_SHEATH] = dead;
     if (!r->sheaths) return;
 
     /* A sheath is a dead blade's base: a broad strap, folded round the stem. */
-    dead.name = "sheath";
+    dead.material.atlas_share = 0.0f;
     dead.geometry =
         (organ_geometry){FORM_BLADE, r->blade_length * SHEATH_LENGTH, .keel = SHEATH_KEEL};
     dead.painter.layout = LAYOUT_SINGLE;

@@ -266,7 +266,7 @@ static bool thin(foliage_batch *b, uint32_t count, const kit *k, arena *memory)
     float loss = (float)b->list.count / (float)count;
     thinning_method method = design_of(b, k)->thinning.method;
     if (method == THIN_IN_ORDER) return cards_keep_first(&b->list, count, k, memory);
-    if (b->form == FORM_BLADE) return thin_blades(b, count, k, memory);
+    if (b->form == FORM_BLADE && method != THIN_SCATTERED) return thin_blades(b, count, k, memory);
     if (b->form == FORM_SOLID || method == THIN_SCATTERED)
         return cards_thin(&b->list, count, min_f(pow_f(loss, 0.25f), 1.3f), 1.0f, memory);
     b->lost_polygons = true;

@@ -13,7 +13,7 @@
 #define THICKEST_ROOT 0.5f
 #define LAST_RADIUS 0.3f /* of its first */
 #define WANDER 0.4f      /* radians a step */
-#define HUMP 0.25f       /* of its radius, by which it rises and dips */
+#define HUMP 0.12f       /* of its radius, by which it rises and dips */
 #define FORK_ANGLE 0.7f
 #define FORK_CHANCE 0.8f
 #define FORK_GIRTH 0.8f
@@ -123,7 +123,7 @@ static uint32_t run_out(const rooting *r, plant_node *from, uint32_t steps, floa
             return i;
         }
         azimuth += swerves[tried];
-        float rise = i == steps ? -1.5f : lerp(-0.25f, -0.5f, t) + rng_signed(d, HUMP);
+        float rise = i == steps ? -1.5f : lerp(-0.35f, -0.9f, t) + rng_signed(d, HUMP);
         from[i] = (plant_node){v3_step(at, VEC3_UP, rise * radius), radius, 0.0f};
     }
     return steps;

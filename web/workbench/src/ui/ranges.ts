@@ -20,16 +20,20 @@ const USUAL: Partial<Record<Kind, Record<string, Range>>> = {
   nature: { 'wind.strength': [0, 1], 'wind.flutter': [0, 1], 'wind.direction_degrees': [0, 360] },
 };
 
+/** For families of fields, with or without a value. */
+const FIXED: [RegExp, Range][] = [
+  [/^(site\.\w+_direction|obstacle_turn)$/, [0, 360]],
+  [/(textures\.\w*resolution|texture_resolution|card_atlas\.cell)$/, [64, 2048]],
+];
+
 /** For fields that are of use only near the value that they have. */
 const NEAR: [RegExp, (value: number, siblings: Values) => Range][] = [
-  [/^(site\.\w+_direction|obstacle_turn)$/, () => [0, 360]],
   [/^steps$/, (steps) => [Math.ceil(steps / 3), Math.ceil(Math.max(steps + 2, 1.25 * steps))]],
   [/^scale$/, (scale) => [roundedDown(scale) / 2, roundedUp(2 * scale)]],
   [/^ground$/, (ground, { scale = 1 }) => [ground - Number(scale) / 2, ground + Number(scale) / 2]],
   [/^budgets\./, (limit) => (limit ? [Math.ceil(limit / 2), 10 * limit] : [0, 1e6])],
   [/_triangles$/, (count) => [Math.max(Math.ceil(count / 4), 4), roundedUp(HEADROOM * count || 1000)]],
   [/^branches\.level\d\.count$/, (count) => [1, roundedUp(HEADROOM * count || 10)]],
-  [/(textures\.\w*resolution|texture_resolution|card_atlas\.cell)$/, () => [64, 2048]],
 ];
 
 /** In each of these, no field may exceed a later one of the same table. */
@@ -69,7 +73,7 @@ export function rangeOf(kind: Kind, key: string, field: Schema, value: number | 
     : typical ? roundedUp(HEADROOM * typical) : field.type === 'integer' ? 10 : 2;
   const least = minimum > 0 && minimum <= BARELY_POSITIVE ? roundedDown(LEAST_SHARE * (value || typical || 1)) : key.endsWith('_variance') ? 0 : -reach;
   const near = value === undefined ? undefined : NEAR.find(([pattern]) => pattern.test(key))?.[1](value, siblings);
-  const [low, high] = (key === 'age' ? agesOf(siblings) : USUAL[kind]?.[key]) ?? near ?? [least, reach];
+  const [low, high] = (key === 'age' ? agesOf(siblings) : USUAL[kind]?.[key]) ?? FIXED.find(([pattern]) => pattern.test(key))?.[1] ?? near ?? [least, reach];
   const [lowest, highest] = limitsOf(key, field, siblings);
   return [Math.max(lowest, Math.min(low, value ?? low)), Math.min(highest, Math.max(high, value ?? high))];
 }
