@@ -129,7 +129,8 @@ static void a_lifted_crown_has_no_limb_or_leaf_below(void **state)
     midori_stem stem;
     uint32_t stubs = 0;
     for (uint32_t i = 1; midori_asset_stem(s.asset, i, &stem); i++) {
-        if (stem.parent || place_of(s.asset, i, 0).y >= 6.0f) continue;
+        if (stem.parent || stem.role == MIDORI_STEM_ROOT || place_of(s.asset, i, 0).y >= 6.0f)
+            continue;
         assert_true(node_of(s.asset, i, -1).distance < 0.6f && !foliage_on(s.asset, stem.id).count);
         stubs++;
     }

@@ -12,6 +12,8 @@
 #define YOUNG_LIMB_RADIUS 0.62f /* of the recipe's, on a steered tree */
 #define YOUNG_SIDE_RADIUS 0.42f /* over the trunk's, on any other */
 #define YOUNG_WANDER 0.45f      /* of the recipe's curves */
+#define YOUNG_GNARL 0.3f
+#define OLD_GNARL 2.2f
 #define YOUNG_BUTTRESS 0.15f
 #define YOUNG_WHORL_VARIANCE 0.12f
 #define POLE_LIMBS 20.0f /* on one leader, */
@@ -48,6 +50,8 @@ void age_trunk(species_trunk *t, const life_stage *stage)
     t->radius *= stage->girth;
     t->buttress *= lerp(1.0f, YOUNG_BUTTRESS, stage->young) * lerp(1.0f, OLD_BUTTRESS, stage->old);
     t->surface_root_reach *= stage->girth * (1.0f - stage->young);
+    t->gnarl *= lerp(1.0f, YOUNG_GNARL, stage->young);
+    t->gnarl = lerp(t->gnarl, min_f(OLD_GNARL * t->gnarl, 2.0f), stage->old);
     t->curve *= straighter;
     t->curve_back *= straighter;
     t->curve_variance *= straighter;

@@ -26,6 +26,7 @@
 #define STUB_RADIUS 0.11f /* of its trunk's, at most: the limb died young */
 #define LONGEST_STUB 0.1f /* of the height, just under the crown */
 #define SHORTEST_STUB 0.012f
+#define STUB_WARP 0.35f     /* metres aside, for each metre along it */
 #define STUB_SPACING 0.055f /* of the height, on a bole that has too few of its own */
 #define TWIG_SQUEEZE 0.35f  /* twigs take this much of their limbs' change */
 
@@ -67,8 +68,14 @@ static void shed_limb(const stand *st, plant *p, uint32_t stem, float freshness,
     plant_stem *own = &p->stems[stem];
     float trunk = plant_node_at(p, own->parent, own->attachment).radius;
     float length = lerp(SHORTEST_STUB, LONGEST_STUB, freshness * square(rng_unit(d))) * st->height;
-    own->removed = rng_unit(d) > 0.5f + freshness;
+    own->removed = rng_unit(d) > 0.4f + 0.45f * freshness;
     plant_break_to_stub(p, stem, length, STUB_RADIUS * trunk);
+    /* Each has warped and sagged in its own way, so that no whorl is left regular. */
+    vec3 warp = v3_step(v3_scale(rng_cube(d), STUB_WARP), VEC3_UP, -0.3f * STUB_WARP);
+    for (plant_node *n = p->nodes + own->first_node + 1; n <= plant_tip(p, stem); n++) {
+        n->position = v3_step(n->position, warp, n->distance - own->attachment);
+        warp = v3_step(warp, rng_cube(d), 0.4f * STUB_WARP);
+    }
 }
 
 /* Also measures the crown that is left. Returns the share of the wood that lives. */

@@ -25,9 +25,10 @@
 #define ROD_GIRTH 0.0058f /* radius over length */
 #define ROD_SPLAY 1.25f   /* radians from upright, of the outermost */
 #define SAWN_SPLAY 0.85f
-#define ROD_RISE 0.2f   /* how far each of its segments turns back up */
-#define BARE_ROD 0.3f   /* of its length */
-#define ROD_LEAVES 1.8f /* over a twig's */
+#define ROD_RISE 0.2f      /* how far each of its segments turns back up */
+#define SHOOT_GIRTH 0.014f /* an epicormic one's: it is short, and seen alone against the trunk */
+#define BARE_ROD 0.3f      /* of its length */
+#define ROD_LEAVES 1.8f    /* over a twig's */
 
 enum { ROD_SEGMENTS = 4, USUAL_SHOOTS = 4, MIN_RODS = 5, MAX_RODS = 72, RODS_ON_A_KNOB = 3 };
 
@@ -111,7 +112,8 @@ static bool add_rod(const pruner *pr, plant_stem rod, vec3 out, vec3 way, float 
     rod.color = parent->color;
     rng d = {key_for(rod.key, pr->shaping->key)};
     length *= rng_between(&d, 0.72f, 1.15f);
-    float radius = min_f(ROD_GIRTH * length, 0.6f * at.radius);
+    const bool is_epicormic = rod.place.series == SERIES_EPICORMIC;
+    float radius = min_f((is_epicormic ? SHOOT_GIRTH : ROD_GIRTH) * length, 0.6f * at.radius);
     nodes[0] = (plant_node){at.position, 1.3f * radius, 0.0f};
     nodes[1] = (plant_node){v3_step(at.position, out, at.radius + 4.0f * radius), radius, 0.0f};
     for (uint32_t i = 1; i <= ROD_SEGMENTS; i++) {
@@ -122,8 +124,8 @@ static bool add_rod(const pruner *pr, plant_stem rod, vec3 out, vec3 way, float 
     uint32_t added = plant_add_stem(p, rod, nodes, COUNT_OF(nodes));
     if (added == NO_STEM) return false;
     float tip = plant_tip(p, added)->distance;
-    return graft_leaves(pr->shaping, added, tip - (1.0f - BARE_ROD) * length, tip, ROD_LEAVES,
-                        rod.key);
+    float leafy = is_epicormic ? length : (1.0f - BARE_ROD) * length;
+    return graft_leaves(pr->shaping, added, tip - leafy, tip, ROD_LEAVES, rod.key);
 }
 
 /* Number `i` of `count` directions, spread evenly over a cone about `axis`. */
