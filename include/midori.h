@@ -327,9 +327,10 @@ typedef struct midori_image {
     bool has_alpha;        /* otherwise every alpha is 255 */
     bool is_normal_map;    /* +Y up the image */
     bool repeats;          /* otherwise clamp to the edge */
+    bool is_linear;        /* as normal, ORM and height maps are; otherwise sRGB colour */
     const uint8_t *png;    /* the same picture, encoded; NULL if it has not been */
     size_t png_size;
-    bool is_linear; /* as normal, ORM and height maps are; otherwise sRGB colour */
+
 } midori_image;
 
 typedef struct midori_kit_options {

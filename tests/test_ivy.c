@@ -333,7 +333,8 @@ static void try_each_setting(const field *table, const char *path, uint64_t usua
         phrase key = path_to_member(path, f->key), setting = key;
         /* These go to the file's extras, or have tests of their own. */
         if (strstr("wind growth_speed lod overgrow budgets host_units host_up", f->key)) continue;
-        if (!strcmp(f->key, "bark_normal_format")) continue; /* it needs an image */
+        if (!strcmp(f->key, "bark_normal_format") || !strcmp(f->key, "leaf_recolor"))
+            continue; /* they need an image */
         if (f->members) try_each_setting(f, key.text, usual);
         switch (f->type) {
         case FIELD_NUMBER:

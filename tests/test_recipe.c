@@ -87,16 +87,16 @@ static void keys_and_words_without_effect_warn(void **state)
 {
     (void)state;
     midori_recipe *r = expect_recipe(
-        parse_text(HEAD "hieght = 3\nleaf_color = 1\nzzz = 1\naerial_roots = 2\n"
+        parse_text(HEAD "hieght = 3\nleaf_color = 1\nzzz = 1\n\n"
                         "[leaves]\nshape = 'banksia'\n[textures]\nleaf_shape = 'lobed'\n"
                         "[branches.level1]\nstart = 0\n[branches.level3]\n"
-                        "[generator]\nfamily = 'cactus'\n",
+                        "[generator]\nfamily = 'cactus'\n[topiary]\n",
                    NULL),
         "4 trunk.hieght: unknown key; did you mean height?\n"
         "5 trunk.leaf_color: unknown key; did you mean textures.leaf_color?\n"
         "6 trunk.zzz: unknown key\n"
-        "7 trunk.aerial_roots: has no effect yet\n"
         "9 leaves.shape: \"banksia\" is not supported yet; using \"serrated\"\n"
+        "17 topiary: has no effect yet\n"
         "16 generator.family: \"cactus\" is reserved, and grows as weber_penn\n"
         "13 branches.level1.start: has no effect: set crown.offset instead\n"
         "14 branches.level3: has no effect: there is no level2\n"

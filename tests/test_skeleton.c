@@ -142,7 +142,8 @@ static void stems_state_their_roles_and_hold_no_collar(void **state)
     for (uint32_t i = 0; midori_asset_stem(s.asset, i, &stem); i++) {
         roles[stem.role]++;
         /* As many nodes as the preset's segments ask for. */
-        if (stem.level == 1) assert_int_equal(stem.node_count, 8 + 1);
+        if (stem.level == 1 && stem.role != MIDORI_STEM_ROOT)
+            assert_int_equal(stem.node_count, 8 + 1);
     }
     assert_true(roles[MIDORI_STEM_TRUNK] == 1 && roles[MIDORI_STEM_DEAD] &&
                 roles[MIDORI_STEM_BRANCH]);

@@ -15,7 +15,7 @@ enum { GUST = 2, SWAY = 3, ROCK = 4, NOD = 5, BOB = 7, BLADE = 8, QUIVER = 17, S
 #define COVER_LEAN 0.45f   /* of the height */
 #define COVER_QUIVER 0.12f /* of that */
 #define USUAL_HEIGHT 12.0f
-#define ROOTED 0.03f /* of the height: motion fades in over this */
+#define ROOTED 0.08f /* of the height: motion fades in over this */
 
 /* The wind in the frame of one instance of a plant. */
 typedef struct local_wind {

@@ -88,7 +88,7 @@ static kit_card *finish_card(kit *k, uint32_t prototype, float scale, float side
     card->scale = scale;
     const organ_painter *painter = kit_painter_of(k, card);
     measure_outline(card, card->sprig.piece_count > 1 && !painter->from_file &&
-                              !painter->pieces_from_file && !painter->piece.drawing.kind);
+                              !painter->piece.drawing.kind);
     float stretch = sqrtf(max_f(card->sprig.aspect, NARROWEST_CELL));
     card->cell = (uv_rect){.width = side * stretch, .height = side / stretch};
     return card;

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { PNG } from 'pngjs';
 import { picture, png } from './image-files.mjs';
-import { saplingFolder } from './support.mjs';
+import { saplingFolder, sha256 } from './support.mjs';
 
 const folder = saplingFolder();
 const SPRIGS = '--set leaves.size=0.4 --set textures.leaf_length=0.08 --set textures.leaf_resolution=512 --set textures.leaf_shape=oval';
@@ -26,11 +26,16 @@ const solidTexels = ({ data }) => Array.from({ length: data.length / 4 }, (_, i)
 const meanOf = (image) => [0, 1, 2].map((c) => solidTexels(image).reduce((sum, texel) => sum + texel[c], 0) / solidTexels(image).length);
 const notesOf = (flags) => folder.json(`generate -s sapling.toml --seed 1 -o tree.glb ${flags}`).notes.filter((note) => note.startsWith('textures.'));
 
-test('a scanned leaf is set on the sprigs of a painted one, at leaf_length', () => {
-  const meshOf = (flags) => folder.json(`generate -s sapling.toml --seed 1 --no-textures -o tree.glb ${SPRIGS} ${flags}`).outputs[0].sha256;
-  assert.equal(meshOf(leafKey('leaf.png')), meshOf(''));
-  assert.equal(meshOf(`${leafKey('leaf.png')} --set textures.leaf_card=single`), meshOf(''));
-  assert.notEqual(meshOf(`${leafKey('leaf.png')} --set textures.leaf_image=sprig`), meshOf(''));
+test('a scanned leaf is set on the sprigs of a painted one, at leaf_length', async () => {
+  // Only painted leaves have pictures for modelled sprigs, so the atlases and their boughs are laid out differently.
+  const meshOf = async (flags) => {
+    folder.run(`generate -s sapling.toml --seed 1 --no-textures -o tree.glb ${SPRIGS} ${flags}`);
+    const primitives = (await folder.model('tree.glb')).listMeshes()[0].listPrimitives();
+    return primitives.map((primitive) => sha256(primitive.getAttribute('POSITION').getArray())).join();
+  };
+  assert.equal(await meshOf(leafKey('leaf.png')), await meshOf(''));
+  assert.equal(await meshOf(`${leafKey('leaf.png')} --set textures.leaf_card=single`), await meshOf(''));
+  assert.notEqual(await meshOf(`${leafKey('leaf.png')} --set textures.leaf_image=sprig`), await meshOf(''));
   const [scanned, painted] = [leafKey('leaf.png'), ''].map((flags) => solidTexels(atlasOf(`${SPRIGS} ${flags}`)).length);
   assert.ok(Math.abs(scanned / painted - 1) < 0.2, `${scanned} texels against ${painted}`);
   assert.deepEqual(notesOf(`${SPRIGS} ${leafKey('leaf.png')}`), []);

@@ -10,7 +10,7 @@ for (const command of ['generate -s sapling.toml --format gltf', 'lsystem -g bus
     for (const [i, { skeleton, stems, files }] of outputs.entries()) {
       const bytes = folder.read(`stems/a_${i}.json`);
       assert.deepEqual(skeleton, { output: `stems/a_${i}.json`, bytes: bytes.length, sha256: sha256(bytes) });
-      assert.equal(JSON.parse(bytes).stems.length, stems);
+      assert.equal(JSON.parse(bytes).stems.filter(({ role }) => role !== 'root').length, stems);
       assert.equal(files, undefined);
     }
     folder.run(`${command} --no-textures --seed 2 -o /dev/null --skeleton alone.json`);

@@ -14,7 +14,7 @@
 #define MIDORI_FLUTTER 0.07      // metres, on a tree of the usual height
 #define MIDORI_SHIMMER 0.6       // of a normal
 #define MIDORI_USUAL_HEIGHT 12.0
-#define MIDORI_ROOTED 0.03       // of the height: motion fades in over this
+#define MIDORI_ROOTED 0.08       // of the height: motion fades in over this
 #define MIDORI_STILL_DEPTH 50.0  // metres: a pivot twice this far down marks a dead plant,
 #define MIDORI_DEAD_LEAN 0.05    // which leans by only this share
 #define MIDORI_COVER_LEAN 0.45   // of the height
