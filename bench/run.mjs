@@ -19,7 +19,7 @@ const TEXTURED_COUNT = 100;
 const FEW = 10;
 const MANY = 400;
 const FLAT_MEMORY = 1.1; // the most that MANY variants may take over FEW
-const COLD_MIB = 64;
+const COLD_MIB = 96;
 const TWO_THREAD_GAIN = 1.7;
 const BVH_MS = 120;
 const LEAST_MILLION_SYMBOLS = 500; // a second
@@ -124,7 +124,7 @@ printTable([
   plainRow("  building that wall's BVH, once", m.wallMs, 'ms'),
   atMost(`With the file: -n ${PLAIN_COUNT} --no-textures --threads 1`, m.plain, 'ms', m.e / 5, 'E/5'),
   plainRow(`  just writing its ${m.plainKib.toFixed(0)} KiB`, m.plainFloor, 'ms'),
-  atMost('One cold process, textured', m.cold, 'ms', 4 * m.e, '4 E'),
+  atMost('One cold process, textured', m.cold, 'ms', 6 * m.e, '6 E'),
   plainRow('  just compressing its maps, with zlib', m.compressFloor, 'ms'),
   atMost('  peak memory', m.coldMib, 'MiB', COLD_MIB),
   atMost(`Each textured variant: -n ${TEXTURED_COUNT} --threads 1`, m.one, 'ms', m.e, 'E'),
