@@ -102,7 +102,8 @@ static void stated_limbs_stay_where_they_were(void **state)
     (void)state;
     /* Roots come after the limbs in both, and so would not pair off. */
     specimen full = grow((order){.text = SPIRE, .overrides = OVERRIDES(ALL_WOOD, "trunk.roots=0")});
-    specimen letter = grow((order){.text = SPIRE, .overrides = OVERRIDES(ALL_WOOD, "trunk.roots=0", TO_THE_LETTER)});
+    specimen letter = grow(
+        (order){.text = SPIRE, .overrides = OVERRIDES(ALL_WOOD, "trunk.roots=0", TO_THE_LETTER)});
     arena memory = {0};
     tube_list more = tubes_of(full.asset, 0, &memory), stated = tubes_of(letter.asset, 0, &memory);
     assert_true(more.count > stated.count + 200);

@@ -223,5 +223,6 @@ bool mesh_plant(midori_asset *asset, const mesh_request *request, arena *scratch
     memcpy(info->pivot_max, &pl->bounds.max, sizeof info->pivot_max);
     /* What stands free has bounds that hold its origin, and colliders. */
     asset_measure(asset, p->support ? BOX3_EMPTY : (box3){{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}});
-    return p->support || colliders_fit(asset, &pl->plant, pl->kit->design.wood.gnarl) || fail_out_of_memory(error);
+    return p->support || colliders_fit(asset, &pl->plant, pl->kit->design.wood.gnarl) ||
+           fail_out_of_memory(error);
 }

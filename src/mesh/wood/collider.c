@@ -16,7 +16,7 @@
 #define STOOL_HEIGHT 0.33f /* of that height, for a bush's single capsule */
 #define SLACK 1.1f         /* for the corners of a ring with few sides */
 #define GNARL_HEIGHT 0.25f /* of the radius: that of sinews and knots, at gnarl = 1 */
-#define RIDGES 1.5f         /* the highest ridge, over the mean */
+#define RIDGES 1.5f        /* the highest ridge, over the mean */
 
 #define DOME_SUNK 0.75f   /* of its radius, under a stump's face */
 #define PLATE_GIRTH 0.45f /* of a root plate's radius */
@@ -73,7 +73,7 @@ static midori_collider fit_trunk(const plant *p, uint32_t stem, float top, float
     stem_point points[MAX_SAMPLES];
     uint32_t count = sample_trunk(points, p, stem, top);
     if (count < 2 || points->radius < THINNEST) return (midori_collider){0};
-        for (uint32_t i = 0; i < count; i++) points[i].radius *= 1.0f + GNARL_HEIGHT * gnarl;
+    for (uint32_t i = 0; i < count; i++) points[i].radius *= 1.0f + GNARL_HEIGHT * gnarl;
     vec3 from = points->position, to = points[count - 1].position, axis = v3_unit(v3_sub(to, from));
     /* Extend it to the ground, but only a short way: it may lean, or fork from another trunk. */
     from = v3_step(from, axis, -min_f(from.y, 2.0f * ANKLE) / max_f(axis.y, 0.5f));

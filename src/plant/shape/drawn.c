@@ -125,7 +125,7 @@ static bool add_limb(shaping *s, uint32_t number, float height)
 
 bool shape_drawn_limbs(shaping *s, float height)
 {
-        for (uint32_t i = 0; s->plant->stem_count && i < s->recipe->limb_count; i++) {
+    for (uint32_t i = 0; s->plant->stem_count && i < s->recipe->limb_count; i++) {
         if (s->recipe->limbs[i].is_done) continue;
         if (!add_limb(s, i, height)) return false;
     }
