@@ -14,7 +14,7 @@ static parsed parse_in(const char *text, const char *season)
 /* The fields after `based_on`, which is the first. */
 static void expect_same_fields(midori_recipe *based, midori_recipe *whole)
 {
-    midori_buffer a, b;
+    midori_buffer a = {0}, b = {0};
     assert_true(midori_recipe_json(based, &a, NULL) && midori_recipe_json(whole, &b, NULL));
     assert_string_equal(strchr((const char *)a.data, ',') + 1, (const char *)b.data + 1);
     midori_buffer_free(&a);
@@ -57,8 +57,8 @@ static void own_keys_go_over_the_preset_and_a_state_over_both(void **state)
     expect_words(pine, "species.name", "Pine");
     midori_recipe *maple = expect_recipe(parse_in(OAK "leaves.shape = 'maple'", NULL), "");
     expect_words(maple, "textures.leaf_shape", "maple");
-    midori_recipe *all[] = {plain, winter, spring, pine, maple};
-    for (size_t i = 0; i < sizeof all / sizeof *all; i++) midori_recipe_destroy(all[i]);
+    midori_recipe *all[] = {plain, winter, spring, pine, maple, NULL};
+    for (size_t i = 0; all[i]; i++) midori_recipe_destroy(all[i]);
 }
 
 static void only_the_users_own_keys_warn(void **state)

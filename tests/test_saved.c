@@ -118,9 +118,9 @@ static void what_the_file_has_had_done_is_not_done_again(void **state)
         "age = 500\nscale = 0.5",
         "pruning = {mode = 'pollard', epicormic_count = 9}",
         "trunk.points = [[1, 3, 0], [0, 9, 1]]\nlimbs = [{points = [[1, 3, 0], [5, 4, 1]]}]",
-        "edits = [{stem = '0/1', action = 'scale', amount = 1.2}, "
-        "{stem = '0/1', action = 'scale', amount = 1.2}, {stem = '0/2', action = 'break'}, "
-        "{stem = '0/0', action = 'kill', at = 0.3}]",
+        ("edits = [{stem = '0/1', action = 'scale', amount = 1.2}, "
+         "{stem = '0/1', action = 'scale', amount = 1.2}, {stem = '0/2', action = 'break'}, "
+         "{stem = '0/0', action = 'kill', at = 0.3}]"),
         "keep_out = [{min = [2, 0, -9], max = [3, 9, 9]}]",
         "condition = 'declining'",
         "condition = 'snag'",
@@ -209,7 +209,8 @@ static void a_limb_that_was_saved_bare_stays_bare_in_another_season(void **state
     midori_organ organ;
     midori_stem stem;
     for (uint32_t i = 0; midori_asset_organ(s.asset, i, &organ); i++)
-        assert_true(midori_asset_stem(s.asset, organ.stem, &stem) && strncmp(stem.id, "0/2", 3));
+        assert_true(midori_asset_stem(s.asset, organ.stem, &stem) &&
+                    strncmp(stem.id, "0/2", 3) != 0);
     discard(&s);
     midori_buffer_free(&json);
 }
@@ -220,7 +221,7 @@ static void a_recipe_without_a_trunk_or_leaves_keeps_the_saved_ones(void **state
     specimen first = grow((order){.preset = "oak"});
     midori_buffer json = json_of(&first);
     specimen s = regrow((order){.text = BARE_RECIPE}, json);
-    midori_organ a, b;
+    midori_organ a = {0}, b = {0};
     assert_int_equal(s.info->leaves, first.info->leaves);
     assert_true(midori_asset_organ(first.asset, 7, &a) && midori_asset_organ(s.asset, 7, &b));
     assert_true(a.size == b.size);

@@ -84,6 +84,9 @@ static void a_saved_trees_roots_stay_in_the_ground_when_it_leans(void **state)
     specimen s = grow((order){.text = POLE,
                               .files = (const named_file[]){{"a.json", json}, {0}},
                               .overrides = OVERRIDES("skeleton=a.json", "site={lean=30, wind=1}")});
+    midori_recipe_destroy(expect_recipe(
+        parse_text("based_on = 'oak'\nskeleton = 'a.json'\ntrunk = {moss = 1, gnarl = 2}", NULL),
+        ""));
     uint32_t count = 0;
     for (uint32_t i = next_root(&s, 0); i; i = next_root(&s, i + 1), count++)
         assert_true(place_of(s.asset, i, -1).y < 0.0f);

@@ -181,6 +181,10 @@ void options_print(const option *options)
     for (const option *o = options; o->name; o++) {
         int used = o->letter ? printf("  -%c, ", o->letter) : printf("      ");
         used += printf("--%s %s", o->name, o->value_name ? o->value_name : "");
+        if (used >= HELP_COLUMN) {
+            printf("\n");
+            used = 0;
+        }
         for (const char *line = o->help; *line; used = 0) {
             int length = (int)strcspn(line, "\n");
             printf("%*s%.*s\n", HELP_COLUMN - used, "", length, line);

@@ -167,6 +167,7 @@ bool midori_recipe_paint_maps(const midori_recipe *recipe, const midori_kit_opti
     ok = ok && !k->memory.failed;
     if (ok) {
         take_maps(bark, take, user);
+        take_maps(k->kit.maps[KIT_UPPER_BARK], take, user);
         for (int s = 0; s < DEADWOOD_SURFACES; s++)
             take_maps(k->kit.maps[KIT_DEADWOOD + s], take, user);
         take(user, &card);

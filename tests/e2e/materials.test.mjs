@@ -49,3 +49,9 @@ test('maps follow the LOD preset, unless their resolution is given', () => {
   assert.equal(sideWith('--lod-preset hero_tree'), 2048);
   assert.equal(sideWith('--lod-preset hero_tree --set textures.resolution=64'), 64);
 });
+
+test('a second bark has its maps written too', () => {
+  const folder = new Folder();
+  folder.run('maps -s pine -o out --set textures.resolution=128 --set textures.leaf_resolution=256');
+  assert.ok(!folder.read('out/pine_bark_upper_albedo.png').equals(folder.read('out/pine_bark_albedo.png')));
+});

@@ -37,17 +37,22 @@ static bool needs_filling(species s)
 }
 
 /* A coarse recipe's sprigs and blades are sized to the crown that it describes. */
+/* The keys of [trunk] that act on any wood, however it was grown. */
+#define BUT_ANY_WOODS                                                                              \
+    "!trunk.char_* !trunk.points !trunk.gnarl !trunk.moss !trunk.lichen !trunk.hollow_* "
+
 static void warn_of_saved_form(const idle_context *t)
 {
     const species *s = t->species;
     const char *why = "the skeleton gives the form";
     bool is_coarse = value_at(t->source, "leaves.size") && needs_filling(*s);
     const idle_rule rules[] = {
-        {"!trunk.char_* !trunk.points !trunk.height !trunk.stems !trunk.stem_spread trunk "
+        {BUT_ANY_WOODS
+         "!trunk.height !trunk.stems !trunk.stem_spread trunk "
          "!weber_penn.leaf* !weber_penn.leaves !weber_penn.attraction_up weber_penn "
          "rosette.crowns rosette.fork_* rosette.crown_boss rosette.runner* canopy.clump_level",
          true, why},
-        {"!trunk.char_* !trunk.points trunk branches crown", !is_coarse, why},
+        {BUT_ANY_WOODS "trunk branches crown", !is_coarse, why},
     };
     APPLY("", rules);
 }
@@ -59,15 +64,14 @@ static void warn_of_other_growers(const idle_context *t)
     bool has_one_clump_size =
         t->is_forked || (!t->depth && !t->is_model) || (t->is_steered && has_even_masses);
     const idle_rule rules[] = {
-        {"!trunk.char_* !trunk.points !trunk.gnarl !trunk.moss !trunk.lichen !trunk.hollow_* "
+        {BUT_ANY_WOODS
          "!trunk.aerial_roots trunk branches crown rosette leaves.min_level "
          "leaves.distribution "
          "leaves.size_variance leaves.spread leaves.flatten leaves.shingle leaves.up_influence "
          "leaves.size leaves.enlarge_sparse canopy.shell canopy.crown_fill canopy.card_*",
          t->is_model && (s->leaves.count || !s->leaves.bare_twigs), "[weber_penn] replaces it"},
-        {"!trunk.char_* !trunk.points !trunk.gnarl !trunk.moss !trunk.lichen !trunk.hollow_* "
-         "!trunk.aerial_roots trunk branches crown rosette",
-         t->is_model, "[weber_penn] replaces it"},
+        {BUT_ANY_WOODS "!trunk.aerial_roots trunk branches crown rosette", t->is_model,
+         "[weber_penn] replaces it"},
         {"leaves.count", t->is_model && s->leaves.count, "[weber_penn] replaces it"},
         {"rosette", !t->has_rosettes, "only the rosette and dichotomous families bear rosettes"},
         {"leaves textures.leaf_shape textures.leaf_card textures.leaf_length textures.leaf_width "
