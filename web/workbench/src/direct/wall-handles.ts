@@ -57,7 +57,8 @@ export class Walls extends Group {
   constructor(private readonly lens: Lens) {
     super();
     const [cube, stone] = [new BoxGeometry(), new MeshStandardNodeMaterial({ color: STONE, roughness: 0.9, transparent: true, opacity: WALL_OPACITY })];
-    this.add(this.#boxes, this.#obstacle);
+        this.add(this.#boxes, this.#obstacle);
+    let drawn = '';
     effect(() => {
       const boxes = isDirectable.value ? walls.value : [];
       const { position, turn } = obstaclePlace.value;
@@ -72,7 +73,10 @@ export class Walls extends Group {
       this.#obstacle.position.copy(position);
       this.#obstacle.rotation.y = -MathUtils.degToRad(turn);
       this.updateMatrixWorld();
-      lens.stage.invalidate();
+            // Any edit comes here, and a frame that began now would hold up the new shape.
+      const placing = JSON.stringify([boxes, position, turn]);
+      if (placing !== drawn) lens.stage.invalidate();
+      drawn = placing;
     });
   }
 

@@ -33,7 +33,9 @@ const SWAY = 1.1;
 const [LABEL_ROOM, GAP] = [30, 6];
 
 const LEVEL = new Vector3(0, 1, 0);
-const ground = computed(() => (isDirectable.value ? groundNormal.value : LEVEL));
+/** By way of its numbers, so that an edit which leaves it alone draws no frame. */
+const groundKey = computed(() => JSON.stringify((isDirectable.value ? groundNormal.value : LEVEL).toArray()));
+const ground = computed(() => new Vector3().fromArray(JSON.parse(groundKey.value) as number[]));
 
 /** The middles of a box's faces, which a round crown touches. */
 function extremesOf(box: Box3): Vector3[] {
