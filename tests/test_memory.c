@@ -238,14 +238,20 @@ static void close_bench(bench *b)
     midori_buffer_free(&b->skeleton);
 }
 
+/* Leaves the recipe, the kit and the asset on the bench. */
+static void try_to_make_asset(bench *b)
+{
+    FAIL_EACH(b, parse);
+    b->recipe = new_recipe(b);
+    FAIL_EACH(b, make_kit);
+    b->kit = new_kit(b);
+    FAIL_EACH(b, make_asset);
+    b->asset = midori_asset_create(b->kit, &b->asset_options, NULL);
+}
+
 static void try_plant(bench b)
 {
-    FAIL_EACH(&b, parse);
-    b.recipe = new_recipe(&b);
-    FAIL_EACH(&b, make_kit);
-    b.kit = new_kit(&b);
-    FAIL_EACH(&b, make_asset);
-    b.asset = midori_asset_create(b.kit, &b.asset_options, NULL);
+    try_to_make_asset(&b);
     FAIL_EACH(&b, export_files);
     FAIL_EACH(&b, export_skeleton);
     FAIL_EACH(&b, draw_sheet);
@@ -284,12 +290,7 @@ static void trees(void **state)
 /* Its files and pictures are made as any other tree's are. */
 static void try_growing(bench b)
 {
-    FAIL_EACH(&b, parse);
-    b.recipe = new_recipe(&b);
-    FAIL_EACH(&b, make_kit);
-    b.kit = new_kit(&b);
-    FAIL_EACH(&b, make_asset);
-    b.asset = midori_asset_create(b.kit, &b.asset_options, NULL);
+    try_to_make_asset(&b);
     FAIL_EACH(&b, export_skeleton);
     close_bench(&b);
 }
