@@ -96,6 +96,25 @@ static void a_saved_trees_roots_stay_in_the_ground_when_it_leans(void **state)
     discard(&approved);
 }
 
+static void a_removed_root_stays_away_when_a_saved_trees_roots_grow_again(void **state)
+{
+    (void)state;
+    const char *edit = "edits=[{stem='0/o2', action='remove'}]";
+    specimen approved = POLE_WITH(edit);
+    midori_buffer json;
+    assert_true(midori_export_skeleton(approved.asset, &json, NULL));
+    specimen s = grow((order){.text = POLE,
+                              .files = (const named_file[]){{"a.json", json}, {0}},
+                              .overrides = OVERRIDES("skeleton=a.json", "site.wind=0.3", edit)});
+    midori_stem stem;
+    for (uint32_t i = 0; midori_asset_stem(s.asset, i, &stem); i++)
+        assert_false(id_is_within(stem.id, "0/o2"));
+    assert_true(stem_named(s.asset, "0/o3"));
+    discard(&s);
+    midori_buffer_free(&json);
+    discard(&approved);
+}
+
 /* The least and the greatest radius of the trunk between two heights, over the mean. */
 static vec2 unevenness(const specimen *s, tube trunk, float from, float to)
 {
@@ -199,6 +218,7 @@ int main(void)
         SURVEY(roots_run_out_and_sink_into_any_slope),
         cmocka_unit_test(aerial_roots_hang_and_some_reach_the_ground),
         cmocka_unit_test(an_edit_removes_one_root),
+        cmocka_unit_test(a_removed_root_stays_away_when_a_saved_trees_roots_grow_again),
         cmocka_unit_test(a_saved_trees_roots_stay_in_the_ground_when_it_leans),
         cmocka_unit_test(gnarl_gives_knots_and_an_uneven_section),
         cmocka_unit_test(a_hollow_opens_toward_z),

@@ -207,7 +207,9 @@ bool shape_edits(shaping *s, float height, edited_wood which)
     plant *p = s->plant;
     assert(p->storage); /* so that its arrays outlast each edit's scratch */
     for (const stem_edit *e = s->recipe->edits; e < s->recipe->edits + s->recipe->edit_count; e++) {
-        if (e->is_done || wood_of(e) != which) continue;
+        /* Roots that have grown again have lost the edits that the saved ones had. */
+        bool is_done = e->is_done && !(which == WOOD_ROOTS && s->grows_roots);
+        if (is_done || wood_of(e) != which) continue;
         const arena_mark mark = arena_save(p->memory);
         uint32_t stem = anchors_find(p, e, height);
         if (stem == NO_STEM) note_lost_edit(s, e);

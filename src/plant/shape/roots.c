@@ -255,7 +255,7 @@ bool shape_roots(shaping *s, float height)
     return true;
 }
 
-bool lift_saved_roots(shaping *s, bool *were_lifted)
+bool lift_saved_roots(shaping *s)
 {
     const shaping_recipe *r = s->recipe;
     plant *p = s->plant;
@@ -269,7 +269,7 @@ bool lift_saved_roots(shaping *s, bool *were_lifted)
     }
     for (plant_stem *stem = p->stems; stem < p->stems + p->stem_count; stem++) {
         stem->removed = stem->place.series == SERIES_ROOT;
-        *were_lifted |= stem->removed;
+        s->grows_roots |= stem->removed;
     }
     return plant_sweep(p);
 }

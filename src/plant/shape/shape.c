@@ -7,8 +7,8 @@ bool shape_plant(shaping *s)
 {
     plant *p = s->plant;
     if (!p->stem_count) return true;
-    bool needs_roots = !p->is_saved;
-    if (p->is_saved && !lift_saved_roots(s, &needs_roots)) return false;
+    s->grows_roots = !p->is_saved;
+    if (p->is_saved && !lift_saved_roots(s)) return false;
     if (!shape_crowding(s) || !shape_site(s) || !shape_drawn_trunk(s) || !shape_obstacle(s) ||
         !shape_pruning(s))
         return false;
@@ -22,7 +22,7 @@ bool shape_plant(shaping *s)
     anchors_set(p, 0, height);
     if (!shape_death(s)) return false;
     uint32_t first_root = p->stem_count;
-    if (needs_roots && !shape_roots(s, height)) return false;
+    if (s->grows_roots && !shape_roots(s, height)) return false;
     anchors_set(p, first_root, height);
     return shape_edits(s, height, WOOD_ROOTS) && shape_clip(s);
 }

@@ -18,6 +18,7 @@ typedef struct shaping {
     const midori_host *host; /* the recipe's obstacle, in metres and with +Y up; or NULL */
 
     const struct stock *stock; /* see stock_take */
+    bool grows_roots;          /* false where a saved plant keeps its own */
 } shaping;
 
 /* Runs every pass that the recipe asks for. */
@@ -62,7 +63,7 @@ typedef enum edited_wood { WOOD_GROWN, WOOD_DRAWN, WOOD_ROOTS } edited_wood;
 bool shape_edits(shaping *s, float height, edited_wood which);
 bool shape_roots(shaping *s, float height);
 /* Takes away a saved plant's roots if a pass would treat them as limbs, to be grown again after. */
-bool lift_saved_roots(shaping *s, bool *were_lifted);
+bool lift_saved_roots(shaping *s);
 bool shape_death(shaping *s);
 bool shape_clip(shaping *s);
 
