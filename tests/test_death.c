@@ -160,6 +160,31 @@ static void a_fallen_tree_lies_downwind_on_the_slope(void **state)
     }
 }
 
+/* It falls toward +Z, so the plate stands across X. */
+static void a_root_plate_stands_high_over_a_trunk_that_lies_low(void **state)
+{
+    (void)state;
+    static const char *const trees[] = {"birch", "maple", "oak", "pine", "spruce"};
+    for (size_t i = 0; i < COUNT_OF(trees); i++) {
+        specimen s = grow_in((order){.preset = trees[i], .seed = 4 + i}, "fallen",
+                             "site={wind=0.01, wind_direction=90}");
+        const box3 soil = bounds_named(&s, "bark_soil");
+        float girth = 0.0f, gap = 3e38f;
+        midori_node node;
+        for (uint32_t n = 0; midori_asset_node(s.asset, 0, n, &node); n++) {
+            if (girth == 0.0f && node.distance > 4.0f * node.radius) girth = 2.0f * node.radius;
+            gap = min_f(gap, node.position[1] - node.radius);
+        }
+        const float across = (soil.max.x - soil.min.x) / girth;
+        EXPECT(across > 4.5f && across < 9.0f, "%s's plate is %g trunks wide", trees[i],
+               (double)across);
+        EXPECT(soil.max.y > 2.5f * girth && soil.min.y < 0.0f && soil.min.y > -0.25f * soil.max.y,
+               "%s's plate is from %g to %g m", trees[i], (double)soil.min.y, (double)soil.max.y);
+        EXPECT(gap < 0.5f * girth, "%s's trunk is %g m off the ground", trees[i], (double)gap);
+        discard(&s);
+    }
+}
+
 /* The farthest that a gale moves any vertex of this material. */
 static float greatest_motion(const specimen *s, const char *material)
 {
@@ -246,6 +271,7 @@ int main(void)
         cmocka_unit_test(a_snag_ends_in_splinters_that_far_levels_leave_out),
         SURVEY(a_stump_is_sawn_at_the_knee_under_a_low_collider),
         SURVEY(a_fallen_tree_lies_downwind_on_the_slope),
+        SURVEY(a_root_plate_stands_high_over_a_trunk_that_lies_low),
         cmocka_unit_test(dead_wood_does_not_flutter),
         cmocka_unit_test(dead_wood_starts_on_the_last_ring_of_living_bark),
         cmocka_unit_test(the_smallest_limits_hold),

@@ -42,7 +42,7 @@ typedef struct stem_place {
     uint32_t part; /* tells apart those with one number, such as the children of one segment */
 } stem_place;
 
-enum { FIRST_AERIAL_ROOT = 100 }; /* its number in SERIES_ROOT; a root plate's are higher still */
+enum { FIRST_AERIAL_ROOT = 100, FIRST_PLATE_ROOT = 1000 }; /* their numbers in SERIES_ROOT */
 
 /* How a stem ends. */
 typedef enum stem_end { END_TIP, END_CUT, END_BROKEN } stem_end;
@@ -86,6 +86,12 @@ typedef struct plant_stem {
 static inline bool stem_is_ground_root(const plant_stem *s)
 {
     return s->place.series == SERIES_ROOT && s->place.number < FIRST_AERIAL_ROOT;
+}
+
+/* A root of a fallen tree, or the soil that those hold. */
+static inline bool stem_is_in_plate(const plant_stem *s)
+{
+    return s->is_soil || (s->place.series == SERIES_ROOT && s->place.number >= FIRST_PLATE_ROOT);
 }
 
 enum { MAX_PROTOTYPES = 16 };

@@ -4,6 +4,7 @@
 #include "mesh/wood/collider.h"
 
 #include "mesh/wood/wood.h"
+#include "plant/soil.h"
 
 /* Metres. */
 #define REACH 2.5f /* over a person's head */
@@ -19,7 +20,7 @@
 #define RIDGES 1.5f        /* the highest ridge, over the mean */
 
 #define DOME_SUNK 0.75f   /* of its radius, under a stump's face */
-#define PLATE_GIRTH 0.45f /* of a root plate's radius */
+#define PLATE_GIRTH 0.36f /* of a root plate's radius */
 #define LIGHT_TRUNK                                                                                \
     0.2f /* of the butt's radius: a fallen trunk that is thinner can be stepped over */
 
@@ -126,19 +127,16 @@ static midori_collider fit_stump(const plant *p)
  * Returns their number. */
 static uint32_t fit_fallen(midori_collider *out, const plant *p, uint32_t soil)
 {
-    const plant_node *widest = plant_foot(p, soil);
-    for (const plant_node *n = widest; n <= plant_tip(p, soil); n++)
-        widest = n->radius > widest->radius ? n : widest;
-    vec3 facing = v3_sub(widest->position, plant_foot(p, soil)->position);
-    vec3 across = v3_unit(v3_cross(facing, VEC3_UP));
-    float radius = PLATE_GIRTH * widest->radius, half = widest->radius - radius;
-    vec3 middle = v3_step(widest->position, VEC3_UP, 0.5f * radius);
-    out[0] = capsule(v3_step(middle, across, -half), v3_step(middle, across, half), radius);
+    const soil_plate plate = soil_plate_of(p, soil);
+    const float radius = PLATE_GIRTH * plate.radius, half = plate.radius - radius;
+    const vec3 middle = v3_step(v3_lerp(plate.center, plant_tip(p, soil)->position, 0.5f), plate.up,
+                                0.25f * radius);
+    out[0] = capsule(v3_step(middle, plate.side, -half), v3_step(middle, plate.side, half), radius);
 
     stem_point points[MAX_SAMPLES];
     uint32_t stem = 0, count = 0, made = 1;
     while (p->stems[stem].continuation != NO_STEM) stem = p->stems[stem].continuation;
-    const float from = p->stems[soil].attachment + radius,
+    const float from = p->stems[soil].attachment + 0.5f * radius,
                 step = (plant_tip(p, stem)->distance - from) / (MAX_SAMPLES - 1);
     for (stem = 0; step > 0.0f && count < MAX_SAMPLES; count++) {
         float distance = from + step * (float)count;

@@ -14,25 +14,36 @@
 #define THICK_STRETCH 0.85f
 #define THIN_STRETCH 0.4f /* thin wood climbs this much slower, which only lengthens its grain */
 #define SIDE_LEAD 0.45f   /* tiles by which one side of a stem is barer than the other */
-#define SPIRAL 0.14f      /* the grain's slope */
+#define CAKED_SHADE 0.45f /* of a root, where earth clings to it */
+#define DAMP_TURF ((vec3){0.46f, 0.43f, 0.35f}) /* tints a buttress as it sinks into a root plate  \
+                                                 */
+#define DARK_FOOT_LEFT 0.85f                    /* of a living tree's */
+#define SPIRAL 0.14f                            /* the grain's slope */
+
+/* It has the colour of the earth, and neither furrowed bark nor moss. */
+static bool was_buried(const plant_stem *stem)
+{
+    return stem->role == MIDORI_STEM_ROOT && stem->color.y > 0.0f;
+}
 
 static float thickness_of(const tube *t, const ring *r)
 {
+    if (was_buried(t->stem)) return 0.0f;
     return smoothstep(BARE_RADIUS, PATCHY_RADIUS, r->radius / t->design->tile_size);
 }
 
-/* Damp keeps its bark on. A root that was buried has the colour of the earth instead. */
+/* Damp keeps its bark on. */
 static bool is_surface_root(const plant_stem *stem)
 {
-    return stem->role == MIDORI_STEM_ROOT && stem->color.y == 0.0f;
+    return stem->role == MIDORI_STEM_ROOT && !was_buried(stem);
 }
 
 /* `rim` is the ring that it is welded to, or NULL. */
 static float strip_start(const tube *t, const ring *first, const wood_rim *rim)
 {
     if (rim) return rim->strip;
-    if (t->stem->parent == NO_STEM || t->stem->attachment < first->radius ||
-        is_surface_root(t->stem))
+    if (t->stem->parent == NO_STEM || is_surface_root(t->stem) ||
+        (t->stem->attachment < first->radius && !was_buried(t->stem)))
         return FOOT_OF_TRUNK;
     float chance = key_unit(key_for(t->stem->key, STRIP_TILES));
     return lerp(STRIP_BARE, 2.0f * STRIP_PATCHY, thickness_of(t, first)) + 0.6f * chance;
@@ -58,9 +69,6 @@ static float lay_strip(const tube *t, const ring *first, const ring *end, size_t
     const plant_stem *stem = t->stem;
     const float spiral = (t->wood->plant->stems->key & 1 ? SPIRAL : -SPIRAL);
     const float phase = TAU * key_unit(t->wood->plant->stems->key >> 8);
-    const vec3 tint = stem->role == MIDORI_STEM_ROOT && stem->color.y > 0.0f
-                          ? color_over(stem->color, deadwood_looks[DEADWOOD_WEATHERED].color)
-                          : v3(1.0f, 1.0f, 1.0f);
     float way = 1.0f, shear = 0.0f;
     vec2 *uv = (vec2 *)t->mesh->uv[0];
     for (const ring *r = first; r < end; r++) {
@@ -71,8 +79,6 @@ static float lay_strip(const tube *t, const ring *first, const ring *end, size_t
             float turn = r->sides ? (float)(i % r->sides) / (float)r->sides : 0.0f;
             float up = strip + lead * (0.5f + 0.5f * sin_f(TAU * turn + phase));
             uv[at] = (vec2){uv[at].x + shear, 1.0f - up / (float)STRIP_TILES};
-            vec3 *color = (vec3 *)(t->mesh->colors + 4 * at);
-            *color = v3_mul(*color, tint);
         }
         if (r + 1 == end) break;
         float thick = thickness_of(t, r),
@@ -86,6 +92,33 @@ static float lay_strip(const tube *t, const ring *first, const ring *end, size_t
         strip = next;
     }
     return strip;
+}
+
+/* Darkens what was in or near the ground, on the rings that were just written. */
+static void soil_rings(const tube *t, const ring *first, const ring *end, size_t at)
+{
+    const plant_stem *stem = t->stem;
+    const vec3 white = {1.0f, 1.0f, 1.0f};
+    float stoutest = 0.0f;
+    for (const ring *r = first; r < end; r++) {
+        stoutest = max_f(stoutest, r->radius);
+        vec3 tint = white;
+        if (was_buried(stem)) {
+            float caked = key_unit(key_for(stem->key, (uint64_t)(r - first)));
+            tint = v3_scale(color_over(stem->color, deadwood_looks[DEADWOOD_WEATHERED].color),
+                            1.0f - CAKED_SHADE * caked);
+        } else if (stem_is_in_plate(stem)) {
+            tint = v3_lerp(white, DAMP_TURF, smoothstep(1.0f, 0.45f, r->radius / stoutest));
+        }
+        /* A dark foot is measured along the trunk, which may be lying down. */
+        const float height =
+            stem_is_ground_root(stem) || stem_is_in_plate(stem) ? 0.0f : r->distance;
+        const vec3 foot = v3_lerp(white, wood_charred(white, t->design, height), DARK_FOOT_LEFT);
+        for (uint32_t i = 0; i <= r->sides; i++, at++) {
+            vec3 *color = (vec3 *)(t->mesh->colors + 4 * at);
+            *color = was_buried(stem) ? tint : v3_mul(*color, v3_mul(tint, foot));
+        }
+    }
 }
 
 void wood_mesh_dead(mesh *m, const wood_level *w, const wood_design *design, const light *l)
@@ -109,6 +142,7 @@ void wood_mesh_dead(mesh *m, const wood_level *w, const wood_design *design, con
             for (size_t v = first_vertex; v < m->vertex_count; v++) m->uv[0][2 * v] += rim->u;
         }
         float strip = lay_strip(&t, first, end, first_vertex, strip_start(&t, first, rim));
+        soil_rings(&t, first, end, first_vertex);
         own->rim = tube_rim(&t, end - 1);
         own->rim.strip = strip;
         if (own->end == END_BROKEN) tube_tear(&t, end - 1);

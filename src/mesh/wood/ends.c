@@ -16,6 +16,7 @@
 #define HINGE_HEIGHT 0.36f
 
 #define GREYED ((vec3){0.56f, 0.66f, 0.84f}) /* turns fresh wood into weathered */
+#define MUDDIED ((vec3){0.55f, 0.47f, 0.4f}) /* a torn root's */
 #define OLD_CUT 0.7f                         /* how far a dead stem's ends have greyed */
 #define OLD_BREAK 0.7f                       /* of that: a break is newer than the death */
 #define OLD_STUB 1.0f
@@ -233,6 +234,7 @@ void wood_mesh_ends(mesh *m, const wood_level *w, const light *l)
         if (stem->end == END_BROKEN) age *= OLD_BREAK;
         e.color =
             v3_scale(v3_lerp(v3(1.0f, 1.0f, 1.0f), GREYED, age), wood_shade_at(l, apex->position));
+        if (stem_is_in_plate(stem)) e.color = v3_mul(e.color, MUDDIED);
         mesh_part part = {PART_WOOD,
                           i,
                           .root = apex->position,

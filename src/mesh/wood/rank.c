@@ -27,8 +27,12 @@
 #define ANTLER_WORTH 2.5f /* a dead branch stands out from a living crown */
 #define TORN_GIRTH 1.4f   /* a break's teeth are its ring's corners */
 /* The lumps of a root plate are not in its nodes. */
-#define SOIL_GIRTH 2.4f
+#define SOIL_GIRTH 2.7f
 #define SOIL_WORTH 0.002f
+#define STOUT_TORN_ROOT 0.2f   /* of the butt's radius; it lies against the soil, */
+#define HALF_BURIED_WORTH 0.3f /* and adds little to the outline */
+#define TORN_ROOT_GIRTH 1.15f
+#define TORN_ROOT_WORTH 3.0f /* a fine one is at eye height, and against the sky */
 
 typedef struct ring_range {
     uint32_t from, to;
@@ -93,11 +97,15 @@ static void rank_wounded(wood_ranking *r, uint32_t stem, ring_range *stack)
             r->ring_gains[n] = NEVER;
         r->girths[last] *= TORN_GIRTH;
     }
-    if (own->end != END_TIP) r->girths[apex] = r->girths[last];
     for (uint32_t n = first + 1; own->is_soil && n < apex; n++) {
         r->ring_gains[n] = max_f(r->ring_gains[n], SOIL_WORTH * square(nodes[n].radius));
         r->girths[n] *= SOIL_GIRTH;
     }
+    for (uint32_t n = first + 1; stem_is_in_plate(own) && !own->is_soil && n < apex; n++) {
+        if (n < last) r->ring_gains[n] *= TORN_ROOT_WORTH;
+        r->girths[n] *= TORN_ROOT_GIRTH;
+    }
+    if (own->end != END_TIP) r->girths[apex] = r->girths[last];
     r->has_wounds = true;
 }
 
@@ -139,6 +147,10 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *s
     if (own->role == MIDORI_STEM_DEAD && !own->has_died) r->ring_gains[first + count - 1] = ALWAYS;
     r->stem_gains[stem] = area / 3.0f * (hidden ? LEAFY_TWIG_WORTH : 1.0f);
     if (own->has_died && own->end == END_TIP && p->organ_count) r->stem_gains[stem] *= ANTLER_WORTH;
+    if (stem_is_in_plate(own) && !own->is_soil) {
+        float stout = smoothstep(0.0f, STOUT_TORN_ROOT, from->radius / p->nodes->radius);
+        r->stem_gains[stem] *= lerp(TORN_ROOT_WORTH, HALF_BURIED_WORTH, stout);
+    }
     if (own->is_knot) { /* it is all or nothing */
         r->stem_gains[stem] = KNOT_WORTH * square(from->radius * nearness(r, from));
         for (uint32_t i = first; i < first + count; i++) {

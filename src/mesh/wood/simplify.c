@@ -12,7 +12,8 @@
 #define END_FORK 2.0f       /* radii from its parent's tip, within which a child forks at the end */
 #define PRESET_MAX_SIDES 44.0f
 #define ROOT_SIDES 14.0f     /* half of them are under the ground */
-#define CLOSE_UP_SIDES 48.0f /* for a stump or a root plate, which has triangles to spare */
+#define CLOSE_UP_SIDES 48.0f /* for a stump, which has triangles to spare */
+#define SOIL_SIDES 160.0f
 
 /* A break has splinters for each of its sides: one for each so many metres of radius. */
 #define SPLINTER_RADIUS 0.055f
@@ -142,9 +143,9 @@ static void fill_ring_table(const ring_table *o, const wood_ranking *r, wood_req
         uint32_t first = wood_first_node(p, i), apex = first + stem->node_count;
         float sides = request.custom ? custom_sides(request.custom, p, i) : PRESET_MAX_SIDES;
         if (stem_is_ground_root(stem)) sides = min_f(sides, ROOT_SIDES);
-        if (!request.custom &&
-            (stem->is_soil || (stem->end == END_CUT && stem->has_died && stem->lobes)))
+        if (!request.custom && stem->end == END_CUT && stem->has_died && stem->lobes)
             sides = CLOSE_UP_SIDES;
+        if (!request.custom && stem->is_soil) sides = SOIL_SIDES;
         for (uint32_t n = first; n <= apex; n++) {
             o->gains[n] = min_f(r->ring_gains[n], gain);
             o->most_sides[n] = sides;

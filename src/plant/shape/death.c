@@ -13,7 +13,9 @@
 #define BREAST_HEIGHT 0.12f /* of the height, where the trunk is measured */
 #define SLIGHT_TIP 0.035f   /* of the trunk's radius: a thinner end shows no break */
 #define STUB_CHANCE 0.12f   /* that a shed twig leaves one */
-#define SHORTEST_LIMB 0.1f  /* of the height */
+#define TRUNK_STUB_CHANCE 0.7f
+#define CROWN_IN_LIMBS 2.0f
+#define SHORTEST_LIMB 0.1f /* of the height */
 
 /* A snag's top, in heights. */
 #define LOWEST_SNAP 0.42f
@@ -27,11 +29,12 @@
 #define STUMP_SHARE 0.2f /* of a small plant's height */
 
 typedef struct decay {
-    float twig_reach;   /* in heights: what has less wood than this to its farthest tip is shed */
+    float twig_reach;   /* of the crown's size: what has less wood than this to its farthest tip is
+                           shed */
     float twig_radius;  /* and what is thinner than this share of the trunk */
     float break_chance; /* for each limb */
     bool loses_top;
-    bool loses_tips; /* an ancient's antlers have stood for decades, and are blunt */
+    bool loses_tips; /* an ancient's antlers have stood for decades, and a fall snaps every tip */
 } decay;
 
 static const decay decays[] = {
@@ -39,7 +42,7 @@ static const decay decays[] = {
     [CONDITION_DECLINING] = {0.05f, 0.012f, 0.15f, .loses_top = false},
     [CONDITION_DEAD] = {0.05f, 0.014f, 0.22f, .loses_top = false},
     [CONDITION_SNAG] = {0.06f, 0.02f, 0.0f, .loses_top = false},
-    [CONDITION_FALLEN] = {0.075f, 0.024f, 0.55f, .loses_top = true},
+    [CONDITION_FALLEN] = {0.075f, 0.024f, 0.5f, .loses_top = true, .loses_tips = true},
 };
 
 /* Ends each line of wood at its stem's limit, which a stem passes on to all that it carries. */
@@ -80,8 +83,10 @@ static void thin_foliage(const dying *d)
 }
 
 /* Where a dead stem breaks, or a distance past its tip. It may be removed instead. */
-static float decay_stem(const dying *d, const decay *k, uint32_t i, const stem_load *load)
+static float decay_stem(const dying *d, const decay *k, uint32_t i, const stem_load *loads,
+                        float size)
 {
+    const stem_load *load = &loads[i];
     plant *p = d->plant;
     plant_stem *stem = &p->stems[i];
     const plant_node *foot = plant_foot(p, i);
@@ -90,10 +95,12 @@ static float decay_stem(const dying *d, const decay *k, uint32_t i, const stem_l
           share = rng_unit(&draws);
     float from = max_f(stem->dead_from, foot->distance), end = foot->distance + load->reach;
     float clear = max_f(from, plant_clear_of_parent(p, i));
-    float twig = luck * k->twig_reach * d->height, thin = luck * k->twig_radius * d->trunk_radius;
+    float twig = luck * k->twig_reach * size, thin = luck * k->twig_radius * d->trunk_radius;
     bool is_whole = stem->parent != NO_STEM && stem->dead_from <= stem->attachment;
     if (is_whole && (load->reach < twig || foot->radius < thin)) {
-        stem->removed = stem->continues || foot->radius < thin || chance > STUB_CHANCE;
+        const bool is_on_trunk = loads[stem->parent].is_axis;
+        stem->removed = stem->continues || foot->radius < thin ||
+                        chance > (is_on_trunk ? TRUNK_STUB_CHANCE : STUB_CHANCE);
         return stem->removed ? end : clear + (2.0f + 6.0f * share) * foot->radius;
     }
     if (!load->is_axis && load->reach > SHORTEST_LIMB * d->height && chance < k->break_chance &&
@@ -128,16 +135,27 @@ static bool break_blunt_ends(const dying *d)
     return true;
 }
 
+/* The height, or less in a narrow crown, whose whole boughs would otherwise be shed as twigs. */
+static float crown_size(const dying *d, const stem_load *loads)
+{
+    float longest = SHORTEST_LIMB * d->height;
+    for (uint32_t i = 0; i < d->plant->stem_count; i++) {
+        if (!loads[i].is_axis) longest = max_f(longest, loads[i].reach);
+    }
+    return min_f(d->height, CROWN_IN_LIMBS * longest);
+}
+
 static bool shed_twigs(const dying *d, const decay *k)
 {
     plant *p = d->plant;
     const stem_load *loads = plant_loads(p);
     float *limits = ARENA_NEW(p->memory, float, p->stem_count);
     if (!loads || !limits) return fail_out_of_memory(p->error);
+    const float size = crown_size(d, loads);
     for (uint32_t i = 0; i < p->stem_count; i++) {
         /* What another pass has ended is as it was asked for. */
         bool decays_now = p->stems[i].has_died && p->stems[i].end == END_TIP;
-        limits[i] = decays_now ? decay_stem(d, k, i, &loads[i]) : 3e38f;
+        limits[i] = decays_now ? decay_stem(d, k, i, loads, size) : 3e38f;
     }
     break_at(p, limits);
     return plant_sweep(p) && break_blunt_ends(d);
@@ -241,7 +259,8 @@ bool shape_death(shaping *s)
     plant *p = s->plant;
     const plant_condition condition = s->recipe->condition;
     if (condition == CONDITION_HEALTHY && s->recipe->dieback <= 0.0f) return true;
-    dying d = {p, &s->recipe->site, key_for(s->key, SHAPE_DEATH), .height = plant_height(p)};
+    dying d = {p, &s->recipe->site, key_for(s->key, SHAPE_DEATH), .height = plant_height(p),
+               .buttress = s->recipe->roots.buttress};
     d.trunk_radius = plant_node_at(p, 0, BREAST_HEIGHT * d.height).radius;
 
     if (condition <= CONDITION_DECLINING && !decline(&d, s->recipe)) return false;

@@ -19,6 +19,7 @@ typedef struct dying {
     const site_recipe *site;
     random_key key;
     float height, trunk_radius; /* as it lived; the radius is above any flare */
+    float buttress;             /* the recipe's */
 } dying;
 
 static inline rng stem_rng(const dying *d, uint32_t stem, uint64_t purpose)
@@ -32,5 +33,6 @@ bool die_back(const dying *d, float share, bool is_ancient);
 /* Throws a dead tree over, and breaks what meets the ground. */
 bool fall_over(const dying *d);
 
-/* Adds roots, and a plate of soil of this radius, under a tree that still stands. */
-bool add_root_plate(const dying *d, float radius);
+/* Adds roots, and a plate of soil of this radius, to a tree that lies on level ground. The plate's
+ * face is at the distance `turf` along the trunk, and `deep` points into it. */
+bool add_root_plate(const dying *d, float radius, float turf, vec3 deep);
