@@ -144,28 +144,6 @@ static bool is_tip(const subject *s, uint32_t vertex)
     return false;
 }
 
-static bool has_vertex(tube t, uint32_t vertex)
-{
-    for (const hoop *h = t.foot; h <= t.tip; h++) {
-        if (vertex - h->first_vertex < h->vertex_count) return true;
-    }
-    return false;
-}
-
-/* Under the ground, or inside wood that comes before its own. Such a face has its parent's normals,
- * so that light runs across the joint. */
-static bool is_buried(const subject *s, const uint32_t *corners)
-{
-    vec3 middle = {0};
-    for (int i = 0; i < 3; i++)
-        middle = v3_step(middle, position_at(s->level, corners[i]), 1.0f / 3.0f);
-    tube_list before = {s->wood.tubes, .count = 0};
-    while (before.count < s->wood.count && !has_vertex(before.tubes[before.count], corners[0]))
-        before.count++;
-    wood_spot near = nearest_wood(before, middle);
-    return middle.y < 0.0f || near.distance < near.radius;
-}
-
 static void check_facing(subject *s)
 {
     const midori_level *l = s->level;
@@ -181,7 +159,6 @@ static void check_facing(subject *s)
             all += v3_length(face);
             bool is_inward = v3_dot(face, normal) < 0.0f,
                  is_mirrored = !tangent_follows_uvs(l, corners) && !is_tip(s, corners[2]);
-            if (bark && (is_inward || is_mirrored) && is_buried(s, corners)) continue;
             if (is_inward) inward += v3_length(face);
             if (is_mirrored) mirrored += v3_length(face);
         }

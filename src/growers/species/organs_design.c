@@ -5,11 +5,12 @@
 #include "growers/species/traits.h"
 #include "growers/species/tree.h"
 
-#define BLOSSOM_SIZE 0.055f /* metres across */
-#define LARGEST_BLOOM 0.36f /* one flower or fruit, over the width of its bunch */
-#define SHORTEST_STRAP 0.4f /* metres */
-#define WIDEST_STRAP 0.12f  /* over its length */
-#define CHAR_GREYING 4.0f   /* bark weathers grey well before it blackens */
+#define BLOSSOM_SIZE 0.055f              /* metres across */
+#define LARGEST_BLOOM 0.36f              /* one flower or fruit, over the width of its bunch */
+#define SHORTEST_STRAP 0.4f              /* metres */
+#define WIDEST_STRAP 0.12f               /* over its length */
+#define SOOT ((vec3){1.0f, 0.86f, 0.7f}) /* warm, since a plain grey turns blue under the sky */
+#define CHAR_GREYING 4.0f                /* bark weathers grey well before it blackens */
 #define UPRIGHT_PULL (-0.3f)
 #define HANGING_DRAPE 0.8f /* canopy.drape, where the recipe leaves it out */
 #define WEEPING_PULL (-0.5f)
@@ -255,7 +256,7 @@ static void design_wood(const species *s, wood_design *wood)
     const texture_recipe *t = &s->textures;
     vec3 bark = color_for_design(t->bark_color);
     float least = min_f(bark.x, min_f(bark.y, bark.z)), charred = s->trunk.char_strength;
-    vec3 greying = v3_lerp(v3(1.0f, 1.0f, 1.0f), color_ratio(v3(least, least, least), bark),
+    vec3 greying = v3_lerp(v3(1.0f, 1.0f, 1.0f), color_ratio(v3_scale(SOOT, least), bark),
                            saturate(CHAR_GREYING * charred));
     wood->bark.patch_colors = t->bark_patch_colors;
     wood->bark.patch_color_count = t->bark_patch_color_count;

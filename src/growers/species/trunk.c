@@ -7,7 +7,7 @@
 #define FLARE 0.46f
 #define FLUTE_DEPTH 0.27f
 #define SINK_DEPTH 0.7f
-#define ROOTED_FLARE 0.6f /* of that flare, where roots stand out of it */
+#define ROOTED_FLARE 0.85f /* of that flare, where roots stand out of it */
 
 /* In radii of one trunk that has the cross-section of them all. */
 #define LOOSEST_STOOL 3.0f /* farther out, stems begin to part */

@@ -180,6 +180,7 @@ void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
     float slope_before = 0.0f;
     if (t->stem->is_knot) tube_lift_knot(t, t->wood->rings + t->wood->first_rings[stem]);
     t->is_seated = !t->run && t->start != START_WELDED && t->stem->parent != NO_STEM &&
+                   !stem_is_ground_root(&p->stems[t->stem->parent]) &&
                    (first->sides > 3 || first->radius > THINNEST_STAINED);
     for (const ring *r = first; r < end; r++) {
         const ring *next = r + 1 < end ? r + 1 : r;
@@ -211,6 +212,7 @@ void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
         if (r == next && r->sides && !t->run) slope_after = slope_before;
         if (r == first && t->start == START_TWIN) slope_after = TWIN_SLOPE;
 
+        const float slope = r > first ? 0.5f * (slope_before + slope_after) : slope_after;
         bool has_lid = r == first && t->run && wood_has_lid(p, t->run, r->sides);
         if (has_lid) add_point(t, r, v3_scale(t->heading, -1.0f), color);
         if (r->sides) t->side = v3_across(t->side, t->heading);
@@ -221,9 +223,10 @@ void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
             add_ribbon_ring(t, r);
         } else if (t->run && p->support->faceted) {
             add_ring(t, r, 0.0f, color, true);
+        } else if (stem_is_ground_root(t->stem)) {
+            tube_add_mound(t, r, slope, color);
         } else {
-            add_ring(t, r, r > first ? 0.5f * (slope_before + slope_after) : slope_after, color,
-                     false);
+            add_ring(t, r, slope, color, false);
         }
         if (r->sides && !t->run) dress_ring(t, r, first);
         if (r > first || has_lid) stitch(t, has_lid ? 0 : r[-1].sides, r->sides);

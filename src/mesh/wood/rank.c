@@ -17,6 +17,7 @@
 #define RELIEF_LENGTH 3.0f /* radii, beyond which that error grows no more */
 #define RELIEF_GIRTH 2.5f  /* more sides for that error, on stout wood */
 #define STOUT_RADIUS 0.03f /* of the height */
+#define ROOT_GIRTH 1.3f    /* its keel takes two of its sides */
 #define KNOT_GIRTH 1.3f
 #define KNOT_WORTH 0.12f
 #define FLUTED_GIRTH 4.0f      /* more sides, for each radius of depth in the flutes */
@@ -126,6 +127,7 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *s
         r->girths[first + i] *=
             1.0f + RELIEF_GIRTH * r->relief *
                        smoothstep(0.0f, STOUT_RADIUS, from[i].radius * r->per_height);
+        if (stem_is_ground_root(own)) r->girths[first + i] *= ROOT_GIRTH;
         if (from[i].distance < own->flute_length)
             r->girths[first + i] *= 1.0f + FLUTED_GIRTH * wood_flute_depth(own, from[i].distance);
     }

@@ -4,9 +4,8 @@
  * All depend on the distance and the angle alone, so two tubes that share a ring agree. */
 #include "mesh/wood/tube.h"
 
-#define SPIRAL 0.07f        /* radians for each radius along */
-#define RIDGE_SHADE 1.6f    /* darkening, for each radius of depth */
-#define BUTTRESS_WIDTH 0.7f /* a root's width over its height, where it leaves the trunk */
+#define SPIRAL 0.07f     /* radians for each radius along */
+#define RIDGE_SHADE 1.6f /* darkening, for each radius of depth */
 
 #define HOLLOW_DEPTH 0.72f /* of the radius */
 #define HOLLOW_LIP 0.09f
@@ -20,8 +19,6 @@ typedef struct wave {
 
 static const wave waves[] = {{1, 0.03f, 1.1f}, {2, 0.065f, 0.7f}, {3, 0.055f, 1.0f},
                              {5, 0.05f, 0.8f}, {8, 0.036f, 1.1f}, {13, 0.022f, 1.7f}};
-
-enum { MAX_TERMS = COUNT_OF(waves) + 1 };
 
 /* A wave at one ring, as complex numbers: its value at the corner in hand, and the step to the
  * next.
@@ -64,13 +61,6 @@ static uint32_t gnarl_terms(term *terms, const tube *t, const ring *r)
     return count;
 }
 
-/* A buttress stands on edge. The ring's seam is in the upright plane through it. */
-static term buttress_term(const tube *t, const ring *r)
-{
-    float upright = smoothstep(0.15f, 0.7f, -t->heading.y);
-    return term_of(upright * (1.0f - BUTTRESS_WIDTH) / (1.0f + BUTTRESS_WIDTH), 0.0f, 2, r->sides);
-}
-
 /* Ridges of uneven height. Returns the share of the radius added (x), and its slope (y). */
 static vec2 lobe_at(const tube *t, float depth, float angle)
 {
@@ -105,10 +95,9 @@ void tube_add_relief(const tube *t, const ring *r, float radius)
 {
     const mesh *m = t->mesh;
     const wood_design *design = t->design;
-    term terms[MAX_TERMS];
+    term terms[COUNT_OF(waves)];
     uint32_t count = 0;
     if (r->sides > 4 && design->gnarl > 0.0f) count = gnarl_terms(terms, t, r);
-    if (r->sides > 4 && stem_is_ground_root(t->stem)) terms[count++] = buttress_term(t, r);
     const float depth = lobe_depth(t, r);
     const bool is_hollow = design->hollow_height > 0.0f && t->stem == t->wood->plant->stems &&
                            r->distance < design->hollow_height && r->sides >= 8;

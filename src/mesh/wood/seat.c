@@ -11,6 +11,8 @@
 #define LONG_BAND 8.0f
 #define ROOT_BLEND                                                                                 \
     0.8f /* a buttress's flanks stand square to the bark, and keep some of their light */
+#define EDGE_BLEND 0.4f /* of that, at its edges, which its underside shares */
+#define LEAST_OWN 0.42f
 #define CROTCH_SHADE 0.3f
 #define SEAT_DEPTH 0.03f     /* of the parent's radius */
 #define SEAT_REACH 0.45f     /* of the stem's radius: a ring whose middle is this near is seated */
@@ -84,6 +86,13 @@ void tube_lift_knot(const tube *t, ring *foot)
     for (ring *r = foot; r->sides; r++) r[1].position = v3_step(r[1].position, way, lift);
 }
 
+/* It never turns so far that it would light its face from behind. */
+static vec3 blended(vec3 own, vec3 parents, float share)
+{
+    vec3 normal = v3_lerp(own, parents, share);
+    return v3_unit_or(v3_step(normal, own, max_f(LEAST_OWN - v3_dot(normal, own), 0.0f)), own);
+}
+
 bool tube_seat_ring(const tube *t, const ring *r, const ring *first)
 {
     const float closeness =
@@ -104,7 +113,7 @@ bool tube_seat_ring(const tube *t, const ring *r, const ring *first)
         is_rim && r > first && r[1].sides && !is_root && v3_dot(away, t->heading) > SHALLOWEST_SEAT;
     const float own_share = is_root ? ROOT_BLEND : t->stem->is_knot && r == first ? 0.0f : 1.0f;
     const size_t first_vertex = t->mesh->vertex_count - 1 - r->sides;
-    for (uint32_t i = 0; i < r->sides; i++) {
+    for (uint32_t i = is_root ? 1 : 0; i < r->sides; i++) { /* a root's keel never shows */
         vertex_parts v = mesh_vertex_parts(t->mesh, first_vertex + i);
         float above;
         bark_point bark = bark_under(&b, *v.position, &above);
@@ -121,7 +130,8 @@ bool tube_seat_ring(const tube *t, const ring *r, const ring *first)
         float crotch = is_root || t->stem->is_knot ? 0.0f : max_f(v3_dot(*v.normal, along), 0.0f);
         /* A face that looks into the parent keeps its own normal, or it would have none. */
         float share = own_share * blend * smoothstep(-0.5f, 0.0f, v3_dot(*v.normal, bark.normal));
-        *v.normal = v3_unit_or(v3_lerp(*v.normal, bark.normal, share), *v.normal);
+        if (is_root && (i == 1 || i + 1 == r->sides)) share *= EDGE_BLEND;
+        *v.normal = blended(*v.normal, bark.normal, share);
         *v.tangent = v3_across(*v.tangent, *v.normal);
         /* Colours multiply each material's own map. */
         if (t->is_dead == b.low->is_dead && t->is_upper == b.low->is_upper)

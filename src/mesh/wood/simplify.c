@@ -11,7 +11,7 @@
 #define ROOT_RANKING 0.02f  /* so that equal trunks are not all kept or dropped together */
 #define END_FORK 2.0f       /* radii from its parent's tip, within which a child forks at the end */
 #define PRESET_MAX_SIDES 44.0f
-#define ROOT_SIDES 14.0f     /* half of them are under the ground */
+#define ROOT_SIDES 14.0f
 #define CLOSE_UP_SIDES 48.0f /* for a stump, which has triangles to spare */
 #define SOIL_SIDES 160.0f
 

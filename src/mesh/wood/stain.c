@@ -6,6 +6,7 @@
 
 #define DAMP_SIDE ((vec3){-0.6f, 0.0f, -0.8f})
 #define DAMP_HEIGHT 2.2f /* metres */
+#define TRODDEN 0.6f     /* of the moss on top of a limb, that a root goes without */
 #define LICHEN_TINT ((vec3){0.9f, 1.0f, 0.97f})
 #define BARE_TINT ((vec3){0.74f, 0.68f, 0.62f}) /* at lichen = 1 */
 #define WHOLLY_STAINED 0.08f                    /* metres of radius */
@@ -59,7 +60,7 @@ void tube_stain_ring(const tube *t, const ring *r)
         if (moss + lichen > 0.0f) {
             vec2 patches = patches_at(*v.position, phase);
             float low = saturate(1.0f - v.position->y / DAMP_HEIGHT);
-            float damp = max_f(v.normal->y, 0.0f) +
+            float damp = max_f(v.normal->y, 0.0f) * (1.0f - TRODDEN * low) +
                          low * (0.45f * low + 0.5f * v3_dot(*v.normal, DAMP_SIDE));
             float mossy =
                 min_f(2.5f * moss, 1.0f) *

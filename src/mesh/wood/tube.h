@@ -35,6 +35,9 @@ tube tube_begin(mesh *m, const wood_level *w, const wood_design *design, uint32_
 /* Writes the rings from `first` to before `end`, and the triangles between them. */
 void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l);
 
+/* Writes one ring of a root that lies on the ground. `slope` is the radius gained in a metre. */
+void tube_add_mound(tube *t, const ring *r, float slope, vec3 color);
+
 /* Makes the tube start on a copy of this ring. */
 void tube_weld(tube *t, const wood_rim *rim);
 

@@ -7,16 +7,26 @@
 
 /* In radii of the trunk, at a buttress of 1. Red maples' roots are a third as thick as their
  * trunks, and taper fast for two or three diameters. */
-#define ROOT_RADIUS 0.42f
-#define BUTTRESS_HEIGHT 2.9f
-#define USUAL_RUN 2.3f
-#define THICKEST_ROOT 0.5f
-#define LAST_RADIUS 0.3f /* of its first */
-#define WANDER 0.4f      /* radians a step */
-#define HUMP 0.12f       /* of its radius, by which it rises and dips */
-#define FORK_ANGLE 0.7f
-#define FORK_CHANCE 0.8f
-#define FORK_GIRTH 0.8f
+#define ROOT_RADIUS 0.52f
+#define THICKEST_ROOT 0.56f
+#define BUTTRESS_HEIGHT 3.4f
+#define USUAL_RUN 3.5f
+#define SHORTEST_RUN 0.26f /* of the longest */
+
+/* In a root's own radii. */
+#define LEAST_RUN 1.3f /* a mere rib of the foot */
+#define FULL_RUN 6.0f
+#define SHORTEST_FORKED 5.5f
+#define KNEE ((vec2){0.16f, 0.75f}) /* out from the bark, and up */
+#define FIRST_RADIUS 0.6f
+#define LAST_RADIUS 0.3f
+#define LAST_CREST 0.1f /* over the ground, before a long one dives */
+#define WANDER 0.5f     /* radians for each of them along it; and at most, in a step: */
+#define MAX_WANDER 0.65f
+
+#define KNEE_WEIGHT 5.5f /* how closely a long one's crest hugs its knee */
+#define FORK_ANGLE 0.8f
+#define FORK_SIZE 0.85f
 #define SLIGHTEST_TRUNK 0.02f /* metres of radius */
 
 /* Beside an obstacle. */
@@ -30,7 +40,15 @@
 #define PROP_SHARE 0.4f
 #define STEEPEST_BEARER 0.7f /* the sine of a limb's slope */
 
-enum { BOX_SAMPLES = 4, BUTTRESS_NODES = 5, RUN_STEPS = 5, AERIAL_NODES = 8, BEARERS_TRIED = 24 };
+enum { BOX_SAMPLES = 4, AERIAL_NODES = 8, BEARERS_TRIED = 24 };
+
+/* A root's nodes: those that lean on the trunk, the one where it forks, and all of them. */
+enum { BUTTRESS_NODES = 6, FORK_NODE = 7, ROOT_NODES = 12 };
+
+/* A node of a root that runs straight over level ground, in metres from the bark and the ground. */
+typedef struct root_section {
+    float out, up, radius;
+} root_section;
 
 typedef struct rooting {
     shaping *shaping;
@@ -99,22 +117,56 @@ static bool has_room(const rooting *r, vec3 from, vec3 to, float radius)
     return true;
 }
 
-/* Lays up to `steps` more nodes after `from`, half buried and at last under the ground. It turns
- * aside from an obstacle, or else dives. Returns how many it laid. */
-static uint32_t run_out(const rooting *r, plant_node *from, uint32_t steps, float azimuth,
-                        float length, rng *d)
+/* What shows of a root is its crest, so that is drawn first and the axis is laid under it. It is
+ * one hollow conic from the trunk to the ground: any break in it would make the rest a toe. */
+static void plan_root(root_section *sections, float height, float length, float radius)
+{
+    static const float stops[ROOT_NODES - 2] = {0.0f,  0.09f, 0.22f,  0.38f,  0.56f,
+                                                0.74f, 0.86f, 0.935f, 0.975f, 1.0f};
+    const float run = smoothstep(LEAST_RUN, FULL_RUN, length / radius),
+                weight = lerp(1.0f, KNEE_WEIGHT, run);
+    const vec3 top = {-0.1f * radius, height, 0.0f},
+               end = {length, LAST_CREST * run * radius, 0.0f};
+    const vec3 knee = {KNEE.x * radius, min_f(KNEE.y * radius, 0.5f * height), 0.0f};
+    for (size_t i = 0; i < COUNT_OF(stops); i++) {
+        const float t = stops[i], early = lerp(1.0f, weight, t), late = lerp(weight, 1.0f, t);
+        vec3 from = v3_lerp(top, knee, t * weight / early), to = v3_lerp(knee, end, t / late);
+        vec3 crest = v3_lerp(from, to, t * late / lerp(early, late, t)),
+             way = v3_unit(v3_sub(to, from));
+        float own = radius * lerp(1.0f, LAST_RADIUS,
+                                  run * sqrtf(sqrtf(saturate(crest.x / length))) *
+                                      smoothstep(0.0f, 1.5f * radius, crest.x));
+        own *= lerp(1.0f, FIRST_RADIUS, square(crest.y / height));
+        sections[i + 1] = (root_section){crest.x + own * way.y, crest.y - own * way.x, own};
+    }
+    const root_section *last = &sections[ROOT_NODES - 2];
+    sections[0] = (root_section){0.0f, height + 1.5f * radius, 0.15f * radius};
+    sections[ROOT_NODES - 1] = (root_section){last->out + last->radius,
+                                              last->up - 0.6f * last->radius, 0.8f * last->radius};
+}
+
+/* Lays the sections after `first` along the ground, from the node `from`, at `size` times their
+ * own. It turns aside from an obstacle, or else dives. Returns how many it laid. */
+static uint32_t run_out(const rooting *r, plant_node *from, const root_section *sections,
+                        uint32_t first, float azimuth, float size, rng *d)
 {
     static const float swerves[] = {0.0f, 0.6f, -0.6f, 1.2f, -1.2f};
+    const uint32_t steps = ROOT_NODES - 1 - first;
     float turn = 0.0f;
     for (uint32_t i = 1; i <= steps; i++) {
-        float t = (float)i / (float)steps, radius = from->radius * lerp(1.0f, LAST_RADIUS, t);
-        turn = 0.3f * turn + rng_signed(d, WANDER);
+        const root_section *section = &sections[first + i];
+        const float radius = size * section->radius,
+                    stride = size * (section->out - section[-1].out);
+        /* It leaves the trunk squarely, and each turn makes up for some of the last. */
+        const float freedom = smoothstep(0.0f, 3.0f * from->radius, section->out);
+        turn = freedom * rng_signed(d, min_f(WANDER * stride / from->radius, MAX_WANDER)) -
+               0.4f * turn;
         azimuth += turn;
         const vec3 last = from[i - 1].position;
         vec3 at;
         size_t tried = 0;
         for (; tried < COUNT_OF(swerves); tried++) {
-            at = v3_step(last, compass_of(azimuth + swerves[tried]), length / (float)steps);
+            at = v3_step(last, compass_of(azimuth + swerves[tried]), stride);
             at.y = ground_at(r, at);
             if (has_room(r, v3(last.x, ground_at(r, last), last.z), at, radius)) break;
         }
@@ -123,59 +175,62 @@ static uint32_t run_out(const rooting *r, plant_node *from, uint32_t steps, floa
             return i;
         }
         azimuth += swerves[tried];
-        float rise = i == steps ? -1.5f : lerp(-0.35f, -0.9f, t) + rng_signed(d, HUMP);
-        from[i] = (plant_node){v3_step(at, VEC3_UP, rise * radius), radius, 0.0f};
+        from[i] = (plant_node){v3_step(at, VEC3_UP, size * section->up), radius, 0.0f};
     }
     return steps;
 }
 
-static bool add_fork(const rooting *r, uint32_t root, float azimuth, float length, rng *d)
+static bool add_fork(const rooting *r, uint32_t root, const root_section *sections, rng *d)
 {
     plant *p = r->plant;
-    plant_node nodes[RUN_STEPS] = {plant_foot(p, root)[BUTTRESS_NODES - (rng_unit(d) < 0.7f)]};
-    plant_stem fork = root_of(p, root, nodes->distance, 0);
-    nodes->radius *= FORK_GIRTH;
-    float side = rng_unit(d) < 0.5f ? -1.0f : 1.0f;
-    uint32_t count =
-        1 + run_out(r, nodes, RUN_STEPS - 1, azimuth + side * FORK_ANGLE, 0.7f * length, d);
-    return plant_add_stem(p, fork, nodes, count) != NO_STEM;
+    const plant_node *at = plant_foot(p, root) + FORK_NODE;
+    const vec3 way = v3_sub(at[1].position, at->position);
+    const float azimuth = atan2_f(way.z, way.x) + (rng_unit(d) < 0.5f ? -FORK_ANGLE : FORK_ANGLE);
+    plant_node nodes[ROOT_NODES] = {{at->position, FORK_SIZE * at->radius, 0.0f}};
+    uint32_t count = 1 + run_out(r, nodes, sections, FORK_NODE, azimuth, FORK_SIZE, d);
+    return plant_add_stem(p, root_of(p, root, at->distance, 0), nodes, count) != NO_STEM;
 }
 
 static bool add_root(const rooting *r, uint32_t trunk, uint32_t number, float azimuth, float girth)
 {
-    /* Its height over the buttress's; how far its axis is outside the bark, and its radius, over
-     * its greatest radius. */
-    static const vec3 profile[BUTTRESS_NODES] = {{1.0f, 0.0f, 0.6f},
-                                                 {0.68f, -0.95f, 0.88f},
-                                                 {0.34f, -0.5f, 1.0f},
-                                                 {0.13f, 0.1f, 0.95f},
-                                                 {0.0f, 1.05f, 0.8f}};
     plant *p = r->plant;
     const root_recipe *recipe = &r->shaping->recipe->roots;
     rng d = {root_of(p, trunk, 0.0f, number).key};
-    azimuth += rng_signed(&d, 2.0f / (float)recipe->count);
-    float size = rng_between(&d, 0.62f, 1.15f), vigor = pow_f(recipe->buttress, 0.35f);
-    float radius = girth * min_f(ROOT_RADIUS * vigor * size, THICKEST_ROOT);
-    float height = girth * BUTTRESS_HEIGHT * vigor * size * rng_between(&d, 0.8f, 1.2f);
-    height = min_f(height, max_f(plant_tip(p, trunk)->distance - radius,
-                                 0.4f * plant_tip(p, trunk)->distance));
+    azimuth += rng_signed(&d, 1.6f / (float)recipe->count);
+    /* A few great roots run far. The rest are ribs of the foot, and soon sink. */
+    const float rank =
+        fract(key_unit(p->stems[trunk].key >> 8) + GOLDEN_ANGLE / TAU * (float)number);
+    const float size = lerp(0.78f, 1.2f, rank), vigor = pow_f(recipe->buttress, 0.35f);
+    const float radius = girth * min_f(ROOT_RADIUS * vigor * size, THICKEST_ROOT);
+    const float top = plant_tip(p, trunk)->distance;
+    const float height = min_f(girth * BUTTRESS_HEIGHT * vigor * size * rng_between(&d, 0.8f, 1.2f),
+                               max_f(top - 2.0f * radius, 0.4f * top));
+    const float usual = USUAL_RUN * girth * recipe->buttress * min_f(recipe->buttress, 1.0f);
+    const float length =
+        max_f(recipe->reach > 0.0f ? recipe->reach * lerp(0.55f, 1.0f, rank)
+                                   : usual * lerp(SHORTEST_RUN, 1.0f, square(rank)),
+              LEAST_RUN * radius);
 
-    vec3 out = compass_of(azimuth);
-    plant_node nodes[BUTTRESS_NODES + RUN_STEPS];
+    root_section sections[ROOT_NODES];
+    plan_root(sections, height, length, radius);
+    sections[0].up = min_f(sections[0].up, lerp(height, top, 0.5f));
+    plant_node nodes[ROOT_NODES];
     for (uint32_t i = 0; i < BUTTRESS_NODES; i++) {
-        plant_node axis = plant_node_at(p, trunk, profile[i].x * height);
-        vec3 at = v3_step(axis.position, out, i ? axis.radius + profile[i].y * radius : 0.0f);
-        if (i) at.y += ground_at(r, at) * (1.0f - profile[i].x);
-        nodes[i] = (plant_node){at, profile[i].z * radius, 0.0f};
+        const root_section *section = &sections[i];
+        const float up = max_f(section->up, 0.0f);
+        const plant_node axis = plant_node_at(p, trunk, up);
+        vec3 at =
+            v3_step(axis.position, compass_of(azimuth), i ? axis.radius + section->out : 0.0f);
+        if (i) at.y += ground_at(r, at) * saturate(1.0f - up / height) + section->up - up;
+        nodes[i] = (plant_node){at, section->radius, 0.0f};
     }
-    float length = recipe->reach > 0.0f ? recipe->reach : USUAL_RUN * girth * vigor;
-    length *= size * rng_between(&d, 0.7f, 1.0f);
     plant_node *toe = nodes + BUTTRESS_NODES - 1;
     if (!has_room(r, plant_node_at(p, trunk, 0.0f).position, toe->position, radius)) return true;
-    uint32_t count = BUTTRESS_NODES + run_out(r, toe, RUN_STEPS, azimuth, length, &d);
-    uint32_t root = plant_add_stem(p, root_of(p, trunk, height, number), nodes, count);
-    return root != NO_STEM &&
-           (rng_unit(&d) >= FORK_CHANCE || add_fork(r, root, azimuth, length, &d));
+    uint32_t count =
+        BUTTRESS_NODES + run_out(r, toe, sections, BUTTRESS_NODES - 1, azimuth, 1.0f, &d);
+    uint32_t root = plant_add_stem(p, root_of(p, trunk, sections[0].up, number), nodes, count);
+    return root != NO_STEM && (length < SHORTEST_FORKED * radius || count < ROOT_NODES ||
+                               add_fork(r, root, sections, &d));
 }
 
 /* A place on a thick and level limb, well out from the trunk. */
