@@ -52,9 +52,15 @@ static inline uint32_t clamp_u(uint32_t x, uint32_t low, uint32_t high)
 {
     return min_u(max_u(x, low), high);
 }
+
+/* 0 and 1, where the compiler cannot see them. Given the numbers, gcc works out all that follows a
+ * clamp for each of its three cases, and chooses among them with branches or blends. Without them,
+ * it uses the processor's minimum and maximum. */
+extern const float unit_limits[2] __attribute__((visibility("hidden")));
+
 static inline float saturate(float x)
 {
-    return clamp_f(x, 0.0f, 1.0f);
+    return clamp_f(x, unit_limits[0], unit_limits[1]);
 }
 static inline float lerp(float a, float b, float t)
 {
