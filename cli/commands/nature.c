@@ -1,4 +1,3 @@
-#define _DEFAULT_SOURCE /* madvise */
 #include "base/error.h"
 #include "commands/commands.h"
 #include "commands/nature_options.h"
@@ -10,11 +9,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-
-#ifdef __GLIBC__
-#include <malloc.h>
-#include <sys/mman.h>
-#endif
 
 /* The `user` of the job's callbacks. */
 typedef struct nature_run {
@@ -135,19 +129,6 @@ static void report_package(nature_run *r, const midori_job_item *item, json *j, 
                 info->file_count, instance_count(info), now_ms() - r->package_start_ms);
 }
 
-/* A small package takes a few megabytes, and faulting those in page by page would be a fifth of its
- * time. So all threads share one heap, whose next stretch is asked to have large pages. */
-static void prefer_large_pages(void)
-{
-#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
-    enum { LARGE_PAGE = 2 << 20, STRETCH = 12 * LARGE_PAGE };
-    mallopt(M_ARENA_MAX, 1);
-    void *stretch = aligned_alloc(LARGE_PAGE, STRETCH);
-    if (stretch) (void)madvise(stretch, STRETCH, MADV_HUGEPAGE);
-    free(stretch);
-#endif
-}
-
 static bool read_file(void *user, const char *path, const uint8_t **data, size_t *size,
                       const char **reason)
 {
@@ -209,7 +190,6 @@ static bool run_job(nature_run *r, midori_error *error)
 
 static bool build(nature_run *r, console *c)
 {
-    prefer_large_pages();
     clear_leftovers(r->flags.folder);
     console_say(c, "Patch: %s", recipe_name(r->from.recipe));
     midori_error error = {0};

@@ -1,3 +1,4 @@
+#define _DEFAULT_SOURCE /* madvise */
 #include "base/arena.h"
 #include "base/runtime.h"
 
@@ -5,6 +6,10 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
 
 #if defined(__SANITIZE_ADDRESS__)
 #define ARENA_UNDER_ASAN 1
@@ -14,13 +19,26 @@
 #endif
 #endif
 
-enum { ALIGNMENT = 32, DEFAULT_BLOCK_SIZE = 64 * 1024 };
+enum { ALIGNMENT = 32, DEFAULT_BLOCK_SIZE = 64 * 1024, LARGE_PAGE = 2 * 1024 * 1024 };
 
 struct arena_block {
     arena_block *previous;
     unsigned char *start;
     size_t size;
 };
+
+/* malloc gives a large plant's memory back to the system, whose small pages then cost the next
+ * plant a quarter of its time to fault in again. */
+static void ask_for_large_pages(const arena_block *block)
+{
+#if defined(MADV_HUGEPAGE)
+    size_t lead = -(uintptr_t)block->start % LARGE_PAGE;
+    (void)madvise(block->start + lead, (block->size - lead) / LARGE_PAGE * LARGE_PAGE,
+                  MADV_HUGEPAGE);
+#else
+    (void)block;
+#endif
+}
 
 static bool add_block(arena *a, size_t bytes)
 {
@@ -34,6 +52,7 @@ static bool add_block(arena *a, size_t bytes)
     if (!block) return false;
     unsigned char *first = (unsigned char *)(block + 1);
     *block = (arena_block){a->block, first + (-(uintptr_t)first & (ALIGNMENT - 1)), size};
+    if (size / LARGE_PAGE >= 2) ask_for_large_pages(block);
     a->block = block;
     a->used = 0;
     return true;

@@ -2,7 +2,6 @@
  * Every cut falls on a multiple of four, so that every pack is full. */
 #include "geometry/surface/bvh.h"
 
-#include "geometry/surface/large_pages.h"
 #include "geometry/surface/triangle.h"
 
 /* Below this depth, runs are halved by count, which ends within BVH_MAX_DEPTH on any mesh. */
@@ -189,10 +188,10 @@ bool surface_build(surface *s, triangle_mesh mesh, arena *memory)
     uint32_t pack_count = (mesh.triangle_count + 3) / 4;
     arena scratch = {0};
     builder b = {.mesh = mesh};
-    b.packs = ARENA_LARGE(memory, bvh_pack, pack_count);
+    b.packs = ARENA_NEW(memory, bvh_pack, pack_count);
     /* Only a node that holds nothing but packs has fewer than four children, and it has two. */
-    b.nodes = ARENA_LARGE(memory, bvh_node, pack_count * 2 / 3 + 1);
-    b.items = ARENA_LARGE(&scratch, f32x4, mesh.triangle_count);
+    b.nodes = ARENA_NEW(memory, bvh_node, pack_count * 2 / 3 + 1);
+    b.items = ARENA_NEW(&scratch, f32x4, mesh.triangle_count);
     bool ok = b.packs && b.nodes && b.items;
     if (ok) {
         for (uint32_t i = 0; i < mesh.triangle_count; i++) b.items[i] = item_for(mesh, i);

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "geometry/surface/large_pages.h"
 #include "geometry/surface/triangle.h"
 
 #include <float.h>
@@ -115,8 +114,8 @@ bool place_mesh(triangle_mesh *mesh, double origin[3], const host_source *from, 
                 midori_error *error)
 {
     if (!check_counts(from->vertex_count, from->corner_count, error)) return false;
-    vec3 *positions = ARENA_LARGE(memory, vec3, from->vertex_count);
-    uint32_t *corners = ARENA_LARGE(memory, uint32_t, from->corner_count);
+    vec3 *positions = ARENA_NEW(memory, vec3, from->vertex_count);
+    uint32_t *corners = ARENA_NEW(memory, uint32_t, from->corner_count);
     if (!positions || !corners) return fail_out_of_memory(error);
     if (!copy_corners(corners, from, error)) return false;
     origin[0] = origin[1] = origin[2] = 0.0;
