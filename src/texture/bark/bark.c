@@ -17,7 +17,10 @@ enum {
 #define HEIGHT_RANGE 40.0f     /* include/midori.h states it */
 #define OCCLUSION_SHARE 0.8f   /* the colour's dirt already shows the rest */
 
+enum { NOISE, PLACING, PREPARING_JOBS };
+
 typedef struct bark_painter {
+    arena scratch[PREPARING_JOBS];
     bark_tile tile;
     piece_list pieces;
     vec3 gain;
@@ -202,6 +205,19 @@ static bool make_drifts(bark_tile *t, uint32_t seed, arena *memory)
     return true;
 }
 
+/* What the bands draw from. The two jobs take about as long as each other. */
+static void prepare_job(void *user, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    bark_painter *p = user;
+    bark_tile *t = &p->tile;
+    uint32_t side = (uint32_t)t->side, seed = (uint32_t)key_for(t->design->key, 0);
+    arena *memory = &p->scratch[job];
+    if (job == PLACING) (void)pieces_place(&p->pieces, t->design, side, memory);
+    if (job == NOISE && make_drifts(t, seed, memory))
+        (void)noise_sheets_make(&t->noise, t->pattern, side, seed, memory);
+}
+
 /* The root mean square of each block of texels, or the direction of each block of normals. */
 static void shrink(uint8_t *to, uint32_t side, const uint32_t *from, uint32_t factor, bool normals)
 {
@@ -232,7 +248,6 @@ bool bark_paint(const bark_design *design, uint32_t side, uint32_t threads,
 {
     uint32_t factor = (MIN_SAMPLES + side - 1) / side, samples = side * factor;
     uint32_t bands = (samples + BAND_ROWS - 1) / BAND_ROWS, workers = jobs_workers(threads, bands);
-    uint32_t seed = (uint32_t)key_for(design->key, 0);
     size_t texels = (size_t)samples * samples;
     bark_painter p = {.tile = {.design = design,
                                .pattern = bark_pattern_of(design->style),
@@ -240,18 +255,17 @@ bool bark_paint(const bark_design *design, uint32_t side, uint32_t threads,
     bark_tile *t = &p.tile;
     finish_begin(t);
 
-    arena scratch = {0};
-    t->heights = ARENA_NEW(&scratch, float, ((size_t)samples + 2 * (size_t)t->margin) * samples);
-    p.planes = ARENA_NEW(&scratch, float, SURFACE_PLANES *plane_size(t->side) * workers);
+    arena *scratch = p.scratch;
+    t->heights = ARENA_NEW(scratch, float, ((size_t)samples + 2 * (size_t)t->margin) * samples);
+    p.planes = ARENA_NEW(scratch, float, SURFACE_PLANES *plane_size(t->side) * workers);
     for (map_kind map = 0; map < MAP_COUNT; map++) {
         p.maps[map] =
-            maps[map] && factor > 1 ? ARENA_NEW(&scratch, uint32_t, texels) : (void *)maps[map];
+            maps[map] && factor > 1 ? ARENA_NEW(scratch, uint32_t, texels) : (void *)maps[map];
     }
     p.step = (int32_t)(side / bark_map_side(MAP_ORM, side));
     t->surface = p.maps[MAP_COLOR];
-    bool ok = !scratch.failed && make_drifts(t, seed, &scratch) &&
-              noise_sheets_make(&t->noise, t->pattern, samples, seed, &scratch) &&
-              pieces_place(&p.pieces, design, samples, &scratch);
+    jobs_run(workers, PREPARING_JOBS, prepare_job, &p);
+    bool ok = !p.scratch[NOISE].failed && !p.scratch[PLACING].failed;
     if (ok) {
         jobs_run(workers, bands, draw_band, &p);
         p.gain = finish_gain(t);
@@ -260,6 +274,6 @@ bool bark_paint(const bark_design *design, uint32_t side, uint32_t threads,
     for (map_kind map = 0; ok && factor > 1 && map < MAP_COUNT; map++) {
         if (maps[map]) shrink(maps[map], side, p.maps[map], factor, map == MAP_NORMAL);
     }
-    arena_free(&scratch);
+    for (int i = 0; i < PREPARING_JOBS; i++) arena_free(&p.scratch[i]);
     return ok;
 }

@@ -3,6 +3,7 @@
 #include "texture/bark/pieces.h"
 
 enum { SHEET_REPEATS = 4, ALL_OCTAVES = 7 };
+enum { BATCH = 64 }; /* runs; each has a bit of a word */
 
 #define INHERITED 0.7f /* of the colour under a draped piece */
 
@@ -86,13 +87,24 @@ static brush brush_of(const bark_piece *p, const bark_pattern *pattern, int32_t 
                    .grain_tone = l->grit * pattern->grain_tone};
 }
 
-/* Draws LANES texels. The first is (x, y) from the piece's middle. */
-ALWAYS_INLINE void draw_lanes(const brush *restrict b, float x, float y,
-                              const float *restrict broad, const float *restrict ragged,
-                              const float *restrict grain, float *restrict heights,
-                              float *restrict tones, float *restrict warmths,
-                              float *restrict patches, float *restrict grits)
+/* LANES texels of a row, on their way through the three steps below. Each step is a short loop over
+ * many runs, which the processor can overlap, and drops those in which the piece cannot show. */
+typedef struct texel_lanes {
+    float across[LANES], along[LANES], inside[LANES]; /* millimetres */
+    float foot[LANES], pick[LANES], height[LANES], cover[LANES];
+} texel_lanes;
+
+typedef struct run_batch {
+    _Alignas(32) texel_lanes lanes[BATCH];
+    int32_t at[BATCH], from[BATCH]; /* in the surface, and in the noise sheets */
+} run_batch;
+
+/* How far inside the outline each texel is. The first is (x, y) from the piece's middle. Returns
+ * whether any is. */
+ALWAYS_INLINE bool outline_lanes(texel_lanes *restrict out, const brush *restrict b, float x,
+                                 float y, const float *restrict broad, const float *restrict ragged)
 {
+    int32_t shows = 0;
 #pragma GCC unroll 1
     for (int i = 0; i < LANES; i++) {
         float right = x + (float)i * b->texel;
@@ -102,32 +114,83 @@ ALWAYS_INLINE void draw_lanes(const brush *restrict b, float x, float y,
         float inside =
             min_f(half_width - fabsf(across), b->half_length - fabsf(along + b->skew * across)) +
             b->lobes * broad[i] + b->rag * ragged[i];
+        out->across[i] = across, out->along[i] = along, out->inside[i] = inside;
+        shows |= -(inside * b->per_texel > -0.5f);
+    }
+    return shows;
+}
 
-        float foot = 1.0f - saturate(inside * b->per_wall);
+/* The piece's height, and how much of each texel it covers. Returns whether it covers any. */
+ALWAYS_INLINE bool raise_lanes(texel_lanes *restrict l, const brush *restrict b,
+                               const float *restrict broad, const float *restrict ragged,
+                               const float *restrict grain, const float *restrict heights)
+{
+    int32_t shows = 0;
+#pragma GCC unroll 1
+    for (int i = 0; i < LANES; i++) {
+        float foot = l->foot[i] = 1.0f - saturate(l->inside[i] * b->per_wall);
         float depth =
             b->flaking * (broad[i] + 0.14f * ragged[i]) - b->strata * foot * (0.5f + 0.5f * foot);
         float stack = depth + b->phase, whole = (float)(int32_t)stack, part = stack - whole;
-        float ledge = (min_f(5.0f * part, 1.0f) - part) * (1.0f - b->roundness);
-        float pick = whole * whole * 0.618034f;
-        pick = b->mottle * (pick - (float)(int32_t)pick - 0.5f);
+        float ledge = (saturate(5.0f * part) - part) * (1.0f - b->roundness);
+        l->pick[i] = whole * whole * 0.618034f;
 
         float below = heights[i];
-        float height = b->draped * below + b->top + b->slope_across * across +
-                       b->slope_along * along + b->thickness * (depth + ledge) +
-                       b->grain_depth * grain[i];
-        float cover =
-            b->weight * saturate(inside * b->per_texel + 0.5f) *
+        float height = l->height[i] = b->draped * below + b->top + b->slope_across * l->across[i] +
+                                      b->slope_along * l->along[i] +
+                                      b->thickness * (depth + ledge) + b->grain_depth * grain[i];
+        float cover = l->cover[i] =
+            b->weight * saturate(l->inside[i] * b->per_texel + 0.5f) *
             saturate(2.0f * b->per_texel * (b->draped > 0.0f ? below - b->perch : height - below));
+        shows |= -(cover > 0.0f);
+    }
+    return shows;
+}
+
+ALWAYS_INLINE void blend_lanes(const texel_lanes *restrict l, const brush *restrict b,
+                               const float *restrict ragged, const float *restrict grain,
+                               float *restrict heights, float *restrict tones,
+                               float *restrict warmths, float *restrict patches,
+                               float *restrict grits)
+{
+#pragma GCC unroll 1
+    for (int i = 0; i < LANES; i++) {
+        float pick = b->mottle * (l->pick[i] - (float)(int32_t)l->pick[i] - 0.5f);
+        float foot = l->foot[i], cover = l->cover[i];
         float tone = (b->tone + b->flank_tone * foot + 0.4f * pick) *
                      lerp(1.0f, tones[i], INHERITED * b->draped) *
                      (1.0f + b->grain_tone * (grain[i] + 0.5f * ragged[i]));
         float warmth =
             b->warmth + b->flank_warmth * foot + pick + INHERITED * b->draped * warmths[i];
-        heights[i] = lerp(below, height, cover);
+        heights[i] = lerp(heights[i], l->height[i], cover);
         tones[i] = lerp(tones[i], tone, cover);
         warmths[i] = lerp(warmths[i], warmth, cover);
         patches[i] = lerp(patches[i], b->patch, cover * b->patching);
         grits[i] = lerp(grits[i], b->grit, cover);
+    }
+}
+
+/* Takes runs through the other two steps. `inside` has a bit for each that passed the first. */
+WIDE_KERNEL static void fill_runs(const bark_surface *surface, const brush *model,
+                                  const noise_sheets *sheets, run_batch *runs, uint64_t inside)
+{
+    const bark_surface s = *surface;
+    const brush b = *model;
+    const noise_sheets noise = *sheets;
+    uint64_t showing = 0;
+    for (; inside; inside &= inside - 1) {
+        int i = __builtin_ctzll(inside);
+        int32_t from = runs->from[i];
+        showing |=
+            (uint64_t)raise_lanes(&runs->lanes[i], &b, noise.broad + from, noise.ragged + from,
+                                  noise.grain + from, s.height + runs->at[i])
+            << i;
+    }
+    for (; showing; showing &= showing - 1) {
+        int i = __builtin_ctzll(showing);
+        int32_t at = runs->at[i], from = runs->from[i];
+        blend_lanes(&runs->lanes[i], &b, noise.ragged + from, noise.grain + from, s.height + at,
+                    s.tone + at, s.warmth + at, s.patch + at, s.grit + at);
     }
 }
 
@@ -154,6 +217,9 @@ WIDE_KERNEL static void draw_piece(const bark_surface *s, const bark_piece *p, c
     int32_t leftmost = max_i(0, (int32_t)(middle.x + 0.5f - breadth)),
             first_column = (leftmost + sheet_x) % noise->side;
     int32_t sheet_row = (first + sheet_y) % noise->side;
+    run_batch runs;
+    uint32_t count = 0;
+    uint64_t inside = 0;
     for (int32_t y = first; y < end; y++) {
         float down = (float)y + 0.5f - middle.y, axis = slant * down;
         int32_t left = max_i(0, (int32_t)(middle.x + 0.5f + max_f(axis - half_span, -breadth))),
@@ -162,15 +228,21 @@ WIDE_KERNEL static void draw_piece(const bark_surface *s, const bark_piece *p, c
         int32_t column = first_column + left - leftmost;
         while (column >= noise->side) column -= noise->side;
         for (int32_t x = left; x < right; x += LANES) {
-            int32_t at = (y - s->first_row) * s->stride + x,
-                    from = sheet_row * noise->stride + column;
-            draw_lanes(&b, ((float)x + 0.5f - middle.x) * b.texel, down * b.texel,
-                       noise->broad + from, noise->ragged + from, noise->grain + from,
-                       s->height + at, s->tone + at, s->warmth + at, s->patch + at, s->grit + at);
+            int32_t from = runs.from[count] = sheet_row * noise->stride + column;
+            runs.at[count] = (y - s->first_row) * s->stride + x;
+            inside |= (uint64_t)outline_lanes(
+                          &runs.lanes[count], &b, ((float)x + 0.5f - middle.x) * b.texel,
+                          down * b.texel, noise->broad + from, noise->ragged + from)
+                      << count;
+            if (++count == BATCH) {
+                fill_runs(s, model, noise, &runs, inside);
+                inside = count = 0;
+            }
             column = wrap_index(column + LANES, noise->side);
         }
         sheet_row = wrap_index(sheet_row + 1, noise->side);
     }
+    if (inside) fill_runs(s, model, noise, &runs, inside);
 }
 
 void pieces_draw(const bark_surface *s, const bark_piece *pieces, uint32_t count,
