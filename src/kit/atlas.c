@@ -96,19 +96,38 @@ static void finish_card_job(void *user, uint32_t index, uint32_t worker)
     arena_free(&scratch);
 }
 
+/* The two things that come before any card, which can be done side by side. */
+typedef struct preparation {
+    card_painter *painter;
+    const kit_card *cards;
+    uint32_t count;
+    const leaf_scan *scan;
+    arena *scratch;
+} preparation;
+
+static void prepare_job(void *user, uint32_t index, uint32_t worker)
+{
+    (void)worker;
+    const preparation *job = user;
+    card_painter *p = job->painter;
+    if (index)
+        canvas_clear(&p->canvas, kit_painter_of(p->kit, job->cards)->colors.base);
+    else if (!pictures_paint(&p->pictures, p->kit, job->cards, job->count, job->scan,
+                             p->canvas.width, job->scratch))
+        atomic_store(&p->failed, true);
+}
+
 static card_painter *begin_painter(const kit *k, canvas c, const kit_card *cards, uint32_t count,
                                    const leaf_scan *scan, uint32_t threads, arena *scratch)
 {
     card_painter *p = ARENA_ZERO(scratch, card_painter, 1);
-    if (!p || !c.maps[MAP_COLOR] ||
-        !pictures_paint(&p->pictures, k, cards, count, scan, c.width, scratch))
-        return NULL;
+    if (!p || !c.maps[MAP_COLOR]) return NULL;
     p->kit = k;
     p->canvas = c;
     for (uint32_t i = 0; i < MAX_PROTOTYPES; i++)
         p->matches_colors[i] = k->design.prototypes[i].painter.layout != LAYOUT_SKETCH;
-    canvas_clear(&c, kit_painter_of(k, cards)->colors.base, threads);
-    return p;
+    jobs_run(threads, 2, prepare_job, &(preparation){p, cards, count, scan, scratch});
+    return atomic_load(&p->failed) ? NULL : p;
 }
 
 bool atlas_paint(kit *k, const leaf_scan *scan, uint32_t threads, arena *memory)

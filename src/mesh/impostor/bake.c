@@ -158,7 +158,7 @@ static bool paint_map(baker *b, map_kind map, midori_image *image, arena *memory
         b->background = k->card_count ? kit_painter_of(k, k->cards)->colors.base : k->bark_color;
     b->canvas.maps[MAP_COLOR] = map_begin(image, map, b->canvas.width, b->canvas.height, memory);
     if (!image->pixels || (k->card_count && !load_atlas(b))) return false;
-    canvas_clear(&b->canvas, b->background, 1);
+    canvas_clear(&b->canvas, b->background);
     for (uint32_t i = 0; i < b->impostor->plane_count; i++) {
         const impostor_plane *plane = &b->impostor->planes[i];
         if (!paint_plane(b, plane)) return false;

@@ -38,7 +38,7 @@ typedef struct canvas {
 pixel_rect canvas_cell(const canvas *c, uv_rect rect);
 
 /* Fills the colours with a transparent one (linear), and other maps with their blank texel. */
-void canvas_clear(const canvas *c, vec3 color, uint32_t threads);
+void canvas_clear(const canvas *c, vec3 color);
 
 void canvas_make_opaque(const canvas *c);
 

@@ -8,12 +8,42 @@
 enum {
     RAMP = 60, /* alpha steps on each side of the threshold that stay soft */
     BLOCK = 4, /* texels that share a bled colour; flat blocks compress well */
+    CLEAR_RUN = 8,
     MAX_LEVELS = 14
 };
 
 static uint8_t *cell_row(const canvas *c, pixel_rect cell, int32_t y)
 {
     return c->maps[MAP_COLOR] + 4 * ((size_t)y * c->width + (size_t)cell.x0);
+}
+
+alpha_counts alphas_count(const uint8_t *alphas, size_t width, size_t stride, size_t rows,
+                          size_t row_stride)
+{
+    /* Most are 0 or 255, so neighbours go to different tables, to avoid stalls on one counter. */
+    alpha_counts tables[4] = {0};
+    for (size_t y = 0; y < rows; y++) {
+        const uint8_t *row = alphas + y * row_stride;
+        size_t x = 0;
+        for (; x + 4 <= width; x += 4) {
+            const uint8_t own[4] = {row[x * stride], row[(x + 1) * stride], row[(x + 2) * stride],
+                                    row[(x + 3) * stride]};
+            for (int i = 0; i < 4; i++) tables[i].of[own[i]]++;
+        }
+        for (; x < width; x++) tables[0].of[row[x * stride]]++;
+    }
+    for (int a = 0; a < 256; a++)
+        tables[0].of[a] += tables[1].of[a] + tables[2].of[a] + tables[3].of[a];
+    return tables[0];
+}
+
+/* Most of a cell is clear, and is passed over this many texels at a time. */
+ALWAYS_INLINE bool is_clear_run(const uint8_t *texels)
+{
+    uint64_t pairs[CLEAR_RUN / 2], any = 0;
+    memcpy(pairs, texels, sizeof pairs);
+    for (int i = 0; i < CLEAR_RUN / 2; i++) any |= pairs[i];
+    return !(any & 0xFF000000FF000000u);
 }
 
 uint32_t alpha_reached_by(const alpha_counts *counts, float wanted)
@@ -26,15 +56,10 @@ uint32_t alpha_reached_by(const alpha_counts *counts, float wanted)
 
 uint32_t cutout_fair_threshold(const canvas *c, pixel_rect cell)
 {
-    alpha_counts counts = {0};
+    alpha_counts counts = alphas_count(cell_row(c, cell, cell.y0) + 3, (size_t)(cell.x1 - cell.x0),
+                                       4, (size_t)(cell.y1 - cell.y0), 4 * (size_t)c->width);
     uint64_t sum = 0;
-    for (int32_t y = cell.y0; y < cell.y1; y++) {
-        const uint8_t *p = cell_row(c, cell, y);
-        for (int32_t x = cell.x0; x < cell.x1; x++, p += 4) {
-            if (p[3]) counts.of[p[3]]++;
-            sum += p[3];
-        }
-    }
+    for (uint64_t alpha = 1; alpha < 256; alpha++) sum += alpha * counts.of[alpha];
     return alpha_reached_by(&counts, (float)sum / 255.0f);
 }
 
@@ -83,10 +108,12 @@ void cutout_tint(const canvas *c, pixel_rect cell, vec3 tint)
     }
     for (int32_t y = cell.y0; y < cell.y1; y++) {
         uint8_t *p = cell_row(c, cell, y);
-        for (int32_t x = cell.x0; x < cell.x1; x++, p += 4) {
-            p[0] = red[p[0]];
-            p[1] = green[p[1]];
-            p[2] = blue[p[2]];
+        for (int32_t left = cell.x1 - cell.x0; left > 0; left -= CLEAR_RUN, p += 4 * CLEAR_RUN) {
+            if (left >= CLEAR_RUN && is_clear_run(p)) continue;
+            for (uint8_t *own = p; own < p + 4 * min_i(left, CLEAR_RUN); own += 4) {
+                u8x4 tinted = {red[own[0]], green[own[1]], blue[own[2]]};
+                own[0] = tinted[0], own[1] = tinted[1], own[2] = tinted[2];
+            }
         }
     }
 }
@@ -97,31 +124,68 @@ typedef struct color_sums {
     f32x4 *sums;
 } color_sums;
 
+/* A block's row, as whole texels. Beyond the cell's edge they are clear. */
+ALWAYS_INLINE i32x4 load_texels(const uint8_t *p, int32_t columns)
+{
+    i32x4 texels = {0};
+    if (columns == BLOCK)
+        memcpy(&texels, p, sizeof texels);
+    else
+        memcpy(&texels, p, 4 * (size_t)columns);
+    return texels;
+}
+
+ALWAYS_INLINE f32x4 channel_of(i32x4 texels, int channel)
+{
+    return __builtin_convertvector(texels >> 8 * channel & 255, f32x4);
+}
+
+ALWAYS_INLINE float lanes_sum(f32x4 v)
+{
+    return (v[0] + v[1]) + (v[2] + v[3]);
+}
+
 static void sum_blocks(const canvas *c, pixel_rect cell, const color_sums *blocks)
 {
-    for (int32_t y = cell.y0; y < cell.y1; y++) {
-        const uint8_t *p = cell_row(c, cell, y);
-        f32x4 *row = blocks->sums + (ptrdiff_t)((y - cell.y0) / BLOCK) * blocks->width;
-        for (int32_t x = 0; x < cell.x1 - cell.x0; x++, p += 4) {
-            if (p[3]) row[x / BLOCK] += (f32x4){p[0], p[1], p[2], 1.0f} * (float)p[3];
+    const ptrdiff_t pitch = 4 * (ptrdiff_t)c->width;
+    for (int32_t by = 0; by < blocks->height; by++) {
+        const uint8_t *p = cell_row(c, cell, cell.y0 + by * BLOCK);
+        int32_t rows = min_i(BLOCK, cell.y1 - cell.y0 - by * BLOCK);
+        for (int32_t bx = 0; bx < blocks->width; bx++, p += 4 * BLOCK) {
+            int32_t columns = min_i(BLOCK, cell.x1 - cell.x0 - bx * BLOCK);
+            f32x4 red = {0}, green = {0}, blue = {0}, alphas = {0};
+            for (int32_t y = 0; y < rows; y++) {
+                i32x4 texels = load_texels(p + y * pitch, columns);
+                f32x4 alpha = channel_of(texels, 3);
+                red += channel_of(texels, 0) * alpha;
+                green += channel_of(texels, 1) * alpha;
+                blue += channel_of(texels, 2) * alpha;
+                alphas += alpha;
+            }
+            blocks->sums[by * blocks->width + bx] =
+                (f32x4){lanes_sum(red), lanes_sum(green), lanes_sum(blue), lanes_sum(alphas)};
         }
     }
 }
 
 static void fill_from_blocks(const canvas *c, pixel_rect cell, const color_sums *blocks)
 {
+    const ptrdiff_t pitch = 4 * (ptrdiff_t)c->width;
     for (int32_t by = 0; by < blocks->height; by++) {
-        for (int32_t bx = 0; bx < blocks->width; bx++) {
-            f32x4 sum = blocks->sums[by * blocks->width + bx];
-            u8x4 mean = __builtin_convertvector(__builtin_convertvector(sum / sum[3], i32x4), u8x4);
-            mean[3] = 0;
+        uint8_t *p = cell_row(c, cell, cell.y0 + by * BLOCK);
+        int32_t rows = min_i(BLOCK, cell.y1 - cell.y0 - by * BLOCK);
+        for (int32_t bx = 0; bx < blocks->width; bx++, p += 4 * BLOCK) {
             int32_t columns = min_i(BLOCK, cell.x1 - cell.x0 - bx * BLOCK);
-            for (int32_t y = cell.y0 + by * BLOCK; y < min_i(cell.y0 + (by + 1) * BLOCK, cell.y1);
-                 y++) {
-                uint8_t *p = cell_row(c, cell, y) + (ptrdiff_t)4 * BLOCK * bx;
-                for (int32_t x = 0; x < columns; x++, p += 4) {
-                    if (!p[3]) memcpy(p, &mean, 4);
-                }
+            f32x4 sum = blocks->sums[by * blocks->width + bx];
+            i32x4 mean = __builtin_convertvector(sum / sum[3], i32x4);
+            int32_t color = mean[0] | mean[1] << 8 | mean[2] << 16;
+            for (int32_t y = 0; y < rows; y++) {
+                i32x4 texels = load_texels(p + y * pitch, columns), clear = texels >> 24 == 0;
+                texels = (clear & color) | (~clear & texels);
+                if (columns == BLOCK)
+                    memcpy(p + y * pitch, &texels, sizeof texels);
+                else
+                    memcpy(p + y * pitch, &texels, 4 * (size_t)columns);
             }
         }
     }

@@ -11,6 +11,10 @@ typedef struct alpha_counts {
     uint32_t of[256];
 } alpha_counts;
 
+/* Counts the alphas of `rows` rows of `width` each. The strides are in bytes. */
+alpha_counts alphas_count(const uint8_t *alphas, size_t width, size_t stride, size_t rows,
+                          size_t row_stride);
+
 /* The alpha that `wanted` texels reach or pass. */
 uint32_t alpha_reached_by(const alpha_counts *counts, float wanted);
 

@@ -19,13 +19,10 @@ enum { RESTORED_BEYOND = 2 }; /* mips past the least side */
 /* The share of texels at or above each alpha. */
 static void share_above(const uint8_t *alphas, size_t count, size_t stride, float *shares)
 {
-    /* Most are 0 or 255, so neighbours count into different tables, to avoid stalls on one counter.
-     */
-    uint32_t counts[4][256] = {{0}};
-    for (size_t i = 0; i < count; i++) counts[i % 4][alphas[i * stride]]++;
+    alpha_counts counts = alphas_count(alphas, count, stride, 1, 0);
     uint32_t above = 0;
     for (int a = 255; a >= 0; a--) {
-        above += counts[0][a] + counts[1][a] + counts[2][a] + counts[3][a];
+        above += counts.of[a];
         shares[a] = (float)above / (float)count;
     }
 }

@@ -140,7 +140,7 @@ static bool paint_litter(const canvas *c, const nature_patch *recipe, random_key
         count += add_fallen_leaf(stamps + count, &model, size,
                                  v3_scale(color, lerp(0.33f, 1.55f, square(height))), side, &d);
     }
-    canvas_clear(c, humus, 1);
+    canvas_clear(c, humus);
     if (!canvas_paint(c, (pixel_rect){0, 0, (int32_t)c->width, (int32_t)c->height}, stamps, count,
                       scratch))
         return false;
