@@ -108,10 +108,10 @@ typedef struct scene {
 enum { SMALL = 300, LARGE = 500, WIDTH = 5 * SMALL, HEIGHT = 2 * SMALL + LARGE };
 
 static const scene scenes[] = {
-    {{0, 0, SMALL, 18.5},
-     {{"oak-ages.toml", .label = "oak, 5 years", .age = 5},
-      {"oak-ages.toml", .label = "20 years", .age = 20},
-      {"oak-ages.toml", .label = "60 years", .age = 60},
+    {{0, 0, SMALL, 0.0}, {{"oak-ages.toml", .label = "oak, 5 years (close)", .age = 5}}},
+    {{SMALL, 0, SMALL, 0.0}, {{"oak-ages.toml", .label = "20 years (close)", .age = 20}}},
+    {{2 * SMALL, 0, SMALL, 18.5},
+     {{"oak-ages.toml", .label = "60 years", .age = 60},
       {"oak-ages.toml", .label = "150 years", .age = 150},
       {"oak-ages.toml", .label = "500 years", .age = 500}}},
     {{0, SMALL, LARGE, 0.0},

@@ -76,3 +76,8 @@ OPENINGS.forEach(frame);
 buttress(-9.2, 13);
 buttress(-3.6, 9);
 for (const [x, z] of [[9.3, 1.3], [10.6, 2], [11.4, 0.9], [-7.4, 1.6], [-11.3, 1.1]]) stone(box(x, x + between(0.5, 0.9), -0.08, between(0.25, 0.42)), z, z + 0.5);
+// The flags of the path to the door.
+for (let z = -0.4; z < 9; z += 0.86) {
+  const joint = OPENINGS[1].x + between(-0.4, 0.4), edges = [OPENINGS[1].x - between(0.85, 1.1), joint, OPENINGS[1].x + between(0.85, 1.1)];
+  for (const i of [0, 1]) stone(box(edges[i] + 0.02, edges[i + 1] - 0.02, -0.08, between(0.06, 0.09)), z, z + 0.72);
+}
