@@ -75,6 +75,45 @@ static void a_forest_tree_is_tall_slim_and_bare_below_a_deep_crown(void **state)
     }
 }
 
+static void no_limb_doubles_back_in_a_gale(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        specimen s =
+            grow((order){.preset = "pine", .seed = seed, .overrides = OVERRIDES("site.wind=1")});
+        uint32_t living = 0;
+        midori_stem stem;
+        for (uint32_t i = 1; midori_asset_stem(s.asset, i, &stem); i++) {
+            if (stem.parent != 0 || stem.role != MIDORI_STEM_BRANCH) continue;
+            vec3 first = v3_unit(v3_sub(place_of(s.asset, i, 1), place_of(s.asset, i, 0)));
+            vec3 last = v3_unit(v3_sub(place_of(s.asset, i, -1), place_of(s.asset, i, -2)));
+            EXPECT(v3_dot(first, last) > -0.3f, "seed %u: %s is a hairpin", (unsigned)seed,
+                   stem.id);
+            living++;
+        }
+        EXPECT(living >= 6, "seed %u has %u limbs", (unsigned)seed, living);
+        discard(&s);
+    }
+}
+
+static void a_forest_spruce_has_stubs_at_eye_height_and_dead_boughs_above(void **state)
+{
+    (void)state;
+    specimen s = tree("spruce", OVERRIDES("site.crowding=1"));
+    const float crown_foot = foliage_on(s.asset, NULL).bounds.min.y;
+    uint32_t low_stubs = 0, boughs = 0;
+    midori_stem stem;
+    for (uint32_t i = 1; midori_asset_stem(s.asset, i, &stem); i++) {
+        if (stem.role != MIDORI_STEM_DEAD || stem.parent != 0) continue;
+        const vec3 foot = place_of(s.asset, i, 0);
+        const float length = v3_distance(place_of(s.asset, i, -1), foot);
+        low_stubs += foot.y < 3.0f && length < 1.2f;
+        boughs += foot.y > 0.5f * crown_foot && length > 1.2f;
+    }
+    assert_true(low_stubs >= 4 && boughs >= 4);
+    discard(&s);
+}
+
 static void a_leaning_trunk_starts_at_its_angle_and_recovers(void **state)
 {
     (void)state;
@@ -170,6 +209,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SURVEY(wind_carries_every_crown_to_the_lee_by_degrees),
         SURVEY(a_forest_tree_is_tall_slim_and_bare_below_a_deep_crown),
+        SURVEY(no_limb_doubles_back_in_a_gale),
+        cmocka_unit_test(a_forest_spruce_has_stubs_at_eye_height_and_dead_boughs_above),
         cmocka_unit_test(a_leaning_trunk_starts_at_its_angle_and_recovers),
         cmocka_unit_test(an_edge_tree_keeps_its_low_limbs_only_toward_the_light),
         SURVEY(on_a_slope_the_foot_is_buried_and_the_leaves_are_not),

@@ -36,7 +36,7 @@ static void roots_run_out_and_sink_into_any_slope(void **state)
             EXPECT(height < 0.0f && height > -0.3f, "slope %d: a root ends at %g", slope, height);
             reach = max_f(reach, sqrtf(square(tip.x) + square(tip.z)));
         }
-        assert_in_range(count, 7, 12); /* most fork */
+        assert_in_range(count, 7, 12); /* the greatest fork */
         assert_true(reach > 1.6f && reach < 3.5f);
         discard(&s);
     }

@@ -25,8 +25,9 @@
 #define NEAR_WORTH 2.5f        /* more, at the ground */
 #define LEAFY_TWIG_WORTH 0.35f /* of its gain, because foliage hides it */
 
-#define ANTLER_WORTH 2.5f /* a dead branch stands out from a living crown */
-#define TORN_GIRTH 1.4f   /* a break's teeth are its ring's corners */
+#define ANTLER_WORTH 2.5f    /* a dead branch stands out from a living crown */
+#define DEAD_BEND_WORTH 8.0f /* and no leaves hide that a thin one has been made straight */
+#define TORN_GIRTH 1.4f      /* a break's teeth are its ring's corners */
 /* The lumps of a root plate are not in its nodes. */
 #define SOIL_GIRTH 2.7f
 #define SOIL_WORTH 0.002f
@@ -148,7 +149,12 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *s
     /* A dead stub would then look like a thorn, so it keeps its blunt end or is dropped whole. */
     if (own->role == MIDORI_STEM_DEAD && !own->has_died) r->ring_gains[first + count - 1] = ALWAYS;
     r->stem_gains[stem] = area / 3.0f * (hidden ? LEAFY_TWIG_WORTH : 1.0f);
-    if (own->has_died && own->end == END_TIP && p->organ_count) r->stem_gains[stem] *= ANTLER_WORTH;
+    if (own->has_died && p->organ_count) {
+        r->stem_gains[stem] *= ANTLER_WORTH * nearness(r, from);
+        const float bends = from->radius < THICK_RADIUS * r->height ? DEAD_BEND_WORTH : 1.0f;
+        for (uint32_t i = first + 1; i < first + count; i++)
+            r->ring_gains[i] = min_f(r->ring_gains[i], ALWAYS / bends) * bends;
+    }
     if (stem_is_in_plate(own) && !own->is_soil) {
         float stout = smoothstep(0.0f, STOUT_TORN_ROOT, from->radius / p->nodes->radius);
         r->stem_gains[stem] *= lerp(TORN_ROOT_WORTH, HALF_BURIED_WORTH, stout);

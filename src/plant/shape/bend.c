@@ -93,7 +93,7 @@ static void lay_stem(const bender *b, uint32_t index, void (*steer)(void *, segm
             inherited = rotation_apply(turn, before);
         }
         float length = v3_distance(was[1].position, was->position);
-        segment s = {index, was, p->nodes[n].position, inherited, length};
+        segment s = {index, was, p->nodes[n].position, inherited, length, n == stem->first_node};
         steer(user, &s);
         bool turned = !is_same(s.direction, inherited);
         if (turned) turn = rotation_then(turn, rotation_between(inherited, s.direction));

@@ -9,11 +9,12 @@
 #define HEIGHT_GAIN 0.42f /* for each height that the open crown is wide */
 #define MIN_HEIGHT_GAIN 0.2f
 #define MAX_HEIGHT_GAIN 0.62f
-#define SLENDERNESS 52.0f /* height over diameter */
-#define BOLE_SHARE 0.48f  /* of the height */
-#define CROWN_RADIUS 0.2f /* likewise */
-#define OPEN_SHARE 0.72f  /* of its radius in the open, if that is less */
-#define LEAST_NARROWING 0.88f
+#define SLENDERNESS 52.0f    /* height over diameter */
+#define BOLE_SHARE 0.48f     /* of the height */
+#define CROWN_RADIUS 0.2f    /* likewise */
+#define OPEN_SHARE 0.72f     /* of its radius in the open, if that is less */
+#define LEAST_NARROWING 1.2f /* the top of a cone is narrower than a forest crown, and widens */
+#define FULLEST 0.85f        /* of its leaves in the open */
 #define STRAIGHTENING 0.72f
 #define MAX_BOLE_STRETCH 3.6f
 
@@ -23,12 +24,22 @@
 #define RAGGED_FOOT 0.045f  /* of the height, either way */
 #define EDGE_SHADE 0.95f    /* on the dark side, at side_light = 1 */
 
-#define STUB_RADIUS 0.11f /* of its trunk's, at most: the limb died young */
-#define LONGEST_STUB 0.1f /* of the height, just under the crown */
+#define STUB_RADIUS 0.11f  /* of its trunk's, at most: the limb died young */
+#define LONGEST_STUB 0.06f /* of the height, just under the crown */
 #define SHORTEST_STUB 0.012f
-#define STUB_WARP 0.35f     /* metres aside, for each metre along it */
-#define STUB_SPACING 0.055f /* of the height, on a bole that has too few of its own */
-#define TWIG_SQUEEZE 0.35f  /* twigs take this much of their limbs' change */
+#define SLENDER_LIMB 0.2f       /* of its trunk's radius */
+#define FRESHLY_DEAD 0.5f       /* of the height to which limbs die */
+#define LONGEST_DEAD_LIMB 0.17f /* of the tree's height */
+#define DEAD_TWIG_LENGTH 0.42f  /* of its limb's */
+#define DEAD_CURL 0.2f
+#define STUB_WARP 0.2f /* metres aside, for each metre along it */
+/* Of the height, on the bole below its own limbs: as close as those are, within these. */
+#define LEAST_STUB_SPACING 0.009f
+#define STUB_SPACING 0.055f
+#define LOWEST_STUB 0.06f
+#define TWIG_SQUEEZE 0.35f /* twigs take this much of their limbs' change */
+
+enum { DEAD_TWIGS = 5 };
 
 typedef struct stand {
     const plant *plant;
@@ -62,20 +73,72 @@ static float shaded_height(const stand *st)
     return min_f(SHADED_HEIGHT * st->height, SHADED_MEAN * sum / weight);
 }
 
+/* A slender limb that has only just died is still there with its twigs, but for its end. */
+static void kill_limb(const stand *st, plant *p, uint32_t stem, float freshness, rng *d)
+{
+    const float length = min_f(plant_stem_length(p, stem), LONGEST_DEAD_LIMB * st->height);
+    const float left =
+        lerp(0.45f, 1.0f, smoothstep(FRESHLY_DEAD, 1.0f, freshness)) * rng_between(d, 0.6f, 1.0f);
+
+    plant_cut(p, stem,
+              max_f(p->stems[stem].attachment + left * length, plant_clear_of_parent(p, stem)),
+              END_BROKEN);
+    plant_mark_dead(p, stem, p->stems[stem].attachment);
+    p->stems[stem].role = MIDORI_STEM_DEAD;
+    /* It curls as it dries. */
+    const vec3 curl = v3_scale(v3_step(rng_cube(d), VEC3_UP, -1.0f), DEAD_CURL / (left * length));
+    for (plant_node *n = p->nodes + p->stems[stem].first_node; n <= plant_tip(p, stem); n++)
+        n->position = v3_step(n->position, curl, square(n->distance - p->stems[stem].attachment));
+}
+
+/* Such a limb's own shoots are too fine to last, so it has a few stiff twigs to either side. */
+static bool add_dead_twigs(plant *p, uint32_t limb)
+{
+    rng d = rng_for(p->stems[limb].key, SERIES_STUB);
+    const float length = plant_stem_length(p, limb);
+    for (uint32_t i = 0; i < DEAD_TWIGS; i++) {
+        const float share = lerp(0.25f, 0.85f, ((float)i + rng_unit(&d)) / DEAD_TWIGS);
+        const float distance = p->stems[limb].attachment + share * length;
+        const stem_point at = plant_point_at(p, limb, distance);
+        const vec3 side = v3_across(v3_cross(at.direction, VEC3_UP), at.direction);
+        const vec3 way =
+            v3_turn(at.direction, side, rng_between(&d, 0.6f, 1.0f) * (i % 2 ? 1.0f : -1.0f));
+        const float reach = DEAD_TWIG_LENGTH * length * rng_between(&d, 0.5f, 1.0f);
+        const vec3 tip = v3_step(v3_step(at.position, way, reach), VEC3_UP,
+                                 -reach * rng_between(&d, 0.1f, 0.5f));
+        const plant_node nodes[] = {{at.position, 0.85f * at.radius, 0.0f},
+                                    {tip, 0.25f * at.radius, 0.0f}};
+        const plant_stem twig = {.parent = limb,
+                                 .attachment = distance,
+                                 .place = {SERIES_STUB, i, 0},
+                                 .role = MIDORI_STEM_BRANCH,
+                                 .added = true,
+                                 .level = (uint8_t)(p->stems[limb].level + 1),
+                                 .key = key_for(d.state, i),
+                                 .has_died = true,
+                                 .dead_from = distance};
+        if (plant_add_stem(p, twig, nodes, COUNT_OF(nodes)) == NO_STEM) return false;
+    }
+    return true;
+}
+
 /* The lower a limb, the longer ago it died, and the less is left of it. */
 static void shed_limb(const stand *st, plant *p, uint32_t stem, float freshness, rng *d)
 {
     plant_stem *own = &p->stems[stem];
-    float trunk = plant_node_at(p, own->parent, own->attachment).radius;
-    float length = lerp(SHORTEST_STUB, LONGEST_STUB, freshness * square(rng_unit(d))) * st->height;
-    own->removed = rng_unit(d) > 0.4f + 0.45f * freshness;
-    plant_break_to_stub(p, stem, length, STUB_RADIUS * trunk);
-    /* Each has warped and sagged in its own way, so that no whorl is left regular. */
-    vec3 warp = v3_step(v3_scale(rng_cube(d), STUB_WARP), VEC3_UP, -0.3f * STUB_WARP);
-    for (plant_node *n = p->nodes + own->first_node + 1; n <= plant_tip(p, stem); n++) {
-        n->position = v3_step(n->position, warp, n->distance - own->attachment);
-        warp = v3_step(warp, rng_cube(d), 0.4f * STUB_WARP);
+    const float trunk = plant_node_at(p, own->parent, own->attachment).radius;
+    const bool is_slender = plant_foot(p, stem)->radius < SLENDER_LIMB * trunk;
+    if (is_slender && freshness > rng_between(d, FRESHLY_DEAD, 0.75f)) {
+        kill_limb(st, p, stem, freshness, d);
+        return;
     }
+    float length = lerp(SHORTEST_STUB, LONGEST_STUB, freshness * square(rng_unit(d))) * st->height;
+    own->removed = rng_unit(d) > (is_slender ? 0.7f : 0.4f) + 0.45f * freshness;
+    plant_break_to_stub(p, stem, length, (is_slender ? SLENDER_LIMB : STUB_RADIUS) * trunk);
+    /* Each has warped in its own way, so that no whorl is left regular. */
+    const vec3 warp = v3_scale(rng_cube(d), STUB_WARP);
+    for (plant_node *n = p->nodes + own->first_node + 1; n <= plant_tip(p, stem); n++)
+        n->position = v3_step(n->position, warp, n->distance - own->attachment);
 }
 
 /* Also measures the crown that is left. Returns the share of the wood that lives. */
@@ -161,25 +224,50 @@ static void slim(plant *p, float trunk, float factor)
         stem->flute_length *= lerp(1.0f, factor, 0.5f);
 }
 
+/* A crown that has been stretched is as dense as it was, but has no more leaves than in the open.
+ */
+static bool fill_crown(shaping *s, const stand *st, uint32_t open_organs)
+{
+    plant *p = s->plant;
+    const float factor = min_f(square(st->narrowing) * st->crown_stretch,
+                               FULLEST * (float)open_organs / (float)max_u(p->organ_count, 1));
+    if (factor <= 1.0f || !p->stems->child_count) return true;
+    const bool *carried = plant_carried_by(p, 0, 0.0f);
+    if (!carried) return fail_out_of_memory(p->error);
+    return plant_multiply_foliage(p, 0, 0.0f, carried, factor, key_for(s->key, SHAPE_CROWDING));
+}
+
 /* A bole that was bare in the open would have had limbs in its youth. */
 static bool add_stubs(shaping *s, const stand *st, float height)
 {
     plant *p = s->plant;
     float top = min_f(st->bole_stretch * st->crown_base, plant_tip(p, 0)->distance);
-    float lowest = top;
+    float lowest = top, limbs = 0.0f, rise = 0.0f;
     for (uint32_t i = 0; i < p->stem_count; i++) {
-        if (p->stems[i].parent == 0) lowest = min_f(lowest, p->stems[i].attachment);
+        if (p->stems[i].parent != 0) continue;
+        lowest = min_f(lowest, p->stems[i].attachment);
+        rise += plant_point_at(p, i, p->stems[i].attachment).direction.y;
+        limbs++;
     }
-    float spacing = STUB_SPACING * height / st->crowding;
-    for (uint32_t i = 0; p->stems->child_count && spacing * (float)(i + 3) < lowest; i++) {
+    if (limbs == 0.0f) return true;
+    for (uint32_t i = 1, count = p->stem_count; i < count; i++) {
+        const bool is_long = plant_stem_length(p, i) > LONGEST_STUB * height;
+        if (p->stems[i].parent == 0 && p->stems[i].has_died && is_long && !add_dead_twigs(p, i))
+            return false;
+    }
+    const float share = clamp_f(1.0f / limbs, LEAST_STUB_SPACING, STUB_SPACING);
+    const float spacing = share * height / st->crowding,
+                girth = lerp(1.0f, 1.5f, share / STUB_SPACING);
+    for (uint32_t i = 0; LOWEST_STUB * height + spacing * (float)(i + 1) < lowest; i++) {
         random_key key = key_for(key_for(s->key, SHAPE_CROWDING), i);
         rng d = {key};
-        float distance = spacing * ((float)i + 2.0f + rng_unit(&d));
+        float distance = LOWEST_STUB * height + spacing * ((float)i + rng_unit(&d));
         stem_point at = plant_point_at(p, 0, distance);
-        vec3 out =
-            v3_unit(v3_step(compass(137.5f * (float)i), VEC3_UP, rng_between(&d, 0.2f, 0.9f)));
-        float length = 1.4f * at.radius + rng_between(&d, 0.5f, 3.0f) * SHORTEST_STUB * height;
-        float radius = rng_between(&d, 1.0f, 2.0f) * STUB_RADIUS * at.radius;
+        vec3 out = v3_unit(
+            v3_step(compass(137.5f * (float)i), VEC3_UP, rise / limbs + rng_signed(&d, 0.25f)));
+        float length =
+            1.4f * at.radius + lerp(0.3f, 3.0f, square(rng_unit(&d))) * SHORTEST_STUB * height;
+        float radius = rng_between(&d, 0.7f, 1.3f) * girth * STUB_RADIUS * at.radius;
         plant_node nodes[] = {{at.position, radius, 0.0f},
                               {v3_step(at.position, out, length), 0.7f * radius, 0.0f}};
         plant_stem stub = {.attachment = distance,
@@ -202,7 +290,9 @@ bool shape_crowding(shaping *s)
     plant *p = s->plant;
     stand st = {p, plant_loads(p), site->crowding, .height = plant_height(p)};
     if (!st.loads) return fail_out_of_memory(p->error);
+    const uint32_t open_organs = p->organ_count;
     float open_radius = radius_of_crown(p), living = shed_shaded_limbs(s, &st);
+
     if (!plant_sweep(p)) return false;
     if (site->crowding == 0.0f) return true;
 
@@ -216,5 +306,5 @@ bool shape_crowding(shaping *s)
     float least = p->stems->child_count ? pow_f(living * st.narrowing, 0.8f) : 1.0f;
     float wanted = lerp(1.0f, 0.5f * height / (SLENDERNESS * trunk), site->crowding);
     slim(p, trunk, clamp_f(wanted, least, 1.0f));
-    return add_stubs(s, &st, height);
+    return fill_crown(s, &st, open_organs) && add_stubs(s, &st, height);
 }

@@ -10,9 +10,8 @@
 #define BEND_SHARE 0.5f    /* of the wood beyond the start of a bend, over which it is spread */
 #define GIRTH_POWER 0.8f   /* a scaled limb's radius goes as this power of its length */
 #define FOLIAGE_POWER 1.7f /* and its leaves, which keep their size, are more by this */
-#define LEAF_SLIDE 0.6f    /* of its length, by which a copied leaf moves down its stem */
 
-enum { BEND_NODES = 4, AIMING_STEPS = 8, MAX_LEAF_COPIES = 8 };
+enum { BEND_NODES = 4, AIMING_STEPS = 8 };
 
 /* Where an edit starts. A trunk's length counts from the ground. */
 static float distance_of(const plant *p, uint32_t stem, const stem_edit *e)
@@ -88,38 +87,7 @@ static bool bend_stem(plant *p, uint32_t stem, float from, vec3 toward)
     return plant_bend(p, stem, steer_bend, &b);
 }
 
-/* ---- Foliage and scale ---- */
-
-static bool copy_organ(plant *p, plant_organ o, rng *d)
-{
-    stem_point was = plant_point_at(p, o.stem, o.distance);
-    o.distance =
-        max_f(o.distance - LEAF_SLIDE * o.size * rng_unit(d), plant_foot(p, o.stem)->distance);
-    /* What hangs is turned about the upright, and so still hangs. */
-    rotation turn = rotation_about(o.axis.y < -0.7f ? VEC3_UP : was.direction,
-                                   rng_between(d, 0.8f, TAU - 0.8f));
-    o.position = v3_add(plant_node_at(p, o.stem, o.distance).position,
-                        rotation_apply(turn, v3_sub(o.position, was.position)));
-    o.axis = rotation_apply(turn, o.axis);
-    o.normal = rotation_apply(turn, o.normal);
-    return plant_add_organ(p, &o);
-}
-
-static bool multiply_foliage(plant *p, uint32_t stem, float from, const bool *carried, float factor,
-                             random_key key)
-{
-    for (uint32_t i = 0, count = p->organ_count; i < count; i++) {
-        const plant_organ *o = &p->organs[i];
-        if (!carried[o->stem] && !(o->stem == stem && o->distance >= from)) continue;
-        rng d = {key_for(key, organ_key(p, o))};
-        int32_t copies = floor_i(min_f(factor, MAX_LEAF_COPIES) + rng_unit(&d));
-        if (!copies) p->organs[i].size = 0.0f;
-        for (; copies > 1; copies--) {
-            if (!copy_organ(p, p->organs[i], &d)) return false;
-        }
-    }
-    return factor >= 1.0f || plant_sweep(p);
-}
+/* ---- Scale ---- */
 
 typedef struct scaling {
     uint32_t stem;
@@ -162,7 +130,7 @@ static bool scale_stem(plant *p, uint32_t stem, float from, float factor, random
     if (!by.carried) return fail_out_of_memory(p->error);
     scale_girth(p, &by);
     return plant_bend(p, stem, steer_scale, &by) &&
-           multiply_foliage(p, stem, from, by.carried, pow_f(factor, FOLIAGE_POWER), key);
+           plant_multiply_foliage(p, stem, from, by.carried, pow_f(factor, FOLIAGE_POWER), key);
 }
 
 /* ---- Each edit ---- */
@@ -184,7 +152,7 @@ static bool apply_edit(shaping *s, const stem_edit *e, uint32_t stem)
     case EDIT_FOLIAGE: break;
     }
     const bool *carried = plant_carried_by(p, stem, from);
-    return carried ? multiply_foliage(p, stem, from, carried, e->amount.value, key)
+    return carried ? plant_multiply_foliage(p, stem, from, carried, e->amount.value, key)
                    : fail_out_of_memory(p->error);
 }
 

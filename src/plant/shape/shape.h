@@ -142,6 +142,7 @@ typedef struct segment {
     vec3 from;             /* where it starts now */
     vec3 direction;        /* of unit length, and turned as the wood before it was */
     float length;
+    bool is_first; /* of its stem */
 } segment;
 
 /* Lays `root` and all that it carries again from foot to tip, or with NO_STEM the whole plant.
@@ -154,6 +155,12 @@ static inline void segment_pull(segment *s, vec3 toward, float angle)
 {
     s->direction = v3_unit_or(v3_step(s->direction, toward, angle), s->direction);
 }
+
+/* ---- foliage.c ---- */
+
+/* Gives `factor` times the organs to a stem beyond this distance, and to each that is `carried`. */
+bool plant_multiply_foliage(plant *p, uint32_t stem, float from, const bool *carried, float factor,
+                            random_key key);
 
 /* ---- graft.c ---- */
 
