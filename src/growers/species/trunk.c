@@ -6,6 +6,7 @@
 /* As shares of the trunk's radius, at buttress = 1. */
 #define FLARE 0.46f
 #define FLUTE_DEPTH 0.27f
+#define BOLE_FLUTING 0.07f /* a palm or a yucca swells evenly */
 #define SINK_DEPTH 0.7f
 #define ROOTED_FLARE 0.85f /* of that flare, where roots stand out of it */
 
@@ -20,10 +21,15 @@
 
 enum { FLUTES = 5, USUAL_ROOTS = 7, FEWEST_BUTTRESSES = 3 };
 
+static bool is_woody(const species *s)
+{
+    return !tree_has_rosettes(s) && !s->filling.fronds;
+}
+
 root_recipe trunk_roots(const species *s)
 {
     const species_trunk *t = &s->trunk;
-    bool is_woody = !tree_has_rosettes(s) && !s->filling.fronds;
+
     /* The whole model has its own flare, which is 0.5 on a usual tree. */
     float buttress =
         s->grower->is_whole_model ? clamp_f(1.6f * s->weber_penn.flare, 0.0f, 1.5f) : t->buttress;
@@ -31,7 +37,7 @@ root_recipe trunk_roots(const species *s)
     if (s->grower->is_whole_model)
         return (root_recipe){USUAL_ROOTS, t->aerial_roots, buttress, 0.0f, gap};
     if (t->surface_root_reach > 0.0f) buttress = max_f(buttress, 0.3f);
-    uint32_t count = t->roots.present ? t->roots.value : is_woody ? USUAL_ROOTS : 0;
+    uint32_t count = t->roots.present ? t->roots.value : is_woody(s) ? USUAL_ROOTS : 0;
     return (root_recipe){count, t->aerial_roots, buttress, t->surface_root_reach * s->scale, gap};
 }
 
@@ -128,14 +134,15 @@ uint32_t trunk_add(grower *g, const shoot *trunk, plant_node *nodes, uint32_t co
     nodes[0].position.y -= depth;
     nodes[0].radius *= 1.0f + 0.4f * min_f(flare, 1.0f);
 
+    const float fluting = t->buttress * (is_woody(g->species) ? 1.0f : BOLE_FLUTING);
     plant_stem stem = {
         .parent = NO_STEM,
         .attachment = -depth,
         .place.number = trunk->number,
         .role = MIDORI_STEM_TRUNK,
         .lobes = FLUTES,
-        .lobe_depth = 0.035f * min_f(t->buttress, 1.5f),
-        .flute_depth = has_roots ? 0.0f : min_f(t->buttress * FLUTE_DEPTH, 0.55f),
+        .lobe_depth = 0.035f * min_f(fluting, 1.5f),
+        .flute_depth = has_roots ? 0.0f : min_f(fluting * FLUTE_DEPTH, 0.55f),
         .flute_length = 1.3f * height,
         .key = trunk->key,
     };

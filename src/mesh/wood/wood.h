@@ -14,7 +14,7 @@
 #include "plant/support.h"
 #include "recipe/lod.h"
 
-#define WOOD_SHADE 0.8f /* how much of the crown's occlusion falls on wood */
+#define WOOD_SHADE 0.6f /* how much of the crown's occlusion falls on wood */
 
 #define WOOD_TEAR_DEPTH 1.8f /* radii: the farthest that a break reaches back down its stem */
 
