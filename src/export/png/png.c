@@ -69,7 +69,7 @@ static void write_pixels(writer *out, const png_source *image, uint8_t *row, siz
     }
     uint32_t adler = ADLER32_START;
     writer_text(out, "\x78\x01");
-    row_deflate_begin(&deflate);
+    row_deflate_begin(&deflate, image->height);
     for (size_t y = 0; y < image->height; y++) {
         filter_row(row, image, y);
         adler = checksum_adler32(adler, row, row_size);

@@ -15,6 +15,7 @@ enum {
     LONGEST_CODE = 14, /* so that four codes and seven pending bits fit in a word */
     WORD = 8,
     LONGEST_RUN = 256, /* whole words, within the format's 258 */
+    RUN_TAIL = 6,      /* the most bits that follow a run's code */
     HEADER_ROOM = 256
 };
 
@@ -57,6 +58,7 @@ ALWAYS_INLINE length_code code_for_length(size_t length)
 
 void row_deflate_sample(row_deflate *d, const uint8_t *row, size_t size)
 {
+    d->sampled_rows++;
     for (size_t at = 0; at < size;) {
         run next = next_run(row, size, at, d->pixel_size);
         for (; at < next.start; at++) d->counts[row[at]]++;
@@ -132,6 +134,15 @@ static void assign_codes(huffman_code *codes)
     }
 }
 
+/* In bytes: a seventh over what the sample foretells. */
+static size_t likely_size(const row_deflate *d, size_t rows)
+{
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < DEFLATE_SYMBOLS; i++)
+        bits += (uint64_t)d->counts[i] * (d->codes[i].length + (i > END_OF_BLOCK ? RUN_TAIL : 0));
+    return d->sampled_rows ? (size_t)(bits / d->sampled_rows / 7 + 1) * rows : 0;
+}
+
 /* ---- Bits ---- */
 
 /* A local copy of the stream's state, which the compiler can keep in registers. */
@@ -164,30 +175,32 @@ ALWAYS_INLINE void put(bit_stream *s, uint64_t bits, uint32_t count)
     s->count &= 7;
 }
 
-ALWAYS_INLINE void put_bytes(bit_stream *s, const huffman_code *codes, const uint8_t *at,
-                             const uint8_t *end)
+/* Each code is pushed in from the top. A shift and the sum read only the length, and the lengths
+ * that pile up at the bottom are shifted out at the end. */
+ALWAYS_INLINE void put_literals(bit_stream *s, const uint64_t *literals, const uint8_t *bytes,
+                                int count)
 {
-    for (; end - at >= 4; at += 4) {
-        uint64_t bits = 0;
-        uint32_t count = 0;
-        for (int i = 0; i < 4; i++) {
-            bits |= (uint64_t)codes[at[i]].bits << count;
-            count += codes[at[i]].length;
-        }
-        put(s, bits, count);
+    uint64_t bits = 0, lengths = 0;
+    for (int i = 0; i < count; i++) {
+        uint64_t literal = literals[bytes[i]];
+        bits = bits >> (literal & 63) | literal;
+        lengths += literal;
     }
-    for (; at < end; at++) put(s, codes[*at].bits, codes[*at].length);
+    put(s, bits >> (-lengths & 63), (uint32_t)lengths);
 }
 
 /* RFC 1951, 3.2.7. Each code's length is written plainly, in four bits. */
-void row_deflate_begin(row_deflate *d)
+void row_deflate_begin(row_deflate *d, size_t rows)
 {
     static const uint8_t distance_lengths[] = {0, 0, 1, 1}; /* one bit: 3 or 4 bytes back */
     enum { LAST_BLOCK = 1, DYNAMIC_CODES = 2, REPEAT_SYMBOLS = 3, LENGTH_SYMBOLS = 19 };
     choose_lengths(d);
     assign_codes(d->codes);
+    for (size_t i = 0; i < 256; i++)
+        d->literals[i] =
+            (uint64_t)d->codes[i].bits << (64 - d->codes[i].length) | d->codes[i].length;
 
-    bit_stream s = open_stream(d, HEADER_ROOM);
+    bit_stream s = open_stream(d, HEADER_ROOM + likely_size(d, rows));
     if (!s.next) return;
     put(&s, LAST_BLOCK, 1);
     put(&s, DYNAMIC_CODES, 2);
@@ -206,18 +219,23 @@ void row_deflate_write(row_deflate *d, const uint8_t *row, size_t size)
 {
     bit_stream s = open_stream(d, 2 * size);
     if (!s.next) return;
-    size_t pixel_size = d->pixel_size;
-    for (size_t at = 0; at < size;) {
+    size_t pixel_size = d->pixel_size, at = 0;
+    for (; at < pixel_size && at < size; at++) put_literals(&s, d->literals, row + at, 1);
+    while (at + WORD <= size) {
+        if (!word_repeats(row + at, pixel_size)) {
+            put_literals(&s, d->literals, row + at, WORD / 2);
+            put_literals(&s, d->literals, row + at + WORD / 2, WORD / 2);
+            at += WORD;
+            continue;
+        }
         run next = next_run(row, size, at, pixel_size);
-        put_bytes(&s, d->codes, row + at, row + next.start);
-        at = next.start + next.length;
-        if (!next.length) break;
-
+        at += next.length;
         length_code length = code_for_length(next.length);
         huffman_code code = d->codes[length.symbol];
         uint64_t tail = length.extra | (uint64_t)(pixel_size == 4) << length.extra_count;
         put(&s, code.bits | tail << code.length, code.length + length.extra_count + 1);
     }
+    for (; at < size; at++) put_literals(&s, d->literals, row + at, 1);
     close_stream(d, s);
 }
 

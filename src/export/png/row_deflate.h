@@ -18,13 +18,16 @@ typedef struct huffman_code {
 typedef struct row_deflate {
     writer *out;
     uint32_t pixel_size; /* 3 or 4 bytes */
+    uint32_t sampled_rows;
     uint32_t counts[DEFLATE_SYMBOLS];
     huffman_code codes[DEFLATE_SYMBOLS];
-    uint64_t pending; /* bits short of a whole byte */
+    uint64_t literals[256]; /* each byte's code in the highest bits, and its length in the lowest */
+    uint64_t pending;       /* bits short of a whole byte */
     uint32_t pending_count;
 } row_deflate;
 
 void row_deflate_sample(row_deflate *d, const uint8_t *row, size_t size);
-void row_deflate_begin(row_deflate *d);
+/* `rows` is how many will be written, so that room can be made for them at once. */
+void row_deflate_begin(row_deflate *d, size_t rows);
 void row_deflate_write(row_deflate *d, const uint8_t *row, size_t size);
 void row_deflate_end(row_deflate *d);
