@@ -52,6 +52,33 @@ ALWAYS_INLINE void v3x4_set_lane(vec3x4 *a, uint32_t lane, vec3 v)
     a->z[lane] = v.z;
 }
 
+/* Reads one float past each point, which must be there. */
+ALWAYS_INLINE vec3x4 v3x4_gather(const void *a, const void *b, const void *c, const void *d)
+{
+    f32x4 xy01 = F4_SHUFFLE(f4_load(a), f4_load(b), 0, 4, 1, 5),
+          xy23 = F4_SHUFFLE(f4_load(c), f4_load(d), 0, 4, 1, 5),
+          zw01 = F4_SHUFFLE(f4_load(a), f4_load(b), 2, 6, 3, 7),
+          zw23 = F4_SHUFFLE(f4_load(c), f4_load(d), 2, 6, 3, 7);
+    return (vec3x4){F4_SHUFFLE(xy01, xy23, 0, 1, 4, 5), F4_SHUFFLE(xy01, xy23, 2, 3, 6, 7),
+                    F4_SHUFFLE(zw01, zw23, 0, 1, 4, 5)};
+}
+
+ALWAYS_INLINE f32x4 f4_saturate(f32x4 x)
+{
+    return f4_min(f4_max(x, f4_splat(0.0f)), f4_splat(1.0f));
+}
+
+ALWAYS_INLINE f32x4 f4_smoothstep(float from, float to, f32x4 x)
+{
+    f32x4 t = f4_saturate((x - from) / (to - from));
+    return t * t * (3.0f - 2.0f * t);
+}
+
+ALWAYS_INLINE vec3x4 v3x4_lerp(vec3x4 a, vec3x4 b, f32x4 t)
+{
+    return v3x4_step(a, (vec3x4){b.x - a.x, b.y - a.y, b.z - a.z}, t);
+}
+
 /* For angles within a million turns. */
 ALWAYS_INLINE f32x4 f4_sin(f32x4 angle)
 {

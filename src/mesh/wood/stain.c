@@ -32,13 +32,74 @@ static float streak_rise(const tube *t, const ring *r, uint32_t corner)
 }
 
 /* Two patterns from about -1 to 1, with patches of about a metre. */
-static vec2 patches_at(vec3 at, float phase)
+typedef struct patterns {
+    f32x4 moss, lichen;
+} patterns;
+
+ALWAYS_INLINE patterns patterns_at(const tube *t, vec3x4 at)
 {
-    f32x4 waves =
-        f4_sin((f32x4){5.1f, -3.3f, 2.2f, 9.7f} * at.x + (f32x4){1.3f, 2.9f, -4.1f, 3.7f} * at.y +
-               (f32x4){2.6f, 4.7f, -3.9f, -8.3f} * at.z + phase);
-    return (vec2){0.5f * (waves[0] + waves[1]) + 0.3f * waves[3],
-                  0.6f * waves[2] + 0.5f * waves[0] * waves[1] - 0.3f * waves[3]};
+    static const vec3 ways[4] = {
+        {5.1f, 1.3f, 2.6f}, {-3.3f, 2.9f, 4.7f}, {2.2f, -4.1f, -3.9f}, {9.7f, 3.7f, -8.3f}};
+    const float phase = TAU * key_unit(t->wood->plant->stems->key);
+    f32x4 waves[4];
+    for (int i = 0; i < 4; i++) waves[i] = f4_sin(v3x4_dot(v3x4_splat(ways[i]), at) + phase);
+    return (patterns){0.5f * (waves[0] + waves[1]) + 0.3f * waves[3],
+                      0.6f * waves[2] + 0.5f * waves[0] * waves[1] - 0.3f * waves[3]};
+}
+
+/* Four corners of a ring from vertex `first`, of which `count` exist. The rest repeat the last. */
+ALWAYS_INLINE vec3x4 corners_of(const float *points, size_t first, uint32_t count)
+{
+    const vec3 *p = (const vec3 *)points + first;
+    return v3x4_gather(p, p + min_u(1, count - 1), p + min_u(2, count - 1),
+                       p + min_u(3, count - 1));
+}
+
+ALWAYS_INLINE void tint_corners(const mesh *m, size_t first, uint32_t count, vec3x4 tint)
+{
+    float tints[4][4];
+    v3x4_store(*tints, 4, tint, f4_splat(1.0f));
+    for (size_t i = 0; i < min_u(count, 4); i++) {
+        float *color = m->colors + 4 * (first + i);
+        f4_store(color, f4_load(color) * f4_load(tints[i]));
+    }
+}
+
+static void grow_moss_and_lichen(const tube *t, size_t first, uint32_t sides, float moss,
+                                 float lichen)
+{
+    const vec3x4 white = v3x4_splat(v3(1.0f, 1.0f, 1.0f)),
+                 moss_tint =
+                     v3x4_splat(v3_scale(t->design->moss_tint, t->is_dead ? DEAD_MOSS : 1.0f));
+    for (uint32_t i = 0; i < sides; i += 4) {
+        vec3x4 position = corners_of(t->mesh->positions, first + i, sides - i),
+               normal = corners_of(t->mesh->normals, first + i, sides - i);
+        patterns patches = patterns_at(t, position);
+        f32x4 low = f4_saturate(1.0f - position.y / DAMP_HEIGHT);
+        f32x4 damp = f4_max(normal.y, f4_splat(0.0f)) * (1.0f - TRODDEN * low) +
+                     low * (0.45f * low + 0.5f * v3x4_dot(normal, v3x4_splat(DAMP_SIDE)));
+        f32x4 mossy =
+            min_f(2.5f * moss, 1.0f) *
+            f4_smoothstep(0.0f, 0.55f, 0.8f * damp + 0.5f * patches.moss + 1.1f * moss - 1.0f);
+        vec3x4 tint = v3x4_lerp(v3x4_splat(BARE_TINT), v3x4_splat(LICHEN_TINT),
+                                f4_smoothstep(-0.4f, 0.35f, patches.lichen));
+        tint_corners(t->mesh, first + i, sides - i,
+                     v3x4_lerp(v3x4_lerp(white, tint, f4_splat(lichen)), moss_tint, mossy));
+    }
+}
+
+/* Toward the other bark's colour, near where the two meet. */
+static void fade_bark(const tube *t, size_t first, const ring *r)
+{
+    const wood_design *design = t->design;
+    const float past = (r->distance - design->upper_from) / max_f(design->upper_span, 1e-3f);
+    for (uint32_t i = 0; i < r->sides; i += 4) {
+        patterns patches = patterns_at(t, corners_of(t->mesh->positions, first + i, r->sides - i));
+        f32x4 own = (t->is_upper ? past : -past) * (1.0f + 0.4f * patches.moss);
+        tint_corners(t->mesh, first + i, r->sides - i,
+                     v3x4_lerp(v3x4_splat(design->change_tints[t->is_upper]),
+                               v3x4_splat(v3(1.0f, 1.0f, 1.0f)), f4_smoothstep(0.0f, 1.0f, own)));
+    }
 }
 
 void tube_stain_ring(const tube *t, const ring *r)
@@ -51,31 +112,12 @@ void tube_stain_ring(const tube *t, const ring *r)
     const bool is_fading = !t->is_dead && design->has_upper_bark && !stem_is_ground_root(t->stem) &&
                            r->distance < design->upper_from + 1.5f * design->upper_span;
     if (!is_charred && !is_fading && moss + lichen == 0.0f) return;
-    const vec3 white = {1.0f, 1.0f, 1.0f};
-    const vec3 moss_tint = v3_scale(design->moss_tint, t->is_dead ? DEAD_MOSS : 1.0f);
-    const float phase = TAU * key_unit(t->wood->plant->stems->key);
     const size_t first = t->mesh->vertex_count - 1 - r->sides;
-    for (uint32_t i = 0; i < r->sides; i++) {
-        vertex_parts v = mesh_vertex_parts(t->mesh, first + i);
-        if (moss + lichen > 0.0f) {
-            vec2 patches = patches_at(*v.position, phase);
-            float low = saturate(1.0f - v.position->y / DAMP_HEIGHT);
-            float damp = max_f(v.normal->y, 0.0f) * (1.0f - TRODDEN * low) +
-                         low * (0.45f * low + 0.5f * v3_dot(*v.normal, DAMP_SIDE));
-            float mossy =
-                min_f(2.5f * moss, 1.0f) *
-                smoothstep(0.0f, 0.55f, 0.8f * damp + 0.5f * patches.x + 1.1f * moss - 1.0f);
-            vec3 tint = v3_lerp(BARE_TINT, LICHEN_TINT, smoothstep(-0.4f, 0.35f, patches.y));
-            *v.color = v3_mul(*v.color, v3_lerp(v3_lerp(white, tint, lichen), moss_tint, mossy));
-        }
-        if (is_fading) {
-            float past = (r->distance - design->upper_from) / max_f(design->upper_span, 1e-3f);
-            past = (t->is_upper ? past : -past) * (1.0f + 0.4f * patches_at(*v.position, phase).x);
-            *v.color = v3_mul(*v.color, v3_lerp(design->change_tints[t->is_upper], white,
-                                                smoothstep(0.0f, 1.0f, past)));
-        }
-        if (is_charred)
-            *v.color = wood_charred(*v.color, design, r->position.y - streak_rise(t, r, i));
+    if (moss + lichen > 0.0f) grow_moss_and_lichen(t, first, r->sides, moss, lichen);
+    if (is_fading) fade_bark(t, first, r);
+    for (uint32_t i = 0; is_charred && i < r->sides; i++) {
+        vec3 *color = mesh_vertex_parts(t->mesh, first + i).color;
+        *color = wood_charred(*color, design, r->position.y - streak_rise(t, r, i));
     }
     *mesh_vertex_parts(t->mesh, first + r->sides).color = *mesh_vertex_parts(t->mesh, first).color;
 }
