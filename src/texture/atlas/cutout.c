@@ -63,6 +63,11 @@ uint32_t cutout_fair_threshold(const canvas *c, pixel_rect cell)
     return alpha_reached_by(&counts, (float)sum / 255.0f);
 }
 
+ALWAYS_INLINE void map_alphas(uint8_t *restrict texels, int32_t count, const uint8_t *table)
+{
+    for (int32_t i = 0; i < count; i++) texels[4 * i + 3] = table[texels[4 * i + 3]];
+}
+
 void cutout_sharpen(const canvas *c, pixel_rect cell, uint32_t threshold, float opaque)
 {
     float edge = (float)clamp_u(threshold, 1, 254) - 0.5f;
@@ -76,7 +81,12 @@ void cutout_sharpen(const canvas *c, pixel_rect cell, uint32_t threshold, float 
     }
     for (int32_t y = cell.y0; y < cell.y1; y++) {
         uint8_t *p = cell_row(c, cell, y);
-        for (int32_t x = cell.x0; x < cell.x1; x++, p += 4) p[3] = steep[p[3]];
+        for (int32_t left = cell.x1 - cell.x0; left > 0; left -= CLEAR_RUN, p += 4 * CLEAR_RUN) {
+            if (left < CLEAR_RUN)
+                map_alphas(p, left, steep);
+            else if (!is_clear_run(p))
+                map_alphas(p, CLEAR_RUN, steep);
+        }
     }
 }
 
@@ -97,23 +107,29 @@ vec3 cutout_mean_color(const canvas *c, pixel_rect cell)
     return v3_scale(v3(sum[0], sum[1], sum[2]), 1.0f / sum[3]);
 }
 
+ALWAYS_INLINE void map_colors(uint8_t *restrict texels, int32_t count, uint8_t tables[3][256])
+{
+    for (int32_t i = 0; i < count; i++) {
+        for (int c = 0; c < 3; c++) texels[4 * i + c] = tables[c][texels[4 * i + c]];
+    }
+}
+
 void cutout_tint(const canvas *c, pixel_rect cell, vec3 tint)
 {
-    uint8_t red[256], green[256], blue[256];
+    uint8_t tables[3][256];
     for (int i = 0; i < 256; i++) {
         float linear = srgb_decode((float)i / 255.0f);
-        red[i] = linear_to_byte(linear * tint.x);
-        green[i] = linear_to_byte(linear * tint.y);
-        blue[i] = linear_to_byte(linear * tint.z);
+        tables[0][i] = linear_to_byte(linear * tint.x);
+        tables[1][i] = linear_to_byte(linear * tint.y);
+        tables[2][i] = linear_to_byte(linear * tint.z);
     }
     for (int32_t y = cell.y0; y < cell.y1; y++) {
         uint8_t *p = cell_row(c, cell, y);
         for (int32_t left = cell.x1 - cell.x0; left > 0; left -= CLEAR_RUN, p += 4 * CLEAR_RUN) {
-            if (left >= CLEAR_RUN && is_clear_run(p)) continue;
-            for (uint8_t *own = p; own < p + 4 * min_i(left, CLEAR_RUN); own += 4) {
-                u8x4 tinted = {red[own[0]], green[own[1]], blue[own[2]]};
-                own[0] = tinted[0], own[1] = tinted[1], own[2] = tinted[2];
-            }
+            if (left < CLEAR_RUN)
+                map_colors(p, left, tables);
+            else if (!is_clear_run(p))
+                map_colors(p, CLEAR_RUN, tables);
         }
     }
 }

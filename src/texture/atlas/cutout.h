@@ -27,7 +27,7 @@ void cutout_sharpen(const canvas *c, pixel_rect cell, uint32_t threshold, float 
 /* The mean linear colour, weighted by alpha. */
 vec3 cutout_mean_color(const canvas *c, pixel_rect cell);
 
-/* Multiplies the linear colour. */
+/* Multiplies the linear colour. It may pass over clear texels, which cutout_bleed recolours. */
 void cutout_tint(const canvas *c, pixel_rect cell, vec3 tint);
 
 /* Spreads colour through the transparent texels, so that filtering brings in no fringe. */

@@ -22,7 +22,7 @@ typedef struct layout {
 } layout;
 
 /* Smooth value noise, -1..1, that repeats with the tile. `at` is less than a tile outside it. */
-static float drift(vec2 at, lattice cells, uint32_t seed)
+ALWAYS_INLINE float drift(vec2 at, lattice cells, uint32_t seed)
 {
     float x = (at.x / TILE_MM + 2.0f) * (float)cells.across,
           y = (at.y / TILE_MM + 2.0f) * (float)cells.down, corners[4];
