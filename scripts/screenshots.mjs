@@ -12,7 +12,7 @@ await take('workbench');
 
 await bench.press('Oak');
 await bench.drag(bench.scene, [[0.55, 0.61]]);
-await (await bench.settled()).press('Site');
+await (await bench.settled()).press('Age and site');
 await bench.drag(bench.page.locator('.handle[title=Wind]'), [[0.5, 0.5], [1.4, 0.3]], { steps: 1 });
 await bench.page.mouse.move(0, 0);
 await take('workbench-directing');

@@ -107,7 +107,7 @@ withWorkbench('directing', 'WebGL 2', (it) => {
     ages.push(parse(await inOneStep(bench, () => bench.drag(slider, [[0.1, 0.5], [0.7, 0.5]]))).age);
     assert.ok(ages[0] < ages[1] && Math.abs(Math.log(ages[2] * ages[0] / ages[1] ** 2)) < 0.2, String(ages));
 
-    await bench.press('Reset age', 'Site');
+    await bench.press('Reset age', 'Age and site');
     const { site } = parse(await inOneStep(bench, () => pullHandle(bench, 'Wind', [30, 0], [70, 0])));
     assert.ok(site.wind > 0.3 && site.wind < 0.8 && Math.cos(site.wind_direction * Math.PI / 180) > 0.8, JSON.stringify(site));
     const level = await bench.picture();
@@ -116,6 +116,33 @@ withWorkbench('directing', 'WebGL 2', (it) => {
     await sameNatively(bench);
     await pullHandle(bench, 'Wind', [-90, 0]);
     assert.deepEqual(Object.keys(parse(await textOf(bench)).site), ['slope', 'slope_direction']);
+    await key(bench, 's');
+  });
+
+  it('age is a grip on a rule, which grows the tree live and snaps to the age of the recipe', async (bench) => {
+    await open(bench, 'aged.toml');
+    await key(bench, 's');
+    const grip = handle(bench, 'Age');
+    const read = async () => (await grip.textContent()).match(/[\d.]+/g).map(Number);
+    const [[own, height], start] = [await read(), await middleOf(grip)];
+    const young = await inOneStep(bench, () => pull(bench, start, [[0, 40], [25, 120]], async () => {
+      await bench.settled();
+      assert.ok((await read())[1] < 0.7 * height, 'it did not shrink under the hand');
+      assert.ok(Math.abs((await middleOf(grip))[1] - start[1] - 120) < 25, 'the grip left the hand');
+    }));
+    const { age } = parse(young);
+    assert.ok(Number.isInteger(age) && age < own / 2);
+    assert.equal(young.replace(`age = ${age}\n`, ''), TREE);
+    assert.deepEqual([(await read())[0], Number(await bench.value('age'))], [age, age]);
+    await sameNatively(bench);
+
+    await pullHandle(bench, 'Age', [0, 200]);
+    assert.equal(parse(await textOf(bench)).age, 1);
+    await pullHandle(bench, 'Age', [0, start[1] + 2 - (await middleOf(grip))[1]]);
+    assert.equal(await textOf(bench), TREE);
+
+    await open(bench, 'ageless.l', GRAMMAR);
+    assert.deepEqual([await grip.count(), await handle(bench, 'Wind').count()], [0, 1]);
     await key(bench, 's');
   });
 
@@ -206,6 +233,16 @@ withWorkbench('directing', 'WebGL 2', (it) => {
     assert.ok(parse(await inOneStep(bench, () => pullHandle(bench, 'Turn', [-10, 15]))).obstacle_turn > 10);
     bench.folder.write('slab.obj', SLAB);
     await sameNatively(bench);
+  });
+
+  it('the view stays where it is when a wall is pushed onto the trunk', async (bench) => {
+    await open(bench, 'crushed.toml');
+    const [foot] = await footOf(bench);
+    await bench.press('Add a wall');
+    const top = await middleOf(handle(bench, '+Y face'));
+    await pull(bench, plus(top, [0, 70]), [[foot - top[0], 0]]);
+    await bench.shows('.notes li', /almost no room/);
+    assert.ok(apart(await middleOf(handle(bench, '+Y face')), [foot, top[1]]) < 30);
   });
 
   it('an L-system takes the same gestures, as lists among its settings', async (bench) => {

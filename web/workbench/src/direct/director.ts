@@ -2,6 +2,7 @@
 import { effect } from '@preact/signals-core';
 import type { Vector2 } from 'three/webgpu';
 import type { Stage } from '../view/stage';
+import { drawAge } from './age-handle';
 import { type Drag, Gestures } from './gestures';
 import { Lens } from './lens';
 import { drawLimbs, grabLimb, pickLimb } from './limb-handles';
@@ -28,7 +29,9 @@ export class Director {
       if (!isDirectable.value) return;
       drawLimbs(sketch);
       this.#walls.draw(sketch);
-      if (showsSite.value) drawSite(sketch);
+      if (!showsSite.value) return;
+      drawAge(sketch);
+      drawSite(sketch);
     });
     effect(() => void stage.canvas.classList.toggle('drawing-limbs', isDrawing.value));
   }

@@ -4,7 +4,7 @@ import { editText } from '../edits';
 import type { Stage } from '../view/stage';
 import { cancelGesture, doc, endGesture, work } from '../work';
 import type { Rewrite } from './recipe';
-import { isDragging } from './state';
+import { holdsCamera, isDragging } from './state';
 
 /** A press that moves no further is a click. A finger is less steady than a mouse. */
 const CLICK_PIXELS = { mouse: 4, touch: 9 };
@@ -23,6 +23,7 @@ interface Press {
   origin: number;
   text: string;
   hasMoved: boolean;
+  freesCamera?: boolean;
   onClick?(): void;
 }
 
@@ -43,7 +44,7 @@ export class Gestures {
       if (event.target !== canvas || event.button !== 0 || !event.isPrimary) return;
       const [at, isTouch] = [this.#placeOf(event), event.pointerType === 'touch'];
       const drag = responder.grab(at, isTouch);
-      this.begin(event, drag, at, () => responder.click(at, isTouch));
+      this.begin(event, drag, at, { onClick: () => responder.click(at, isTouch) });
       if (!drag) return;
       const [{ LEFT }, { ONE }] = [controls.mouseButtons, controls.touches];
       controls.mouseButtons.LEFT = controls.touches.ONE = null;
@@ -60,10 +61,10 @@ export class Gestures {
   }
 
   /** `held` is the pixel that follows the pointer. */
-  begin(event: PointerEvent, drag: Drag | undefined, held: Vector2, onClick?: () => void): void {
+  begin(event: PointerEvent, drag: Drag | undefined, held: Vector2, also: Pick<Press, 'freesCamera' | 'onClick'>): void {
     const start = this.#placeOf(event);
     if (drag) (event.target as Element).setPointerCapture(event.pointerId);
-    this.#press = { pointer: event.pointerId, start, offset: held.clone().sub(start), drag, origin: doc.value.origin, text: work.value.text, hasMoved: false, onClick };
+    this.#press = { pointer: event.pointerId, start, offset: held.clone().sub(start), drag, origin: doc.value.origin, text: work.value.text, hasMoved: false, ...also };
   }
 
   #move(event: PointerEvent): void {
@@ -73,6 +74,7 @@ export class Gestures {
     press.hasMoved ||= to.distanceTo(press.start) > CLICK_PIXELS[event.pointerType === 'touch' ? 'touch' : 'mouse'];
     if (!press.hasMoved || !press.drag) return;
     isDragging.value = true;
+    holdsCamera.value = !press.freesCamera;
     const rewrite = press.drag(to.add(press.offset));
     editText(() => rewrite(press.text), {}, press);
   }
@@ -81,7 +83,7 @@ export class Gestures {
     const press = this.#press;
     if (press?.pointer !== event.pointerId) return;
     this.#press = undefined;
-    isDragging.value = false;
+    isDragging.value = holdsCamera.value = false;
     endGesture();
     if (!press.hasMoved) press.onClick?.();
   }
@@ -90,7 +92,7 @@ export class Gestures {
   cancel(): boolean {
     const [press, wasDragging] = [this.#press, isDragging.value];
     this.#press = undefined;
-    isDragging.value = false;
+    isDragging.value = holdsCamera.value = false;
     if (press) cancelGesture(press);
     return wasDragging;
   }

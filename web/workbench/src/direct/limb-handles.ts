@@ -93,7 +93,7 @@ function highlight(sketch: Sketch, whole: Skeleton, stem: Stem): void {
     const foot = new Vector3(...position);
     sketch.stroke(sketch.pixelsOf([foot, new Vector3(...axis).multiplyScalar(size / 2).add(foot)]), CARRIED, 2);
   }
-  for (const one of whole.stems.filter(({ id }) => ids.has(id)).toReversed()) {
+  for (const one of whole.stems.filter(({ id, soil }) => ids.has(id) && !soil).toReversed()) {
     const points = pointsOf(one);
     const pixels = sketch.pixelsOf(points);
     // A flared foot would be a great blot.

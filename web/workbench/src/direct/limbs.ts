@@ -2,6 +2,7 @@
 import type { Skeleton, Stem, Values } from '@midori/wasm';
 import { Quaternion, type Vector3 } from 'three/webgpu';
 import { editText, withValue } from '../edits';
+import { tell } from '../ui/notices';
 import { work } from '../work';
 import { type Rewrite, entriesIn, pointsAt, rounded, spellPoint, withEntry, withoutEntry } from './recipe';
 import { selectedLimb, selection, skeleton } from './state';
@@ -44,7 +45,8 @@ export const canRemove = ({ stems }: Skeleton, stem: Stem): boolean => stem !== 
 
 export function removeLimb(): void {
   const [whole, limb] = [skeleton.value, selectedLimb.value];
-  if (!whole || !limb || !canRemove(whole, limb.stem)) return;
+  if (!whole || !limb) return;
+  if (!canRemove(whole, limb.stem)) return tell('The first trunk cannot be deleted. Cut or break it instead.');
   editLimb((text, stem) => (drawnIndexOf(stem.id) === undefined
     ? withEntry(text, 'edits', entryFor(stem, 'remove'))
     : [...carriedBy(whole, stem.id)].flatMap((id) => drawnIndexOf(id) ?? []).sort((a, b) => b - a).reduce(withoutDrawnLimb, text)));

@@ -7,6 +7,7 @@ import type { Lens } from './lens';
 
 export const INK = '#ffb02e';
 const OUTLINE = '#00000066';
+const FONT = '600 11px system-ui, sans-serif';
 const RING_STEP = 5;
 
 export interface Handle {
@@ -16,6 +17,8 @@ export interface Handle {
   /** Written on it. Without one it is a dot. */
   label?: string;
   color?: string;
+  /** It slides up and down a rule that is fixed in the view, so the camera is free to follow the plant. */
+  isOnRule?: boolean;
   /** Its drag is given where the handle is pulled to. */
   grab(): Drag;
 }
@@ -37,6 +40,13 @@ export class Sketch {
   line(pixels: Vector2[], color = INK, width = 2): void {
     this.stroke(pixels, OUTLINE, width + 2);
     this.stroke(pixels, color, width);
+  }
+
+  /** It ends at the pixel. */
+  text(words: string, { x, y }: Vector2): void {
+    Object.assign(this.context, { font: FONT, textAlign: 'right', textBaseline: 'middle', strokeStyle: OUTLINE, lineWidth: 3, fillStyle: '#ffffff' });
+    this.context.strokeText(words, x, y);
+    this.context.fillText(words, x, y);
   }
 
   /** Through the pixel that `onRing` gives for each angle, in degrees. */
@@ -61,11 +71,12 @@ export function createOverlay(lens: Lens, gestures: Gestures, draw: (sketch: Ske
   let elements = new Map<string, HTMLElement>();
 
   function place(handle: Handle): [string, HTMLElement] {
-    const { name, at, label = '', color = INK } = handle;
+    const { name, at, label = '', color = INK, isOnRule } = handle;
     const element = elements.get(name) ?? knobs.appendChild(h('div', { className: 'handle', title: name }));
     element.onpointerdown = (event) => {
-      if (event.button === 0 && event.isPrimary) gestures.begin(event, handle.grab(), at);
+      if (event.button === 0 && event.isPrimary) gestures.begin(event, handle.grab(), at, { freesCamera: isOnRule });
     };
+    element.classList.toggle('on-rule', Boolean(isOnRule));
     element.textContent = label;
     Object.assign(element.style, { left: `${at.x}px`, top: `${at.y}px`, background: color });
     return [name, element];

@@ -13,8 +13,9 @@ export type Selection = Spot | { wall: number } | 'obstacle';
 export const selection = signal<Selection>();
 export const showsSite = signal(false);
 export const wantsToDraw = signal(false);
-/** The camera holds still meanwhile. */
 export const isDragging = signal(false);
+/** While something in the scene is dragged, which would slip from the hand if the camera moved. */
+export const holdsCamera = signal(false);
 
 const origin = computed(() => doc.value.origin);
 
@@ -31,6 +32,9 @@ export const isDrawing = computed(() => wantsToDraw.value && isStanding.value);
 export const skeleton = signal<Skeleton>();
 
 const spot = computed(() => (isDirectable.value && typeof selection.value === 'object' && 'stem' in selection.value ? selection.value : undefined));
+
+/** Or the obstacle. */
+export const isWallSelected = computed(() => selection.value === 'obstacle' || (selection.value !== undefined && 'wall' in selection.value));
 
 export const selectedLimb = computed(() => {
   const stem = spot.value && skeleton.value && findStem(skeleton.value, spot.value.stem);

@@ -83,7 +83,7 @@ const nearest = (picks: Pick[]): Pick | undefined => picks.toSorted((a, b) => a.
 export function pickWood(stems: Stem[], { ray, pixel, slack }: Aim): Pick | undefined {
   const near: (Pick & { miss: number; radius: number })[] = [];
   const [from, to, point] = [new Vector3(), new Vector3(), new Vector3()];
-  for (const stem of stems) {
+  for (const stem of stems.filter(({ soil }) => !soil)) {
     for (let i = 1; i < stem.nodes.length; i++) {
       const [first, second] = [stem.nodes[i - 1], stem.nodes[i]] as [Stem['nodes'][0], Stem['nodes'][0]];
       const apart = Math.sqrt(Math.max(ray.distanceSqToSegment(from.fromArray(first), to.fromArray(second), undefined, point), 0));

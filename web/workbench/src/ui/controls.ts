@@ -18,6 +18,7 @@ import { button, h, iconButton, live, row, titled, when } from './dom';
 import { type Field, addField } from './fields';
 import { LAYERS, STARTERS, withKind } from './layers';
 import { tell } from './notices';
+import { ownAgeOf } from './ranges';
 import { rangeOf } from './ranges';
 
 /** They have other places in the page. */
@@ -73,8 +74,7 @@ function hasDrawnTrunk(values: Values): boolean {
   return Array.isArray(points) && points.length > 0;
 }
 
-/** The age of the tree that a recipe gives without one. */
-const ownAge = (): number | undefined => Number(valueAt(reading.peek()?.values, ['growth', 'recipe_age'])) || undefined;
+const ownAge = (): number | undefined => ownAgeOf(reading.peek()?.values);
 
 class Form {
   readonly gui: GUI;

@@ -5,6 +5,7 @@ import { walls } from '../direct/recipe';
 import { isDirectable, isDragging, isDrawing, isStanding, selectedLimb, selection, showsSite, skeleton, wantsToDraw } from '../direct/state';
 import { addWall, removeWall } from '../direct/walls';
 import { written } from '../edits';
+import { kind } from '../work';
 import { button, h, iconButton, live, pressedWhen, row, when } from './dom';
 
 const [SCALE_STEP, FOLIAGE_STEP] = [1.15, 1.4];
@@ -56,8 +57,12 @@ export const directingKeys = (): typeof KEYS => (isDirectable.value && !isDraggi
 
 const withTip = (title: string, element: HTMLButtonElement): HTMLButtonElement => Object.assign(element, { title });
 
+const hasAge = (): boolean => kind.value === 'species';
+const siteButton = (label: string, tip: string): HTMLButtonElement => withTip(tip, pressedWhen(() => showsSite.value, button(label, toggleSite, Compass)));
+
 export const createDirectingTools = (): HTMLElement => when(() => isDirectable.value, row('tools directing',
-  withTip('Wind, lean, light and slope, as arrows (S)', pressedWhen(() => showsSite.value, button('Site', toggleSite, Compass))),
+  when(hasAge, siteButton('Age and site', 'Age on a rule; wind, lean, light and slope as arrows (S)')),
+  when(() => !hasAge(), siteButton('Site', 'Wind, lean, light and slope, as arrows (S)')),
   withTip('Drag from the wood to draw a limb (D)', live(pressedWhen(() => isDrawing.value, button('Draw a limb', toggleDrawing, PenLine)), () => ({ disabled: !isStanding.value }))),
   withTip('Add a box that it grows around (W). Or drop a model on the view.', button('Add a wall', addWall, BrickWall))));
 
@@ -78,7 +83,7 @@ function hint(): string {
   hasSelected ||= selection.value !== undefined;
   if (!isDirectable.value || selectedLimb.value || wallName()) return '';
   if (isDrawing.value) return 'Drag from the wood to draw a limb, or from “Trunk” to draw the trunk.';
-  if (showsSite.value) return 'Pull a tag outward, the way that it should act.';
+  if (showsSite.value) return `${hasAge() ? 'Slide the years up or down. ' : ''}Pull a tag outward, the way that it should act.`;
   return hasSelected ? '' : 'Click a limb to cut it, bend it or take it off.';
 }
 

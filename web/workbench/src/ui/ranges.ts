@@ -62,7 +62,10 @@ function roundedDown(value: number): number {
 }
 
 /** From a seedling to the end of its life. */
-const agesOf = (recipe: Values): Range => [1, Number((recipe.growth as Values | undefined)?.lifespan) || USUAL_LIFESPAN];
+export const agesOf = (recipe: Values): Range => [1, Number((recipe.growth as Values | undefined)?.lifespan) || USUAL_LIFESPAN];
+
+/** The age of the tree that a recipe gives without one. */
+export const ownAgeOf = (recipe?: Values): number | undefined => Number((recipe?.growth as Values | undefined)?.recipe_age) || undefined;
 
 /** `siblings` is the table that holds the field. */
 export function rangeOf(kind: Kind, key: string, field: Schema, value: number | undefined, siblings: Values = {}): Range {

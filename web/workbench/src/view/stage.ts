@@ -113,6 +113,13 @@ export class Stage {
     return { turn: MathUtils.radToDeg(this.controls.getAzimuthalAngle()), rise: 90 - MathUtils.radToDeg(this.controls.getPolarAngle()) };
   }
 
+  /** The pixels at the top and at the bottom of the view that lie under its bars. */
+  covered(): [number, number] {
+    const { canvas } = this;
+    const [view, tools, status] = [canvas, ...['.toolbar', '.status'].map((name) => canvas.parentElement?.querySelector(name))].map((one) => one?.getBoundingClientRect());
+    return view && tools && status ? [tools.bottom - view.top, view.bottom - status.top] : [0, 0];
+  }
+
   /** Whether they are all in view, and clear of so many pixels at its top and bottom. */
   shows(points: Vector3[], [top, bottom] = [0, 0]): boolean {
     const height = this.canvas.clientHeight;

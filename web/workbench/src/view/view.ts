@@ -4,7 +4,7 @@ import { Wind } from '@midori/wasm/three-webgpu';
 import { computed, effect, signal, untracked } from '@preact/signals-core';
 import { Box3, Sphere, Vector3 } from 'three/webgpu';
 import { groundNormal } from '../direct/recipe';
-import { isDirectable, isDragging, needsSkeleton } from '../direct/state';
+import { holdsCamera, isDirectable, isWallSelected, needsSkeleton } from '../direct/state';
 import { type Shown, reading, shown } from '../engine/session';
 import { options } from '../options';
 import { addStroke, strokesOf } from '../strokes';
@@ -90,8 +90,12 @@ export class View {
     });
     effect(() => {
       stage.scenery.tilt(ground.value);
-      if (!isDragging.value) stage.climbAbove(ground.value);
+      if (!holdsCamera.value) stage.climbAbove(ground.value);
       stage.invalidate();
+    });
+    // The hand may have rested until the plant was finished, and then no other result will come.
+    effect(() => {
+      if (!holdsCamera.value) untracked(() => this.#result && !this.isLoading.value && this.#settle(this.#result));
     });
   }
 
@@ -139,14 +143,17 @@ export class View {
     const change = sphere.radius / this.#framed.radius;
     const isNew = subject !== this.#framed.subject;
     const hasOutgrown = this.stage.shows(extremesOf(this.#settled)) && !this.stage.shows(extremesOf(this.#bounds));
-    const needsFit = isNew || (!result.isDraft && !isDragging.value && (hasOutgrown || result.plants.length > 1 || change < SMALLEST_KEPT || change > LARGEST_KEPT));
+    // A wall that is pushed onto the trunk leaves a stub, and would fill the view of that.
+    const hasShrunk = change < SMALLEST_KEPT && !isWallSelected.peek();
+    const isFinal = !result.isDraft && !holdsCamera.value;
+    const needsFit = isNew || (isFinal && (hasOutgrown || result.plants.length > 1 || hasShrunk || change > LARGEST_KEPT));
     // Any edit of a patch may lower its ground, which the floor must stay under.
     if (needsFit || result.package) this.stage.scenery.surround(sphere, result.host || result.package ? this.#bounds.min.y - sphere.radius / 1000 : 0);
     if (needsFit) {
       this.#framed = { subject, radius: sphere.radius };
       this.fit(isNew ? {} : this.stage.angles);
     }
-    if (!result.isDraft) this.#settled.copy(this.#bounds);
+    if (isFinal) this.#settled.copy(this.#bounds);
     const lit = new Box3().union(this.#bounds).union(this.plants.bounds).getBoundingSphere(new Sphere());
     this.stage.scenery.light(lit.set(lit.center, SWAY * lit.radius));
   }
@@ -156,14 +163,8 @@ export class View {
     this.stage.frame(this.#bounds, { ...framingOf(this.#result), ...angles });
     if (this.#result.package || this.#result.host) return;
     this.stage.climbAbove(ground.peek());
-    this.stage.stepBack(this.plants.boxes.flatMap(extremesOf), this.plants.boxes.length > 1 ? this.#covered() : undefined);
-  }
-
-  /** The pixels at the top and at the bottom of the view in which a variant would be under a bar. */
-  #covered(): [number, number] {
-    const { canvas } = this.stage;
-    const [view, tools, status] = [canvas, ...['.toolbar', '.status'].map((name) => canvas.parentElement?.querySelector(name))].map((one) => one?.getBoundingClientRect());
-    return view && tools && status ? [tools.bottom - view.top + GAP, view.bottom - status.top + LABEL_ROOM] : [0, 0];
+    const [top, bottom] = this.stage.covered();
+    this.stage.stepBack(this.plants.boxes.flatMap(extremesOf), this.plants.boxes.length > 1 ? [top + GAP, bottom + LABEL_ROOM] : undefined);
   }
 
   /** `own` is an ivy's or a patch's [wind]. */
