@@ -9,16 +9,17 @@
 #define PATCHY_RADIUS 0.16f
 
 #define FOOT_OF_TRUNK 0.03f /* tiles up the strip */
-#define ROOT_STRETCH 0.6f
+#define BAREST_ROOT 1.1f
 #define MAX_DEAD_WRAPS 4.0f /* more would show the same patches side by side */
 #define THICK_STRETCH 0.85f
 #define THIN_STRETCH 0.4f /* thin wood climbs this much slower, which only lengthens its grain */
 #define SIDE_LEAD 0.45f   /* tiles by which one side of a stem is barer than the other */
 #define CAKED_SHADE 0.45f /* of a root, where earth clings to it */
-#define DAMP_TURF ((vec3){0.46f, 0.43f, 0.35f}) /* tints a buttress as it sinks into a root plate  \
-                                                 */
-#define DARK_FOOT_LEFT 0.85f                    /* of a living tree's */
-#define SPIRAL 0.14f                            /* the grain's slope */
+#define DAMP_TURF                                                                                  \
+    ((vec3){0.46f, 0.43f, 0.35f}) /* tints a buttress as it sinks into a root plate                \
+                                   */
+#define DARK_FOOT_LEFT 0.85f      /* of a living tree's */
+#define SPIRAL 0.14f              /* the grain's slope */
 
 /* It has the colour of the earth, and neither furrowed bark nor moss. */
 static bool was_buried(const plant_stem *stem)
@@ -28,7 +29,7 @@ static bool was_buried(const plant_stem *stem)
 
 static float thickness_of(const tube *t, const ring *r)
 {
-    if (was_buried(t->stem)) return 0.0f;
+    if (t->stem->role == MIDORI_STEM_ROOT) return was_buried(t->stem) ? 0.0f : 1.0f;
     return smoothstep(BARE_RADIUS, PATCHY_RADIUS, r->radius / t->design->tile_size);
 }
 
@@ -50,10 +51,11 @@ static float strip_start(const tube *t, const ring *first, const wood_rim *rim)
 }
 
 /* Where the next ring lies. `way` is 1 or -1. */
-static float strip_step(float strip, float step, float thickness, float *way)
+static float strip_step(const tube *t, float strip, float step, float thickness, float *way)
 {
-    const float low = lerp(STRIP_BARE - 0.4f, STRIP_PATCHY, thickness);
-    const float high = lerp(STRIP_END - SIDE_LEAD, STRIP_BARE, thickness);
+    const bool is_damp = is_surface_root(t->stem);
+    const float low = is_damp ? FOOT_OF_TRUNK : lerp(STRIP_BARE - 0.4f, STRIP_PATCHY, thickness);
+    const float high = is_damp ? BAREST_ROOT : lerp(STRIP_END - SIDE_LEAD, STRIP_BARE, thickness);
     float ahead = *way > 0.0f ? high - strip : strip - low;
     float behind = *way > 0.0f ? strip - low : high - strip;
     if (ahead < 0.6f * step && behind > ahead) {
@@ -69,12 +71,13 @@ static float lay_strip(const tube *t, const ring *first, const ring *end, size_t
     const plant_stem *stem = t->stem;
     const float spiral = (t->wood->plant->stems->key & 1 ? SPIRAL : -SPIRAL);
     const float phase = TAU * key_unit(t->wood->plant->stems->key >> 8);
+    const float most_lead = is_surface_root(stem) ? 0.0f : SIDE_LEAD;
     float way = 1.0f, shear = 0.0f;
     vec2 *uv = (vec2 *)t->mesh->uv[0];
     for (const ring *r = first; r < end; r++) {
         /* On a slender stem the whole lead would slant the bark. */
         float lead =
-            SIDE_LEAD * saturate(t->wraps / MAX_DEAD_WRAPS) * saturate(strip / STRIP_PATCHY);
+            most_lead * saturate(t->wraps / MAX_DEAD_WRAPS) * saturate(strip / STRIP_PATCHY);
         for (uint32_t i = 0; i <= r->sides; i++, at++) {
             float turn = r->sides ? (float)(i % r->sides) / (float)r->sides : 0.0f;
             float up = strip + lead * (0.5f + 0.5f * sin_f(TAU * turn + phase));
@@ -85,10 +88,9 @@ static float lay_strip(const tube *t, const ring *first, const ring *end, size_t
               radius = r[1].sides ? 0.5f * (r->radius + r[1].radius) : r->radius;
         float step = v3_distance(r->position, r[1].position) * t->wraps / (TAU * radius) *
                      lerp(THIN_STRETCH, THICK_STRETCH, thick);
-        if (is_surface_root(stem)) step *= ROOT_STRETCH;
-        float next = strip_step(strip, step, thick, &way);
+        float next = strip_step(t, strip, step, thick, &way);
         /* Bark runs straight, so the spiral sets in as that is shed. */
-        shear += spiral * fabsf(next - strip) * saturate(strip / STRIP_PATCHY);
+        shear += spiral * fabsf(next - strip) * smoothstep(STRIP_PATCHY, STRIP_BARE, strip);
         strip = next;
     }
     return strip;

@@ -29,11 +29,11 @@
 #define DEAD_BEND_WORTH 8.0f /* and no leaves hide that a thin one has been made straight */
 #define TORN_GIRTH 1.4f      /* a break's teeth are its ring's corners */
 /* The lumps of a root plate are not in its nodes. */
-#define SOIL_GIRTH 2.7f
+#define SOIL_GIRTH 2.5f
 #define SOIL_WORTH 0.002f
 #define STOUT_TORN_ROOT 0.2f   /* of the butt's radius; it lies against the soil, */
 #define HALF_BURIED_WORTH 0.3f /* and adds little to the outline */
-#define TORN_ROOT_GIRTH 1.15f
+#define TORN_ROOT_GIRTH 1.4f
 #define TORN_ROOT_WORTH 3.0f /* a fine one is at eye height, and against the sky */
 
 typedef struct ring_range {

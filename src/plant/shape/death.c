@@ -178,8 +178,9 @@ static bool snap_to_snag(const dying *d)
             limits[i] = limits[stem->parent];
         } else {
             float weight = foot->radius / plant_node_at(p, stem->parent, stem->attachment).radius;
-            float stub =
-                foot->radius * (2.0f + 7.0f * share) + 0.3f * loads[i].reach * square(share);
+            float stub = foot->radius * (2.0f + 7.0f * share);
+            /* Only a limb of the trunk may be left long, or a branch would outlast its bearer. */
+            if (loads[stem->parent].is_axis) stub += 0.3f * loads[i].reach * square(share);
             limits[i] = plant_clear_of_parent(p, i) + min_f(stub, 0.6f * loads[i].reach);
             stem->removed = chance > SNAG_STUB_CHANCE + weight;
         }

@@ -13,11 +13,11 @@
 #define WIDEST_PLATE 7.5f   /* but no more than this many of the trunk's radii, */
 #define TALLEST_PLATE 0.26f /* or this much of the height; */
 #define FLARE_ROOM 1.7f     /* and it is at least this much wider than the feet that it holds */
-#define BUTT_HEIGHT 0.3f    /* of that radius; the rest of the plate is down in its pit */
+#define BUTT_HEIGHT 0.26f   /* of that radius; the rest of the plate is down in its pit */
 
 #define HEAVY_WOOD 0.7f    /* of the trunk's radius: it does not break when it lands */
 #define BEDDING 0.75f      /* of its radius: how high the axis of wood that lies on the ground is */
-#define PROP_SHARE 0.06f   /* of the longest limb: how long the limbs under it are left */
+#define PROP_SHARE 0.04f   /* of the longest limb: how long the limbs under it are left */
 #define STEEPEST_REST 0.6f /* radians */
 #define STIFF_BOLE 0.55f   /* of the height: wood beyond this gives way, and holds nothing up */
 #define GLANCING 0.5f   /* the sine of the steepest angle at which a limb slides along the ground */

@@ -183,7 +183,7 @@ static bool add_free_root(const plate *pl, plant_stem stem, vec3 way, float leng
     vec3 at = plant_node_at(pl->plant, stem.parent, stem.attachment).position;
     for (int i = 0; i < FREE_NODES; i++) {
         nodes[i] =
-            (plant_node){at, .radius = radius * lerp(1.0f, 0.42f, (float)i / (FREE_NODES - 1))};
+            (plant_node){at, .radius = radius * lerp(1.0f, 0.34f, (float)i / (FREE_NODES - 1))};
         at = v3_step(at, way, length * pl->soil.radius / (FREE_NODES - 1));
         way = v3_unit(v3_step(v3_step(way, rng_cube(&d), WANDER), VEC3_UP, -DROOP * limp));
     }
@@ -217,7 +217,7 @@ static bool add_taproot(const plate *pl, uint32_t number)
     rng d = rng_for(stem.key, DEATH_ROOTS);
     const float girth = root_girth(pl);
     const vec3 heart = soil_at(&pl->soil, 1.0f, 0.0f, CLOD_GAP).position;
-    const vec3 way = v3_unit(v3_step(pl->soil.deep, rng_cube(&d), 0.4f));
+    const vec3 way = v3_unit(v3_step(pl->soil.deep, rng_cube(&d), 0.6f));
     const plant_node nodes[] = {
         {pl->soil.center, .radius = 0.7f * girth},
         {v3_step(heart, pl->soil.deep, -0.4f * girth), .radius = 0.75f * girth},
