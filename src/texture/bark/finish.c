@@ -10,6 +10,7 @@ enum { PROBE_ROWS = 37, FINE_SIDE = 512 };
 #define NORMAL_STRENGTH 0.9f
 #define COLOR_STEP 4.0f
 #define STEEPEST 2.2f  /* slope that a normal shows */
+#define STEEPEST_HIDING 1.6f /* and beyond which it hides no more sky */
 #define WIDE_SPAN 3.4f /* millimetres either way */
 #define WIDE_SHARE 0.6f
 #define DIRT 0.66f         /* of the occlusion that also darkens the colour */
@@ -31,6 +32,12 @@ void finish_begin(bark_tile *t)
     t->margin = ceil_i(FARTHEST_TAP * per_mm) + BARK_RUN;
 }
 
+/* Clamps to either side of 0, in the way that saturate does. */
+ALWAYS_INLINE float within(float x, float most)
+{
+    return clamp_f(x, -most * unit_limits[1], most * unit_limits[1]);
+}
+
 typedef struct relief_run {
     texel_run open; /* 0..1: the share of the sky that reaches it */
     texel_run edge; /* -1..1: from a crease to a sharp edge */
@@ -50,12 +57,12 @@ ALWAYS_INLINE void measure_relief(relief_run *restrict out, const bark_tile *t, 
 #pragma GCC unroll 8
         for (int tap = 0; tap < BARK_TAPS; tap++) {
             float slope = (there[tap][i] - here[i]) * per_distance[tap];
-            hidden += min_f(max_f(slope, 0.0f), 1.6f);
+            hidden += clamp_f(slope, unit_limits[0], STEEPEST_HIDING * unit_limits[1]);
             if (tap < 3) bulge -= slope;
         }
         float shut = hidden * (2.0f / BARK_TAPS);
         out->open.at[i] = 1.0f / (1.0f + shut * (0.6f + 1.1f * shut));
-        out->edge.at[i] = clamp_f(0.45f * bulge, -1.0f, 1.0f);
+        out->edge.at[i] = within(0.45f * bulge, 1.0f);
     }
 }
 
@@ -200,7 +207,7 @@ WIDE_KERNEL static void finish_run(const bark_tile *t, vec3 gain, int32_t x, int
         float right = (here[i - 1] - here[i + 1]) * per_near +
                       (here[i - wide] - here[i + wide]) * per_wide,
               up = (below[i] - above[i]) * per_near + (far_below[i] - far_above[i]) * per_wide;
-        right = clamp_f(right, -STEEPEST, STEEPEST), up = clamp_f(up, -STEEPEST, STEEPEST);
+        right = within(right, STEEPEST), up = within(up, STEEPEST);
         float half = 0.5f / sqrtf(right * right + up * up + 1.0f);
         normal[i] = texel_pack(coarsen(0.5f + right * half, normal_step),
                                coarsen(0.5f + up * half, normal_step),

@@ -95,8 +95,8 @@ typedef struct texel_lanes {
 } texel_lanes;
 
 typedef struct run_batch {
-    _Alignas(32) texel_lanes lanes[BATCH];
     int32_t at[BATCH], from[BATCH]; /* in the surface, and in the noise sheets */
+    vec2 offsets[BATCH];            /* millimetres from the piece's middle */
 } run_batch;
 
 /* How far inside the outline each texel is. The first is (x, y) from the piece's middle. Returns
@@ -170,26 +170,33 @@ ALWAYS_INLINE void blend_lanes(const texel_lanes *restrict l, const brush *restr
     }
 }
 
-/* Takes runs through the other two steps. `inside` has a bit for each that passed the first. */
+/* Takes runs through the steps. Each leaves a bit for those that go on. */
 WIDE_KERNEL static void fill_runs(const bark_surface *surface, const brush *model,
-                                  const noise_sheets *sheets, run_batch *runs, uint64_t inside)
+                                  const noise_sheets *sheets, const run_batch *runs, int count)
 {
     const bark_surface s = *surface;
     const brush b = *model;
     const noise_sheets noise = *sheets;
-    uint64_t showing = 0;
+    _Alignas(32) texel_lanes lanes[BATCH];
+    uint64_t inside = 0, showing = 0;
+    for (int i = 0; i < count; i++) {
+        int32_t from = runs->from[i];
+        inside |= (uint64_t)outline_lanes(&lanes[i], &b, runs->offsets[i].x, runs->offsets[i].y,
+                                          noise.broad + from, noise.ragged + from)
+                  << i;
+    }
     for (; inside; inside &= inside - 1) {
         int i = __builtin_ctzll(inside);
         int32_t from = runs->from[i];
         showing |=
-            (uint64_t)raise_lanes(&runs->lanes[i], &b, noise.broad + from, noise.ragged + from,
+            (uint64_t)raise_lanes(&lanes[i], &b, noise.broad + from, noise.ragged + from,
                                   noise.grain + from, s.height + runs->at[i])
             << i;
     }
     for (; showing; showing &= showing - 1) {
         int i = __builtin_ctzll(showing);
         int32_t at = runs->at[i], from = runs->from[i];
-        blend_lanes(&runs->lanes[i], &b, noise.ragged + from, noise.grain + from, s.height + at,
+        blend_lanes(&lanes[i], &b, noise.ragged + from, noise.grain + from, s.height + at,
                     s.tone + at, s.warmth + at, s.patch + at, s.grit + at);
     }
 }
@@ -218,8 +225,7 @@ WIDE_KERNEL static void draw_piece(const bark_surface *s, const bark_piece *p, c
             first_column = (leftmost + sheet_x) % noise->side;
     int32_t sheet_row = (first + sheet_y) % noise->side;
     run_batch runs;
-    uint32_t count = 0;
-    uint64_t inside = 0;
+    int count = 0;
     for (int32_t y = first; y < end; y++) {
         float down = (float)y + 0.5f - middle.y, axis = slant * down;
         int32_t left = max_i(0, (int32_t)(middle.x + 0.5f + max_f(axis - half_span, -breadth))),
@@ -228,21 +234,18 @@ WIDE_KERNEL static void draw_piece(const bark_surface *s, const bark_piece *p, c
         int32_t column = first_column + left - leftmost;
         while (column >= noise->side) column -= noise->side;
         for (int32_t x = left; x < right; x += LANES) {
-            int32_t from = runs.from[count] = sheet_row * noise->stride + column;
             runs.at[count] = (y - s->first_row) * s->stride + x;
-            inside |= (uint64_t)outline_lanes(
-                          &runs.lanes[count], &b, ((float)x + 0.5f - middle.x) * b.texel,
-                          down * b.texel, noise->broad + from, noise->ragged + from)
-                      << count;
+            runs.from[count] = sheet_row * noise->stride + column;
+            runs.offsets[count] = (vec2){((float)x + 0.5f - middle.x) * b.texel, down * b.texel};
             if (++count == BATCH) {
-                fill_runs(s, model, noise, &runs, inside);
-                inside = count = 0;
+                fill_runs(s, model, noise, &runs, count);
+                count = 0;
             }
             column = wrap_index(column + LANES, noise->side);
         }
         sheet_row = wrap_index(sheet_row + 1, noise->side);
     }
-    if (inside) fill_runs(s, model, noise, &runs, inside);
+    fill_runs(s, model, noise, &runs, count);
 }
 
 void pieces_draw(const bark_surface *s, const bark_piece *pieces, uint32_t count,
