@@ -14,6 +14,7 @@ enum {
     SHORTEST_MATCH = 3,
     LONGEST_CODE = 14, /* so that four codes and seven pending bits fit in a word */
     WORD = 8,
+    LONGEST_PUT = 4 * LONGEST_CODE,
     LONGEST_RUN = 256, /* whole words, within the format's 258 */
     RUN_TAIL = 6,      /* the most bits that follow a run's code */
     HEADER_ROOM = 256
@@ -164,7 +165,7 @@ static void close_stream(row_deflate *d, bit_stream s)
     d->pending_count = s.count;
 }
 
-/* Up to 56 bits. */
+/* Up to LONGEST_PUT bits. */
 ALWAYS_INLINE void put(bit_stream *s, uint64_t bits, uint32_t count)
 {
     s->bits |= bits << s->count;
@@ -175,10 +176,14 @@ ALWAYS_INLINE void put(bit_stream *s, uint64_t bits, uint32_t count)
     s->count &= 7;
 }
 
+typedef struct joined_codes {
+    uint64_t bits;
+    uint32_t count;
+} joined_codes;
+
 /* Each code is pushed in from the top. A shift and the sum read only the length, and the lengths
  * that pile up at the bottom are shifted out at the end. */
-ALWAYS_INLINE void put_literals(bit_stream *s, const uint64_t *literals, const uint8_t *bytes,
-                                int count)
+ALWAYS_INLINE joined_codes join_literals(const uint64_t *literals, const uint8_t *bytes, int count)
 {
     uint64_t bits = 0, lengths = 0;
     for (int i = 0; i < count; i++) {
@@ -186,7 +191,20 @@ ALWAYS_INLINE void put_literals(bit_stream *s, const uint64_t *literals, const u
         bits = bits >> (literal & 63) | literal;
         lengths += literal;
     }
-    put(s, bits >> (-lengths & 63), (uint32_t)lengths);
+    return (joined_codes){bits >> (-lengths & 63), (uint32_t)lengths};
+}
+
+/* Both halves are looked up before either is stored, and most words then take one store. */
+ALWAYS_INLINE void put_word(bit_stream *s, const uint64_t *literals, const uint8_t *bytes)
+{
+    joined_codes first = join_literals(literals, bytes, WORD / 2),
+                 second = join_literals(literals, bytes + WORD / 2, WORD / 2);
+    if (first.count + second.count <= LONGEST_PUT) {
+        put(s, first.bits | second.bits << first.count, first.count + second.count);
+    } else {
+        put(s, first.bits, first.count);
+        put(s, second.bits, second.count);
+    }
 }
 
 /* RFC 1951, 3.2.7. Each code's length is written plainly, in four bits. */
@@ -220,11 +238,10 @@ void row_deflate_write(row_deflate *d, const uint8_t *row, size_t size)
     bit_stream s = open_stream(d, 2 * size);
     if (!s.next) return;
     size_t pixel_size = d->pixel_size, at = 0;
-    for (; at < pixel_size && at < size; at++) put_literals(&s, d->literals, row + at, 1);
+    for (; at < pixel_size && at < size; at++) put(&s, d->codes[row[at]].bits, d->codes[row[at]].length);
     while (at + WORD <= size) {
         if (!word_repeats(row + at, pixel_size)) {
-            put_literals(&s, d->literals, row + at, WORD / 2);
-            put_literals(&s, d->literals, row + at + WORD / 2, WORD / 2);
+            put_word(&s, d->literals, row + at);
             at += WORD;
             continue;
         }
@@ -235,7 +252,7 @@ void row_deflate_write(row_deflate *d, const uint8_t *row, size_t size)
         uint64_t tail = length.extra | (uint64_t)(pixel_size == 4) << length.extra_count;
         put(&s, code.bits | tail << code.length, code.length + length.extra_count + 1);
     }
-    for (; at < size; at++) put_literals(&s, d->literals, row + at, 1);
+    for (; at < size; at++) put(&s, d->codes[row[at]].bits, d->codes[row[at]].length);
     close_stream(d, s);
 }
 
