@@ -5,6 +5,8 @@
 
 #include "base/maths.h"
 
+#include <string.h>
+
 /* The side of a cut with fewer points holds the tips that make an outline, so its share of the
  * clusters is moved this far toward a half. */
 #define SPARSE_FAVOUR 0.6f
@@ -64,4 +66,70 @@ void cluster_points(f32x4 *points, uint32_t count, uint32_t clusters, uint32_t *
         }
         for (uint32_t i = 0; i < p.clusters; i++) starts[p.first_cluster + i] = p.first + i;
     }
+}
+
+/* The clusters' means, an axis to an array. */
+typedef struct means {
+    float x[MAX_REFINED_CLUSTERS], y[MAX_REFINED_CLUSTERS], z[MAX_REFINED_CLUSTERS];
+} means;
+
+/* Floats that are not negative order as their bits do, so the index can ride in the lowest. */
+WIDE_KERNEL static void find_nearest(uint8_t *owners, const f32x4 *points, uint32_t count,
+                                     const means *m, uint32_t clusters)
+{
+    const int32_t index_mask = MAX_REFINED_CLUSTERS - 1, padded = (int32_t)(clusters + 7) & ~7;
+    for (uint32_t i = 0; i < count; i++) {
+        const f32x4 p = points[i];
+        int32_t least = INT32_MAX;
+        for (int32_t n = 0; n < padded; n++) {
+            float distance2 =
+                square(m->x[n] - p[0]) + square(m->y[n] - p[1]) + square(m->z[n] - p[2]);
+            int32_t bits;
+            memcpy(&bits, &distance2, sizeof bits);
+            least = min_i(least, (bits & ~index_mask) | n);
+        }
+        owners[i] = (uint8_t)min_i(least & index_mask, (int32_t)clusters - 1);
+    }
+}
+
+/* One step of Lloyd's algorithm (1982). */
+bool cluster_refine(f32x4 *points, uint32_t clusters, uint32_t *starts, arena *scratch)
+{
+    if (clusters > MAX_REFINED_CLUSTERS) return true;
+    const uint32_t count = starts[clusters];
+    arena_mark mark = arena_save(scratch);
+    const f32x4 *before = arena_copy(scratch, points, count, sizeof *points);
+    uint8_t *owners = ARENA_NEW(scratch, uint8_t, count);
+    if (!before || !owners) return false;
+
+    means m;
+    for (uint32_t n = 0; n < MAX_REFINED_CLUSTERS; n++) m.x[n] = m.y[n] = m.z[n] = 1e18f;
+    for (uint32_t n = 0; n < clusters; n++) {
+        f32x4 sum = {0};
+        for (uint32_t i = starts[n]; i < starts[n + 1]; i++) sum += points[i];
+        sum /= (float)(starts[n + 1] - starts[n]);
+        m.x[n] = sum[0], m.y[n] = sum[1], m.z[n] = sum[2];
+    }
+    find_nearest(owners, points, count, &m, clusters);
+
+    uint32_t next[MAX_REFINED_CLUSTERS] = {0};
+    for (uint32_t i = 0; i < count; i++) next[owners[i]]++;
+    /* A cluster that would lose every point takes one of its own back, from one that has more. */
+    bool is_whole = true;
+    for (uint32_t n = 0; n < clusters; n++) {
+        for (uint32_t i = starts[n]; !next[n] && i < starts[n + 1]; i++) {
+            if (next[owners[i]] == 1) continue;
+            next[owners[i]]--;
+            next[n]++;
+            owners[i] = (uint8_t)n;
+        }
+        is_whole = is_whole && next[n];
+    }
+    for (uint32_t n = 0; is_whole && n < clusters; n++) {
+        starts[n + 1] = starts[n] + next[n];
+        next[n] = starts[n];
+    }
+    for (uint32_t i = 0; is_whole && i < count; i++) points[next[owners[i]]++] = before[i];
+    arena_restore(scratch, mark);
+    return true;
 }

@@ -14,10 +14,11 @@
 
 /* Sides of cells, against the usual. */
 #define ARTISTS_CELL 1.7f /* an artist's image has more detail than a painted one */
-#define NEAR_CELL 1.32f   /* a sprig is seen from closer than any bough */
+#define NEAR_CELL 1.5f    /* a sprig is seen from closer than any bough */
 #define MAJOR_CELL 0.7f   /* above this, a prototype gets more levels, and pairs of cards */
 #define PART_CELL 1.1f
 #define LARGEST_PART_CELL 0.3f
+#define LARGEST_SPRAY_CELL 0.62f
 #define POLYGON_CELL 0.66f
 #define SMALLEST_CELL 0.4f
 #define SPREAD 1.45f /* by which a cell's side may grow, into room that the packing left */
@@ -191,7 +192,9 @@ static bool add_models(kit *k, uint32_t prototype, float side, arena *memory)
         /* A little sharper than the same part is on its sprig's card. */
         float length = PART_CELL * modelled->model.parts->length / card->kite.length;
         float share = length * sqrtf(card->sprig.aspect / modelled->sprig.aspect);
-        finish_card(k, prototype, 1.0f, side * min_f(share, LARGEST_PART_CELL));
+        finish_card(k, prototype, 1.0f,
+                    side *
+                        min_f(share, form == PART_SPRAY ? LARGEST_SPRAY_CELL : LARGEST_PART_CELL));
     }
     return true;
 }

@@ -37,7 +37,7 @@ float light_shade_in_clump(const light *l, const clump *c, vec3 position);
 static inline vec3 light_through_leaves(float shade)
 {
     float lost = 1.0f - shade;
-    return v3(1.0f - 0.8f * lost, 1.0f - 0.8f * lost, 1.0f - 0.88f * lost);
+    return v3_scale(v3(1.0f, 1.0f - 0.08f * lost, 1.0f - 0.18f * lost), 1.0f - 0.68f * lost);
 }
 
 /* A normal that varies linearly over one card: at `center`, plus `slope` for each metre from it.

@@ -1,9 +1,5 @@
 #include "mesh/mesh.h"
 
-/* Metres from a face to its back. On the same points, Godot's automatic levels would delete both
- * and Blender would drop one. */
-#define BACK_GAP 1e-4f
-
 bool mesh_begin(mesh *m, mesh_capacity capacity, arena *memory, arena *scratch)
 {
     *m = (mesh){.capacity = capacity};

@@ -10,6 +10,10 @@
 
 #define NO_SOURCE UINT32_MAX
 
+/* Metres from a face to its back. On the same points, Godot's automatic levels would delete both
+ * and Blender would drop one. */
+#define BACK_GAP 1e-4f
+
 typedef struct vertex {
     vec3 position, normal, tangent;
     float handedness;

@@ -1,32 +1,97 @@
-/* A card that is seen edge-on is a streak, and a stock material cannot fade it. So each card on the
- * outside of the crown is turned about its root toward a player who stands beside the tree, but
- * only until it is no longer edge-on. Cards that all looked straight out would thin the outline. */
+/* A card that is seen edge-on is a streak, and a stock material cannot fade it. So each card that a
+ * player on the ground can come near is turned about its root, away from being edge-on to four
+ * places outside the crown and four beneath it. It takes a few steps down the slope of
+ *
+ *     the sum over those places of  weight * max(least - |normal . way to the place|, 0)^2
+ *
+ * and so settles near where it began. Cards that all looked one way would thin the outline. */
 #include "mesh/foliage/foliage.h"
 
-/* The least cosine between a card's normal and the way to the player. A narrow card is a spray or a
- * strand, whose own lie is what shows a conifer's tiers and a willow's curtains. */
-#define BROAD_FACING 0.78f
-#define NARROW_FACING 0.5f
+/* Cosines. The place that sees a card on the crown's outline asks less, and least of low cards
+ * that do not hang, which are more often seen from close by. */
+#define LEAST_FACING 0.85f
+#define LOW_OUTLINE_FACING 0.3f
+#define HIGH_OUTLINE_FACING 0.6f
 
-#define KEPT_TWIST 0.5f
-#define OUTER 0.3f  /* the square of the share of the crown's radius where this begins */
-#define SLOPE 0.12f /* of the way to the player, for each metre above the eye */
-#define STEEPEST 0.6f
+/* The share of a pitch that a card resists, since rolling keeps the way that it grows: if it hangs
+ * straight down, and if it is narrow and high, where its lie is what shows a conifer's tiers. */
+#define HANGING 0.75f
+#define NARROW 0.75f
 
-static void face_player(card *c, vec3 center, float least, const light *l)
+/* The weights of the places under the crown, and of those outside for a card in its heart. */
+#define BENEATH 0.35f
+#define HIDDEN 0.2f
+
+#define BESIDE_TRUNK 2.0f /* metres */
+#define KEPT_TWIST 0.3f
+#define STEP 3.5f
+
+/* Metres above the eye, over which the turn fades. Streaks are too fine to see from farther. */
+#define NEAR 6.0f
+#define FAR 14.0f
+
+enum { STEPS = 3 };
+
+/* Directions from a card to four places, how much each counts, and the facing that it asks. */
+typedef struct onlookers {
+    vec3x4 ways;
+    f32x4 weights, least;
+} onlookers;
+
+/* The places are so many metres `out` from the card, `aside`, and `down`. */
+static onlookers onlookers_at(vec3 outward, f32x4 out, f32x4 aside, f32x4 down, float weight)
+{
+    vec3x4 ways = {out * outward.x - aside * outward.z, -down, out * outward.z + aside * outward.x};
+    f32x4 nearness = 1.0f / f4_sqrt(v3x4_dot(ways, ways) + 1e-6f);
+    return (onlookers){v3x4_scale(ways, nearness), weight * f4_min(nearness, f4_splat(1.0f)),
+                       f4_splat(LEAST_FACING)};
+}
+
+static float sum_of(f32x4 v)
+{
+    return (v[0] + v[1]) + (v[2] + v[3]);
+}
+
+static vec3x4 pulls_of(const onlookers *o, vec3 normal)
+{
+    f32x4 facing = v3x4_dot(o->ways, v3x4_splat(normal));
+    f32x4 lack = f4_max(o->least - f4_magnitude(facing), f4_splat(0.0f)) * o->weights;
+    return v3x4_scale(o->ways, f4_select(facing < 0.0f, -lack, lack));
+}
+
+static void face_player(card *c, vec3 center, float stiffness, const light *l)
 {
     vec3 out = v3_sub(center, l->center), place = v3_mul(out, l->inverse_extent);
-    /* The upper half is far from the player, and its cards close the crown from above. */
-    if (place.y > 0.0f || v3_dot(place, place) < OUTER) return;
-    out.y = clamp_f(SLOPE * (EYE_HEIGHT - center.y), -STEEPEST, STEEPEST) *
-            sqrtf(square(out.x) + square(out.z));
-    vec3 toward = v3_unit(out);
-    float facing = v3_dot(c->normal, toward), lack = least - fabsf(facing);
-    c->arch *= KEPT_TWIST;
-    if (lack <= 0.0f) return;
-    c->normal = v3_unit(
-        v3_step(c->normal, toward, (facing < 0.0f ? -1.0f : 1.0f) * lack / (1.0f - 0.6f * least)));
-    c->axis = v3_across(c->axis, c->normal);
+    float height = center.y - EYE_HEIGHT, radius = sqrtf(square(out.x) + square(out.z));
+    /* The roof of a crown is hidden from the ground, and closes the crown from above. */
+    float roof = smoothstep(-0.2f, 0.4f, place.y);
+    float share = smoothstep(FAR, NEAR, height) * (1.0f - roof);
+    if (share <= 0.0f || radius <= 0.0f) return;
+    out = v3_scale(out, 1.0f / radius);
+    float hanging = square(min_f(c->axis.y, 0.0f));
+    /* Level with it or above, close below, farther out, and at the side, where it is on the
+     * outline. */
+    onlookers outside =
+        onlookers_at(out, (f32x4){2.0f, 0.7f, 2.0f, 0.0f}, (f32x4){0.0f, 0.0f, 0.0f, 1.5f},
+                     (f32x4){min_f(height, 0.0f), height, height, 0.0f},
+                     min_f(HIDDEN + square(place.x) + square(place.z), 1.0f));
+    outside.least[3] =
+        lerp(LOW_OUTLINE_FACING, HIGH_OUTLINE_FACING, max_f(saturate(height / NEAR), hanging));
+    const onlookers beneath =
+        onlookers_at(out, BESIDE_TRUNK * (f32x4){1.0f, -1.0f, 0.0f, 0.0f} - radius,
+                     BESIDE_TRUNK * (f32x4){0.0f, 0.0f, 1.0f, -1.0f}, f4_splat(height), BENEATH);
+    float step = STEP * share / sum_of(outside.weights + beneath.weights);
+    float unpitched = max_f(stiffness * smoothstep(0.25f * NEAR, NEAR, height), HANGING * hanging);
+    vec3 normal = c->normal;
+    for (int i = 0; i < STEPS; i++) {
+        vec3x4 pulls = v3x4_add(pulls_of(&outside, normal), pulls_of(&beneath, normal));
+        vec3 pull = v3(sum_of(pulls.x), sum_of(pulls.y), sum_of(pulls.z));
+        pull = v3_step(pull, c->axis, -unpitched * v3_dot(pull, c->axis));
+        normal = v3_unit_or(v3_step(normal, pull, step), normal);
+    }
+    c->normal = normal;
+    c->axis = v3_across(c->axis, normal);
+    c->arch *= lerp(1.0f, KEPT_TWIST, share);
 }
 
 void foliage_face_player(foliage *f, const kit *k, const light *l)
@@ -40,8 +105,8 @@ void foliage_face_player(foliage *f, const kit *k, const light *l)
             continue;
         if (!b->list.count) continue;
         float aspect = k->cards[k->card_sets[prototype].levels->first_card].sprig.aspect;
-        float least = lerp(NARROW_FACING, BROAD_FACING, smoothstep(0.55f, 1.0f, aspect));
+        float stiffness = NARROW * smoothstep(1.0f, 0.6f, aspect);
         for (card *c = b->list.cards; c < b->list.cards + b->list.count - b->replaced; c++)
-            face_player(c, card_center(c, k), least, l);
+            face_player(c, card_center(c, k), stiffness, l);
     }
 }

@@ -9,10 +9,11 @@
 #define LARGEST_LEAF 2.0f /* a thinned polygon's size over its own */
 #define WIDEST_BLADE 3.3f
 #define WIDEST_STRAP 2.0f /* beyond this, one becomes a tuft */
-#define BLADE_REACH 0.05f /* few blades fall short of the outline that many draw */
-#define LONGEST_BLADE 1.1f
+#define BLADE_REACH 0.1f  /* few blades fall short of the outline that many draw */
+#define LONGEST_BLADE 1.2f
 #define FRUIT_WORTH 8.0f /* up close, a cone says more about a tree than as much foliage */
 #define MODELS_SHARE 0.8 /* of the triangles that flat cards leave, before any is curved */
+#define CARDS_SHARE 0.4  /* of a hero level's foliage, at most, where sprigs can be modelled */
 #define NARROW_LEAF 0.25f
 #define BLADE_OVERLAP 0.87f /* blades overlap, so survivors need not make up all of the area */
 /* Light that has passed through petals is warm, which offsets the blue of the sky. */
@@ -296,6 +297,13 @@ static bool fit_batch(foliage_batch *b, uint64_t triangles, const kit *k, const 
                    ? cards_merge_on_host(&b->list, sheets, k, memory)
                    : cards_thin(&b->list, (uint32_t)affordable, 1.0f, 1.0f, memory);
     }
+    /* Up close, modelled sprigs are worth more than the difference between far cards and boughs. */
+    bool pays_for_models = b->may_model && b->may_dome && wood && b->form == FORM_CARD &&
+                           design_of(b, k)->thinning.method == THIN_BY_FORM;
+    if (pays_for_models)
+        affordable =
+            min_u64(affordable,
+                    (uint64_t)(CARDS_SHARE * (double)triangles) / size_of_one(b, k).triangles + 1);
     bool merges = affordable < b->list.count && (b->form == FORM_CARD || b->form == FORM_CROSS) &&
                   design_of(b, k)->thinning.method == THIN_BY_FORM;
     uint64_t left_for_models = 0;
@@ -306,6 +314,8 @@ static bool fit_batch(foliage_batch *b, uint64_t triangles, const kit *k, const 
         if (affordable < b->list.count &&
             !cards_merge(&b->list, (uint32_t)affordable, k, wood, memory))
             return false;
+        if (pays_for_models)
+            left_for_models = triangles - min_u64(foliage_batch_size(b, k).triangles, triangles);
     } else if (affordable < b->list.count) {
         if (!thin(b, (uint32_t)affordable, k, memory)) return false;
     } else {

@@ -3,10 +3,19 @@
  * cover together, and shows the bough whose leaves come out nearest their true size. It is then
  * either rooted on the wood, for a level that is seen close up, or oriented for distant views. */
 #include "geometry/cluster.h"
+#include "mesh/foliage/foliage.h"
 #include "mesh/foliage/orient.h"
 
 #define TIERING 4.0f   /* how much more height counts than breadth, between thin, level cards */
 #define OWN_AXIS 0.35f /* of one member's, added to the mean so that cards do not all line up */
+
+/* The cards that a player comes nearest are spared. */
+#define FAR_CROWDING 1.25f   /* by which the other clusters grow */
+#define MAX_RATIO 3.4f       /* of organs to cards: a level with fewer cards spares none */
+#define FARTHEST_SPARED 8.0f /* metres */
+#define DEPTH_WEIGHT 0.25f   /* of a metre into the crown, against one above the eye */
+#define SPARED_REACH 0.7f    /* of its length */
+enum { NEAR_BANDS = 128 };
 
 /* Sums over the cards of a cluster. */
 typedef struct cluster_sums {
@@ -63,7 +72,7 @@ static uint32_t choose_cell(const card_set *set, float area, uint32_t variety)
 }
 
 /* `out` comes in as the cluster's first card. `far` is NULL if the card is to be rooted. */
-static void merge_cluster(card *out, card_cluster cluster, const orienter *far, const kit *k,
+static void merge_cluster(card *out, card_cluster cluster, orienter *far, const kit *k,
                           uint32_t variety)
 {
     vec3 origin = card_center(out, k);
@@ -117,6 +126,42 @@ static box3 place_points(f32x4 *points, const card_list *list, const kit *k)
     return crown;
 }
 
+/* How far a card is from a player, in bands. Those from NEAR_BANDS on are all alike. */
+static uint32_t band_of(const card *c, float crown_radius)
+{
+    vec3 at = v3_step(c->root, c->axis, 0.5f * c->length);
+    float depth = max_f(crown_radius - sqrtf(square(at.x) + square(at.z)), 0.0f);
+    float metres = fabsf(at.y - EYE_HEIGHT) + DEPTH_WEIGHT * depth;
+    return (uint32_t)min_f(metres * (NEAR_BANDS / FARTHEST_SPARED), NEAR_BANDS);
+}
+
+/* Moves the points of the cards that a player comes nearest to the front, and returns how many.
+ * They stay as they are, and the rest are gathered a little more to pay for that. */
+static uint32_t spare_nearest(f32x4 *points, const card_list *list, uint32_t count, box3 crown,
+                              const wood_level *wood)
+{
+    float ratio = (float)list->count / (float)count;
+    uint32_t wanted =
+        (uint32_t)((FAR_CROWDING - 1.0f) * (float)list->count / (FAR_CROWDING * ratio - 1.0f) *
+                   smoothstep(MAX_RATIO, 0.6f * MAX_RATIO, ratio));
+    vec3 size = box3_size(crown);
+    float radius = 0.5f * max_f(size.x, size.z);
+    uint32_t bands[NEAR_BANDS + 1] = {0}, beyond = 0, near = 0;
+    for (uint32_t i = 0; i < list->count; i++) bands[band_of(&list->cards[i], radius)]++;
+    for (uint32_t sum = 0; beyond < NEAR_BANDS && sum + bands[beyond] < min_u(wanted, count);)
+        sum += bands[beyond++];
+    for (uint32_t i = 0; i < list->count; i++) {
+        const card *c = &list->cards[i];
+        if (band_of(c, radius) >= beyond) continue;
+        /* One whose twig is gone may need a bough's length to reach the wood. */
+        if (wood_nearest(wood, c->stem, c->root).gap > SPARED_REACH * c->length) continue;
+        f32x4 point = points[i];
+        points[i] = points[near];
+        points[near++] = point;
+    }
+    return near;
+}
+
 bool cards_merge(card_list *list, uint32_t count, const kit *k, const wood_level *wood,
                  arena *memory)
 {
@@ -127,8 +172,12 @@ bool cards_merge(card_list *list, uint32_t count, const kit *k, const wood_level
     wood_place *places = ARENA_NEW(memory, wood_place, count);
     if (memory->failed) return false;
     orienter far;
-    orient_begin(&far, place_points(points, list, k), k->design.canopy.drape.value);
-    cluster_points(points, list->count, count, starts);
+    box3 crown = place_points(points, list, k);
+    orient_begin(&far, crown, k->design.canopy.drape.value);
+    uint32_t near = wood ? spare_nearest(points, list, count, crown, wood) : 0;
+    cluster_points(points + near, list->count - near, count - near, starts + near);
+    for (uint32_t i = 0; i <= count; i++) starts[i] = i < near ? i : starts[i] + near;
+    if (!wood && !cluster_refine(points, count, starts, memory)) return false;
 
     for (uint32_t i = 0; i < count; i++) {
         card_cluster cluster = {list->cards, points + starts[i], starts[i + 1] - starts[i]};

@@ -361,5 +361,7 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l)
             add_card(&c, i);
         }
     }
-    if (b->two_faced) mesh_add_backs(m, first_vertex, first_index);
+    if (!b->two_faced) return;
+    mesh_add_backs(m, first_vertex, first_index);
+    foliage_light_undersides(m, first_vertex, c.design);
 }

@@ -8,10 +8,13 @@
 
 #include <stdlib.h>
 
-#define RING 1.6f          /* of the crown's radius */
-#define EVENNESS 0.88f     /* the share of its direction's least distance that a card is spared */
-#define MODEL_REACH 1.4f   /* of its card's length, from its root, at most */
-#define FARTHEST_WOOD 0.5f /* likewise */
+#define RING 1.6f /* of the crown's radius */
+#define HEIGHT_WEIGHT 1.5f
+#define HEAD_HIGH_DEPTH 0.1f /* the share of its depth in the crown that counts there */
+#define OVERHEAD 2.5f        /* metres above the eye */
+#define EVENNESS 0.88f       /* the share of its direction's least distance that a card is spared */
+#define MODEL_REACH 1.4f     /* of its card's length, from its root, at most */
+#define FARTHEST_WOOD 0.5f   /* likewise */
 
 #define SKYWARD 0.45f    /* leaves turn their upper side to the light */
 #define OWN_NORMAL 0.55f /* of the bend out of the crown, which a leaf does without */
@@ -89,7 +92,11 @@ static void rank_cards(uint64_t *ranks, float *distances, const card_list *list,
     }
     for (uint32_t i = 0; i < list->count; i++) {
         vec3 at = card_center(&list->cards[i], k);
-        distances[i] = sqrtf(square(RING * radius - distances[i]) + square(at.y - EYE_HEIGHT));
+        /* What hangs down to a player's head is as near as the outside, wherever it is. */
+        float inside = distances[i] - radius, above = at.y - EYE_HEIGHT;
+        inside *= lerp(HEAD_HIGH_DEPTH, 1.0f, smoothstep(0.0f, OVERHEAD, above));
+        distances[i] =
+            sqrtf(square((RING - 1.0f) * radius - inside) + square(HEIGHT_WEIGHT * above));
         nearest[direction_of(at)] = min_f(nearest[direction_of(at)], distances[i]);
     }
     for (uint32_t i = 0; i < list->count; i++) {
@@ -355,4 +362,5 @@ void models_mesh_parts(mesh *m, const foliage_batch *b, const kit *k, const ligh
     mesh_add_backs(m, first_vertex, first_index);
     part_backs_evenly(m, first_vertex, first_back);
     if (form == PART_LEAF) turn_backs(m, first_back, b, k);
+    foliage_light_undersides(m, first_vertex, &k->design.prototypes[pictures->prototype]);
 }

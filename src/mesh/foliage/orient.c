@@ -10,6 +10,9 @@
  * exposure  How near the card is to the crown's outline in that view. An edge-on card is a sliver
  *           against the sky there, while in the middle the foliage behind it fills the gap.
  *
+ * Cards come in the order of a k-d tree, so each is near the last. It is asked for a share of what
+ * that one failed to show, so that neighbours are not edge-on together.
+ *
  * Showing too much costs nothing, since cover.c then scales the whole level. The minimum is found
  * by trying a fixed set of rolls about the card's axis, and pitches away from it.
  *
@@ -17,9 +20,10 @@
  * tests/test_levels.c measures. */
 #include "mesh/foliage/orient.h"
 
-#define MAX_PITCH 0.65f       /* radians; more would hide which way the foliage grows */
-#define MIDDLE_EXPOSURE 0.35f /* in the middle of the crown; the outline adds 1 */
-#define TANGLE_FULLNESS 0.8f  /* how far wholly scattered members raise `wanted` toward 1 */
+#define PASSED_ON 0.3f
+#define MAX_PITCH 0.9f        /* radians; more would hide which way the foliage grows */
+#define MIDDLE_EXPOSURE 0.3f  /* in the middle of the crown; the outline adds 1 */
+#define TANGLE_FULLNESS 0.85f /* how far wholly scattered members raise `wanted` toward 1 */
 /* The least scatter of wholly draped cards, so that they close the roof. */
 #define DRAPED_SCATTER 0.5f
 #define HEM_SLOPE 0.15f /* keeps the lowest draped cards leaning out a little */
@@ -32,7 +36,7 @@ typedef int32_t i32x8 __attribute__((vector_size(4 * ORIENT_ROLLS)));
 static const struct {
     uint32_t count;
     float elevation, arc, weight;
-} view_circles[] = {{6, 0.0f, PI, 1.0f}, {5, 0.6f, TAU, 0.7f}, {1, 0.5f * PI, 0.0f, 4.0f}};
+} view_circles[] = {{6, 0.0f, PI, 1.0f}, {5, 0.6f, TAU, 0.7f}, {1, 0.5f * PI, 0.0f, 3.5f}};
 
 void orient_begin(orienter *o, box3 crown, float drape)
 {
@@ -123,7 +127,7 @@ WIDE_KERNEL static int best_candidate(const orienter *o, const card *c, vec3 pla
     return least & index_mask;
 }
 
-void orient_card(const orienter *o, card *c, vec3 center, card_cluster cluster, float scatter,
+void orient_card(orienter *o, card *c, vec3 center, card_cluster cluster, float scatter,
                  const kit *k)
 {
     vec3 place = v3_mul(v3_sub(center, o->center), o->inverse_extent);
@@ -131,6 +135,7 @@ void orient_card(const orienter *o, card *c, vec3 center, card_cluster cluster, 
     if (drape > 0.0f) drape_card(c, place, drape);
     f32x4 wanted[VIEW_GROUPS] = {0};
     measure_wanted(wanted, o, cluster, max_f(scatter, DRAPED_SCATTER * drape), k);
+    for (int g = 0; g < VIEW_GROUPS; g++) wanted[g] += PASSED_ON * o->owed[g];
     int best = best_candidate(o, c, place, wanted);
 
     int roll = best % ORIENT_ROLLS, pitch = best / ORIENT_ROLLS;
@@ -138,6 +143,8 @@ void orient_card(const orienter *o, card *c, vec3 center, card_cluster cluster, 
                           o->roll_sines[roll]);
     c->normal = v3_step(v3_scale(rolled, o->pitch_cosines[pitch]), c->axis, o->pitch_sines[pitch]);
     c->axis = v3_across(c->axis, c->normal);
+    for (int g = 0; g < VIEW_GROUPS; g++)
+        o->owed[g] = wanted[g] - f4_magnitude(v3x4_dot(o->views[g], v3x4_splat(c->normal)));
     /* A large card that kept its members' twist would face away from what was chosen. */
     c->arch /= (float)cluster.count;
 }

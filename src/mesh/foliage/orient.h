@@ -16,6 +16,7 @@ typedef struct orienter {
     /* A candidate is one of these rolls about the card's axis, and then one of these pitches. */
     float roll_cosines[ORIENT_ROLLS], roll_sines[ORIENT_ROLLS];
     float pitch_cosines[ORIENT_PITCHES], pitch_sines[ORIENT_PITCHES];
+    f32x4 owed[VIEW_GROUPS]; /* what the last card failed to show in each view */
 } orienter;
 
 /* `crown` holds the cards' centres. `drape` is the recipe's canopy.drape. */
@@ -23,5 +24,5 @@ void orient_begin(orienter *o, box3 crown, float drape);
 
 /* Sets the axis and normal of the card at `center` that replaces this cluster. It comes in pointing
  * as the cluster does. `scatter` is the variance of the members' axes, from 0 to 1. */
-void orient_card(const orienter *o, card *c, vec3 center, card_cluster cluster, float scatter,
+void orient_card(orienter *o, card *c, vec3 center, card_cluster cluster, float scatter,
                  const kit *k);

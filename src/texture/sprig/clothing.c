@@ -3,18 +3,20 @@
 #define SHUNNING 0.85f /* the chance that a broad leaf is not grown where others already lie */
 
 /* Radians between a needle and its shoot. */
-#define OLD_NEEDLE_ANGLE 1.05f
+#define OLD_NEEDLE_ANGLE 1.3f
 #define TIP_NEEDLE_ANGLE 0.12f
-#define NEEDLES_LAYERED 0.64f /* needles' widths along the shoot, from one to the next */
+#define NEEDLES_LAYERED 0.55f /* needles' widths along the shoot, from one to the next */
 
 #define CORD_ANGLE 0.62f    /* radians, to its parent */
 #define SCALE_OVERLAP 0.42f /* of a scale, from one to the next */
 #define CORD_GAP 2.6f       /* of its widths, between its side cords */
 #define SCALE_ANGLE 0.13f
 
-/* Needles lie together in locks of this many. Each is then a spike in the mips, where evenly spread
- * ones would blur into the outline of a broad leaf. */
-enum { LOCK = 3 };
+/* Needles grow in pairs, of uneven length and light. Those are spikes and rays in the mips, where
+ * even needles would blur into the outline of a broad leaf. */
+enum { LOCK = 2 };
+#define LOCK_LENGTH 0.22f
+#define LOCK_SHADE 0.38f
 
 enum { CORD_ORDERS = 2 };
 
@@ -63,7 +65,7 @@ void clothe_in_needles(arranger *a, const leafy_shoot *s, float pitch, float ful
     float needle = a->piece_length, gap = NEEDLES_LAYERED * a->piece_aspect * needle / fullness;
     float aspect = a->piece_aspect, angle;
     /* The tip has as many as a third of a needle's length of shoot, in a narrowing brush. */
-    float clothed = (1.0f - s->bare) * s->length, tip = 0.35f * needle;
+    float clothed = (1.0f - s->bare) * s->length, tip = 0.2f * needle;
     vec3 lock = {0};
     for (uint32_t i = 0; (float)i * gap < clothed + tip; i++) {
         float back = (float)i * gap - tip;
@@ -73,18 +75,18 @@ void clothe_in_needles(arranger *a, const leafy_shoot *s, float pitch, float ful
         if (i % LOCK == 0) lock = rng_cube(&a->rng);
         uint32_t locks = i / LOCK;
         float cone =
-            lerp(TIP_NEEDLE_ANGLE, OLD_NEEDLE_ANGLE, open) + 0.2f * lock.x + 0.085f * chance.x;
-        float around = GOLDEN_ANGLE * (float)locks + 0.3f * lock.y + 0.24f * chance.y;
+            lerp(TIP_NEEDLE_ANGLE, OLD_NEEDLE_ANGLE, open) + 0.2f * lock.x + 0.06f * chance.x;
+        float around = GOLDEN_ANGLE * (float)locks + 0.3f * lock.y + 0.12f * chance.y;
         /* The needle in the shoot's frame, which is then pitched and seen from the front. */
         float aside = sin_f(cone) * cos_f(around), out = sin_f(cone) * sin_f(around);
         float ahead = cos_f(cone) * cos_f(pitch) - out * sin_f(pitch);
         float toward = out * cos_f(pitch) + cos_f(cone) * sin_f(pitch);
         float seen = max_f(sqrtf(square(aside) + square(ahead)), 0.25f) *
-                     (1.0f + 0.14f * lock.z + 0.05f * chance.z);
+                     (0.92f + LOCK_LENGTH * lock.z + 0.05f * chance.z);
 
         leaf_shading own = s->shading;
         own.depth = 0.25f + 0.5f * own.depth + 0.45f * toward;
-        own.shade = 0.3f * (open - 0.7f) - 0.22f * toward;
+        own.shade = 0.55f * (open - 0.7f) - 0.22f * toward + LOCK_SHADE * lock.y;
         own.tilt = step_from(own.tilt, heading(angle + 0.5f * PI), 0.7f * aside);
         a->piece_aspect = aspect / seen;
         arranger_add_leaf(a, foot, angle + atan2_f(aside, ahead), needle * seen, own, back < 0.0f);

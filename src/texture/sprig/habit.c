@@ -7,7 +7,7 @@
 
 /* How a large bough becomes denser than one sprig. A pine's must, or the crown would lose the
  * gaps between its boughs. */
-#define MASSED_SCALE 4.0f
+#define MASSED_SCALE 2.8f
 #define MASSED_CLOTHING 1.0f
 #define MASSED_FILLING 0.4f
 #define MASSED_CROWDING 0.25f
@@ -27,16 +27,16 @@ static const habit habits[LAYOUT_COUNT] = {
         .leafy = 2.2f, .leaf_gap = 0.3f, .leaf_angle = 0.9f, .leaf_stray = 0.4f, .tip_leaves = 3,
         .bend = 0.6f, .twig = 0.012f, .relief = 1.0f, .billows = true},
     [LAYOUT_FAN] = {.aspect = 0.56f, .narrowing = -0.1f, .leaf_gap = 0.06f},
-    [LAYOUT_BOTTLE_BRUSH] = {.aspect = 0.56f, .narrowing = -0.1f, .leaf_gap = 0.06f},
+    [LAYOUT_BOTTLE_BRUSH] = {.aspect = 0.58f, .leaf_gap = 0.046f},
     [LAYOUT_SCALES] = {
         .aspect = 0.58f, .opacity = 0.47f, .ragged = 0.5f, .point = 0.4f,
         .side_angle = 0.55f, .side_length = 0.62f, .side_gap = 0.45f, .room = 0.72f,
         .leafy = 1.5f, .leaf_gap = 0.42f, .leaf_angle = 0.6f, .leaf_stray = 0.2f,
         .bend = 0.4f, .straighten = 0.25f, .paling = 0.8f, .twig = 0.013f, .clothing = CLOTHED_IN_SCALES},
     [LAYOUT_BRUSH] = {
-        .aspect = 0.86f, .opacity = 0.32f, .ragged = 0.4f, .point = 0.2f, .massing = 0.65f, .narrowing = 0.24f,
-        .side_angle = 0.8f, .side_length = 0.75f, .side_gap = 0.8f, .room = 1.5f,
-        .leafy = 1.1f, .leaf_gap = 1.0f, .bend = 0.5f, .straighten = 0.2f, .twig = 0.022f,
+        .aspect = 0.86f, .opacity = 0.325f, .ragged = 0.4f, .point = 0.2f, .massing = 0.75f, .narrowing = 0.24f,
+        .side_angle = 0.8f, .side_length = 0.75f, .side_gap = 0.8f, .room = 1.55f,
+        .leafy = 0.62f, .leaf_gap = 1.0f, .bend = 0.5f, .straighten = 0.2f, .twig = 0.018f,
         .wave = 0.35f, .clothing = CLOTHED_IN_NEEDLES},
     [LAYOUT_HANGING] = {
         .aspect = 0.38f, .opacity = 0.37f, .ragged = 0.7f,

@@ -20,6 +20,16 @@
 #define TUFT_NEEDLE 0.3f
 #define TUFT_SHOOT 1.25f
 
+/* A spray has too many needles or scales to model, so its side shoots are smaller sprays. */
+#define SIDE_SPRAY 0.52f  /* of its length */
+#define SPRAY_ANGLE 0.62f /* radians, as are the next three */
+#define SPRAY_LIFT 0.55f
+#define SPRAY_ROLL 0.8f
+#define SPRAY_FOLD 0.25f
+#define SPRAY_TWIG 0.007f
+#define FLAT_SPRAY 0.4f /* of the lift and the roll, which a fir's keeps */
+enum { SIDE_SPRAYS = 6 };
+
 enum { MIN_PARTS = 3, MAX_PARTS = 280, KITES_IN_A_TUFT = 3, KITE_TRIES = 12 };
 
 typedef struct modeller {
@@ -132,9 +142,45 @@ static void add_tuft(modeller *m, const model_twig *twig)
     }
 }
 
+static bool is_spray(const organ_painter *p)
+{
+    return p->layout == LAYOUT_FAN || p->layout == LAYOUT_BOTTLE_BRUSH ||
+           p->layout == LAYOUT_SCALES;
+}
+
+/* One twig, with sprays to left and right, and one at its end. */
+static bool model_spray(sprig_model *out, const organ_painter *painter, rng chances, arena *memory)
+{
+    *out = (sprig_model){PART_SPRAY, .twig_count = 1, .part_count = SIDE_SPRAYS + 1};
+    out->twigs = ARENA_NEW(memory, model_twig, out->twig_count);
+    out->parts = ARENA_NEW(memory, model_part, out->part_count);
+    if (memory->failed) return false;
+    const vec3 front = {0.0f, 0.0f, 1.0f};
+    float depth = painter->layout == LAYOUT_FAN ? FLAT_SPRAY : 1.0f;
+    out->twigs[0] = (model_twig){.tip.y = 1.0f - 0.7f * SIDE_SPRAY, .radius = SPRAY_TWIG};
+    for (uint32_t i = 0; i <= SIDE_SPRAYS; i++) {
+        vec3 held = rng_cube(&chances), own = rng_cube(&chances);
+        float t = (float)i / SIDE_SPRAYS, aside = i == SIDE_SPRAYS ? 0.0f : i % 2 ? 1.0f : -1.0f;
+        vec2 way = heading(aside * SPRAY_ANGLE * (1.0f + 0.25f * held.x));
+        float lift = depth * SPRAY_LIFT * (i / 2 % 2 ? aside : -aside) * (0.7f + 0.3f * held.y);
+        vec3 axis = v3_turn(v3(way.x, way.y, 0.0f), front, lift), normal = v3_across(front, axis);
+        float value = MODEL_TINT * (0.88f + 0.24f * t + 0.12f * own.x);
+        out->parts[i] =
+            (model_part){v3(0.0f, lerp(0.03f, 1.0f - SIDE_SPRAY, t), 0.0f),
+                         axis,
+                         v3_turn(normal, v3_cross(axis, normal), depth * SPRAY_ROLL * held.z),
+                         SIDE_SPRAY * (1.0f + 0.12f * own.y),
+                         SPRAY_FOLD,
+                         v3(value, value, value),
+                         PART_FRONT};
+    }
+    return true;
+}
+
 bool sprig_make_model(sprig_model *out, const sprig *s, const organ_painter *painter,
                       random_key key, arena *memory)
 {
+    if (is_spray(painter)) return model_spray(out, painter, (rng){key}, memory);
     bool is_fruit = painter->piece.is_bloom && painter->piece.bloom == BLOOM_BERRY;
     *out = (sprig_model){.form = painter->layout == LAYOUT_BRUSH ? PART_TUFT
                                  : is_fruit                      ? PART_FRUIT
@@ -144,8 +190,7 @@ bool sprig_make_model(sprig_model *out, const sprig *s, const organ_painter *pai
         most += s->pieces[i].kind == PIECE_PICTURE;
     bool has_frame =
         s->shoot_count ? s->shoot_count <= MAX_KEPT_SHOOTS : painter->layout == LAYOUT_TUFT;
-    if (!has_frame || painter->layout == LAYOUT_SCALES || most < MIN_PARTS || most > MAX_PARTS ||
-        s->piece_count == MAX_PIECES)
+    if (!has_frame || most < MIN_PARTS || most > MAX_PARTS || s->piece_count == MAX_PIECES)
         return true;
     out->twigs = ARENA_NEW(memory, model_twig, s->shoot_count);
     out->parts = ARENA_NEW(memory, model_part, most);
@@ -234,9 +279,38 @@ static uint32_t arrange_tuft_of_needles(arranger *a, vec2 points[LEAF_MAX_MARGIN
     return count;
 }
 
+/* Shrinks the pieces of a picture into its kite. */
+static void put_in_kite(sprig *s, const part_kite *kite)
+{
+    for (piece *p = s->pieces; p < s->pieces + s->piece_count; p++) {
+        p->foot = (vec2){kite->length * p->foot.x, kite->foot + kite->length * p->foot.y};
+        p->length *= kite->length;
+        p->width *= kite->length;
+    }
+}
+
+/* A short spray, whose needles are as long as those of the whole. */
+static bool arrange_side_spray(sprig *out, part_kite *kite, organ_painter painter, arena *memory)
+{
+    enum { BANDS = 32 };
+    painter.piece.length /= SIDE_SPRAY;
+    if (!sprig_arrange(out, &painter, BOUGH_BRANCHING, 1.0f, 0, memory)) return false;
+    vec2 outline[BANDS + 1] = {0}; /* the widest point of each band, and the top */
+    for (const piece *p = out->pieces; p < out->pieces + out->piece_count; p++) {
+        vec2 tip = step_from(p->foot, p->direction, p->length);
+        vec2 *band = &outline[(int32_t)clamp_f(tip.y * BANDS, 0.0f, BANDS - 1)];
+        if (fabsf(tip.x) > fabsf(band->x)) *band = tip;
+        outline[BANDS].y = max_f(outline[BANDS].y, tip.y);
+    }
+    out->aspect = fit_kite(kite, outline, BANDS + 1);
+    put_in_kite(out, kite);
+    return true;
+}
+
 bool sprig_arrange_part(sprig *out, part_kite *kite, const organ_painter *painter, part_form form,
                         uint32_t picture, arena *memory)
 {
+    if (form == PART_SPRAY) return arrange_side_spray(out, kite, *painter, memory);
     organ_painter own = *painter;
     own.aspect = 1.0f;
     if (painter->layout == LAYOUT_TUFT) own.piece.aspect = dagger_aspect(painter->aspect);
@@ -254,10 +328,6 @@ bool sprig_arrange_part(sprig *out, part_kite *kite, const organ_painter *painte
     }
     arranger_finish(a, memory);
     out->aspect = fit_kite(kite, points, count);
-    for (piece *p = out->pieces; p < out->pieces + out->piece_count; p++) {
-        p->foot = (vec2){kite->length * p->foot.x, kite->foot + kite->length * p->foot.y};
-        p->length *= kite->length;
-        p->width *= kite->length;
-    }
+    put_in_kite(out, kite);
     return true;
 }

@@ -7,12 +7,13 @@
 
 /* What each of a model's parts is. */
 typedef enum part_form {
-    PART_LEAF, /* or a flower: a kite, folded along its midrib */
-    PART_TUFT, /* the needles of one shoot, on crossed kites */
-    PART_FRUIT /* a ball */
+    PART_LEAF,  /* or a flower: a kite, folded along its midrib */
+    PART_TUFT,  /* the needles of one shoot, on crossed kites */
+    PART_SPRAY, /* a side shoot of a conifer's spray, on a folded kite */
+    PART_FRUIT  /* a ball */
 } part_form;
 
-/* The pictures that parts show. A tuft or a fruit has only the first. */
+/* The pictures that parts show. Only a leaf has more than the first. */
 enum { PART_FRONT, PART_OTHER_FRONT, PART_BACK, PART_PICTURES };
 
 /* The kite that holds a part's picture. Its corners are at the foot and the tip of the picture's

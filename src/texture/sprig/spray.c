@@ -2,9 +2,9 @@
  * repeats the whole. A fir's lies flat in a herringbone; a spruce's has needles all round. */
 #include "texture/sprig/arranger.h"
 
-#define NEEDLE_ANGLE 0.95f /* radians */
+#define NEEDLE_ANGLE 1.0f /* radians */
 #define NEEDLE_STRAY 0.4f
-#define PAIRS 13.0f       /* of side shoots, at most */
+#define PAIRS 10.0f       /* of side shoots, at most */
 #define TWIG 0.009f       /* thickness over length */
 #define PALING 1.3f       /* toward a shoot's tip */
 #define YOUNG_LIGHT 0.55f /* this year's needles are paler still */
@@ -19,7 +19,7 @@
 /* Shoots are spaced for needles between these shares of the card, so that it is always filled, and
  * by no more pieces than it can hold. */
 #define FINEST_SPACING 0.009f
-#define COARSEST_SPACING 0.045f
+#define COARSEST_SPACING 0.075f
 
 /* In needles. */
 #define TAPERED 3.5f
@@ -38,7 +38,7 @@ typedef struct spray {
 } spray;
 
 static const spray herringbone = {0.95f, 0.14f, 0.52f, 3.2f, 3.2f, 1.6f, 0.3f, 0.0f};
-static const spray bottle_brushes = {0.66f, 0.35f, 0.66f, 2.9f, 4.4f, 2.4f, 0.42f, 1.0f};
+static const spray bottle_brushes = {0.7f, 0.3f, 0.66f, 2.85f, 3.9f, 2.1f, 0.42f, 1.0f};
 
 static void add_needles(arranger *a, const spray *form, shoot_2d s, leaf_shading shared)
 {
