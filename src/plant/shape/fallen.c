@@ -19,6 +19,7 @@
 #define BEDDING 0.75f      /* of its radius: how high the axis of wood that lies on the ground is */
 #define PROP_SHARE 0.04f   /* of the longest limb: how long the limbs under it are left */
 #define STEEPEST_REST 0.6f /* radians */
+#define TILT_COST 8.0f     /* butt heights, for a plate that lies flat */
 #define STIFF_BOLE 0.55f   /* of the height: wood beyond this gives way, and holds nothing up */
 #define GLANCING 0.5f   /* the sine of the steepest angle at which a limb slides along the ground */
 #define DRIVEN_IN 0.12f /* metres: the deepest that a broken limb goes into the ground */
@@ -29,7 +30,8 @@ enum { ROLLS = 12, WAYS_TO_FALL = 12 };
  */
 typedef struct pose {
     rotation turn;
-    float center_height;
+    float
+        cost; /* metres: the height of its centre, and more if its plate would not stand upright */
 } pose;
 
 typedef struct fall {
@@ -103,7 +105,8 @@ static pose settle(const fall *f, float roll)
     }
     pitch = max_f(pitch, pitch_to_clear(f, rotation_apply(turn, f->center), BEDDING * trunk));
     turn = rotation_then(turn, rotation_about(v3(0.0f, 0.0f, 1.0f), min_f(pitch, STEEPEST_REST)));
-    return (pose){turn, rotation_apply(turn, f->center).y};
+    const float tilt = fabsf(rotation_apply(turn, VEC3_UP).y);
+    return (pose){turn, rotation_apply(turn, f->center).y + TILT_COST * f->butt * square(tilt)};
 }
 
 /* Keeps a trunk, or a limb that comes down at a glance, on top of the ground. */
@@ -163,7 +166,7 @@ bool fall_over(const dying *d)
     pose best = settle(&f, first_roll);
     for (int i = 1; i < ROLLS; i++) {
         pose tried = settle(&f, first_roll + TAU * (float)i / ROLLS);
-        if (tried.center_height < best.center_height) best = tried;
+        if (tried.cost < best.cost) best = tried;
     }
 
     for (plant_node *n = p->nodes; n < p->nodes + p->node_count; n++)

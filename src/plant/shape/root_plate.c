@@ -152,9 +152,10 @@ static bool add_buttress(const plate *pl, uint32_t index, uint32_t number)
     return plant_add_stem(p, stem, nodes, COUNT_OF(nodes)) != NO_STEM;
 }
 
+/* A slim trunk has heavier roots for its size than a squat one. */
 static float root_girth(const plate *pl)
 {
-    return max_f(pl->girth, 0.16f * pl->soil.radius);
+    return clamp_f(pl->girth, 0.16f * pl->soil.radius, 0.23f * pl->soil.radius);
 }
 
 static bool add_lateral(const plate *pl, uint32_t index, uint32_t number)
