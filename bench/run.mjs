@@ -35,6 +35,7 @@ const EDITS = [['0/0', 'cut'], ['0/1', 'bend', 'toward=[1,0.2,0]'], ['0/2', 'sca
 const DIRECTED_OAK = ['age=120', 'site.wind=0.5', 'site.crowding=0.3', ...EDITS.flatMap(([stem, action, ...rest], i) =>
   [`stem=${stem}`, `action=${action}`, ...rest].map((setting) => `edits[${i}].${setting}`))];
 const DIRECTED_COST = 2;
+const SIMULATED_OAK = ['crown.growth=simulated', 'age=80'];
 const SCRIPT = 'S=TT[-TP][+TP]P;P=T[-PL]~T[+PL]TPF;';
 const CHANCY_SCRIPT = 'S=TT[-TP][+TP]P;P=T[-PL]~T[+PL]TPF,T[-P][+P]TPL;';
 
@@ -87,6 +88,7 @@ function measureRound() {
     inMemory,
     tenfold: median(numbersFrom('time_geometry', 'oak', `${FEW}`, ...TENFOLD_OAK)) / inMemory,
     directed: median(directed) / inMemory,
+    simulated: median(numbersFrom('time_geometry', 'oak', `${FEW}`, ...SIMULATED_OAK)),
     walled: median(walled) / inMemory,
     wallMs,
     compressFloor: compressFloor(one.file),
@@ -122,6 +124,7 @@ printTable([
   atMost('  with age, wind, crowding and ten edits, over that', m.directed, 'x', DIRECTED_COST),
   atMost('  around a wall of 10,000 triangles, over that', m.walled, 'x', WALLED_COST),
   plainRow("  building that wall's BVH, once", m.wallMs, 'ms'),
+  atMost('Simulated to 80 years, all levels in memory', m.simulated, 'ms', 4 * m.e, '4 E'),
   atMost(`With the file: -n ${PLAIN_COUNT} --no-textures --threads 1`, m.plain, 'ms', m.e / 5, 'E/5'),
   plainRow(`  just writing its ${m.plainKib.toFixed(0)} KiB`, m.plainFloor, 'ms'),
   atMost('One cold process, textured', m.cold, 'ms', 6 * m.e, '6 E'),

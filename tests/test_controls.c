@@ -79,6 +79,7 @@ static const order bases[] = {
     {.text = SAPLING "inflorescence = " ORGANS "secondary_inflorescence = " ORGANS,
      .textures = true},
     {.text = BRANCHED, .overrides = OVERRIDES("crown.growth=steered")},
+    {.text = SAPLING "crown.growth = 'simulated'"},
 };
 
 /* Labels, hints for editors, and rows of a shared table that have no meaning in one place. */

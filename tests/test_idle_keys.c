@@ -250,6 +250,9 @@ static void a_trees_keys_act_or_warn_under_every_grower(void **state)
                                 "branches.level2 = {count = 8, length = 0.3, radius_ratio = 0.8}\n"
                                 "crown.growth = 'steered'\n"
                                 "branches.level3 = {count = 4, length = 0.5, radius_ratio = 0.8}"},
+        {"simulated", "species.name = 'Tree'\ntrunk = {height = 4, radius = 0.2}\n" LEAVES
+                      "branches = {level1.length = 2, level2.angle = 50}\ncrown.growth = "
+                      "'simulated'\nsimulation.shoot_length = 0.07"},
         {"forked", TREE LEVELS "generator.family = 'dichotomous'\n"
                                "leaves = {count = 120, size = 0.4, geometry = 'polygon'}"},
         {"yucca", TREE LEVELS "generator.family = 'dichotomous'\nrosette.blades = 9"},

@@ -277,6 +277,10 @@ static void trees(void **state)
     walled.asset_options.lod_preset = "mobile";
     walled.asset_options.with_host = true;
     try_plant(walled);
+    try_plant(
+        open_bench(INPUTS "species/good-sapling.toml", midori_species_parse,
+                   OVERRIDES(SMALL_MAPS, "crown.growth='simulated'", "simulation.shoot_length=0.1",
+                             "keep_out=[{min=[-9,0,0.6],max=[9,9,1]}]")));
     try_plant(open_bench(INPUTS "species/good-sapling.toml", midori_species_parse,
                          OVERRIDES(SMALL_MAPS, "condition='declining'")));
     try_plant(open_bench(INPUTS "species/good-sapling.toml", midori_species_parse,

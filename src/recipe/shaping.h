@@ -111,6 +111,9 @@ typedef struct shaping_recipe {
     /* No key sets this. A species' age does. */
     float dieback; /* 0..1: how much of the crown has died back from the top, as in an ancient */
 
+    /* Nor this: its grower has answered to its wind, its light and its obstacles. */
+    bool has_grown_in_site;
+
     /* Nor these: a saved skeleton has grown so already, though the slope and the obstacle are
      * still there. */
     bool has_met_slope;

@@ -382,7 +382,7 @@ static bool grow_siblings(grower *g, const siblings *b, stem_span parent)
         if (index == NO_STEM) return false;
         if (child.is_dead) continue;
         stem_span whole = {index,       attachment, plant_tip(g->plant, index)->distance,
-                           child.vigor, stem.level, false};
+                           child.vigor, stem.level, .is_tip = false};
         if (!grow_siblings(g, &next, whole)) return false;
     }
     parent.is_tip = is_tip || b->species->filling.fronds;
@@ -411,7 +411,8 @@ bool grow_recursive(grower *g)
         deflect_by_children(&limbs, nodes, count);
         uint32_t trunk = trunk_add(g, &path, nodes, count);
         if (trunk == NO_STEM) return false;
-        stem_span whole = {trunk, 0.0f, plant_tip(g->plant, trunk)->distance, 1.0f, 0, false};
+        stem_span whole = {trunk, 0.0f, plant_tip(g->plant, trunk)->distance,
+                           1.0f,  0,    .is_tip = false};
         if (!grow_siblings(g, &limbs, whole)) return false;
         /* Above its last whorl, a conifer's trunk is a young shoot, as leafy as a twig. */
         float leafy = TOP_SHOOT * (1.0f - limbs.leader) * (1.0f - limbs.head);
@@ -421,7 +422,7 @@ bool grow_recursive(grower *g)
                              whole.to,
                              max_f(crown_profile(g->species->crown.shape, 1.0f), TOP_SHOOT_VIGOR),
                              (uint8_t)species_depth(g->species),
-                             true};
+                             .is_tip = true};
             if (!grower_add_span(g, top)) return false;
         }
     }

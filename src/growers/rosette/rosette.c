@@ -46,7 +46,7 @@ static bool add_tip(grower *g, uint32_t stem, float vigor)
     const plant *p = g->plant;
     return grower_add_span(g, (stem_span){stem, max_f(plant_foot(p, stem)->distance, 0.0f),
                                           plant_tip(p, stem)->distance, vigor, p->stems[stem].level,
-                                          true});
+                                          .is_tip = true});
 }
 
 static bool grow_arms(grower *g, uint32_t trunk, const shoot *whole)

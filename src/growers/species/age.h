@@ -8,6 +8,7 @@
 typedef struct life_stage {
     /* Factors: of its height, its trunk's radius, and its crown's radius and surface. */
     float height, girth, width, area;
+    float tallest;  /* the factor for its height, had it never died back */
     float metres;   /* how tall it is */
     float seedling; /* near 1 while it is knee-high, and 0 once it is well over one's head */
     float young;    /* 1 at first, and 0 from the recipe's age on */

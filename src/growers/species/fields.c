@@ -110,7 +110,7 @@ static const char *const taper_words[] = {"linear", "smooth", "exponential", "co
 static const char *const radius_model_words[] = {"ratio", "pipe", NULL};
 static const char *const crown_shape_words[] = {
     "spherical", "conical", "hemispherical", "flame", "columnar", NULL};
-static const char *const growth_words[] = {"recursive", "steered", NULL};
+static const char *const growth_words[] = {"recursive", "steered", "simulated", NULL};
 
 #define OWNER species_trunk
 static const field trunk_rows[] = {
@@ -193,12 +193,24 @@ static const field crown_rows[] = {
     WORD(growth, GROWTH_RECURSIVE, growth_words,
          "`steered`: limbs fork toward masses of foliage spread over the crown's shape. On levels "
          "1 to 3, lengths and counts then describe crown, masses and twigs, and `taper_profile`, "
-         "`start`, `dieback`, `whorl_spacing_variance` and level 2's `rotation` are unused."),
+         "`start`, `dieback`, `whorl_spacing_variance` and level 2's `rotation` are unused. "
+         "`simulated`: [buds compete for light](simulation.md), year by year."),
     NUMBER(offset, 0.35, SHARE, "Bare share of the trunk."),
     NUMBER(density, 1, FACTOR, "Multiplies the length of level 1."),
     NUMBER(width_ratio, 1, FACTOR, "Multiplies it again, and so the crown's width."),
     NUMBER(clumping, 0, BETWEEN(0, 0.8),
-           "With steered growth, how far each limb's masses draw together, leaving sky between."),
+           "With steered or simulated growth, how far each limb's masses draw together, leaving sky between."),
+    END,
+};
+#undef OWNER
+
+#define OWNER species_simulation
+static const field simulation_rows[] = {
+    NUMBER(leader, 0.2, SHARE, "How long one trunk leads. With 0 it breaks up where the crown begins, and with 1 it runs to the top."),
+    NUMBER(shade_tolerance, 0.5, SHARE, "How little light a branch can live on. Low gives an open crown on long, bare limbs."),
+    NUMBER(sprouting, 0.5, SHARE, "The chance that a side bud grows."),
+    NUMBER(light_seeking, 0.3, SHARE, "How far shoots turn toward the light."),
+    NUMBER(shoot_length, 0.034, BETWEEN(0.02, 0.15), "The length of one shoot, over `trunk.height`. Shorter ones give finer branching, and take longer."),
     END,
 };
 #undef OWNER
@@ -334,6 +346,7 @@ static const field species_rows[] = {
           .unless = (const char *const[]){"weber_penn", "skeleton", NULL}),
     GROUP("branches", branch_level_rows, "Growth stops at the first level that is absent."),
     TABLE("crown", crown, crown_rows, "The outline of the branches."),
+    TABLE("simulation", simulation, simulation_rows, "How [a simulated crown](simulation.md) grows."),
     TABLE("leaves", leaves, leaf_rows, "The foliage."),
     TABLE("textures", textures, texture_rows, "The painted maps, and images that replace them."),
     TABLE("canopy", canopy, canopy_rows, "How foliage is lit and tinted."),

@@ -257,7 +257,8 @@ static void fill_crown(species *s)
     float small = smoothstep(NEARLY_ENOUGH, FAR_TOO_SHORT,
                              gain * min_f(pow_f(FULL_SPRIGS / cards, CROWDING), 1.0f));
     float coarse = smoothstep(EASY_LOAD, HEAVY_LOAD, count / count_tips(s));
-    s->filling.twigs = amount * max_f(small, coarse) * (1.0f - trait_pinnate(s));
+    if (!s->grower->simulates)
+        s->filling.twigs = amount * max_f(small, coarse) * (1.0f - trait_pinnate(s));
     if (small > 0.0f && !tree_levels_draw_polygons(s)) fill_sprigs(s, gain, amount * small);
 }
 

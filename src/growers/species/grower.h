@@ -2,6 +2,7 @@
 #pragma once
 
 #include "growers/species/traits.h"
+#include "growers/species/tree.h"
 #include "plant/plant.h"
 
 /* Sizes are kept above this, so that no triangle collapses. */
@@ -38,10 +39,12 @@ typedef struct stem_span {
     float vigor;    /* its limb's size over that of the largest */
     uint8_t level;
     bool is_tip; /* nothing grows on from it */
+    float favor; /* more leaves than its length earns, as a share of those */
 } stem_span;
 
 typedef struct grower {
     const species *species;
+    const tree_life *life;
     plant *plant;
     random_key seed;
     stem_span *spans;

@@ -107,6 +107,7 @@ life_stage life_stage_at(const species *s, float years)
     grown = min_f(pow_f(min_f(grown, 100.0f), g->shape), tallest);
     float sprout = min_f(SPROUT_HEIGHT / height, SPROUT_SHARE);
     grown = 1.0f + (grown - 1.0f) * (1.0f - sprout);
+    stage.tallest = grown;
     stage.height = grown * (1.0f - RETRENCHMENT * g->old_dieback.value * square(stage.old));
     stage.metres = stage.height * height;
     stage.width =

@@ -57,6 +57,25 @@ static void warn_of_saved_form(const idle_context *t)
     APPLY("", rules);
 }
 
+static void warn_of_simulation(const idle_context *t)
+{
+    const bool simulates = t->species->grower->simulates && t->depth;
+    const idle_rule rules[] = {
+        {"simulation", !simulates, "it needs crown.growth = \"simulated\", and [branches.level1]"},
+        {"!branches.level1.length* !branches.level1.angle* !branches.level1.rotation "
+         "!branches.level1.curve_variance "
+         "!branches.level1.gravity !branches.level1.pipe_exponent !branches.level2.angle* "
+         "!branches.level2.rotation "
+         "!branches.level2.curve_variance !branches.level2.gravity !branches.level3.gravity "
+         "branches "
+         "trunk.taper* trunk.curve trunk.curve_back trunk.segments leaves.min_level "
+         "inflorescence.min_level "
+         "secondary_inflorescence.min_level canopy.card_scale_by_clump  ",
+         simulates, "a simulated tree finds its own"},
+    };
+    APPLY("", rules);
+}
+
 static void warn_of_other_growers(const idle_context *t)
 {
     const species *s = t->species;
@@ -101,8 +120,11 @@ static void warn_of_growth(const idle_context *t)
     for (const value *v = growth ? growth->first : NULL; v; v = v->next)
         is_overridden |= v->overridden;
     const idle_rule rules[] = {
+        {"growth.old_flatness", s->grower->simulates, "a simulated tree finds its own"},
+        {"growth.flowering_age growth.old_dieback", is_overridden && !s->age.present,
+         "no age is given"},
         {"age growth", !s->grower->age, "its skeleton has only one age"},
-        {"growth", is_overridden && !s->age.present, "no age is given"},
+        {"growth", is_overridden && !s->age.present && !s->grower->simulates, "no age is given"},
     };
     APPLY("", rules);
 }
@@ -132,6 +154,7 @@ static void warn_of_trunk(const idle_context *t)
 static void warn_of_level(const idle_context *t, uint32_t level)
 {
     const species_branches *b = &t->species->branches[level - 1];
+    if (t->species->grower->simulates && level <= t->depth) return;
     bool is_steered = t->is_steered && level <= STEERED_LEVELS;
     phrase path = {0}, missing = {0};
     phrase_add(&path, "branches.level%u", level);
@@ -394,6 +417,7 @@ void tree_warn_of_idle(const species *s, const value *source, problems *p)
     const value *family = value_at(source, "generator.family");
     const value *growth = value_at(source, "crown.growth");
     if ((family && family->overridden) || (growth && growth->overridden)) p->rereading = NULL;
+    warn_of_simulation(&t);
     warn_of_other_growers(&t);
     for (uint32_t level = 1; level <= MAX_BRANCH_LEVELS; level++) warn_of_level(&t, level);
     p->rereading = others;

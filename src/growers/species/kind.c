@@ -21,6 +21,8 @@ static bool ask_for_roots(growth *g)
     shaping_recipe *shaping = arena_copy(g->plant->memory, g->shaping, 1, sizeof *shaping);
     if (!shaping) return fail_out_of_memory(g->plant->error);
     shaping->roots = trunk_roots(&species_of(g->recipe)->filled);
+    shaping->has_grown_in_site = !g->saved && species_of(g->recipe)->filled.grower->simulates &&
+                                 species_depth(&species_of(g->recipe)->filled);
     g->shaping = shaping;
     return true;
 }
@@ -32,7 +34,8 @@ static bool grow(growth *g)
     species unaged = filling_apply(&own->written);
     growth_add_note(g, filling_note(&own->written, &unaged, g->plant->memory));
     g->scale = own->filled.scale;
-    return ask_for_roots(g) && tree_grow(g->plant, &own->filled, g->seed);
+    const tree_life life = {&unaged, g->recipe->age, g->shaping, g->host};
+    return ask_for_roots(g) && tree_grow(g->plant, &own->filled, &life, g->seed);
 }
 
 static bool dress(growth *g)

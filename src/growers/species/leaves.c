@@ -89,6 +89,7 @@ static float weight_of(const leaf_placer *f, const stem_span *b)
         weight *= 1.0f + f->weeping * TOP_CROWDING * summit(f, at.position) *
                              (1.0f - saturate(-at.direction.y));
     }
+    weight *= 1.0f + b->favor;
     if (f->shell > 0.0f) {
         vec3 at = v3_sub(plant_point_at(f->grower->plant, b->stem, b->to).position, f->center);
         float out = min_f(v3_length(v3_mul(at, f->inverse_extent)), 1.0f);

@@ -93,7 +93,8 @@ static bool add_spans(grower *g, const plant *saved)
         bool is_tip = stem->continuation == NO_STEM && stem->end == END_TIP && !stem->has_died;
         /* A tip, or wood that bore organs, bears as a twig does, even on the trunk. */
         uint8_t level = saved->organ_count || is_tip ? deepest : stem->level;
-        if (!grower_add_span(g, (stem_span){i, first[i], to, 1.0f, level, is_tip})) return false;
+        if (!grower_add_span(g, (stem_span){i, first[i], to, 1.0f, level, .is_tip = is_tip}))
+            return false;
     }
     return true;
 }

@@ -32,7 +32,7 @@ typedef enum crown_shape {
     CROWN_FLAME,
     CROWN_COLUMNAR
 } crown_shape;
-typedef enum crown_growth { GROWTH_RECURSIVE, GROWTH_STEERED } crown_growth;
+typedef enum crown_growth { GROWTH_RECURSIVE, GROWTH_STEERED, GROWTH_SIMULATED } crown_growth;
 typedef enum leaf_distribution {
     LEAVES_BOTH,
     LEAVES_ENDPOINT,
@@ -79,6 +79,11 @@ typedef struct species_crown {
     crown_growth growth;
     float offset, density, width_ratio, clumping;
 } species_crown;
+
+typedef struct species_simulation {
+    float leader, shade_tolerance, sprouting, light_seeking;
+    float shoot_length; /* of trunk.height */
+} species_simulation;
 
 typedef struct species_leaves {
     uint32_t count, min_level;
@@ -199,8 +204,9 @@ typedef struct tree_grower {
     bool (*grow)(struct grower *g);
 
     /* What the parts that all trees share need to know of it. */
-    bool forks;          /* stems fork at their tips, and have no side branches */
-    bool steers;         /* limbs are steered into the crown's shape, so it has no leaders */
+    bool forks;     /* stems fork at their tips, and have no side branches */
+    bool steers;    /* limbs are steered into the crown's shape, so it has no leaders */
+    bool simulates; /* it lives through its years, and meets its site and obstacles as it grows */
     bool crowns_trunk;   /* the foliage is a rosette on the trunk, which has no branches */
     bool is_whole_model; /* it places every twig and leaf itself */
 
@@ -222,6 +228,7 @@ typedef struct species {
     species_trunk trunk;
     species_branches branches[MAX_BRANCH_LEVELS]; /* [0] is level1 */
     species_crown crown;
+    species_simulation simulation;
     species_leaves leaves;
     texture_recipe textures;
     canopy_recipe canopy;

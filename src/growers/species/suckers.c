@@ -71,7 +71,7 @@ bool grow_suckers(grower *g)
         float step = (1.0f - BARE_FOOT) * length / LEAFY_STRETCHES;
         for (int n = 0; n < LEAFY_STRETCHES; n++) {
             float to = length - step * (float)n;
-            if (!grower_add_span(g, (stem_span){index, to - step, to, 1.0f, level, true}))
+            if (!grower_add_span(g, (stem_span){index, to - step, to, 1.0f, level, .is_tip = true}))
                 return false;
         }
     }

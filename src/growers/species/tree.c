@@ -81,9 +81,10 @@ void tree_scale(plant *p, float scale)
     }
 }
 
-bool tree_grow(plant *p, const species *s, uint64_t seed)
+bool tree_grow(plant *p, const species *s, const tree_life *life, uint64_t seed)
 {
-    grower g = {.species = s, .plant = p, .seed = hash_mix(seed), .stated_weight = 1.0f};
+    grower g = {
+        .species = s, .life = life, .plant = p, .seed = hash_mix(seed), .stated_weight = 1.0f};
     midori_estimate most = tree_estimate(s);
     uint32_t stems =
         most.max_stems < MAX_STEMS_RESERVED ? (uint32_t)most.max_stems : MAX_STEMS_RESERVED;
@@ -93,7 +94,8 @@ bool tree_grow(plant *p, const species *s, uint64_t seed)
     }
     bool rosettes = tree_has_rosettes(s) || s->filling.fronds;
     if (rosettes && !grow_rosettes(&g)) return false;
-    if (!rosettes && !s->grower->is_whole_model && !(grow_missing_twigs(&g) && grow_suckers(&g)))
+    if (!rosettes && !s->grower->is_whole_model &&
+        !((s->grower->simulates || grow_missing_twigs(&g)) && grow_suckers(&g)))
         return false;
     number_clumps(p, rosettes ? MAX_BRANCH_LEVELS : s->canopy.clump_level);
     if (!(rosettes || grow_leaves(&g)) || !grow_flowers(&g)) return false;

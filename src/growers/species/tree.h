@@ -17,8 +17,16 @@ static inline bool tree_has_rosettes(const species *s)
     return s->rosette.present && (s->grower->crowns_trunk || s->grower->forks);
 }
 
+/* What a grower needs to live through a tree's years. */
+typedef struct tree_life {
+    const species *unaged;
+    float years; /* 0 is the recipe's own age */
+    const shaping_recipe *shaping;
+    const midori_host *host;
+} tree_life;
+
 /* `p` is empty, with its budgets, memory and error set. */
-bool tree_grow(plant *p, const species *s, uint64_t seed);
+bool tree_grow(plant *p, const species *s, const tree_life *life, uint64_t seed);
 
 /* Multiplies every length in it. */
 void tree_scale(plant *p, float scale);

@@ -267,7 +267,8 @@ static uint32_t split_targets(steering *st, pending_stem *s, vec3 middle)
 
 static bool add_span(steering *st, const pending_stem *s, float from, uint8_t level)
 {
-    stem_span stretch = {st->grower->plant->stem_count, from, st->distance, s->vigor, level, false};
+    stem_span stretch = {
+        st->grower->plant->stem_count, from, st->distance, s->vigor, level, .is_tip = false};
     return grower_add_span(st->grower, stretch);
 }
 
@@ -310,8 +311,12 @@ static bool fork_to_the_end(steering *st, pending_stem *s, stem_span *last)
             if (distance < least) goal = v3_step(goal, s->heading, least);
             run(st, s, goal, max_f(distance, least), style);
             st->nodes[st->node_count - 1].radius *= TIP_THINNING;
-            *last = (stem_span){
-                st->grower->plant->stem_count, from, st->distance, s->vigor, deepest, true};
+            *last = (stem_span){st->grower->plant->stem_count,
+                                from,
+                                st->distance,
+                                s->vigor,
+                                deepest,
+                                .is_tip = true};
             return true;
         }
         float share = rng_between(&st->rng, RUN_SHARE_LOW, RUN_SHARE_HIGH);

@@ -100,12 +100,9 @@ static bool grow_whole_model(grower *g)
     }
     for (uint32_t i = 0; i < g->plant->stem_count; i++) {
         uint8_t level = g->plant->stems[i].level;
-        stem_span whole = {i,
-                           plant_foot(g->plant, i)->distance,
-                           plant_tip(g->plant, i)->distance,
-                           1.0f,
-                           level,
-                           level == deepest};
+        stem_span whole = {
+            i,     plant_foot(g->plant, i)->distance, plant_tip(g->plant, i)->distance, 1.0f,
+            level, .is_tip = level == deepest};
         if (!grower_add_span(g, whole)) return false;
     }
     return true;

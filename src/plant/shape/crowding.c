@@ -238,10 +238,10 @@ static bool fill_crown(shaping *s, const stand *st, uint32_t open_organs)
 }
 
 /* A bole that was bare in the open would have had limbs in its youth. */
-static bool add_stubs(shaping *s, const stand *st, float height)
+static bool add_stubs(shaping *s, float bole, float height)
 {
     plant *p = s->plant;
-    float top = min_f(st->bole_stretch * st->crown_base, plant_tip(p, 0)->distance);
+    float top = min_f(bole, plant_tip(p, 0)->distance);
     float lowest = top, limbs = 0.0f, rise = 0.0f;
     for (uint32_t i = 0; i < p->stem_count; i++) {
         if (p->stems[i].parent != 0) continue;
@@ -256,7 +256,7 @@ static bool add_stubs(shaping *s, const stand *st, float height)
             return false;
     }
     const float share = clamp_f(1.0f / limbs, LEAST_STUB_SPACING, STUB_SPACING);
-    const float spacing = share * height / st->crowding,
+    const float spacing = share * height / s->recipe->site.crowding,
                 girth = lerp(1.0f, 1.5f, share / STUB_SPACING);
     for (uint32_t i = 0; LOWEST_STUB * height + spacing * (float)(i + 1) < lowest; i++) {
         random_key key = key_for(key_for(s->key, SHAPE_CROWDING), i);
@@ -288,7 +288,8 @@ bool shape_crowding(shaping *s)
     const site_recipe *site = &s->recipe->site;
     if (site->crowding == 0.0f && site->side_light == 0.0f) return true;
     plant *p = s->plant;
-    stand st = {p, plant_loads(p), site->crowding, .height = plant_height(p)};
+    if (s->recipe->has_grown_in_site) return site->crowding == 0.0f || add_stubs(s, plant_height(p), plant_height(p));
+stand st = {p, plant_loads(p), site->crowding, .height = plant_height(p)};
     if (!st.loads) return fail_out_of_memory(p->error);
     const uint32_t open_organs = p->organ_count;
     float open_radius = radius_of_crown(p), living = shed_shaded_limbs(s, &st);
@@ -306,5 +307,5 @@ bool shape_crowding(shaping *s)
     float least = p->stems->child_count ? pow_f(living * st.narrowing, 0.8f) : 1.0f;
     float wanted = lerp(1.0f, 0.5f * height / (SLENDERNESS * trunk), site->crowding);
     slim(p, trunk, clamp_f(wanted, least, 1.0f));
-    return fill_crown(s, &st, open_organs) && add_stubs(s, &st, height);
+    return fill_crown(s, &st, open_organs) && add_stubs(s, st.bole_stretch * st.crown_base, height);
 }

@@ -186,7 +186,7 @@ static float size_of(const plant *p)
     return max_f(plant_height(p), 0.8f * most);
 }
 
-static bool place_obstacle(shaping *s, float size)
+bool place_obstacle(shaping *s, float size, float trunk_radius)
 {
     plant *p = s->plant;
     const obstacle_recipe *asked = &s->recipe->obstacle;
@@ -194,7 +194,7 @@ static bool place_obstacle(shaping *s, float size)
     if (!o) return fail_out_of_memory(p->error);
     o->ground = ground_normal(&s->recipe->site);
     o->margin = LEAST_MARGIN + MARGIN * size;
-    o->foot = max_f(plant_node_at(p, 0, 0.0f).radius, LEAST_FOOT * size) + 2.0f * o->margin;
+    o->foot = max_f(trunk_radius, LEAST_FOOT * size) + 2.0f * o->margin;
     if (s->recipe->met_obstacle.margin > 0.0f) {
         o->margin = s->recipe->met_obstacle.margin;
         o->foot = s->recipe->met_obstacle.foot;
@@ -203,7 +203,9 @@ static bool place_obstacle(shaping *s, float size)
         vec3 x = asked->turn == 0.0f ? v3(1.0f, 0.0f, 0.0f) : v3_unit(compass(asked->turn));
         o->parts[o->part_count++] =
             (placed_surface){&s->host->surface, asked->position, {x.x, x.z}};
-        if (obstacle_encloses(o, plant_node_at(p, 0, o->foot).position))
+        const vec3 foot =
+            p->stem_count ? plant_node_at(p, 0, o->foot).position : v3(0.0f, o->foot, 0.0f);
+        if (obstacle_encloses(o, foot))
             return FAIL(p->error, MIDORI_ERROR_INVALID, "obstacle_position",
                         "the plant's foot, at 0, 0, 0, is inside the obstacle; move the obstacle "
                         "aside, such as with obstacle_position = [3, 0, 0]");
@@ -221,8 +223,9 @@ bool shape_obstacle(shaping *s)
     if (s->host && s->host->is_builtin && (axes->units != UNITS_METRES || axes->up != UP_Y))
         shaping_note(s, "obstacle_units and obstacle_up have no effect on a built-in obstacle");
     const float size = size_of(p);
-    if (s->recipe->met_obstacle.margin > 0.0f) return place_obstacle(s, size);
-    if (!place_obstacle(s, size) || !stock_take(s)) return false;
+    if (!place_obstacle(s, size, plant_node_at(p, 0, 0.0f).radius)) return false;
+    if (s->recipe->met_obstacle.margin > 0.0f || s->recipe->has_grown_in_site) return true;
+    if (!stock_take(s)) return false;
     steering st = {p->obstacle, sky_make(p->obstacle, size, p->memory), .size = size,
                    .trunk_is_drawn = s->recipe->trunk.point_count > 0, .stem = NO_STEM};
     st.loads = plant_loads(p);

@@ -4,6 +4,9 @@
 #include "geometry/obstacle.h"
 #include "plant/shape/shape.h"
 
+/* Gives the plant its recipe's obstacle, with the margins for one of this size. */
+bool place_obstacle(shaping *s, float size, float trunk_radius);
+
 /* ---- sky.c ---- */
 
 /* What the obstacle hides of the sky from one place. All zero is the open sky. */

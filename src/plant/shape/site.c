@@ -210,7 +210,9 @@ static float suppleness_of(const plant *p, float height)
 
 bool shape_site(shaping *s)
 {
-    const site_recipe *site = &s->recipe->site;
+    site_recipe left = s->recipe->site;
+    if (s->recipe->has_grown_in_site) left.wind = left.side_light = 0.0f;
+    const site_recipe *site = &left;
     float lean = s->recipe->trunk.point_count ? 0.0f : radians(site->lean),
           slope = s->recipe->has_met_slope ? 0.0f : radians(site->slope);
     if (site->wind + lean + site->side_light + slope == 0.0f) return true;
