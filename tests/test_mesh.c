@@ -82,7 +82,7 @@ static void each_stem_has_one_island_and_one_seam(void **state)
 {
     (void)state;
     survey(check_wrapping);
-    specimen s = grow((order){0});
+    specimen s = grow((order){.overrides = OVERRIDES("trunk.gnarl=0")}); /* a knot is no stem */
     arena memory = {0};
     assert_int_equal(tubes_of(s.asset, 0, &memory).count, skeleton_size(s.asset));
     arena_free(&memory);

@@ -13,14 +13,14 @@ enum { KNOT_NODES = 4, MAX_KNOTS = 128 };
 static void add_knot(plant *p, uint32_t bearer, float distance, float turn, random_key key)
 {
     /* How far out of the bark each node is (x), and its radius (y), over the knot's own. */
-    static const vec2 profile[KNOT_NODES - 1] = {{0.0f, 1.45f}, {0.42f, 1.0f}, {0.66f, 0.62f}};
+    static const vec2 profile[KNOT_NODES - 1] = {{0.0f, 1.6f}, {0.24f, 1.0f}, {0.4f, 0.56f}};
     rng d = {key};
     stem_point at = plant_point_at(p, bearer, distance);
     vec3 zero = v3_perpendicular(at.direction);
     vec3 out = v3_turn(zero, v3_cross(at.direction, zero), turn + rng_signed(&d, 0.5f));
     vec3 way = v3_unit(v3_step(out, at.direction, rng_between(&d, 0.1f, 0.35f)));
     float radius = at.radius * lerp(SMALLEST_KNOT, LARGEST_KNOT, square(rng_unit(&d)));
-    float bark = at.radius / v3_dot(way, out), proud = rng_between(&d, 0.75f, 1.5f);
+    float bark = at.radius / v3_dot(way, out), proud = rng_between(&d, 0.8f, 1.4f);
     plant_node *nodes = p->nodes + p->node_count;
     nodes[0] = (plant_node){at.position, profile->y * radius, distance};
     for (int i = 1; i < KNOT_NODES; i++) {
@@ -29,19 +29,16 @@ static void add_knot(plant *p, uint32_t bearer, float distance, float turn, rand
                                 distance + length};
     }
     const plant_stem *own = &p->stems[bearer];
-    p->stems[p->stem_count++] =
-        (plant_stem){.parent = bearer,
-                     .attachment = distance,
-                     .is_knot = true,
-                     .level = own->level,
-                     .clump = own->clump,
-                     .color = own->color,
-                     .key = key,
-                     .has_died = own->has_died && own->dead_from <= distance,
-                     .dead_from = distance,
-                     .first_node = p->node_count,
-                     .node_count = KNOT_NODES,
-                     .continuation = NO_STEM};
+    p->stems[p->stem_count++] = (plant_stem){.parent = bearer,
+                                             .attachment = distance,
+                                             .is_knot = true,
+                                             .level = own->level,
+                                             .clump = own->clump,
+                                             .color = own->color,
+                                             .key = key,
+                                             .first_node = p->node_count,
+                                             .node_count = KNOT_NODES,
+                                             .continuation = NO_STEM};
     p->node_count += KNOT_NODES;
 }
 
@@ -64,6 +61,8 @@ bool add_knots(plant *p, float gnarl, float height, arena *memory)
             distance += SPACING * radius * lerp(0.15f, 0.85f, key_unit(key)) / gnarl;
             if (radius < THINNEST_BEARER * height || distance > tip->distance - 2.0f * radius)
                 break;
+            /* Bare wood's grain would run out from its middle, as on a limpet. */
+            if (stems[i].has_died && distance > stems[i].dead_from - radius) break;
             add_knot(p, i, distance, GOLDEN_ANGLE * (float)n + TAU * key_unit(stems[i].key), key);
         }
     }

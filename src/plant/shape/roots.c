@@ -9,7 +9,7 @@
  * trunks, and taper fast for two or three diameters. */
 #define ROOT_RADIUS 0.52f
 #define THICKEST_ROOT 0.56f
-#define BUTTRESS_HEIGHT 3.4f
+#define BUTTRESS_HEIGHT 3.7f
 #define USUAL_RUN 3.5f
 #define SHORTEST_RUN 0.26f /* of the longest */
 
@@ -17,7 +17,8 @@
 #define LEAST_RUN 1.3f /* a mere rib of the foot */
 #define FULL_RUN 6.0f
 #define SHORTEST_FORKED 5.5f
-#define KNEE ((vec2){0.16f, 0.75f}) /* out from the bark, and up */
+#define KNEE ((vec2){0.24f, 0.8f}) /* out from the bark, and up */
+#define FIRST_DEPTH 0.5f           /* under the bark, which may be hollow there */
 #define FIRST_RADIUS 0.6f
 #define LAST_RADIUS 0.3f
 #define LAST_CREST 0.1f /* over the ground, before a long one dives */
@@ -125,7 +126,7 @@ static void plan_root(root_section *sections, float height, float length, float 
                                                 0.74f, 0.86f, 0.935f, 0.975f, 1.0f};
     const float run = smoothstep(LEAST_RUN, FULL_RUN, length / radius),
                 weight = lerp(1.0f, KNEE_WEIGHT, run);
-    const vec3 top = {-0.1f * radius, height, 0.0f},
+    const vec3 top = {-FIRST_DEPTH * radius, height, 0.0f},
                end = {length, LAST_CREST * run * radius, 0.0f};
     const vec3 knee = {KNEE.x * radius, min_f(KNEE.y * radius, 0.5f * height), 0.0f};
     for (size_t i = 0; i < COUNT_OF(stops); i++) {

@@ -27,7 +27,7 @@
 #define LEAF_COMBING 0.85f
 #define KILLING_WIND 0.45f  /* windward limbs begin to die */
 #define WINDWARD_DEATH 1.3f /* the risk for one that faces it; they could only double back */
-#define WINDWARD_STUB 0.09f
+#define WINDWARD_STUB 0.055f
 
 #define LEAN_RECOVERY 0.72f /* of a lean, by the top */
 #define RIGHTING 3.2f       /* how fast a limb turns back to the way that it grew */
