@@ -241,10 +241,9 @@ static bool plan_card_set(kit *k, uint32_t prototype, float side, arena *memory)
         if (!add_card(k, prototype, &one_leaf, 1.0f, POLYGON_CELL * side, memory)) return false;
     }
     organ_form form = p->geometry.form;
-    /* Geometry cannot know the outline of an artist's leaf. */
-    if (!one_piece && !painter->pieces_from_file &&
-        !add_models(k, prototype, detail * side, memory))
-        return false;
+    /* Geometry cannot wait to learn whether an artist's image is of leaves or of a whole sprig. */
+    bool has_leaves = !painter->pieces_from_file || k->design.leaf_image != IMAGE_AUTO;
+    if (!one_piece && has_leaves && !add_models(k, prototype, detail * side, memory)) return false;
     if (form == FORM_BLADE && painter->layout == LAYOUT_SINGLE && p->thinning.count > MANY_ORGANS)
         return add_tuft(k, prototype, side, memory);
     return form == FORM_BLADE || form == FORM_SOLID || add_boughs(k, prototype, side, memory);

@@ -34,6 +34,11 @@ bool scanned_fit(piece *p, const scanned_leaf *leaf, const kit_card *card, const
     } else {
         p->width *= wider;
     }
+    if (card->is_part && card->sprig.piece_count == 1) {
+        float shrink = min_f(SCANNED_PART_ASPECT * p->length / p->width, 1.0f);
+        p->length *= shrink;
+        p->width *= shrink;
+    }
     if (card->sprig.piece_count == 1) return true;
     for (int i = 0; i < MOST_SHRINKS && !has_room(p, card); i++) {
         p->length *= SHRINKING;

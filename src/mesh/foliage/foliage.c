@@ -17,17 +17,19 @@
 #define NARROW_LEAF 0.25f
 #define BLADE_OVERLAP 0.87f /* blades overlap, so survivors need not make up all of the area */
 /* Light that has passed through petals is warm, which offsets the blue of the sky. */
-#define PETAL_SHADE v3(1.0f, 0.72f, 0.6f)
+#define PETAL_SHADE v3(0.98f, 0.68f, 0.62f)
+#define PETAL_BLUSH 0.55f /* of the way from a petal's tip colour to its base's, at most */
 
 /* The ways to draw each kind of card, cheapest first. */
 // clang-format off
 #define GRID(r, c, p) {.rows = (r), .columns = (c), .points = (p)}
 #define STALKED(r, c) {.rows = (r), .columns = (c), .stalk = true}
 // clang-format on
-enum { POINTED_BLADES = 2 }; /* the first of these */
+enum { POINTED_BLADES = 2, CURVED_BLADES = 3 }; /* the first of these, and the last */
 static const card_grid arched_blades[] = {
-    GRID(2, 1, 2), GRID(2, 1, 1), GRID(2, 1, 0), GRID(3, 1, 0), GRID(3, 2, 1),
-    GRID(3, 2, 0), GRID(4, 2, 0), GRID(6, 2, 0), GRID(9, 2, 0), GRID(14, 2, 0)};
+    GRID(2, 1, 2), GRID(2, 1, 1),  GRID(2, 1, 0), GRID(3, 1, 0), GRID(3, 2, 1),
+    GRID(3, 2, 0), GRID(4, 2, 0),  GRID(6, 2, 0), GRID(9, 2, 0), GRID(14, 2, 0),
+    GRID(8, 4, 0), GRID(12, 4, 0), GRID(20, 4, 0)};
 static const card_grid stiff_sheets[] = {GRID(1, 1, 0), GRID(1, 2, 0), GRID(2, 2, 0)};
 static const card_grid stiff_tufts[] = {GRID(1, 1, 1), GRID(1, 1, 0), GRID(1, 2, 0), GRID(2, 2, 0)};
 static const card_grid solids[] = {GRID(1, 3, 0), GRID(2, 4, 0), GRID(3, 5, 0), GRID(4, 6, 0),
@@ -74,9 +76,10 @@ static grid_list grids_for(const foliage_batch *b, const kit *k)
     for (uint32_t i = 0; i < b->list.count; i++) arch += b->list.cards[i].arch;
     if (arch <= ARCHED * (float)b->list.count)
         return d->geometry.outline == OUTLINE_FAN ? ALL_OF(stiff_tufts) : ALL_OF(stiff_sheets);
-    /* Only a feather is still itself when its corners are cut off. */
-    size_t skipped = d->geometry.outline == OUTLINE_FEATHER ? 0 : POINTED_BLADES;
-    return (grid_list){arched_blades + skipped, COUNT_OF(arched_blades) - skipped};
+    /* Only a feather is still itself when its corners are cut off, and has leaflets that droop. */
+    if (d->geometry.outline == OUTLINE_FEATHER) return ALL_OF(arched_blades);
+    return (grid_list){arched_blades + POINTED_BLADES,
+                       COUNT_OF(arched_blades) - POINTED_BLADES - CURVED_BLADES};
 }
 
 static foliage_batch plainest(card_list list, organ_form form, const kit *k)
@@ -384,6 +387,13 @@ float foliage_card_length(const foliage *f, uint32_t triangles)
                           1.0f);
 }
 
+/* The flowers of one twig open together, and pale as they age. */
+static vec3 blush_of(const organ_prototype *d, random_key twig)
+{
+    vec3 deeper = color_over(d->painter.colors.base, d->painter.colors.tip);
+    return v3_lerp(v3(1.0f, 1.0f, 1.0f), deeper, PETAL_BLUSH * square(key_unit(twig)));
+}
+
 void foliage_shade(foliage *f, const plant *p, const kit *k, const light *l)
 {
     for (uint32_t prototype = 0; prototype < MAX_PROTOTYPES; prototype++) {
@@ -396,6 +406,8 @@ void foliage_shade(foliage *f, const plant *p, const kit *k, const light *l)
             c->color = d->painter.piece.is_bloom
                            ? v3_lerp(v3(1.0f, 1.0f, 1.0f), PETAL_SHADE, 1.0f - shade)
                            : v3_mul(own->tint, light_through_leaves(shade));
+            if (d->painter.piece.is_bloom && d->painter.piece.bloom == BLOOM_BLOSSOM)
+                c->color = v3_mul(c->color, blush_of(d, p->stems[c->stem].key));
             if (d->geometry.form == FORM_TRACED) {
                 c->color = v3_scale(
                     color_over(card_outline(list, c)->color, d->painter.colors.base), shade);

@@ -7,7 +7,8 @@
 #define CARD_TWIST 0.8f  /* for each radian of arch, so that no card is ever wholly edge-on */
 #define KEEL_ANGLE 1.1f  /* radians at keel = 1 */
 #define DOME_KEEL (-0.36f)
-#define ROLL_TWIST 1.3f /* of its mean roll, either way */
+#define ROLL_TWIST 1.3f    /* of its mean roll, either way */
+#define LEAFLET_DROOP 0.7f /* of the keel */
 #define FOLD_OVERLAP 0.25f
 #define POINT_WIDENING 0.165f /* makes up for the corners that a pointed end cuts off a frond */
 #define LEAF_FOLD 0.3f
@@ -101,6 +102,26 @@ static bool keeps_its_face(const card_mesher *c)
            (c->design->geometry.supple && c->batch->grid.rows > 1);
 }
 
+/* Five points across a frond, whose leaflets leave the midrib at less than its keel and then bend
+ * past it. */
+static void add_drooping_row(const card_mesher *c, vec3 rib, vec3 upper, vec3 along, float t,
+                             float keel)
+{
+    const kit_card *cell = c->cell;
+    float width = c->card.length * c->card.widen, y = t * cell->top;
+    for (int column = -2; column <= 2; column++) {
+        float hand = column < 0 ? -1.0f : 1.0f, share = 0.5f * hand * (float)column;
+        float edge = column < 0 ? lerp(cell->foot_left, cell->tip_left, t)
+                                : lerp(cell->foot_right, cell->tip_right, t);
+        vec3 out = v3_scale(c->side, hand);
+        vec3 position = v3_step(rib, v3_turn(out, upper, keel * (1.0f - LEAFLET_DROOP)),
+                                fabsf(edge) * width * min_f(share, 0.5f));
+        position = v3_step(position, v3_turn(out, upper, keel * (1.0f + LEAFLET_DROOP)),
+                           fabsf(edge) * width * max_f(share - 0.5f, 0.0f));
+        add_point(c, position, v3_turn(upper, out, -2.0f * keel * share), along, edge * share, y);
+    }
+}
+
 /* An arc of a circle, folded along its midrib. With one column it is rolled instead, to lie as
  * one half of the fold would, and more so toward its tip, so that it is never wholly edge-on. */
 static void add_blade(const card_mesher *c, bool roll_left)
@@ -136,6 +157,10 @@ static void add_blade(const card_mesher *c, bool roll_left)
         }
         if ((row == 0 && points) || (row == rows && points > 1)) {
             add_point(c, rib, upper, along, 0.0f, y);
+            continue;
+        }
+        if (columns == 4) {
+            add_drooping_row(c, rib, upper, along, t, keel);
             continue;
         }
         for (uint32_t column = 0; column <= columns; column++) {

@@ -19,9 +19,10 @@
 #define SKYWARD 0.45f    /* leaves turn their upper side to the light */
 #define OWN_NORMAL 0.55f /* of the bend out of the crown, which a leaf does without */
 #define FOOT_SHADE 0.8f
-#define LARGE_FRUIT 0.06f /* metres */
-#define FRUIT_WIDTH 0.47f /* radius over length */
-#define FRUIT_INSET 0.3f  /* keeps its texels inside its picture */
+#define LARGE_FRUIT 0.06f   /* metres */
+#define FRUIT_WIDTH 0.43f   /* radius over length */
+#define FRUIT_SKYWARD 0.45f /* added to its normals, since it hangs in the light of the leaves */
+#define FRUIT_INSET 0.42f   /* keeps its texels inside its picture */
 
 enum { DIRECTIONS = 16, TWIG_SIDES = 3 };
 
@@ -32,7 +33,7 @@ static const sprig_model *model_of(const card *c, const kit *k)
 
 static card_grid fruit_grid(const card *c, const sprig_model *model)
 {
-    return model->parts->length * c->length > LARGE_FRUIT ? (card_grid){.rows = 3, .columns = 6}
+    return model->parts->length * c->length > LARGE_FRUIT ? (card_grid){.rows = 3, .columns = 7}
                                                           : (card_grid){.rows = 1, .columns = 4};
 }
 
@@ -293,8 +294,9 @@ static void add_fruit(const part_mesher *p, card_grid g)
             vec3 out = v3_scale(v3_turn(p->normal, p->side, TAU * (float)i / (float)g.columns),
                                 sin_f(down));
             vec3 position = v3_step(v3_step(center, out, FRUIT_WIDTH * p->length), p->axis,
-                                    -0.55f * cos_f(down) * p->length);
-            add_point(p, position, v3_step(out, p->axis, -cos_f(down)),
+                                    -0.5f * cos_f(down) * p->length);
+            add_point(p, position,
+                      v3_step(v3_step(out, p->axis, -cos_f(down)), VEC3_UP, FRUIT_SKYWARD),
                       inset * v3_dot(out, p->side), middle - inset * cos_f(down));
         }
     }

@@ -5,9 +5,9 @@
 #include "mesh/foliage/foliage.h"
 
 #define LEAF_GLOW v3(1.0f, 0.95f, 0.71f)
-#define PETAL_GLOW v3(1.0f, 0.92f, 0.84f)
-#define GLOW_SHARE 0.7f /* of a level face's colour; the rest keeps its shade */
-#define SKYWARD 0.85f   /* added to its normal */
+#define PETAL_GLOW v3(1.0f, 0.88f, 0.82f)
+#define GLOW_SHARE 0.55f /* of a level face's colour; the rest keeps its shade */
+#define SKYWARD 0.85f    /* added to its normal */
 #define NEEDLE_THINNESS 0.6f
 
 /* Sines of a face's slope. An upright one is seen from afar, where shade gives a crown its form. */

@@ -36,14 +36,20 @@ static float soft_edge(const bloom_brush *brush, float inside)
     return saturate(0.5f + inside / brush->pixel);
 }
 
+/* Its stalk is at the picture's foot. It ripens from the other end, in streaks along its length. */
 static bloom_point berry(const bloom_brush *brush, float x, float y)
 {
+    const vec3 ripe = {1.3f, 1.0f, 0.7f}, calyx = {0.13f, 0.085f, 0.035f};
     float radius = sqrtf(x * x + y * y);
     float facing = sqrtf(max_f(1.0f - square(radius / 0.49f), 0.0f));
+    float around = x / sqrtf(max_f(0.25f - y * y, 0.01f));
+    float streak = 0.6f * sin_f(9.0f * around + 3.0f * y) + 0.4f * sin_f(23.0f * around - 5.0f * y);
     vec3 color = v3_lerp(brush->color, brush->tip_color, smoothstep(0.1f, 0.55f, radius));
-    color = v3_scale(color, 0.55f + 0.5f * facing);
-    float highlight = smoothstep(0.15f, 0.02f, sqrtf(square(x + 0.13f) + square(y - 0.17f)));
-    color = v3_lerp(color, v3(0.9f, 0.9f, 0.9f), 0.5f * square(highlight));
+    color = v3_lerp(color, v3_mul(color, ripe), smoothstep(-0.3f, 0.45f, y + 0.15f * streak));
+    color = v3_scale(color, (0.6f + 0.45f * facing) * (1.0f + 0.13f * streak));
+    color = v3_lerp(color, calyx, smoothstep(-0.3f, -0.36f, y + 0.02f * streak));
+    float highlight = smoothstep(0.2f, 0.02f, sqrtf(square(x + 0.13f) + square(y - 0.17f)));
+    color = v3_lerp(color, v3(0.9f, 0.9f, 0.9f), 0.3f * square(highlight));
     return (bloom_point){color, 0.49f - radius};
 }
 

@@ -13,6 +13,8 @@
 #define FOLD 0.62f
 #define CURL 1.1f
 
+#define INNER_BLUSH 0.7f
+#define DEPTH_SCATTER 0.35f
 #define SWEEP 0.075f
 #define WORN_SHARE 0.14f
 #define UNDERSIDE_SHARE 0.13f /* of leaves, where the recipe has no colour for their undersides */
@@ -93,6 +95,12 @@ static vec3 leaf_tint(arranger *a, const piece *leaf, leaf_shading shared, bool 
           value = depth_shade[leaf->layer] * (1.0f + 0.16f * chance.y) * (1.0f - shared.shade);
     if (d->piece.is_bloom || d->from_file) {
         value = lerp(0.9f, value, 0.45f);
+        if (d->piece.is_bloom && d->piece.bloom == BLOOM_BLOSSOM) {
+            /* Light that reaches the inner flowers has passed through petals, and is deeper. */
+            float inner = 1.0f - (float)leaf->layer / (SPRIG_LAYERS - 1);
+            vec3 deeper = color_over(d->colors.base, d->colors.tip);
+            return v3_scale(v3_lerp(v3(1.0f, 1.0f, 1.0f), deeper, INNER_BLUSH * inner), value);
+        }
         return v3(value, value * (1.0f + 0.2f * warmth), value * (1.0f + 0.15f * warmth));
     }
     vec3 tint = v3(1.0f + warmth, 1.0f + 0.3f * warmth, 1.0f - 0.6f * warmth);
@@ -125,7 +133,9 @@ void arranger_add_leaf(arranger *a, vec2 foot, float angle, float length, leaf_s
 {
     vec3 chance = rng_cube(&a->rng);
     piece leaf = {foot, heading(angle), .relief = a->habit.relief, .mirrored = chance.x < 0.0f};
-    leaf.layer = (uint8_t)(clamp_f(shared.depth + 0.35f * chance.z, 0.0f, 0.99f) * SPRIG_LAYERS);
+    /* The scales of one frond lie in one layer, or fronds would blur into one another. */
+    float scatter = a->habit.clothing == CLOTHED_IN_SCALES ? 0.0f : DEPTH_SCATTER;
+    leaf.layer = (uint8_t)(clamp_f(shared.depth + scatter * chance.z, 0.0f, 0.99f) * SPRIG_LAYERS);
     leaf.pose = choose_pose(a);
     leaf.variant = (uint8_t)choose_variant(a);
     leaf.tint = leaf_tint(a, &leaf, shared, at_tip);

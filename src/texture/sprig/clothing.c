@@ -7,10 +7,13 @@
 #define TIP_NEEDLE_ANGLE 0.12f
 #define NEEDLES_LAYERED 0.55f /* needles' widths along the shoot, from one to the next */
 
-#define CORD_ANGLE 0.62f    /* radians, to its parent */
+#define CORD_ANGLE 0.55f    /* radians, to its parent */
 #define SCALE_OVERLAP 0.42f /* of a scale, from one to the next */
-#define CORD_GAP 2.6f       /* of its widths, between its side cords */
+#define CORD_GAP 2.2f       /* of its widths, between its side cords */
 #define SCALE_ANGLE 0.13f
+/* Fronds are dark at the foot and pale at every tip, which is what sets each off from the next. */
+#define FROND_PALING 1.0f
+#define TIP_PALING 0.3f
 
 /* Needles grow in pairs, of uneven length and light. Those are spikes and rays in the mips, where
  * even needles would blur into the outline of a broad leaf. */
@@ -105,14 +108,15 @@ static void add_cord(arranger *a, vec2 foot, float angle, float length, leaf_sha
     float hand = rng_unit(&a->rng) < 0.5f ? -1.0f : 1.0f, bend = rng_signed(&a->rng, 0.08f);
     for (uint32_t i = 0; !i || (float)i * step + scale < length + step; i++) {
         float left = length - (float)i * step,
-              side = 0.6f * left * rng_between(&a->rng, 0.7f, 1.1f);
+              side = 0.52f * left * rng_between(&a->rng, 0.7f, 1.1f);
+        leaf_shading own = shared;
+        own.shade -= FROND_PALING * (float)i * step / a->piece_length;
         if (orders && i % fork_every == 1 && side > max_f(0.75f * scale, 2.0f * width)) {
             add_cord(a, foot, angle + hand * CORD_ANGLE * rng_between(&a->rng, 0.8f, 1.2f), side,
-                     shared, side > 6.0f * width ? orders - 1 : 0);
+                     own, side > 6.0f * width ? orders - 1 : 0);
             hand = -hand;
         }
-        leaf_shading own = shared;
-        own.shade += 0.5f * (min_f(left / a->piece_length, 1.0f) - 0.4f); /* tips are paler */
+        own.shade -= TIP_PALING * saturate(1.0f - left / (3.0f * scale));
         arranger_add_leaf(a, foot, angle + (i % 2 ? SCALE_ANGLE : -SCALE_ANGLE), scale, own,
                           left < 1.5f * scale);
         foot = step_from(foot, heading(angle), step);
@@ -128,10 +132,15 @@ void clothe_in_scales(arranger *a, const leafy_shoot *s)
         vec2 foot = path_at(s->path, t, &angle);
         vec3 chance = rng_cube(&a->rng);
         leaf_shading own = s->shading;
-        own.depth += h->paling * (t - 0.7f) + 0.3f * chance.z;
-        own.shade = 0.5f * (0.5f - saturate(own.depth));
-        add_cord(a, foot, angle + hand * h->leaf_angle + h->leaf_stray * chance.x,
-                 a->piece_length * (1.0f + 0.2f * chance.y), own, CORD_ORDERS);
+        own.depth += h->paling * (t - 0.9f) + 0.4f * chance.z;
+        own.shade = 0.72f - 0.3f * saturate(own.depth);
+        angle += hand * h->leaf_angle + h->leaf_stray * chance.x;
+        /* One that ran off the card would end in a straight edge. */
+        vec2 way = heading(angle);
+        float room = min_f((0.5f * a->sprig->aspect - fabsf(foot.x)) / (fabsf(way.x) + 0.15f),
+                           1.0f - foot.y);
+        add_cord(a, foot, angle, min_f(a->piece_length * (1.0f + 0.2f * chance.y), room), own,
+                 CORD_ORDERS);
         t -= gap * rng_between(&a->rng, 0.7f, 1.3f);
     }
 }

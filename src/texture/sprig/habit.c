@@ -29,9 +29,9 @@ static const habit habits[LAYOUT_COUNT] = {
     [LAYOUT_FAN] = {.aspect = 0.56f, .narrowing = -0.1f, .leaf_gap = 0.06f},
     [LAYOUT_BOTTLE_BRUSH] = {.aspect = 0.58f, .leaf_gap = 0.046f},
     [LAYOUT_SCALES] = {
-        .aspect = 0.58f, .opacity = 0.47f, .ragged = 0.5f, .point = 0.4f,
-        .side_angle = 0.55f, .side_length = 0.62f, .side_gap = 0.45f, .room = 0.72f,
-        .leafy = 1.5f, .leaf_gap = 0.42f, .leaf_angle = 0.6f, .leaf_stray = 0.2f,
+        .aspect = 0.58f, .opacity = 0.44f, .ragged = 0.5f, .point = 0.55f,
+        .side_angle = 0.55f, .side_length = 0.62f, .side_gap = 0.42f, .room = 0.7f,
+        .leafy = 1.3f, .leaf_gap = 0.4f, .leaf_angle = 0.5f, .leaf_stray = 0.2f,
         .bend = 0.4f, .straighten = 0.25f, .paling = 0.8f, .twig = 0.013f, .clothing = CLOTHED_IN_SCALES},
     [LAYOUT_BRUSH] = {
         .aspect = 0.86f, .opacity = 0.325f, .ragged = 0.4f, .point = 0.2f, .massing = 0.75f, .narrowing = 0.24f,

@@ -14,6 +14,8 @@
 #define FLOWER_TURN 1.0f      /* radians, likewise */
 #define FLOWER_CUP 0.5f
 #define FRUIT_ROOM 0.72f /* of their widths, between the middles of two */
+#define UNRIPE_FRUIT v3(0.72f, 1.0f, 0.9f)
+#define RIPE_FRUIT v3(1.0f, 0.82f, 0.8f)
 #define KITE_MARGIN 1.06f
 
 /* A tuft's needles, in the card that pictures it; its shoot is as long as TUFT_SHOOT of them. */
@@ -21,14 +23,19 @@
 #define TUFT_SHOOT 1.25f
 
 /* A spray has too many needles or scales to model, so its side shoots are smaller sprays. */
-#define SIDE_SPRAY 0.52f  /* of its length */
-#define SPRAY_ANGLE 0.62f /* radians, as are the next three */
-#define SPRAY_LIFT 0.55f
-#define SPRAY_ROLL 0.8f
-#define SPRAY_FOLD 0.25f
-#define SPRAY_TWIG 0.007f
-#define FLAT_SPRAY 0.4f /* of the lift and the roll, which a fir's keeps */
-enum { SIDE_SPRAYS = 6 };
+#define SIDE_SPRAY 0.52f /* of its length */
+#define SPRAY_FOLD 0.25f /* radians */
+#define SPRAY_TWIG 0.005f
+
+typedef struct spray_form {
+    uint32_t sides;
+    float angle, lift, roll; /* radians: from its twig, out of its card's plane, and about itself */
+} spray_form;
+
+static const spray_form spray_forms[LAYOUT_COUNT] = {
+    [LAYOUT_FAN] = {6, 0.8f, 0.2f, 0.3f},
+    [LAYOUT_BOTTLE_BRUSH] = {6, 0.66f, 0.55f, 0.8f},
+    [LAYOUT_SCALES] = {6, 0.5f, 0.5f, 0.8f}};
 
 enum { MIN_PARTS = 3, MAX_PARTS = 280, KITES_IN_A_TUFT = 3, KITE_TRIES = 12 };
 
@@ -117,6 +124,8 @@ static void add_part(modeller *m, const piece *p, vec3 foot)
                        own_tint(p, is_bloom),
                        PART_FRONT};
     part.normal = v3_turn(part.normal, v3_cross(part.axis, part.normal), roll);
+    if (m->model->form == PART_FRUIT)
+        part.tint = v3_mul(part.tint, v3_lerp(UNRIPE_FRUIT, RIPE_FRUIT, 0.5f + 0.5f * chance.z));
     if (m->model->form == PART_LEAF && p->variant == (is_bloom ? VARIANT_ASKEW : VARIANT_WORN))
         part.picture = PART_OTHER_FRONT;
     if (m->model->form != PART_FRUIT || !is_crowded(m->model, &part))
@@ -142,37 +151,31 @@ static void add_tuft(modeller *m, const model_twig *twig)
     }
 }
 
-static bool is_spray(const organ_painter *p)
-{
-    return p->layout == LAYOUT_FAN || p->layout == LAYOUT_BOTTLE_BRUSH ||
-           p->layout == LAYOUT_SCALES;
-}
-
 /* One twig, with sprays to left and right, and one at its end. */
-static bool model_spray(sprig_model *out, const organ_painter *painter, rng chances, arena *memory)
+static bool model_spray(sprig_model *out, spray_form form, rng chances, arena *memory)
 {
-    *out = (sprig_model){PART_SPRAY, .twig_count = 1, .part_count = SIDE_SPRAYS + 1};
+    *out = (sprig_model){PART_SPRAY, .twig_count = 1, .part_count = form.sides + 1};
     out->twigs = ARENA_NEW(memory, model_twig, out->twig_count);
     out->parts = ARENA_NEW(memory, model_part, out->part_count);
     if (memory->failed) return false;
     const vec3 front = {0.0f, 0.0f, 1.0f};
-    float depth = painter->layout == LAYOUT_FAN ? FLAT_SPRAY : 1.0f;
     out->twigs[0] = (model_twig){.tip.y = 1.0f - 0.7f * SIDE_SPRAY, .radius = SPRAY_TWIG};
-    for (uint32_t i = 0; i <= SIDE_SPRAYS; i++) {
+    for (uint32_t i = 0; i <= form.sides; i++) {
         vec3 held = rng_cube(&chances), own = rng_cube(&chances);
-        float t = (float)i / SIDE_SPRAYS, aside = i == SIDE_SPRAYS ? 0.0f : i % 2 ? 1.0f : -1.0f;
-        vec2 way = heading(aside * SPRAY_ANGLE * (1.0f + 0.25f * held.x));
-        float lift = depth * SPRAY_LIFT * (i / 2 % 2 ? aside : -aside) * (0.7f + 0.3f * held.y);
+        float t = (float)i / (float)form.sides, aside = i == form.sides ? 0.0f
+                                                        : i % 2         ? 1.0f
+                                                                        : -1.0f;
+        vec2 way = heading(aside * form.angle * (1.0f + 0.25f * held.x));
+        float lift = form.lift * (i / 2 % 2 ? aside : -aside) * (0.7f + 0.3f * held.y);
         vec3 axis = v3_turn(v3(way.x, way.y, 0.0f), front, lift), normal = v3_across(front, axis);
         float value = MODEL_TINT * (0.88f + 0.24f * t + 0.12f * own.x);
-        out->parts[i] =
-            (model_part){v3(0.0f, lerp(0.03f, 1.0f - SIDE_SPRAY, t), 0.0f),
-                         axis,
-                         v3_turn(normal, v3_cross(axis, normal), depth * SPRAY_ROLL * held.z),
-                         SIDE_SPRAY * (1.0f + 0.12f * own.y),
-                         SPRAY_FOLD,
-                         v3(value, value, value),
-                         PART_FRONT};
+        out->parts[i] = (model_part){v3(0.0f, lerp(0.03f, 1.0f - SIDE_SPRAY, t), 0.0f),
+                                     axis,
+                                     v3_turn(normal, v3_cross(axis, normal), form.roll * held.z),
+                                     SIDE_SPRAY * (1.0f + 0.12f * own.y),
+                                     SPRAY_FOLD,
+                                     v3(value, value, value),
+                                     PART_FRONT};
     }
     return true;
 }
@@ -180,7 +183,8 @@ static bool model_spray(sprig_model *out, const organ_painter *painter, rng chan
 bool sprig_make_model(sprig_model *out, const sprig *s, const organ_painter *painter,
                       random_key key, arena *memory)
 {
-    if (is_spray(painter)) return model_spray(out, painter, (rng){key}, memory);
+    if (spray_forms[painter->layout].sides)
+        return model_spray(out, spray_forms[painter->layout], (rng){key}, memory);
     bool is_fruit = painter->piece.is_bloom && painter->piece.bloom == BLOOM_BERRY;
     *out = (sprig_model){.form = painter->layout == LAYOUT_BRUSH ? PART_TUFT
                                  : is_fruit                      ? PART_FRUIT
@@ -241,8 +245,8 @@ enum { ROUND_POINTS = 13 };
 /* Points that enclose one picture, in its lengths. Returns how many. */
 static uint32_t outline_of(vec2 points[LEAF_MAX_MARGIN], const organ_painter *painter)
 {
-    float half = 0.5f * painter->piece.aspect;
-    if (painter->piece.is_bloom) {
+    float half = 0.5f * (painter->pieces_from_file ? SCANNED_PART_ASPECT : painter->piece.aspect);
+    if (painter->piece.is_bloom || painter->pieces_from_file) {
         for (int i = 0; i < ROUND_POINTS; i++) {
             vec2 way = heading(PI * (float)i / (ROUND_POINTS - 1));
             points[i] = (vec2){half * way.x, 0.5f + 0.5f * way.y};

@@ -23,6 +23,9 @@ typedef struct part_kite {
     float foot, length; /* of the leaf, which is pictured inside it */
 } part_kite;
 
+/* An artist's leaf may have any outline, so its kite holds an ellipse this wide for its length. */
+#define SCANNED_PART_ASPECT 1.1f
+
 typedef struct model_twig {
     vec3 foot, tip;
     float radius; /* at its foot; it ends in a point */

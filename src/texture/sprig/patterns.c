@@ -5,23 +5,23 @@
  * toward its tip, and part into locks here and there. */
 void arrange_pinnate(arranger *a)
 {
-    const float bare = 0.13f, rib_length = 0.9f, leaflet_width = 0.0135f, thinning = 0.7f;
-    const uint32_t pairs = 64, ribs = 6;
+    const float bare = 0.12f, rib_length = 0.91f, leaflet_width = 0.0105f, thinning = 0.7f;
+    const uint32_t pairs = 76, ribs = 6;
     float half = 0.5f * a->sprig->aspect, parting = rng_signed(&a->rng, PI);
     for (uint32_t i = 0; i < ribs; i++) {
         float t = (float)i / (float)ribs, width = square(1.0f - thinning * t);
         float next = square(1.0f - thinning * (t + 1.0f / (float)ribs));
         arranger_add_twig(a, (vec2){0.0f, t * rib_length}, 0.0f, rib_length / (float)ribs,
-                          min_f(half, 0.022f) * width, 1.0f - next / width, SPRIG_LAYERS);
+                          min_f(half, 0.018f) * width, 1.0f - next / width, SPRIG_LAYERS);
     }
     a->habit = (habit){.relief = 0.6f, .wave = 0.25f};
     for (uint32_t i = 0; i < 2 * pairs; i++) {
         float t = ((float)i + rng_unit(&a->rng)) / (float)(2 * pairs), hand = i % 2 ? 1.0f : -1.0f;
-        float locks = 0.2f * (fract(6.3f * t + hand * parting) - 0.5f);
-        float angle = lerp(1.15f, 0.8f, t) * (1.0f - 0.85f * square(square(square(t)))) + locks +
+        float locks = 0.13f * (fract(6.3f * t + hand * parting) - 0.5f);
+        float angle = lerp(1.25f, 0.85f, t) * (1.0f - 0.85f * square(square(square(t)))) + locks +
                       rng_signed(&a->rng, 0.05f);
         float reach =
-            half * (0.45f + 0.52f * sin_f(PI * pow_f(t, 0.65f))) * rng_between(&a->rng, 0.9f, 1.0f);
+            half * (0.5f + 0.48f * sin_f(PI * pow_f(t, 0.7f))) * rng_between(&a->rng, 0.9f, 1.0f);
         float y = lerp(bare, rib_length, t);
         float length = min_f(reach / max_f(sin_f(angle), 0.5f), (0.99f - y) / cos_f(angle));
         length *= 1.0f - 0.35f * smoothstep(0.8f, 0.95f, t) * smoothstep(1.0f, 0.95f, t);

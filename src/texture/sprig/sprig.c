@@ -12,8 +12,8 @@
 #define THINNEST_NEEDLE 0.0036f
 #define THINNEST_CORD 0.007f
 
-#define SCALES_IN_A_FROND 6.5f
-#define SHORTEST_FROND 0.11f /* of the card */
+#define SCALES_IN_A_FROND 9.0f
+#define SHORTEST_FROND 0.15f /* of the card */
 
 /* For the layouts that follow a habit. */
 static void arrange_by_habit(arranger *a, bough_layout bough, float scale)
