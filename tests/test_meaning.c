@@ -275,13 +275,16 @@ static void a_clumped_crown_is_closed_over_its_trunk(void **state)
         const midori_submesh *leaves = submesh_of(s.asset, 0, MIDORI_ROLE_LEAVES);
         box3 crown = bounds_of(s.asset, 0, MIDORI_ROLE_LEAVES);
         float radius = 0.25f * (box3_size(crown).x + box3_size(crown).z);
-        uint32_t inside = 0;
-        for (uint32_t i = 0; i < leaves->vertex_count; i++) {
-            vec3 from = v3_sub(position_at(level, leaves->first_vertex + i), box3_center(crown));
-            inside += square(from.x) + square(from.z) < square(0.25f * radius);
+        float inside = 0.0f, all = 0.0f;
+        for (uint32_t i = 0; i < leaves->index_count; i++) {
+            const uint32_t *corners = level->indices + leaves->first_index;
+            vec3 from = v3_sub(position_at(level, corners[i]), box3_center(crown));
+            float area = v3_length(face_of(level, corners + i - i % 3));
+            all += area;
+            if (square(from.x) + square(from.z) < square(0.25f * radius)) inside += area;
         }
         /* The circle is a sixteenth of the crown's plan. */
-        float share = 16.0f * (float)inside / (float)leaves->vertex_count;
+        float share = 16.0f * inside / all;
         EXPECT(share > 0.7f, "seed %u has %.2f of its share there", (unsigned)seed, share);
         discard(&s);
     }

@@ -52,7 +52,7 @@ static void own_keys_go_over_the_preset_and_a_state_over_both(void **state)
     expect_number(winter, "leaves.count", 0);
     midori_recipe *spring = expect_recipe(parse_in(text, "spring"), "");
     expect_number(spring, "trunk.radius", 0.3f);
-    expect_number(spring, "leaves.count", 1750);
+    expect_number(spring, "leaves.count", 1600);
     midori_recipe *pine = expect_recipe(parse_text(OAK, OVERRIDES("based_on=pine")), "");
     expect_words(pine, "species.name", "Pine");
     midori_recipe *maple = expect_recipe(parse_in(OAK "leaves.shape = 'maple'", NULL), "");

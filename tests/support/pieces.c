@@ -121,11 +121,12 @@ static hoop *read_hoops(hoop *next, const midori_level *level, uint32_t first, u
     return next;
 }
 
-/* Its tip turns straight back into it. */
+/* Its tip turns straight back into it, and not far, as that of a hooked twig may. */
 static bool is_knot(tube t)
 {
     return t.tip - t.foot >= 3 && t.tip->vertex_count == 1 &&
            t.tip[-1].radius > 0.3f * t.foot->radius &&
+           v3_distance(t.tip->center, t.tip[-1].center) < 3.0f * t.foot->radius &&
            v3_distance(t.tip->center, t.foot->center) < 8.0f * t.foot->radius &&
            v3_dot(v3_unit(v3_sub(t.tip->center, t.tip[-1].center)),
                   v3_unit(v3_sub(t.tip[-1].center, t.foot->center))) < -0.9f;

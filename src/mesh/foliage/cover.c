@@ -8,6 +8,7 @@
 #define SMALL_CARD_BIAS 0.96f
 #define ONE_STEP_SERVES 0.08f
 #define MAX_CHANGE 1.25f /* of length, in one step */
+#define HEADROOM 0.025f  /* of the plant's height; a card's corners are clear */
 
 enum { CELLS = 24, MAX_SAMPLES = 8, STEPS = 2 };
 
@@ -119,6 +120,19 @@ cover cover_of(const foliage *f, const wood_level *wood, const kit *k, box3 boun
     return (cover){bounds, hidden[0] + hidden[1] + hidden[2] + hidden[3]};
 }
 
+/* A large card whose corner stood above the plant would make it seem to grow as it recedes. */
+static void keep_below(card_list *list, float ceiling, const kit *k)
+{
+    for (card *c = list->cards; c < list->cards + list->count; c++) {
+        const kit_card *cell = &k->cards[c->cell];
+        float aside = v3_cross(c->axis, c->normal).y * c->widen;
+        /* It may be turned over when it is meshed, so either side may be the higher. */
+        float foot = fabsf(aside) * max_f(-cell->foot_left, cell->foot_right);
+        float tip = fabsf(aside) * max_f(-cell->tip_left, cell->tip_right) + c->axis.y * cell->top;
+        c->root.y = min_f(c->root.y, ceiling - c->length * max_f(foot, tip));
+    }
+}
+
 bool cover_match(const cover *wanted, foliage *f, const wood_level *wood, const kit *k,
                  arena *memory)
 {
@@ -131,6 +145,10 @@ bool cover_match(const cover *wanted, foliage *f, const wood_level *wood, const 
             if (b->form == FORM_CARD && !cards_scale(&b->list, scale, k, memory)) return false;
         }
         if (fabsf(short_by - 1.0f) < ONE_STEP_SERVES) break;
+    }
+    float ceiling = wanted->bounds.max.y + HEADROOM * box3_size(wanted->bounds).y;
+    for (foliage_batch *b = f->batches; b < f->batches + MAX_PROTOTYPES; b++) {
+        if (b->form == FORM_CARD) keep_below(&b->list, ceiling, k);
     }
     return true;
 }

@@ -256,10 +256,14 @@ static bool thin_blades(foliage_batch *b, uint32_t count, const kit *k, arena *m
     const card_set *set = &k->card_sets[own->prototype];
     uint32_t tuft = set->levels[set->level_count - 1].first_card;
     float loss = (float)b->list.count / (float)count, gain = pow_f(loss, BLADE_OVERLAP);
+    float longer = min_f(pow_f(loss, BLADE_REACH), LONGEST_BLADE);
     bool to_tufts = set->level_count > 1 && gain > WIDEST_STRAP;
     if (to_tufts) gain *= own->sprig.area / k->cards[tuft].sprig.area;
-    if (!cards_thin(&b->list, count, min_f(pow_f(loss, BLADE_REACH), LONGEST_BLADE),
-                    min_f(gain, WIDEST_BLADE / b->list.cards[b->list.count - 1].widen), memory))
+    /* A finer level may have enlarged them already. */
+    const card *last = &b->list.cards[b->list.count - 1];
+    float grown = longer * last->length / b->list.plant->organs[last->organ].size;
+    float widest = min_f(WIDEST_BLADE, square(LARGEST_LEAF / max_f(grown, 1.0f)));
+    if (!cards_thin(&b->list, count, longer, min_f(gain, widest / last->widen), memory))
         return false;
     for (uint32_t i = 0; to_tufts && i < count; i++) b->list.cards[i].cell = tuft;
     return true;

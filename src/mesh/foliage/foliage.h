@@ -91,7 +91,7 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l)
 
 /* Lets light through the faces that look down. The vertices from `first_vertex` on are fronts, and
  * then as many backs. */
-void foliage_light_undersides(mesh *m, uint32_t first_vertex, const organ_prototype *design);
+void foliage_light_undersides(mesh *m, uint32_t first_vertex, const kit *k, uint32_t prototype);
 
 /* How far the normals of a batch's cards are bent out of the crown: 0..1. */
 float foliage_normal_blend(const foliage_batch *b, const kit *k);

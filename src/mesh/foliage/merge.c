@@ -15,7 +15,7 @@
 #define FARTHEST_SPARED 8.0f /* metres */
 #define DEPTH_WEIGHT 0.25f   /* of a metre into the crown, against one above the eye */
 #define SPARED_REACH 0.7f    /* of its length */
-enum { NEAR_BANDS = 128 };
+enum { NEAR_BANDS = 128, REFINING_STEPS = 3 };
 
 /* Sums over the cards of a cluster. */
 typedef struct cluster_sums {
@@ -177,7 +177,9 @@ bool cards_merge(card_list *list, uint32_t count, const kit *k, const wood_level
     uint32_t near = wood ? spare_nearest(points, list, count, crown, wood) : 0;
     cluster_points(points + near, list->count - near, count - near, starts + near);
     for (uint32_t i = 0; i <= count; i++) starts[i] = i < near ? i : starts[i] + near;
-    if (!wood && !cluster_refine(points, count, starts, memory)) return false;
+    for (int step = 0; !wood && step < REFINING_STEPS; step++) {
+        if (!cluster_refine(points, count, starts, memory)) return false;
+    }
 
     for (uint32_t i = 0; i < count; i++) {
         card_cluster cluster = {list->cards, points + starts[i], starts[i + 1] - starts[i]};

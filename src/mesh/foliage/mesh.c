@@ -7,10 +7,10 @@
 #define CARD_TWIST 0.8f  /* for each radian of arch, so that no card is ever wholly edge-on */
 #define KEEL_ANGLE 1.1f  /* radians at keel = 1 */
 #define DOME_KEEL (-0.36f)
-#define ROLL_TWIST 1.3f    /* of its mean roll, either way */
+#define ROLL_TWIST 1.1f    /* of its mean roll, either way */
 #define LEAFLET_DROOP 0.7f /* of the keel */
-#define FOLD_OVERLAP 0.25f
-#define POINT_WIDENING 0.165f /* makes up for the corners that a pointed end cuts off a frond */
+#define FOLD_OVERLAP 0.1f
+#define POINT_WIDENING 0.16f /* makes up for the corners that a pointed end cuts off a frond */
 #define LEAF_FOLD 0.3f
 #define POLYGON_BLEND 0.55f /* of the usual bend, since a back face flips it */
 #define DEEPEST_CUP 0.42f   /* of a flower's width, where it has few petals */
@@ -388,5 +388,5 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l)
     }
     if (!b->two_faced) return;
     mesh_add_backs(m, first_vertex, first_index);
-    foliage_light_undersides(m, first_vertex, c.design);
+    foliage_light_undersides(m, first_vertex, k, prototype);
 }

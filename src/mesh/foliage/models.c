@@ -364,5 +364,5 @@ void models_mesh_parts(mesh *m, const foliage_batch *b, const kit *k, const ligh
     mesh_add_backs(m, first_vertex, first_index);
     part_backs_evenly(m, first_vertex, first_back);
     if (form == PART_LEAF) turn_backs(m, first_back, b, k);
-    foliage_light_undersides(m, first_vertex, &k->design.prototypes[pictures->prototype]);
+    foliage_light_undersides(m, first_vertex, k, pictures->prototype);
 }

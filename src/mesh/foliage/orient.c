@@ -4,8 +4,8 @@
  *     minimise the sum over views of  weight * exposure * max(wanted - shown, 0)^2
  *
  * shown     The share of the card's area that faces the view: |normal . view|.
- * wanted    The same share, measured over the cards that it replaces. It is raised toward 1 the
- *           more their directions differ, because a tangle looks full from every side.
+ * wanted    The same share, measured over the cards that it replaces. It is raised the more
+ *           their directions differ, because a tangle looks full from every side.
  * weight    How much plants are seen from that direction.
  * exposure  How near the card is to the crown's outline in that view. An edge-on card is a sliver
  *           against the sky there, while in the middle the foliage behind it fills the gap.
@@ -23,7 +23,7 @@
 #define PASSED_ON 0.3f
 #define MAX_PITCH 0.9f        /* radians; more would hide which way the foliage grows */
 #define MIDDLE_EXPOSURE 0.3f  /* in the middle of the crown; the outline adds 1 */
-#define TANGLE_FULLNESS 0.85f /* how far wholly scattered members raise `wanted` toward 1 */
+#define TANGLE_FULLNESS 0.85f /* how far wholly scattered members raise `wanted` */
 /* The least scatter of wholly draped cards, so that they close the roof. */
 #define DRAPED_SCATTER 0.5f
 #define HEM_SLOPE 0.15f /* keeps the lowest draped cards leaning out a little */
@@ -32,11 +32,13 @@
 typedef float f32x8 __attribute__((vector_size(4 * ORIENT_ROLLS)));
 typedef int32_t i32x8 __attribute__((vector_size(4 * ORIENT_ROLLS)));
 
-/* A card looks the same from opposite directions, so level views need only go half way round. */
+/* A card looks the same from opposite directions, so level views need only go half way round.
+ * A tangle is less full from above, where the sky shows between a crown's masses. */
 static const struct {
     uint32_t count;
-    float elevation, arc, weight;
-} view_circles[] = {{6, 0.0f, PI, 1.0f}, {5, 0.6f, TAU, 0.7f}, {1, 0.5f * PI, 0.0f, 3.5f}};
+    float elevation, arc, weight, fullness;
+} view_circles[] = {
+    {6, 0.0f, PI, 1.0f, 1.0f}, {5, 0.6f, TAU, 0.7f, 1.0f}, {1, 0.5f * PI, 0.0f, 9.0f, 0.74f}};
 
 void orient_begin(orienter *o, box3 crown, float drape)
 {
@@ -53,6 +55,7 @@ void orient_begin(orienter *o, box3 crown, float drape)
             v3x4_set_lane(&o->views[n / 4], n % 4, view);
             v3x4_set_lane(&o->rays[n / 4], n % 4, v3_unit(v3_mul(view, o->inverse_extent)));
             o->weights[n / 4][n % 4] = view_circles[circle].weight;
+            o->fullness[n / 4][n % 4] = view_circles[circle].fullness;
         }
     }
     /* Pitches go outward from none, so that a tie leaves the card as it was. */
@@ -88,7 +91,7 @@ ALWAYS_INLINE void measure_wanted(f32x4 wanted[VIEW_GROUPS], const orienter *o,
             wanted[g] += f4_magnitude(v3x4_dot(o->views[g], v3x4_splat(member->normal))) * area;
     }
     for (int g = 0; g < VIEW_GROUPS; g++)
-        wanted[g] = f4_lerp(wanted[g] * (1.0f / total), f4_splat(1.0f), TANGLE_FULLNESS * scatter);
+        wanted[g] = f4_lerp(wanted[g] * (1.0f / total), o->fullness[g], TANGLE_FULLNESS * scatter);
 }
 
 WIDE_KERNEL static int best_candidate(const orienter *o, const card *c, vec3 place,

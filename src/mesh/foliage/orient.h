@@ -12,7 +12,7 @@ typedef struct orienter {
     float drape;
     vec3x4 views[VIEW_GROUPS];
     vec3x4 rays[VIEW_GROUPS]; /* the views' directions, where the crown is a unit ball */
-    f32x4 weights[VIEW_GROUPS];
+    f32x4 weights[VIEW_GROUPS], fullness[VIEW_GROUPS];
     /* A candidate is one of these rolls about the card's axis, and then one of these pitches. */
     float roll_cosines[ORIENT_ROLLS], roll_sines[ORIENT_ROLLS];
     float pitch_cosines[ORIENT_PITCHES], pitch_sines[ORIENT_PITCHES];

@@ -14,10 +14,26 @@
 #define UPRIGHT 0.3f
 #define LEVEL 0.8f
 
-void foliage_light_undersides(mesh *m, uint32_t first_vertex, const organ_prototype *design)
+static void lean_to_sky(mesh *m, size_t front, size_t back, float lean)
 {
+    vec3 *normals = (vec3 *)m->normals, *positions = (vec3 *)m->positions;
+    vec3 face = v3_sub(positions[front], positions[back]), was = normals[front];
+    vec3 normal = normals[front] = normals[back] = v3_unit_or(v3_step(was, VEC3_UP, lean), was);
+    /* A normal that passes through the card's plane mirrors its tangent frame. */
+    bool crossed = (v3_dot(normal, face) < 0.0f) != (v3_dot(was, face) < 0.0f);
+    f32x4 old = f4_load(m->tangents + 4 * front);
+    vec3 along = v3_across(v3(old[0], old[1], old[2]), normal);
+    f32x4 tangent = {along.x, along.y, along.z, crossed ? -old[3] : old[3]};
+    f4_store(m->tangents + 4 * front, tangent);
+    f4_store(m->tangents + 4 * back, tangent);
+}
+
+void foliage_light_undersides(mesh *m, uint32_t first_vertex, const kit *k, uint32_t prototype)
+{
+    const organ_prototype *design = &k->design.prototypes[prototype];
     if (!design->is_foliage && design->painter.piece.bloom != BLOOM_BLOSSOM) return;
-    if (design->painter.layout == LAYOUT_TWIGS) return;
+    /* Twigs are opaque, and nobody looks up at ground cover. */
+    if (design->painter.layout == LAYOUT_TWIGS || k->design.woodless) return;
     const vec3 glow = design->painter.piece.is_bloom ? PETAL_GLOW : LEAF_GLOW;
     const piece_picture *leaf = &design->painter.piece;
     const float thinness =
@@ -30,12 +46,8 @@ void foliage_light_undersides(mesh *m, uint32_t first_vertex, const organ_protot
         float up = (positions[front].y - positions[front + count].y) * (1.0f / BACK_GAP);
         if (fabsf(up) <= UPRIGHT) continue;
         float through = thinness * smoothstep(UPRIGHT, LEVEL, fabsf(up));
-        size_t back = (size_t)front + count, under = up > 0.0f ? back : front;
-        vec3 *normal = (vec3 *)m->normals + front,
-             *tangent = (vec3 *)(m->tangents + 4 * (size_t)front),
-             *color = (vec3 *)(m->colors + 4 * under);
-        *normal = normal[count] = v3_unit_or(v3_step(*normal, VEC3_UP, SKYWARD * through), *normal);
-        *tangent = *(vec3 *)(m->tangents + 4 * back) = v3_across(*tangent, *normal);
+        lean_to_sky(m, front, front + count, SKYWARD * through);
+        vec3 *color = (vec3 *)(m->colors + 4 * (size_t)(up > 0.0f ? front + count : front));
         *color = v3_lerp(*color, glow, GLOW_SHARE * through);
     }
 }
