@@ -67,7 +67,8 @@ function(embed output root row)
 endfunction()
 
 set(preset_rows ${CMAKE_BINARY_DIR}/generated/presets.inc)
-embed(${preset_rows} presets [["@name@", "@folder@", @bytes@, @size@]]
+embed(${preset_rows} presets
+      [["@name@", "@folder@", @bytes@, @size@, @text_name@, @text_scientific@, @text_biome@, @list_tags@]]
       species/*.toml lsystem/*.txt ivy/*.toml nature/*.toml)
 
 set(messages ${CMAKE_BINARY_DIR}/generated/tree_compute_generated.h)

@@ -1,5 +1,24 @@
 # Writes rows of C into OUTPUT, one for each of FILES, which are paths under ROOT. ROW is the text of
 # a row, in which @file@, @folder@, @name@, @size@ and @bytes@ are filled in. A zero follows the bytes.
+# @text_KEY@ is the string of the file's first line `KEY = "..."`, and @list_KEY@ the strings of its
+# first `KEY = [...]`, with NULL after them. Both are empty if it has no such line.
+set(quoted [["[^"]*"]])
+string(REGEX MATCHALL "@(text|list)_[a-z]+" labels "${ROW}")
+
+function(read_label source form key)
+  if(form MATCHES "^list$")
+    string(REGEX MATCH "\n${key} *= *\\[[^]]*" line "${source}")
+    string(REGEX MATCHALL "${quoted}" items "${line}")
+    list(APPEND items 0)
+    list(JOIN items ", " items)
+    set(list_${key} "(const char *const[]){${items}}" PARENT_SCOPE)
+  elseif(source MATCHES "\n${key} *= *(${quoted})")
+    set(text_${key} "${CMAKE_MATCH_1}" PARENT_SCOPE)
+  else()
+    set(text_${key} [[""]] PARENT_SCOPE)
+  endif()
+endfunction()
+
 set(rows "")
 foreach(file IN LISTS FILES)
   get_filename_component(name "${file}" NAME_WE)
@@ -8,6 +27,11 @@ foreach(file IN LISTS FILES)
   file(SIZE "${ROOT}/${file}" size)
   string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
   set(bytes "(const char[]){${bytes}0}")
+  foreach(label IN LISTS labels)
+    file(READ "${ROOT}/${file}" source)
+    string(REGEX MATCH "@([a-z]+)_(.*)" label "${label}")
+    read_label("\n${source}" ${CMAKE_MATCH_1} ${CMAKE_MATCH_2})
+  endforeach()
   string(CONFIGURE "${ROW}" row @ONLY)
   string(APPEND rows "{${row}},\n")
 endforeach()

@@ -192,6 +192,11 @@ typedef struct midori_preset {
     const char *kind; /* "species", "lsystem", "ivy" or "nature" */
     const char *source;
     size_t source_size;
+    /* Its source's labels, to list it without parsing it. Each is empty if the source has none. */
+    const char *common_name;     /* "Oak" */
+    const char *scientific_name; /* "Quercus robur" */
+    const char *biome;           /* "temperate" */
+    const char *const *tags;     /* "broadleaf", "deciduous", NULL */
 } midori_preset;
 
 MIDORI_API uint32_t midori_preset_count(void);

@@ -2,6 +2,8 @@
 #include "growers/species/kind.h"
 #include "support/parsing.h"
 
+#include <stdio.h>
+
 /* Three lines, so that what follows starts on line 4, inside [trunk]. */
 #define HEAD "[species]\nname = \"a\"\n[trunk]\n"
 
@@ -242,6 +244,38 @@ static void built_in_presets_parse_without_a_warning_in_every_state(void **state
     assert_null(midori_preset_find("no such plant"));
 }
 
+static const char *text_at(const midori_recipe *r, const char *table, const char *key)
+{
+    char path[64];
+    snprintf(path, sizeof path, "%s%s", table, key);
+    const char *text = midori_recipe_get(r, path).text;
+    return text ? text : "";
+}
+
+/* The build copies the labels out of each file without parsing it. */
+static void a_presets_labels_are_those_of_its_recipe(void **state)
+{
+    (void)state;
+    const midori_preset *preset;
+    for (uint32_t i = 0; (preset = midori_preset_at(i)); i++) {
+        midori_recipe *r =
+            midori_recipe_parse(preset->kind, preset->source, preset->source_size, NULL, NULL);
+        bool is_species = strcmp(preset->kind, "species") == 0;
+        bool is_patch = strcmp(preset->kind, "nature") == 0;
+        const char *table = is_species ? "species." : is_patch ? "patch." : "";
+        assert_string_equal(preset->common_name, text_at(r, is_patch ? "asset." : table, "name"));
+        assert_string_equal(preset->scientific_name, text_at(r, table, "scientific"));
+        assert_string_equal(preset->biome, text_at(r, table, "biome"));
+        for (uint32_t t = 0; t == 0 || preset->tags[t - 1]; t++) {
+            char key[32];
+            snprintf(key, sizeof key, "tags[%u]", t);
+            assert_string_equal(preset->tags[t] ? preset->tags[t] : "", text_at(r, table, key));
+        }
+        if (is_species) assert_true(*preset->scientific_name && *preset->biome && preset->tags[0]);
+        midori_recipe_destroy(r);
+    }
+}
+
 static void tables_that_the_family_does_not_use_warn(void **state)
 {
     (void)state;
@@ -282,6 +316,7 @@ int main(void)
         cmocka_unit_test(wrong_types_and_words_say_what_is_wanted),
         cmocka_unit_test(keys_and_words_without_effect_warn),
         cmocka_unit_test(the_rosette_family_needs_no_table),
+        cmocka_unit_test(a_presets_labels_are_those_of_its_recipe),
         cmocka_unit_test(tables_that_the_family_does_not_use_warn),
         cmocka_unit_test(keys_that_steering_replaces_warn),
         cmocka_unit_test(a_state_merges_key_by_key_before_overrides),

@@ -82,6 +82,27 @@ test('presets lists the built-in species', () => {
   }
 });
 
+test('presets keeps those of any biome that is given, and with every tag', () => {
+  const folder = new Folder();
+  const all = folder.json('presets').presets;
+  const oak = all.find(({ name }) => name === 'oak');
+  assert.deepEqual([oak.title, oak.biome, oak.tags.slice(0, 2)], ['Oak (Quercus robur)', 'temperate', ['broadleaf', 'deciduous']]);
+  for (const [flags, isKept] of [
+    ['--biome Boreal', ({ biome }) => biome === 'boreal'],
+    ['--biome desert --biome meadow', ({ biome }) => biome === 'desert' || biome === 'meadow'],
+    ['--tag CONIFER --tag columnar', ({ tags }) => tags.includes('conifer') && tags.includes('columnar')],
+    ['--tag columnar --biome temperate', ({ biome, tags }) => biome === 'temperate' && tags.includes('columnar')],
+  ]) {
+    const kept = all.filter(isKept);
+    assert.ok(kept.length > 0, flags);
+    assert.deepEqual(folder.json(`presets ${flags}`).presets, kept);
+    assert.deepEqual(folder.run(`presets ${flags}`).stdout.match(/^\S+/gm), kept.map(({ name }) => name));
+  }
+  const { stdout, stderr } = folder.run('presets --tag conifer --tag palm');
+  assert.equal(stdout, '');
+  assert.match(stderr, /no preset has all/);
+});
+
 test("a preset's source grows the preset's tree", () => {
   const folder = new Folder();
   const source = fs.readFileSync(path.join(root, 'presets/species/oak.toml'), 'utf8');

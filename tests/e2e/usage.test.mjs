@@ -81,6 +81,9 @@ for (const [command, expected] of [
   ['stand', /unknown command 'stand'/],
   ['maps -s oak --prefix ../up', /--prefix/],
   ['presets -o oak.toml', /preset's name/],
+  ['presets --biome BORAEL', /--biome; did you mean 'boreal'/],
+  ['presets --tag conifer --tag zzz', /'zzz' for --tag: expected one of .*broadleaf, .*conifer, /],
+  ['presets oak --tag conifer', /no preset's name/],
   ['schema --format yaml', /json, markdown/],
 ]) {
   test(`usage error: midori ${command}`, () => {

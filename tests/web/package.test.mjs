@@ -15,6 +15,11 @@ import { serve, wasmProgram } from './browser.mjs';
 const midori = await Midori.load();
 const bytesOf = (array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 
+test('the presets have the labels that the command line lists', () => {
+  assert.deepEqual(midori.about.presets.map(({ name, kind, commonName, scientificName, biome, tags }) =>
+    ({ name, kind, title: scientificName ? `${commonName} (${scientificName})` : commonName, biome, tags })), new Folder().json('presets').presets);
+});
+
 for (const { name, kind } of midori.about.presets.filter((preset) => preset.kind !== 'nature')) {
   test(`${name} has the native build's vertices, indices and pixels`, async () => {
     const folder = new Folder();

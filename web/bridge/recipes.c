@@ -35,6 +35,12 @@ bool op_about(call *c, void *handle)
         json_string(j, "name", preset->name);
         json_string(j, "kind", preset->kind);
         json_string(j, "source", preset->source);
+        json_string(j, "commonName", preset->common_name);
+        json_string(j, "scientificName", preset->scientific_name);
+        json_string(j, "biome", preset->biome);
+        json_begin_array(j, "tags");
+        for (const char *const *tag = preset->tags; *tag; tag++) json_string(j, NULL, *tag);
+        json_end_array(j);
         json_end_object(j);
     }
     json_end_array(j);

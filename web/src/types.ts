@@ -35,6 +35,11 @@ export interface Preset {
   name: string;
   kind: Kind;
   source: string;
+  /** Its source's labels, such as "Oak", "Quercus robur", "temperate" and ["broadleaf"]. Each is empty if it has none. */
+  commonName: string;
+  scientificName: string;
+  biome: string;
+  tags: string[];
 }
 
 export interface Problem {
