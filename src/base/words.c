@@ -24,7 +24,8 @@ static uint32_t edit_distance(const char *a, uint32_t a_length, const char *b, u
         for (uint32_t j = 1; j <= b_length; j++) {
             uint32_t best = cost[i - 1][j - 1] + (to_lower(a[i - 1]) != to_lower(b[j - 1]));
             best = min_u(best, min_u(cost[i - 1][j], cost[i][j - 1]) + 1);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+            if (i > 1 && j > 1 && to_lower(a[i - 1]) == to_lower(b[j - 2]) &&
+                to_lower(a[i - 2]) == to_lower(b[j - 1])) {
                 best = min_u(best, cost[i - 2][j - 2] + 1U);
             }
             cost[i][j] = (uint8_t)best;
