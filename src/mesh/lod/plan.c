@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "mesh/impostor/impostor.h"
+#include "mesh/lod/girth.h"
 #include "mesh/wood/junction.h"
 #include "mesh/wood/knots.h"
 #include "mesh/wood/smooth.h"
@@ -30,6 +31,7 @@
 /* Triangles. */
 enum { MIN_WOOD = 3, MIN_FOLIAGE = 8, MIN_CELL = 24 };
 enum { MODEL_TRIANGLES = 16000, MAX_IMPOSTOR_TRIANGLES = 500 };
+enum { MAX_DISTANT_TRIANGLES = 4000 }; /* a level with more may be seen from near by */
 enum { ALL_CELLS_TRIANGLES = 120000 }; /* detail is shared out to keep the finest level near this */
 
 /* A preset's first level of this many triangles is seen close up: stems are rounded, if they have
@@ -147,7 +149,11 @@ static bool fit_wood(const planner *pl, const cell_plan *c, level_plan *plan, co
     if (!plan->impostor_triangles ||
         plan->foliage.batches[design_foliage(&pl->kit->design)].form == FORM_BLADE)
         request.card_length = foliage_card_length(&plan->foliage, b->reserved);
-    return wood_simplify(&plan->wood, &pl->ranking, request, pl->scratch);
+    /* An impostor pictures the wood that its level lacks. */
+    if (!b->is_far || !pl->is_bare || plan->impostor_triangles || b->total > MAX_DISTANT_TRIANGLES)
+        return wood_simplify(&plan->wood, &pl->ranking, request, pl->scratch);
+    return wood_simplify(&plan->wood, &pl->distant_ranking, request, pl->scratch) &&
+           girth_match(&plan->wood, &c->levels->wood, pl->height, b->reserved > 0, pl->scratch);
 }
 
 static bool fit_foliage(const planner *pl, level_plan *plan, const level_budget *b)
@@ -216,16 +222,22 @@ static bool prepare_free(planner *pl)
         return false;
     pl->cell_count = 1;
     pl->cells = ARENA_ZERO(pl->scratch, cell_plan, 1);
-    if (!pl->cells || !wood_rank(&pl->ranking, p, pl->kit, pl->height, pl->scratch) ||
+    if (!pl->cells || !wood_rank(&pl->ranking, p, pl->kit, pl->height, false, pl->scratch) ||
         !light_plant(&pl->light, p, pl->kit, crown, pl->scratch) ||
         !cards_from_organs(pl->cells->organs, p, NULL, p->organ_count, pl->kit, pl->scratch))
         return false;
     /* A plant that is mostly bare wood spends its triangles there. */
     float area = 0.0f;
-    for (uint32_t i = 0; i < MAX_PROTOTYPES; i++) area += pl->cells->organs[i].area;
+    pl->is_bare = true;
+    for (uint32_t i = 0; i < MAX_PROTOTYPES; i++) {
+        area += pl->cells->organs[i].area;
+        if (pl->cells->organs[i].count && design->prototypes[i].painter.layout != LAYOUT_TWIGS)
+            pl->is_bare = false;
+    }
     pl->foliage_share =
         clamp_f(area / (area + 0.5f * pl->ranking.area), MIN_FOLIAGE_SHARE, FOLIAGE_SHARE);
-    return true;
+    return !pl->is_bare ||
+           wood_rank(&pl->distant_ranking, p, pl->kit, pl->height, true, pl->scratch);
 }
 
 /* Sets `crowded` if the finest level of some cell cannot draw all of it. */

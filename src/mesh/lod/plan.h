@@ -25,9 +25,11 @@ typedef struct planner {
 
     plant plant; /* the grower's, with junctions and smoothing if it stands free */
     bool is_hero, crossed_impostors;
+    bool is_bare; /* it shows only wood, and pictures of twigs */
     box3 bounds;
     float height, foliage_share;
     wood_ranking ranking;
+    wood_ranking distant_ranking; /* if it is bare */
     light light;
     cover cover; /* of the finest level */
     cell_plan *cells;

@@ -25,6 +25,13 @@
 #define NEAR_WORTH 2.5f        /* more, at the ground */
 #define LEAFY_TWIG_WORTH 0.35f /* of its gain, because foliage hides it */
 
+/* Bare and from afar, a missing limb shows more than one that is too straight or too flat. */
+#define DISTANT_BEND_WORTH 0.35f
+#define DISTANT_ROOT_WORTH 0.4f /* most of one is under the ground */
+#define DISTANT_GIRTH 0.8f
+#define FOOT_RADII 1.5f
+#define FOOT_WORTH 0.5f /* of the trunk's gain */
+
 #define ANTLER_WORTH 2.5f    /* a dead branch stands out from a living crown */
 #define DEAD_BEND_WORTH 8.0f /* and no leaves hide that a thin one has been made straight */
 #define TORN_GIRTH 1.4f      /* a break's teeth are its ring's corners */
@@ -43,6 +50,7 @@ typedef struct ring_range {
 
 static float nearness(const wood_ranking *r, const plant_node *node)
 {
+    if (r->is_distant) return 1.0f;
     return 1.0f +
            NEAR_WORTH * saturate(1.0f - node->position.y * r->per_height * (1.0f / EYE_LEVEL));
 }
@@ -71,6 +79,7 @@ static void rank_rings(wood_ranking *r, uint32_t first, uint32_t last, ring_rang
         float shows =
             min_f(0.15f + n[at].radius * r->per_height * (1.0f / THICK_RADIUS), HEAVY_WORTH) *
             square(nearness(r, &n[at]));
+        if (r->is_distant) shows = DISTANT_BEND_WORTH;
         float gain = min_f(RING_WORTH * worst * length * shows, s.gain);
         if (wood_is_blocked(r->plant->obstacle, *a, *b)) gain = s.gain;
         r->ring_gains[at] = gain;
@@ -100,11 +109,12 @@ static void rank_wounded(wood_ranking *r, uint32_t stem, ring_range *stack)
         r->girths[last] *= TORN_GIRTH;
     }
     for (uint32_t n = first + 1; own->is_soil && n < apex; n++) {
+        if (r->is_distant) r->ring_gains[n] /= DISTANT_BEND_WORTH; /* its bends are its outline */
         r->ring_gains[n] = max_f(r->ring_gains[n], SOIL_WORTH * square(nodes[n].radius));
-        r->girths[n] *= SOIL_GIRTH;
+        r->girths[n] *= SOIL_GIRTH / (r->is_distant ? DISTANT_GIRTH : 1.0f);
     }
     for (uint32_t n = first + 1; stem_is_in_plate(own) && !own->is_soil && n < apex; n++) {
-        if (n < last) r->ring_gains[n] *= TORN_ROOT_WORTH;
+        if (n < last && !r->is_distant) r->ring_gains[n] *= TORN_ROOT_WORTH;
         r->girths[n] *= TORN_ROOT_GIRTH;
     }
     if (own->end != END_TIP) r->girths[apex] = r->girths[last];
@@ -157,8 +167,10 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *s
     }
     if (stem_is_in_plate(own) && !own->is_soil) {
         float stout = smoothstep(0.0f, STOUT_TORN_ROOT, from->radius / p->nodes->radius);
-        r->stem_gains[stem] *= lerp(TORN_ROOT_WORTH, HALF_BURIED_WORTH, stout);
+        r->stem_gains[stem] *=
+            lerp(TORN_ROOT_WORTH, HALF_BURIED_WORTH, r->is_distant ? 1.0f : stout);
     }
+    if (r->is_distant && stem_is_ground_root(own)) r->stem_gains[stem] *= DISTANT_ROOT_WORTH;
     if (own->is_knot) { /* it is all or nothing */
         r->stem_gains[stem] = KNOT_WORTH * square(from->radius * nearness(r, from));
         for (uint32_t i = first; i < first + count; i++) {
@@ -170,7 +182,20 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *s
     r->area += area;
 }
 
-bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, arena *memory)
+/* A trunk is dark at the ground. Without a ring above that, the dark would run up all of it. */
+static void keep_foot(wood_ranking *r, uint32_t stem, const wood_design *design)
+{
+    const plant *p = r->plant;
+    const plant_node *foot = plant_foot(p, stem);
+    float top = max_f(design->char_height, FOOT_RADII * foot->radius);
+    uint32_t n = 1;
+    while (n + 1 < p->stems[stem].node_count && foot[n].distance < top) n++;
+    float *gain = &r->ring_gains[wood_first_node(p, stem) + n];
+    if (*gain != NEVER) *gain = max_f(*gain, FOOT_WORTH * r->stem_gains[stem]);
+}
+
+bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, bool is_distant,
+               arena *memory)
 {
     uint32_t count = p->node_count + p->stem_count, longest = 0;
     for (uint32_t i = 0; i < p->stem_count; i++) longest = max_u(longest, p->stems[i].node_count);
@@ -184,14 +209,18 @@ bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, aren
     r->loads = ARENA_ZERO(memory, float, p->stem_count);
     ring_range *stack = ARENA_NEW(memory, ring_range, longest + 1);
     if (memory->failed) return false;
-    r->relief = RELIEF_WORTH * k->design.wood.gnarl;
+    r->is_distant = is_distant;
+    r->relief = is_distant ? 0.0f : RELIEF_WORTH * k->design.wood.gnarl;
 
     for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
         r->loads[o->stem] +=
             square(o->size) * k->cards[k->card_sets[o->prototype].levels[0].first_card].sprig.area;
     }
-    float girth = GIRTH * pow_f(height, 1.0f / 6.0f);
+    float girth = GIRTH * pow_f(height, 1.0f / 6.0f) * (is_distant ? DISTANT_GIRTH : 1.0f);
     for (uint32_t i = 0; i < p->stem_count; i++) rank_stem(r, i, girth, stack);
+    for (uint32_t i = 0; is_distant && i < p->stem_count; i++) {
+        if (p->stems[i].parent == NO_STEM) keep_foot(r, i, &k->design.wood);
+    }
     for (uint32_t i = p->stem_count; i-- > 0;) {
         uint32_t parent = p->stems[i].parent;
         if (parent != NO_STEM) {

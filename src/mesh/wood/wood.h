@@ -27,6 +27,7 @@ typedef struct wood_ranking {
     float relief; /* how much more a ring shows for being out of round */
     float area;   /* of all the wood, seen from one side */
     uint32_t node_count;
+    bool is_distant; /* for the far levels of a bare plant, where only the outline counts */
     bool has_wounds; /* some stem has died, or has a cut or broken end */
     plant_node *nodes;
     float *ring_gains; /* square metres for each triangle */
@@ -36,7 +37,8 @@ typedef struct wood_ranking {
     float *loads;      /* the square root of the area of foliage that it carries */
 } wood_ranking;
 
-bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, arena *memory);
+bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, bool is_distant,
+               arena *memory);
 
 static inline uint32_t wood_first_node(const plant *p, uint32_t stem)
 {
