@@ -54,6 +54,63 @@ static void presets_do_not_pop(void **state)
     }
 }
 
+/* What a level must keep of the finest. */
+typedef struct limits {
+    float coverage, top_coverage, outline, color_shift;
+} limits;
+
+static const limits BALANCED_MIDDLE = {0.9f, 0.75f, 0.85f, 0.08f},
+                    MOBILE_MIDDLE = {0.9f, 0.75f, 0.82f, 0.08f};
+
+static void check_bare(order o, const char *chain, limits middle, limits last)
+{
+    o.textures = true;
+    o.lod_preset = chain;
+    specimen s = grow(o);
+    likeness levels[MAX_LOD_LEVELS];
+    measure_likeness(s.asset, levels);
+    for (uint32_t i = 0; i < s.info->level_count; i++) {
+        const likeness *l = &levels[i];
+        limits own = i + 1 == s.info->level_count ? last : middle;
+        expect_between(o, i, "coverage", l->coverage, own.coverage, 1.1f);
+        expect_between(o, i, "top coverage", l->top_coverage, own.top_coverage, 1.25f);
+        expect_between(o, i, "outline", l->outline, own.outline, 1.0f);
+        expect_between(o, i, "colour shift", l->color_shift, 0.0f, own.color_shift);
+        expect_between(o, i, "far coverage", l->far_coverage, 0.85f, 1.15f);
+    }
+    discard(&s);
+}
+
+static void winter_trees_match_as_leafy_ones_do(void **state)
+{
+    (void)state;
+    static const char *const deciduous[] = {"oak",    "maple",  "birch", "cherry",
+                                            "poplar", "willow", "shrub"};
+    for (size_t p = 0; p < COUNT_OF(deciduous); p++) {
+        for (uint64_t seed = 1; seed <= 2; seed++) {
+            order o = {.preset = deciduous[p], .state = "winter", .seed = seed};
+            check_bare(o, "balanced", BALANCED_MIDDLE, (limits){0.9f, 0.75f, 0.75f, 0.08f});
+            check_bare(o, "mobile", MOBILE_MIDDLE, (limits){0.9f, 0.75f, 0.7f, 0.08f});
+        }
+    }
+}
+
+/* They have no cards, so a last level is a few dozen limbs and is held less closely. */
+static void dead_trees_do_not_fade_with_distance(void **state)
+{
+    (void)state;
+    const midori_preset *preset;
+    for (uint32_t p = 0; (preset = preset_of_kind("species", p)); p++) {
+        const order orders[] = {
+            {.preset = preset->name, .seed = 1, .overrides = OVERRIDES("condition='dead'")},
+            {.preset = preset->name, .seed = 1, .overrides = OVERRIDES("condition='fallen'")}};
+        for (size_t i = 0; i < COUNT_OF(orders); i++) {
+            check_bare(orders[i], "balanced", BALANCED_MIDDLE, (limits){0.9f, 0.7f, 0.72f, 0.1f});
+            check_bare(orders[i], "mobile", MOBILE_MIDDLE, (limits){0.8f, 0.65f, 0.6f, 0.2f});
+        }
+    }
+}
+
 /* Returns the hash of the impostor's picture. */
 static uint64_t check_impostor(order o, bool crossed)
 {
@@ -285,6 +342,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SURVEY(presets_do_not_pop),
+        SURVEY(winter_trees_match_as_leafy_ones_do),
+        SURVEY(dead_trees_do_not_fade_with_distance),
         SURVEY(each_impostor_matches_its_own_variant),
         cmocka_unit_test(a_palm_keeps_its_fronds_at_200_triangles),
         cmocka_unit_test(rosettes_are_pictured_whole),

@@ -8,14 +8,13 @@
 #include "kit/scanned.h"
 #include "kit/stamps.h"
 #include "texture/atlas/cutout.h"
+#include "texture/atlas/haze.h"
 #include "texture/atlas/mips.h"
 
 #include <stdatomic.h>
 
 #define BOUGH_FADING 0.2f
 #define FAINTEST_BOUGH 0.85f
-/* Above this, distant twigs break into specks. It is better that they thicken. */
-#define TWIGS_CUTOFF 0.21f
 #define PART_BRIGHTNESS 1.12f /* a card's mean colour includes the shadows of its leaves */
 
 enum { MIN_KEPT_MIP = 16 };         /* pixels */
@@ -146,7 +145,11 @@ bool atlas_paint(kit *k, const leaf_scan *scan, uint32_t threads, arena *memory)
     }
     if (memory->failed) return false;
     pixel_rect cells[MAX_KIT_CARDS];
-    for (uint32_t i = 0; i < k->card_count; i++) cells[i] = canvas_cell(&c, k->cards[i].cell);
+    float scales[MAX_KIT_CARDS];
+    for (uint32_t i = 0; i < k->card_count; i++) {
+        cells[i] = canvas_cell(&c, k->cards[i].cell);
+        scales[i] = k->cards[i].scale;
+    }
 
     arena scratch = {0};
     const kit *arranged = scanned_arrangement(k, scan, &scratch);
@@ -156,9 +159,11 @@ bool atlas_paint(kit *k, const leaf_scan *scan, uint32_t threads, arena *memory)
     if (p) jobs_run(threads, k->card_count, paint_card_job, p);
     if (p) jobs_run(threads, k->card_count, finish_card_job, p);
     bool is_bare = k->card_count && kit_painter_of(k, k->cards)->layout == LAYOUT_TWIGS;
-    bool ok = p && !atomic_load(&p->failed) &&
-              mips_keep_area(&c, cells, k->card_count, MIN_KEPT_MIP, is_bare ? TWIGS_CUTOFF : 1.0f,
-                             &k->alpha_cutoff, &scratch);
+    bool ok =
+        p && !atomic_load(&p->failed) &&
+        (is_bare
+             ? haze_keep_area(&c, cells, scales, k->card_count, &k->alpha_cutoff, &scratch)
+             : mips_keep_area(&c, cells, k->card_count, MIN_KEPT_MIP, &k->alpha_cutoff, &scratch));
     if (ok) canvas_tint_translucency(&c);
     arena_free(&scratch);
     return ok;

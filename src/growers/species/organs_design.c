@@ -21,6 +21,11 @@
 #define MOSS_COLOR v3(0.105f, 0.122f, 0.042f)
 #define MIDRIB_TINT v3(1.9f, 1.45f, 0.8f) /* paler and yellower than its blade */
 
+/* The width over the length of a card of bare twigs. */
+#define SPREADING_TWIGS 0.9f
+#define UPSWEPT_TWIGS 0.65f
+#define HANGING_TWIGS 0.4f
+
 #define LARGEST_PIECE 0.6f /* a leaf's length, over its sprig's */
 
 /* Among this many bunches, some always face the viewer, so none need be crossed. */
@@ -132,7 +137,9 @@ static organ_prototype twig_design(const species *s)
     organ_prototype leaf = leaf_design(s);
     organ_geometry g = {leaf.geometry.form, .length = BARE_TWIG_SIZE * leaf.geometry.length};
     if (g.form == FORM_POLYGON || g.form == FORM_BLADE) g.form = FORM_CARD;
-    organ_painter p = {LAYOUT_TWIGS, .aspect = leaf.painter.layout == LAYOUT_HANGING ? 0.4f : 0.0f,
+    float aspect = lerp(SPREADING_TWIGS, UPSWEPT_TWIGS, smoothstep(0.2f, 0.55f, upward_pull(s)));
+    organ_painter p = {LAYOUT_TWIGS,
+                       .aspect = leaf.painter.layout == LAYOUT_HANGING ? HANGING_TWIGS : aspect,
                        .trailing = leaf.painter.trailing};
     p.colors.base = p.colors.tip = p.colors.twig = leaf.painter.colors.twig;
     p.colors.twigs_follow_bark = leaf.painter.colors.twigs_follow_bark;

@@ -18,6 +18,6 @@ enum {
 };
 
 /* A card of bare twigs over a sprig: it also stands for the branchlets that leaves would hide. */
-#define BARE_TWIG_SIZE 1.4f
+#define BARE_TWIG_SIZE 1.8f
 
 plant_design design_for_species(const species *s);

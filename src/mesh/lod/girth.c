@@ -9,8 +9,8 @@
 #define MAX_FACTOR 3.0f
 #define STOUT_FACTOR 1.28f  /* any ring may grow by this */
 #define STOUT_RADIUS 0.016f /* of the height: thicker wood has an outline to keep */
-#define DROPPED_SHARE 0.5f  /* of a dropped stem's area, that its bearer takes */
-#define SHARE_WITH_CARDS 0.3f
+#define DROPPED_SHARE 0.35f /* of a dropped stem's area, that its bearer takes */
+#define SHARE_WITH_CARDS 0.42f
 
 enum { SEARCH_STEPS = 12 };
 
@@ -122,8 +122,11 @@ bool girth_match(wood_level *far, const wood_level *finest, float height, bool h
             low = middle;
         }
     }
-    for (uint32_t i = 0; i < count; i++)
-        far->rings[i].radius = radius_with(&far->rings[i], &shares[i], low);
+    for (uint32_t i = 0; i < count; i++) {
+        ring *r = &far->rings[i];
+        r->swelling = radius_with(r, &shares[i], low) - r->radius;
+        r->radius += r->swelling;
+    }
     arena_restore(scratch, mark);
     return true;
 }

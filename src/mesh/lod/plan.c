@@ -21,6 +21,8 @@
 #define MAX_FOLIAGE_SHARE 0.8f /* if that saves thinning or merging */
 #define HERO_GAIN (MAX_FOLIAGE_SHARE / FOLIAGE_SHARE)
 #define LEVEL_STEP 0.7f /* wood and foliage each shrink at least this much a level */
+/* Cover allows for its views overstating small, dense cards. Those of twigs are nearly clear. */
+#define BARE_COVER 1.01f
 
 /* On a host, leaves hide most of the wood, and there may be many cells to pay for. */
 #define HOSTED_FOLIAGE_SHARE 0.85f
@@ -308,8 +310,9 @@ bool plan_levels(planner *pl, const plant *p, midori_error *error)
                               .is_far = i && has_far_levels};
             if (!c->levels || !plan_level(pl, c, &c->levels[i], &chain->levels[i], b))
                 return fail_out_of_memory(error);
-            if (!i && has_far_levels)
-                pl->cover = cover_of(&c->levels->foliage, &c->levels->wood, pl->kit, pl->bounds);
+            if (i || !has_far_levels) continue;
+            pl->cover = cover_of(&c->levels->foliage, &c->levels->wood, pl->kit, pl->bounds);
+            if (pl->is_bare) pl->cover.amount *= BARE_COVER;
         }
     }
     return true;

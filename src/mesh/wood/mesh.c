@@ -196,7 +196,7 @@ void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
             t->side = v3_scale(t->contact->normal, -1.0f);
         }
         /* Dead twigs have lost their own colour with their bark. */
-        float girth = t->is_dead ? p->nodes[0].radius : r->radius;
+        float girth = t->is_dead ? p->nodes[0].radius : r->radius - r->swelling;
         vec3 color =
             t->run ? tint : v3_mul(tint, unburnt_color(p, t->design, l, r->position, girth));
         float length = max_f(v3_distance(ahead, r->position), 1e-9f);

@@ -75,6 +75,7 @@ typedef struct ring {
     vec3 position;
     float radius, distance;
     uint32_t sides; /* 0 for the tip */
+    float swelling; /* of its radius: what a far level has added, which does not age its bark */
 
     /* Set as it is meshed, on a plant that stands free. */
     uint32_t first_vertex;

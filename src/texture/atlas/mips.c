@@ -101,7 +101,7 @@ static void restore_area(const canvas *c, uint8_t *mip, int32_t span, pixel_rect
 }
 
 bool mips_keep_area(const canvas *c, const pixel_rect *cells, uint32_t cell_count,
-                    uint32_t least_side, float highest, float *cutoff, arena *scratch)
+                    uint32_t least_side, float *cutoff, arena *scratch)
 {
     arena_mark mark = arena_save(scratch);
     size_t width = c->width / 2, height = c->height / 2, span = 2;
@@ -122,9 +122,8 @@ bool mips_keep_area(const canvas *c, const pixel_rect *cells, uint32_t cell_coun
         if (last) break;
         halve(mip, width, height, 1, mip + width * height);
     }
-    int most = min_i(round_i(highest * 255.0f), HIGHEST_CUTOFF);
-    int best = min_i(round_i(CUTOUT_EDGE * 255.0f), most);
-    for (int a = LOWEST_CUTOFF; a <= most; a++) {
+    int best = round_i(CUTOUT_EDGE * 255.0f);
+    for (int a = LOWEST_CUTOFF; a <= HIGHEST_CUTOFF; a++) {
         if (costs[a] < costs[best]) best = a;
     }
     float areas[MAX_PACKED];

@@ -3,8 +3,8 @@
 
 #include "texture/atlas/canvas.h"
 
-/* Chooses the cutoff, up to `highest`, under which mips down to `least_side` best keep the image's
+/* Chooses the cutoff under which mips down to `least_side` best keep the image's
  * area. Where one of the `cells` would still lose some, there or in the next two mips, a few of its
  * clear texels get a trace of alpha, far below the cutoff. */
 bool mips_keep_area(const canvas *c, const pixel_rect *cells, uint32_t cell_count,
-                    uint32_t least_side, float highest, float *cutoff, arena *scratch);
+                    uint32_t least_side, float *cutoff, arena *scratch);
