@@ -268,19 +268,33 @@ wood_place wood_nearest(const wood_level *w, uint32_t stem, vec3 point)
     while (stem != NO_STEM && !wood_keeps(w, stem)) stem = w->plant->stems[stem].parent;
     if (stem == NO_STEM) return (wood_place){.gap = 3e38f, .stem = stem};
 
-    const ring *best = w->rings + w->first_rings[stem];
-    float best_t = 0.0f, least = 3e38f;
-    for (const ring *r = best; r->sides; r++) {
-        vec3 along = v3_sub(r[1].position, r->position), to = v3_sub(point, r->position);
-        /* Clamped before the division, where the compiler needs no branch for it. */
-        float length2 = max_f(v3_dot(along, along), 1e-24f), ahead = v3_dot(to, along);
-        float t = min_f(0.5f * (ahead + fabsf(ahead)), length2) / length2;
-        vec3 gap = v3_step(to, along, -t);
-        if (v3_dot(gap, gap) >= least) continue;
-        best = r;
-        best_t = t;
-        least = v3_dot(gap, gap);
+    /* Four segments at a time. Lanes past the last one repeat it. */
+    const ring *foot = w->rings + w->first_rings[stem];
+    const uint32_t last = w->first_rings[stem + 1] - w->first_rings[stem] - 2;
+    f32x4 leasts = f4_splat(3e38f), shares = {0};
+    i32x4 nearest = {0};
+    for (uint32_t i = 0; i <= last; i += 4) {
+        const ring *a = foot + i, *b = foot + min_u(i + 1, last), *c = foot + min_u(i + 2, last),
+                   *d = foot + min_u(i + 3, last);
+        vec3x4 from = v3x4_gather(&a->position, &b->position, &c->position, &d->position);
+        vec3x4 along = v3x4_minus(
+            v3x4_gather(&a[1].position, &b[1].position, &c[1].position, &d[1].position), from);
+        vec3x4 to = v3x4_minus(v3x4_splat(point), from);
+        f32x4 length2 = f4_max(v3x4_dot(along, along), f4_splat(1e-24f));
+        f32x4 t = f4_min(f4_max(v3x4_dot(to, along), f4_splat(0.0f)), length2) / length2;
+        vec3x4 gap = v3x4_step(to, along, -t);
+        i32x4 is_nearer = v3x4_dot(gap, gap) < leasts;
+        nearest = (is_nearer & (int32_t)i) | (~is_nearer & nearest);
+        shares = f4_select(is_nearer, t, shares);
+        leasts = f4_min(v3x4_dot(gap, gap), leasts);
     }
+    /* Of equals, the first. A square's bits are in the same order as its value. */
+    uint64_t first = UINT64_MAX;
+    for (int lane = 0; lane < 4; lane++)
+        first = min_u64(first,
+                        (uint64_t)((i32x4)leasts)[lane] << 32 | (uint32_t)(nearest[lane] + lane));
+    const ring *best = foot + (uint32_t)first;
+    const float best_t = shares[first % 4], least = leasts[first % 4];
     return (wood_place){v3_lerp(best->position, best[1].position, best_t),
                         lerp(best->radius, best[1].radius, best_t),
                         lerp(best->distance, best[1].distance, best_t), sqrtf(least), stem};
