@@ -63,6 +63,13 @@ ALWAYS_INLINE vec3x4 v3x4_gather(const void *a, const void *b, const void *c, co
                     F4_SHUFFLE(zw01, zw23, 0, 1, 4, 5)};
 }
 
+/* Four points that are `stride` floats apart, of which `count` exist. The rest repeat the last. */
+ALWAYS_INLINE vec3x4 v3x4_load(const float *from, size_t stride, uint32_t count)
+{
+    return v3x4_gather(from, from + stride * min_u(1, count - 1),
+                       from + stride * min_u(2, count - 1), from + stride * min_u(3, count - 1));
+}
+
 ALWAYS_INLINE f32x4 f4_saturate(f32x4 x)
 {
     return f4_min(f4_max(x, f4_splat(0.0f)), f4_splat(1.0f));

@@ -32,11 +32,20 @@
 
 enum { STEPS = 3 };
 
+/* Each step waits for the one before, so several cards take it together. */
+enum { BATCH = 16 };
+
 /* Directions from a card to four places, how much each counts, and the facing that it asks. */
 typedef struct onlookers {
     vec3x4 ways;
     f32x4 weights, least;
 } onlookers;
+
+typedef struct turning_card {
+    card *card;
+    onlookers outside, beneath;
+    float step, unpitched;
+} turning_card;
 
 /* The places are so many metres `out` from the card, `aside`, and `down`. */
 static onlookers onlookers_at(vec3 outward, f32x4 out, f32x4 aside, f32x4 down, float weight)
@@ -59,39 +68,53 @@ static vec3x4 pulls_of(const onlookers *o, vec3 normal)
     return v3x4_scale(o->ways, f4_select(facing < 0.0f, -lack, lack));
 }
 
-static void face_player(card *c, vec3 center, float stiffness, const light *l)
+/* False if no player comes near it. */
+static bool begin_turn(turning_card *turn, card *c, vec3 center, float stiffness, const light *l)
 {
     vec3 out = v3_sub(center, l->center), place = v3_mul(out, l->inverse_extent);
     float height = center.y - EYE_HEIGHT, radius = sqrtf(square(out.x) + square(out.z));
     /* The roof of a crown is hidden from the ground, and closes the crown from above. */
     float roof = smoothstep(-0.2f, 0.4f, place.y);
     float share = smoothstep(FAR, NEAR, height) * (1.0f - roof);
-    if (share <= 0.0f || radius <= 0.0f) return;
+    if (share <= 0.0f || radius <= 0.0f) return false;
     out = v3_scale(out, 1.0f / radius);
     float hanging = square(min_f(c->axis.y, 0.0f));
     /* Level with it or above, close below, farther out, and at the side, where it is on the
      * outline. */
-    onlookers outside =
+    turn->outside =
         onlookers_at(out, (f32x4){2.0f, 0.7f, 2.0f, 0.0f}, (f32x4){0.0f, 0.0f, 0.0f, 1.5f},
                      (f32x4){min_f(height, 0.0f), height, height, 0.0f},
                      min_f(HIDDEN + square(place.x) + square(place.z), 1.0f));
-    outside.least[3] =
+    turn->outside.least[3] =
         lerp(LOW_OUTLINE_FACING, HIGH_OUTLINE_FACING, max_f(saturate(height / NEAR), hanging));
-    const onlookers beneath =
+    turn->beneath =
         onlookers_at(out, BESIDE_TRUNK * (f32x4){1.0f, -1.0f, 0.0f, 0.0f} - radius,
                      BESIDE_TRUNK * (f32x4){0.0f, 0.0f, 1.0f, -1.0f}, f4_splat(height), BENEATH);
-    float step = STEP * share / sum_of(outside.weights + beneath.weights);
-    float unpitched = max_f(stiffness * smoothstep(0.25f * NEAR, NEAR, height), HANGING * hanging);
-    vec3 normal = c->normal;
-    for (int i = 0; i < STEPS; i++) {
-        vec3x4 pulls = v3x4_add(pulls_of(&outside, normal), pulls_of(&beneath, normal));
-        vec3 pull = v3(sum_of(pulls.x), sum_of(pulls.y), sum_of(pulls.z));
-        pull = v3_step(pull, c->axis, -unpitched * v3_dot(pull, c->axis));
-        normal = v3_unit_or(v3_step(normal, pull, step), normal);
-    }
-    c->normal = normal;
-    c->axis = v3_across(c->axis, normal);
+    turn->step = STEP * share / sum_of(turn->outside.weights + turn->beneath.weights);
+    turn->unpitched = max_f(stiffness * smoothstep(0.25f * NEAR, NEAR, height), HANGING * hanging);
+    turn->card = c;
     c->arch *= lerp(1.0f, KEPT_TWIST, share);
+    return true;
+}
+
+static void turn_cards(const turning_card *turns, uint32_t count)
+{
+    for (int step = 0; step < STEPS; step++) {
+        vec3 wanted[BATCH];
+        for (uint32_t i = 0; i < count; i++) {
+            const turning_card *t = &turns[i];
+            const card *c = t->card;
+            vec3x4 pulls =
+                v3x4_add(pulls_of(&t->outside, c->normal), pulls_of(&t->beneath, c->normal));
+            vec3 pull = v3(sum_of(pulls.x), sum_of(pulls.y), sum_of(pulls.z));
+            pull = v3_step(pull, c->axis, -t->unpitched * v3_dot(pull, c->axis));
+            wanted[i] = v3_step(c->normal, pull, t->step);
+        }
+        for (uint32_t i = 0; i < count; i++)
+            turns[i].card->normal = v3_unit_or(wanted[i], turns[i].card->normal);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        turns[i].card->axis = v3_across(turns[i].card->axis, turns[i].card->normal);
 }
 
 void foliage_face_player(foliage *f, const kit *k, const light *l)
@@ -106,7 +129,14 @@ void foliage_face_player(foliage *f, const kit *k, const light *l)
         if (!b->list.count) continue;
         float aspect = k->cards[k->card_sets[prototype].levels->first_card].sprig.aspect;
         float stiffness = NARROW * smoothstep(1.0f, 0.6f, aspect);
-        for (card *c = b->list.cards; c < b->list.cards + b->list.count - b->replaced; c++)
-            face_player(c, card_center(c, k), stiffness, l);
+        turning_card turns[BATCH];
+        uint32_t count = 0;
+        for (card *c = b->list.cards; c < b->list.cards + b->list.count - b->replaced; c++) {
+            count += begin_turn(&turns[count], c, card_center(c, k), stiffness, l);
+            if (count < BATCH) continue;
+            turn_cards(turns, count);
+            count = 0;
+        }
+        turn_cards(turns, count);
     }
 }

@@ -17,6 +17,8 @@
 #define SPARED_REACH 0.7f    /* of its length */
 enum { NEAR_BANDS = 128, REFINING_STEPS = 3 };
 
+enum { FETCHED_AHEAD = 12 }; /* cards */
+
 /* Sums over the cards of a cluster. */
 typedef struct cluster_sums {
     f32x4 place;  /* weighted by area: the centre's offset from the first card's, and its square */
@@ -181,8 +183,14 @@ bool cards_merge(card_list *list, uint32_t count, const kit *k, const wood_level
         if (!cluster_refine(points, count, starts, memory)) return false;
     }
 
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0, fetched = 0; i < count; i++) {
         card_cluster cluster = {list->cards, points + starts[i], starts[i + 1] - starts[i]};
+        /* The members are scattered through a list that may be larger than the cache. */
+        for (; fetched < min_u(starts[i + 1] + FETCHED_AHEAD, list->count); fetched++) {
+            const card *soon = &list->cards[(int32_t)points[fetched][3]];
+            __builtin_prefetch(soon);
+            __builtin_prefetch(&soon->organ);
+        }
         merged[i] = *cluster_member(cluster, 0);
         if (cluster.count > 1) merge_cluster(&merged[i], cluster, wood ? NULL : &far, k, i);
     }

@@ -14,18 +14,43 @@
 #define UPRIGHT 0.3f
 #define LEVEL 0.8f
 
-static void lean_to_sky(mesh *m, size_t front, size_t back, float lean)
+/* Four vertices of the fronts from `front`, of which `count` exist, and their backs. */
+ALWAYS_INLINE void light_corners(const mesh *m, size_t front, size_t back, uint32_t count,
+                                 vec3 glow, float thinness)
 {
-    vec3 *normals = (vec3 *)m->normals, *positions = (vec3 *)m->positions;
-    vec3 face = v3_sub(positions[front], positions[back]), was = normals[front];
-    vec3 normal = normals[front] = normals[back] = v3_unit_or(v3_step(was, VEC3_UP, lean), was);
+    vec3x4 face = v3x4_minus(v3x4_load(m->positions + 3 * front, 3, count),
+                             v3x4_load(m->positions + 3 * back, 3, count));
+    f32x4 up = face.y * (1.0f / BACK_GAP);
+    i32x4 is_lit = f4_magnitude(up) > UPRIGHT;
+    if (!(is_lit[0] | is_lit[1] | is_lit[2] | is_lit[3])) return;
+    f32x4 through = thinness * f4_smoothstep(UPRIGHT, LEVEL, f4_magnitude(up));
+    vec3x4 was = v3x4_load(m->normals + 3 * front, 3, count),
+           normal = v3x4_unit_or(v3x4_step(was, v3x4_splat(VEC3_UP), SKYWARD * through), was);
+    vec3x4 old = v3x4_load(m->tangents + 4 * front, 4, count),
+           across = v3x4_step(old, normal, -v3x4_dot(old, normal));
+    i32x4 has_tangent = v3x4_dot(across, across) > 1e-5f * v3x4_dot(old, old);
     /* A normal that passes through the card's plane mirrors its tangent frame. */
-    bool crossed = (v3_dot(normal, face) < 0.0f) != (v3_dot(was, face) < 0.0f);
-    f32x4 old = f4_load(m->tangents + 4 * front);
-    vec3 along = v3_across(v3(old[0], old[1], old[2]), normal);
-    f32x4 tangent = {along.x, along.y, along.z, crossed ? -old[3] : old[3]};
-    f4_store(m->tangents + 4 * front, tangent);
-    f4_store(m->tangents + 4 * back, tangent);
+    i32x4 crossed = (v3x4_dot(normal, face) < 0.0f) ^ (v3x4_dot(was, face) < 0.0f);
+    float normals[4][4], tangents[4][4];
+    v3x4_store(*normals, 4, normal, through);
+    v3x4_store(*tangents, 4, v3x4_unit_or(across, old),
+               f4_select(crossed, f4_splat(-1.0f), f4_splat(1.0f)));
+
+    for (size_t i = 0; i < min_u(count, 4); i++) {
+        if (!is_lit[i]) continue;
+        vec3 own = ((vec3 *)m->normals)[front + i] = ((vec3 *)m->normals)[back + i] =
+            v3_load(normals[i]);
+        f32x4 tangent =
+            f4_load(tangents[i]) * (f32x4){1.0f, 1.0f, 1.0f, m->tangents[4 * (front + i) + 3]};
+        if (!has_tangent[i])
+            tangent = F4_SHUFFLE(lanes(v3_perpendicular(own)), tangent, 0, 1, 2, 7);
+        f4_store(m->tangents + 4 * (front + i), tangent);
+        f4_store(m->tangents + 4 * (back + i), tangent);
+        float *color = m->colors + 4 * ((up[i] > 0.0f ? back : front) + i);
+        f32x4 shaded = f4_load(color);
+        f4_store(color, f4_lerp(shaded, F4_SHUFFLE(lanes(glow), shaded, 0, 1, 2, 7),
+                                GLOW_SHARE * through[i]));
+    }
 }
 
 void foliage_light_undersides(mesh *m, uint32_t first_vertex, const kit *k, uint32_t prototype)
@@ -40,14 +65,7 @@ void foliage_light_undersides(mesh *m, uint32_t first_vertex, const kit *k, uint
         (!leaf->is_bloom && leaf->shape == LEAF_NEEDLE) || design->painter.layout == LAYOUT_SCALES
             ? NEEDLE_THINNESS
             : 1.0f;
-    const vec3 *positions = (const vec3 *)m->positions;
     const uint32_t count = (m->vertex_count - first_vertex) / 2;
-    for (uint32_t front = first_vertex; front < first_vertex + count; front++) {
-        float up = (positions[front].y - positions[front + count].y) * (1.0f / BACK_GAP);
-        if (fabsf(up) <= UPRIGHT) continue;
-        float through = thinness * smoothstep(UPRIGHT, LEVEL, fabsf(up));
-        lean_to_sky(m, front, front + count, SKYWARD * through);
-        vec3 *color = (vec3 *)(m->colors + 4 * (size_t)(up > 0.0f ? front + count : front));
-        *color = v3_lerp(*color, glow, GLOW_SHARE * through);
-    }
+    for (uint32_t i = 0; i < count; i += 4)
+        light_corners(m, first_vertex + i, first_vertex + count + i, count - i, glow, thinness);
 }

@@ -47,14 +47,6 @@ ALWAYS_INLINE patterns patterns_at(const tube *t, vec3x4 at)
                       0.6f * waves[2] + 0.5f * waves[0] * waves[1] - 0.3f * waves[3]};
 }
 
-/* Four corners of a ring from vertex `first`, of which `count` exist. The rest repeat the last. */
-ALWAYS_INLINE vec3x4 corners_of(const float *points, size_t first, uint32_t count)
-{
-    const vec3 *p = (const vec3 *)points + first;
-    return v3x4_gather(p, p + min_u(1, count - 1), p + min_u(2, count - 1),
-                       p + min_u(3, count - 1));
-}
-
 ALWAYS_INLINE void tint_corners(const mesh *m, size_t first, uint32_t count, vec3x4 tint)
 {
     float tints[4][4];
@@ -72,8 +64,8 @@ static void grow_moss_and_lichen(const tube *t, size_t first, uint32_t sides, fl
                  moss_tint =
                      v3x4_splat(v3_scale(t->design->moss_tint, t->is_dead ? DEAD_MOSS : 1.0f));
     for (uint32_t i = 0; i < sides; i += 4) {
-        vec3x4 position = corners_of(t->mesh->positions, first + i, sides - i),
-               normal = corners_of(t->mesh->normals, first + i, sides - i);
+        vec3x4 position = v3x4_load(t->mesh->positions + 3 * (first + i), 3, sides - i),
+               normal = v3x4_load(t->mesh->normals + 3 * (first + i), 3, sides - i);
         patterns patches = patterns_at(t, position);
         f32x4 low = f4_saturate(1.0f - position.y / DAMP_HEIGHT);
         f32x4 damp = f4_max(normal.y, f4_splat(0.0f)) * (1.0f - TRODDEN * low) +
@@ -94,7 +86,8 @@ static void fade_bark(const tube *t, size_t first, const ring *r)
     const wood_design *design = t->design;
     const float past = (r->distance - design->upper_from) / max_f(design->upper_span, 1e-3f);
     for (uint32_t i = 0; i < r->sides; i += 4) {
-        patterns patches = patterns_at(t, corners_of(t->mesh->positions, first + i, r->sides - i));
+        patterns patches =
+            patterns_at(t, v3x4_load(t->mesh->positions + 3 * (first + i), 3, r->sides - i));
         f32x4 own = (t->is_upper ? past : -past) * (1.0f + 0.4f * patches.moss);
         tint_corners(t->mesh, first + i, r->sides - i,
                      v3x4_lerp(v3x4_splat(design->change_tints[t->is_upper]),
