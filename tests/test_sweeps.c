@@ -44,7 +44,7 @@ static figure grow_with(const char *text, const char *const *overrides, uint64_t
     midori_error error;
     plant p = {.budgets = midori_default_budgets(), .memory = &memory, .error = &error};
     figure f = {.grew = recipe && midori_recipe_check_budgets(recipe, NULL, NULL) &&
-                        tree_grow(&p, &species_of(recipe)->filled, seed)};
+                        tree_grow(&p, &species_of(recipe)->filled, NULL, seed)};
     for (uint32_t i = 0; f.grew && i < p.node_count; i++) {
         f.top = max_f(f.top, p.nodes[i].position.y);
         f.reach = max_f(f.reach, off_axis(p.nodes[i].position));

@@ -25,7 +25,7 @@ typedef struct tree_life {
     const midori_host *host;
 } tree_life;
 
-/* `p` is empty, with its budgets, memory and error set. */
+/* `p` is empty, with its budgets, memory and error set. Only a simulated tree needs a `life`. */
 bool tree_grow(plant *p, const species *s, const tree_life *life, uint64_t seed);
 
 /* Multiplies every length in it. */
