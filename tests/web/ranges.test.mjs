@@ -19,9 +19,9 @@ function* numbersIn(schema, value, keys = [], table = undefined) {
   else if (['number', 'integer'].includes(schema.type) && !schema.enum) yield [keys.join('.'), schema, value, table];
 }
 
-for (const name of ['oak', 'spruce', 'palm', 'joshua', 'english_ivy', 'bush', 'fern', 'woodland']) {
-  test(`the sliders of ${name} end at usable values`, () => {
-    const recipe = midori.preset(name);
+for (const [name, ...overrides] of [['oak', 'crown.growth=simulated'], ...['oak', 'spruce', 'palm', 'joshua', 'english_ivy', 'bush', 'fern', 'woodland'].map((one) => [one])]) {
+  test(`the sliders of ${[name, ...overrides].join(' with ')} end at usable values`, () => {
+    const recipe = midori.preset(name, { overrides });
     const { kind } = recipe;
     const sliders = [...numbersIn(midori.schema(kind), { ...recipe.toJson({ seed: 1, host }), states: undefined, control_groups: undefined })]
       .filter(([key]) => !key.startsWith('budgets.'));
@@ -32,7 +32,7 @@ for (const name of ['oak', 'spruce', 'palm', 'joshua', 'english_ivy', 'bush', 'f
       for (const end of ends) {
         const override = `${key.replace('.0.', '[0].')}=${end}`;
         assert.doesNotThrow(() => {
-          const edited = midori.preset(name, { overrides: [override] });
+          const edited = midori.preset(name, { overrides: [...overrides, override] });
           if (GROWN.includes(key)) edited.grow({ seed: 1, textures: false }).dispose();
           edited.dispose();
         }, override);

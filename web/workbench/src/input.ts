@@ -23,6 +23,7 @@ function listenToKeys(view: View, director: Director): void {
   const unlessTyping: typeof everywhere = {
     d: () => (options.drawing.value = !options.drawing.value),
     f: () => view.fit(),
+    '/': () => document.getElementById('search')?.focus(),
     escape: () => director.escape(),
   };
   // In the capture phase, since the controls keep their keys to themselves.

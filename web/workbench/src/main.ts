@@ -5,6 +5,7 @@ import { isBusy, startSession } from './engine/session';
 import { listen } from './input';
 import { restoreWork } from './storage/documents';
 import { followLink } from './storage/links';
+import { awaitsFrame } from './timeline';
 import { createBar } from './ui/bar';
 import { fill, h, live } from './ui/dom';
 import { createInspector } from './ui/inspector';
@@ -35,7 +36,7 @@ const stage = await Stage.create(byId('scene') as HTMLCanvasElement).catch((erro
 });
 const [view, director] = [new View(stage), new Director(stage)];
 viewport.append(director.overlay, ...createSheets(), createSeedLabels(view), createLegend(), createTools(view), createFaults(), createStatus(view));
-live(viewport, () => ({ ariaBusy: String(isBusy.value || awaitsSkeleton.value || view.isLoading.value || view.isGrowing.value || stage.isStale.value) }));
+live(viewport, () => ({ ariaBusy: String(isBusy.value || awaitsSkeleton.value || awaitsFrame.value || view.isLoading.value || view.isGrowing.value || stage.isStale.value) }));
 listen(view, director);
 
 if ('serviceWorker' in navigator) void navigator.serviceWorker.register('service-worker.js');

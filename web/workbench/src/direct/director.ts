@@ -1,6 +1,7 @@
 // Directing a plant in the view: what a press meets, and what is drawn over it.
 import { effect } from '@preact/signals-core';
 import type { Vector2 } from 'three/webgpu';
+import { closeTimeline, isOpen } from '../timeline';
 import type { Stage } from '../view/stage';
 import { drawAge } from './age-handle';
 import { type Drag, Gestures } from './gestures';
@@ -14,6 +15,9 @@ import { Walls } from './wall-handles';
 /** The pixels by which a press may miss. */
 const slackOf = (isTouch: boolean): number => (isTouch ? 14 : 7);
 
+/** The timeline's tree is not the recipe's, so an edit would meet other limbs. */
+const takesPresses = (): boolean => isDirectable.value && !isOpen.value;
+
 export class Director {
   readonly overlay: HTMLElement;
   readonly #lens: Lens;
@@ -26,7 +30,7 @@ export class Director {
     stage.scene.add(this.#walls);
     this.#gestures = new Gestures(stage, { grab: (at, isTouch) => this.#grab(at, isTouch), click: (at, isTouch) => void this.#select(at, isTouch) });
     this.overlay = createOverlay(this.#lens, this.#gestures, (sketch) => {
-      if (!isDirectable.value) return;
+      if (!takesPresses()) return;
       drawLimbs(sketch);
       this.#walls.draw(sketch);
       if (!showsSite.value) return;
@@ -37,21 +41,22 @@ export class Director {
   }
 
   #grab(at: Vector2, isTouch: boolean): Drag | undefined {
-    if (!isDirectable.value) return undefined;
+    if (!takesPresses()) return undefined;
     const aim = this.#lens.aim(at, slackOf(isTouch));
     return grabLimb(this.#lens, at, aim) ?? this.#walls.grab(at, aim.ray);
   }
 
   async #select(at: Vector2, isTouch: boolean): Promise<void> {
-    if (!isDirectable.value) return;
+    if (!takesPresses()) return;
     const aim = this.#lens.aim(at, slackOf(isTouch));
     const whole = await fetchSkeleton();
     const [limb, wall] = [whole && pickLimb(whole, aim), this.#walls.pick(aim.ray)];
     selection.value = limb && (!wall || limb.distance < wall.distance) ? { stem: limb.stem, at: limb.at } : wall?.selection;
   }
 
-  /** Gives up the drag, or else the selection and the drawing tool. */
+  /** Gives up the drag, or else the timeline, the selection and the drawing tool. */
   escape(): void {
+    closeTimeline();
     if (!this.#gestures.cancel()) [selection.value, wantsToDraw.value] = [undefined, false];
   }
 }

@@ -1,6 +1,7 @@
 // Keeps the result in step with the work: the shape at once, and the maps when the edits pause.
 import type { Files, Problem } from '@midori/wasm';
 import { batch, computed, effect, signal, untracked } from '@preact/signals-core';
+import type { Box3 } from 'three/webgpu';
 import { options } from '../options';
 import { seasonOf } from '../text/syntax';
 import { type Work, amend, doc, docs, kind, work } from '../work';
@@ -17,6 +18,9 @@ export interface Shown extends Result {
   subject: string;
   /** It has no maps, and takes those of the result before it. */
   isDraft: boolean;
+  /** Of a frame of the timeline: its years, and the room that the tree takes in all its life. */
+  age?: number;
+  lifeBounds?: Box3;
 }
 
 interface Request {
@@ -30,7 +34,11 @@ interface Request {
 /** Of the last text of this document that could be read. */
 export const reading = signal<Reading>();
 export const faults = signal<Problem[]>([]);
-export const shown = signal<Shown>();
+/** What the recipe gives. */
+export const grown = signal<Shown>();
+/** A frame of the timeline, which takes its place in the view. */
+export const preview = signal<Shown>();
+export const shown = computed(() => preview.value ?? grown.value);
 
 const fileSets = new WeakMap<Files, number>();
 let fileSetCount = 0;
@@ -69,9 +77,9 @@ async function fail(request: Request, problems: Problem[]): Promise<void> {
     const { reading: read } = await quick.with(good.files, (engine) => engine.draft(job));
     if (request === wanted.peek()) reading.value = madeBy(read);
   }
-  if (shown.peek()?.job.origin !== job.origin) {
+  if (grown.peek()?.job.origin !== job.origin) {
     const result = good === request.work ? undefined : madeBy(await slow.with(good.files, (engine) => engine.finish(job)));
-    if (request === wanted.peek()) shown.value = result && { ...result, job, subject: request.subject, isDraft: false };
+    if (request === wanted.peek()) grown.value = result && { ...result, job, subject: request.subject, isDraft: false };
   }
   if (request === wanted.peek()) answered.value = request;
 }
@@ -91,8 +99,8 @@ const finish = latestOnly(async ([request, key]: [Request, string]) => {
   const result = await slow.with(request.work.files, (engine) => engine.finish(job));
   if ('faults' in result) return fail(request, result.faults);
   // An earlier result is better than none, but not than a later draft, or a later result.
-  const isOutdated = request !== wanted.peek() && (subject !== wanted.peek().subject || shown.peek()?.isDraft || !isBusy.peek());
-  if (!isOutdated) shown.value = { ...result.made, job, key, subject, isDraft: false };
+  const isOutdated = request !== wanted.peek() && (subject !== wanted.peek().subject || grown.peek()?.isDraft || !isBusy.peek());
+  if (!isOutdated) grown.value = { ...result.made, job, key, subject, isDraft: false };
   succeed(request);
 });
 
@@ -101,17 +109,17 @@ let pause: number | undefined;
 
 const draft = latestOnly(async (request: Request) => {
   const { job, subject } = request;
-  const before = shown.peek();
+  const before = grown.peek();
   const hasMaps = before?.subject === subject && before.plants.length > 0 && job.part === 'plant' &&
     seasonOf(job.kind, before.job.text) === seasonOf(job.kind, job.text);
   const { reading: read, shape } = await quick.with(request.work.files, (engine) => engine.draft(job, hasMaps ? before.key : undefined));
   if (subject !== wanted.peek().subject) return;
   if ('faults' in read) return fail(request, read.faults);
   const { key } = read.made;
-  const now = shown.peek();
+  const now = grown.peek();
   const isRedrawn = shape && 'made' in shape && now && rolesOf(shape.made) === rolesOf(now) && now.hostKey === shape.made.hostKey;
   if (isRedrawn) {
-    shown.value = { ...shape.made, host: now.host, obstacle: now.obstacle, idle: now.idle, job, key, subject, isDraft: true };
+    grown.value = { ...shape.made, host: now.host, obstacle: now.obstacle, idle: now.idle, job, key, subject, isDraft: true };
     performance.clearMeasures('reshape');
     performance.measure('reshape', { start: request.time });
   }

@@ -26,7 +26,7 @@ const ELSEWHERE = ['control_groups', 'strokes', 'strokes_only', 'seed', 'patch.s
 const DRAWN_TRUNK = ['trunk', 'points'];
 /** They only name or label, so they go last. */
 const LABELS = ['species', 'generator', 'asset', 'name', 'scientific'];
-const FIRST_OPEN: Record<Kind, string[]> = { species: ['trunk', 'crown', 'rosette', 'weber_penn'], ivy: [''], lsystem: [''], nature: ['groundcover'] };
+const FIRST_OPEN: Record<Kind, string[]> = { species: ['trunk', 'crown', 'simulation', 'rosette', 'weber_penn'], ivy: [''], lsystem: [''], nature: ['groundcover'] };
 const NEW_LAYER = 'of the kind…';
 const SHORT_TABLE = 8;
 const FIRST_LEVEL_TRIANGLES = 8000;

@@ -5,8 +5,10 @@ import { walls } from '../direct/recipe';
 import { isDirectable, isDragging, isDrawing, isStanding, selectedLimb, selection, showsSite, skeleton, wantsToDraw } from '../direct/state';
 import { addWall, removeWall } from '../direct/walls';
 import { written } from '../edits';
+import { isOpen } from '../timeline';
 import { kind } from '../work';
 import { button, h, iconButton, live, pressedWhen, row, when } from './dom';
+import { createTimeline } from './timeline';
 
 const [SCALE_STEP, FOLIAGE_STEP] = [1.15, 1.4];
 
@@ -52,15 +54,15 @@ const KEYS: Record<string, () => unknown> = {
   delete: removeSelected, backspace: removeSelected, d: toggleDrawing, s: toggleSite, w: addWall,
 };
 
-/** They act while a tree is in view, and not in the middle of a drag. */
-export const directingKeys = (): typeof KEYS => (isDirectable.value && !isDragging.value ? KEYS : {});
+/** They act while a tree is in view, and not in the middle of a drag or of its life. */
+export const directingKeys = (): typeof KEYS => (isDirectable.value && !isDragging.value && !isOpen.value ? KEYS : {});
 
 const withTip = (title: string, element: HTMLButtonElement): HTMLButtonElement => Object.assign(element, { title });
 
 const hasAge = (): boolean => kind.value === 'species';
 const siteButton = (label: string, tip: string): HTMLButtonElement => withTip(tip, pressedWhen(() => showsSite.value, button(label, toggleSite, Compass)));
 
-export const createDirectingTools = (): HTMLElement => when(() => isDirectable.value, row('tools directing',
+export const createDirectingTools = (): HTMLElement => when(() => isDirectable.value && !isOpen.value, row('tools directing',
   when(hasAge, siteButton('Age and site', 'Age on a rule; wind, lean, light and slope as arrows (S)')),
   when(() => !hasAge(), siteButton('Site', 'Wind, lean, light and slope, as arrows (S)')),
   withTip('Drag from the wood to draw a limb (D)', live(pressedWhen(() => isDrawing.value, button('Draw a limb', toggleDrawing, PenLine)), () => ({ disabled: !isStanding.value }))),
@@ -81,7 +83,7 @@ let hasSelected = false;
 
 function hint(): string {
   hasSelected ||= selection.value !== undefined;
-  if (!isDirectable.value || selectedLimb.value || wallName()) return '';
+  if (!isDirectable.value || isOpen.value || selectedLimb.value || wallName()) return '';
   if (isDrawing.value) return 'Drag from the wood to draw a limb, or from “Trunk” to draw the trunk.';
   if (showsSite.value) return `${hasAge() ? 'Slide the years up or down. ' : ''}Pull a tag outward, the way that it should act.`;
   return hasSelected ? '' : 'Click a limb to cut it, bend it or take it off.';
@@ -90,6 +92,7 @@ function hint(): string {
 export function createSelectionBar(): HTMLElement {
   const name = (read: () => string | undefined): HTMLElement => live(h('b'), () => ({ textContent: read() ?? '' }));
   return row('selection',
+    createTimeline(),
     when(() => selectedLimb.value !== undefined, h('div', { className: 'tools', role: 'toolbar', ariaLabel: 'The selected limb' },
       name(() => selectedLimb.value?.stem.id), ...LIMB_ACTIONS.map(actionButton),
       ...Object.entries(STEPPERS).map(([label, pair]) => row('group', h('span', { className: 'hint' }, label), ...pair.map(actionButton))))),

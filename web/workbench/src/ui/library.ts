@@ -1,5 +1,6 @@
 // Down the side: the user's documents of the kind in view, and the presets.
-import { computed } from '@preact/signals-core';
+import type { Preset } from '@midori/wasm';
+import { computed, signal } from '@preact/signals-core';
 import { X } from 'lucide';
 import { stemOf } from '../attachments';
 import { catalogue } from '../catalogue';
@@ -7,7 +8,7 @@ import { tryIvy } from '../hosts';
 import { entries, openEntry, remove } from '../storage/documents';
 import { type Entry, doc, isPreset, kind, presetDoc, show } from '../work';
 import { ask } from './dialogs';
-import { type Child, h, iconButton, liveChildren, pressedWhen, row, titled, when } from './dom';
+import { type Child, h, iconButton, live, liveChildren, pressedWhen, row, titled, when } from './dom';
 import { tell } from './notices';
 
 function timeOf(changed: number): string {
@@ -33,19 +34,60 @@ function createDocuments(): HTMLElement {
     liveChildren(h('ul', { ariaLabel: 'Your work' }), () => (looks.value ? listed.peek().map(rowOf) : []))));
 }
 
-function openPreset(name: string): void {
+function openPreset({ name, kind: of }: Preset): void {
+  kind.value = of;
   const before = doc.value;
-  if (before.kind === 'ivy') return void tryIvy(name);
-  show(presetDoc(before.kind, name));
+  if (of === 'ivy') return void tryIvy(name);
+  show(presetDoc(of, name));
   if (!isPreset(before)) tell(`${before.name} is kept in the list.`);
 }
 
-export const createLibrary = (): Child[] => [
-  createDocuments(),
-  h('h2', {}, 'Library'),
-  row('presets', ...catalogue.presets.map(({ name, kind: of }) => when(() => kind.value === of, pressedWhen(
-    () => doc.value.id === name,
-    h('button', { className: of, onclick: () => openPreset(name) }, h('img', { src: `thumbnails/${name}.png`, alt: '' }), titled(name)),
-  )))),
-  h('p', { className: 'hint' }, 'Or drop your own recipes, models and images on the window.'),
-];
+const query = signal('');
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+function matches({ name, commonName, scientificName, biome, tags }: Preset, words: string[]): boolean {
+  const labels = [name, commonName, scientificName, biome, ...tags].join(' ').toLowerCase();
+  return words.every((word) => labels.includes(word));
+}
+
+/** A search looks through every kind: one who wants a fern need not know that it is an L-system. */
+const found = computed(() => {
+  const words = wordsOf(query.value);
+  return catalogue.presets.filter((preset) => (words.length ? matches(preset, words) : preset.kind === kind.value));
+});
+
+function createSearch(presets: HTMLElement): HTMLElement {
+  const box = h('input', { type: 'search', id: 'search', placeholder: 'Name, biome or tag', ariaLabel: 'Search the library', title: 'Search the library (/)', spellcheck: false });
+  const first = (): HTMLElement | null => presets.querySelector('button:not([hidden])');
+  const keys: Record<string, () => unknown> = {
+    Enter: () => first()?.click(),
+    ArrowDown: () => first()?.focus(),
+    Escape: () => (box.value ? (query.value = box.value = '') : box.blur()),
+  };
+  box.oninput = () => (query.value = box.value);
+  box.onkeydown = (event) => {
+    if (event.isComposing || !keys[event.key]) return;
+    event.preventDefault();
+    keys[event.key]?.();
+  };
+  return box;
+}
+
+function presetButton(preset: Preset): HTMLElement {
+  const { name, kind: of, scientificName, biome, tags } = preset;
+  const title = [scientificName, [biome, ...tags].filter(Boolean).map(titled).join(', ')].filter(Boolean).join('\n');
+  return when(() => found.value.includes(preset), pressedWhen(() => doc.value.id === name,
+    h('button', { className: of, title, onclick: () => openPreset(preset) }, h('img', { src: `thumbnails/${name}.png`, alt: '' }), titled(name))));
+}
+
+export function createLibrary(): Child[] {
+  const presets = row('presets', ...catalogue.presets.map(presetButton));
+  return [
+    createDocuments(),
+    h('h2', {}, 'Library'),
+    createSearch(presets),
+    live(h('p', { role: 'status' }), () => ({ textContent: found.value.length ? '' : `Nothing matches “${query.value.trim()}”.` })),
+    presets,
+    h('p', { className: 'hint' }, 'Or drop your own recipes, models and images on the window.'),
+  ];
+}

@@ -16,6 +16,7 @@ import type { View } from '../view/view';
 import { kind, work } from '../work';
 import { createDirectingTools, createSelectionBar } from './directing';
 import { type Child, button, choice, h, iconButton, live, pressedWhen, row, select, titled, toggle, when } from './dom';
+import { createPlayButton } from './timeline';
 
 const OWN_MODEL = '\0';
 
@@ -85,7 +86,7 @@ function windStrength(): HTMLElement {
 export const createTools = (view: View): HTMLElement => row('toolbar',
   ivyTools(view),
   grammarTools(),
-  onlyFor(['species'], pressedWhen(() => options.grid.value, button('Variants', () => (options.grid.value = !options.grid.value), Grid3x3))),
+  onlyFor(['species'], pressedWhen(() => options.grid.value, button('Variants', () => (options.grid.value = !options.grid.value), Grid3x3)), createPlayButton()),
   createDirectingTools(),
   onlyFor(['nature'],
     choice('Profile', profile, [['both', 'Any device'], ['mobile', 'Mobile'], ['console', 'Console']]),

@@ -59,7 +59,7 @@ export class View {
   readonly isLoading = signal(false);
   readonly isGrowing = signal(false);
   #result?: Shown;
-  #framed = { subject: '', radius: 0 };
+  #framed = { subject: '', sphere: new Sphere() };
   /** Of the last finished result. */
   #settled = new Box3();
   #isStrokeAwaited = false;
@@ -122,6 +122,7 @@ export class View {
     }
     this.#isStrokeAwaited = false;
     this.#host.show(result.host);
+    this.#frameLife(before?.lifeBounds);
     this.isLoading.value = true;
     void this.#patch.show(result.package && new Package(result.package), coverLevel).then((isLatest) => {
       if (!isLatest) return;
@@ -131,7 +132,18 @@ export class View {
     });
   }
 
+  /** The camera moves once for a whole life, and afterwards goes back to where it stood. */
+  #frameLife(before: Box3 | undefined): void {
+    const bounds = this.#result?.lifeBounds;
+    if (bounds === before) return;
+    this.stage.scenery.surround(bounds?.getBoundingSphere(new Sphere()) ?? this.#framed.sphere, 0);
+    if (!bounds) return this.stage.controls.reset();
+    this.stage.controls.saveState();
+    this.fit(this.stage.angles);
+  }
+
   get #bounds(): Box3 {
+    if (this.#result?.lifeBounds) return this.#result.lifeBounds;
     return this.#result?.package ? this.#patch.bounds : this.#result?.host ? this.#host.bounds : this.plants.bounds;
   }
 
@@ -140,17 +152,17 @@ export class View {
     if (this.#bounds.isEmpty()) return;
     const sphere = this.#bounds.getBoundingSphere(new Sphere());
     const subject = result.subject + (result.host ? JSON.stringify(this.#bounds) : '');
-    const change = sphere.radius / this.#framed.radius;
+    const change = sphere.radius / this.#framed.sphere.radius;
     const isNew = subject !== this.#framed.subject;
     const hasOutgrown = this.stage.shows(extremesOf(this.#settled)) && !this.stage.shows(extremesOf(this.#bounds));
     // A wall that is pushed onto the trunk leaves a stub, and would fill the view of that.
     const hasShrunk = change < SMALLEST_KEPT && !isWallSelected.peek();
-    const isFinal = !result.isDraft && !holdsCamera.value;
+    const isFinal = !result.isDraft && !result.lifeBounds && !holdsCamera.value;
     const needsFit = isNew || (isFinal && (hasOutgrown || result.plants.length > 1 || hasShrunk || change > LARGEST_KEPT));
     // Any edit of a patch may lower its ground, which the floor must stay under.
     if (needsFit || result.package) this.stage.scenery.surround(sphere, result.host || result.package ? this.#bounds.min.y - sphere.radius / 1000 : 0);
     if (needsFit) {
-      this.#framed = { subject, radius: sphere.radius };
+      this.#framed = { subject, sphere };
       this.fit(isNew ? {} : this.stage.angles);
     }
     if (isFinal) this.#settled.copy(this.#bounds);
@@ -164,7 +176,8 @@ export class View {
     if (this.#result.package || this.#result.host) return;
     this.stage.climbAbove(ground.peek());
     const [top, bottom] = this.stage.covered();
-    this.stage.stepBack(this.plants.boxes.flatMap(extremesOf), this.plants.boxes.length > 1 ? [top + GAP, bottom + LABEL_ROOM] : undefined);
+    if (this.#result.lifeBounds) this.stage.stepBack(extremesOf(this.#bounds), [top + GAP, bottom + GAP]);
+    else this.stage.stepBack(this.plants.boxes.flatMap(extremesOf), this.plants.boxes.length > 1 ? [top + GAP, bottom + LABEL_ROOM] : undefined);
   }
 
   /** `own` is an ivy's or a patch's [wind]. */
