@@ -34,7 +34,7 @@ static const habit habits[LAYOUT_COUNT] = {
         .leafy = 1.3f, .leaf_gap = 0.4f, .leaf_angle = 0.5f, .leaf_stray = 0.2f,
         .bend = 0.4f, .straighten = 0.25f, .paling = 0.8f, .twig = 0.013f, .clothing = CLOTHED_IN_SCALES},
     [LAYOUT_BRUSH] = {
-        .aspect = 0.86f, .opacity = 0.325f, .ragged = 0.4f, .point = 0.2f, .massing = 0.75f, .narrowing = 0.24f,
+        .aspect = 0.86f, .opacity = 0.345f, .ragged = 0.4f, .point = 0.2f, .massing = 0.6f, .narrowing = 0.24f,
         .side_angle = 0.8f, .side_length = 0.75f, .side_gap = 0.8f, .room = 1.55f,
         .leafy = 0.62f, .leaf_gap = 1.0f, .bend = 0.5f, .straighten = 0.2f, .twig = 0.018f,
         .wave = 0.35f, .clothing = CLOTHED_IN_NEEDLES},
