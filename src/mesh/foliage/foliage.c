@@ -11,9 +11,10 @@
 #define WIDEST_STRAP 2.0f /* beyond this, one becomes a tuft */
 #define BLADE_REACH 0.1f  /* few blades fall short of the outline that many draw */
 #define LONGEST_BLADE 1.2f
-#define FRUIT_WORTH 8.0f /* up close, a cone says more about a tree than as much foliage */
-#define MODELS_SHARE 0.8 /* of the triangles that flat cards leave, before any is curved */
-#define CARDS_SHARE 0.4  /* of a hero level's foliage, at most, where sprigs can be modelled */
+#define FRUIT_WORTH 8.0f  /* up close, a cone says more about a tree than as much foliage */
+#define FLOWER_WORTH 3.0f /* and at any distance, so does a flower */
+#define MODELS_SHARE 0.8  /* of the triangles that flat cards leave, before any is curved */
+#define CARDS_SHARE 0.4   /* of a hero level's foliage, at most, where sprigs can be modelled */
 #define NARROW_LEAF 0.25f
 #define BLADE_OVERLAP 0.87f /* blades overlap, so survivors need not make up all of the area */
 /* Light that has passed through petals is warm, which offsets the blue of the sky. */
@@ -25,6 +26,7 @@
 #define GRID(r, c, p) {.rows = (r), .columns = (c), .points = (p)}
 #define STALKED(r, c) {.rows = (r), .columns = (c), .stalk = true}
 // clang-format on
+enum { CUPS_FIRST = 4 }; /* flowers have one in so many triangles before leaves have any */
 enum { POINTED_BLADES = 2, CURVED_BLADES = 3 }; /* the first of these, and the last */
 static const card_grid arched_blades[] = {
     GRID(2, 1, 2), GRID(2, 1, 1),  GRID(2, 1, 0), GRID(3, 1, 0), GRID(3, 2, 1),
@@ -356,6 +358,12 @@ bool foliage_fit(foliage *f, uint32_t triangles, const kit *k, const wood_level 
             max_f(pow_f(finest.list.area, 0.7f) * pow_f((float)least[prototype], 0.3f), 1e-20f);
         if (wood && (finest.form == FORM_SOLID || (finest.may_model && !finest.may_dome)))
             weights[prototype] *= FRUIT_WORTH;
+        if (finest.form == FORM_CUP) weights[prototype] *= FLOWER_WORTH;
+        if (wood && finest.form == FORM_CUP) {
+            shares[prototype] =
+                min_u64(add_detail(&finest, left / CUPS_FIRST, k), left / CUPS_FIRST);
+            left -= shares[prototype];
+        }
     }
     share_out(shares, least, weights, &left);
     share_out(shares, most, weights, &left);
