@@ -43,8 +43,10 @@ static bool finish_card(const card_painter *p, const kit_card *card, pixel_rect 
     /* Small cards are seen through deeper mips, which thin them more than they thin boughs. All
      * cards share one cutoff, so its alpha is lowered a little instead. */
     float opaque = max_f(pow_f(card->scale, -BOUGH_FADING), FAINTEST_BOUGH);
-    cutout_sharpen(&p->canvas, cell, cutout_fair_threshold(&p->canvas, cell),
-                   card->scale > 1.0f ? opaque : 1.0f);
+    /* Sharpened, the stalks of a sketch, two texels wide, would be strings of beads. */
+    if (kit_painter_of(p->kit, card)->layout != LAYOUT_SKETCH)
+        cutout_sharpen(&p->canvas, cell, cutout_fair_threshold(&p->canvas, cell),
+                       card->scale > 1.0f ? opaque : 1.0f);
     return cutout_bleed(&p->canvas, cell, scratch);
 }
 

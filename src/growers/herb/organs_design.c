@@ -104,6 +104,8 @@ plant_design design_for_layer(const patch_layer *layer, uint32_t atlas_side, ran
         d.canopy.normal_blend = 0.35f; /* so that each card catches the light in its own way */
     }
     if (kinds[0] == HERB_FROND || kinds[0] == HERB_BROAD_LEAF) d.canopy.normal_blend = 0.65f;
+    /* Folded more deeply, a card that is edge-on still shows half of its heads. */
+    if (layer->kind == COVER_FLOWER) leaves->geometry.keel = 0.55f;
     if (layer->kind == COVER_MOSS) {
         leaves->geometry.cushion = true;
         leaves->geometry.keel = -0.28f;

@@ -3,7 +3,7 @@
 
 #include <assert.h>
 
-static const vec3 POLLEN = {0.85f, 0.5f, 0.03f};
+static const vec3 POLLEN = {0.85f, 0.5f, 0.03f}, SEED_HEAD = {0.3f, 0.36f, 0.1f};
 
 typedef struct flower_form {
     void (*add_head)(sketch *s, const curve *stalk, float size, vec3 color);
@@ -21,33 +21,50 @@ typedef struct cup {
     float closing;                  /* radians by which its petals rise */
     float hollow;                   /* how much they darken toward the heart */
     vec3 heart;
+    float dome; /* the width of what stands in the heart, over the heart's */
+    vec3 dome_color;
 } cup;
 
-/* A cup of petals, seen at a slant. The far ones show their inner faces; the near ones rise before
- * the heart, and show their backs. */
+enum { FEW_PETALS = 8 };
+
+/* A petal's shadow on those behind it, which parts petals of one colour. */
+static void add_shaded_petal(sketch *s, curve_point foot, float length, float width, vec3 from,
+                             vec3 to)
+{
+    const float shadow = 0.55f, spread = 1.22f;
+    sketch_petal(s, foot, 0.9f * length, spread * width, v3_scale(from, shadow),
+                 v3_scale(to, shadow));
+    sketch_petal(s, foot, length, width, from, to);
+}
+
+/* A cup of petals, seen at a slant. The far ones show their inner faces, which darken toward the
+ * heart. The near ones rise before it, and show their backs. */
 static void add_cup(sketch *s, vec2 center, float size, const cup *c, vec3 color)
 {
-    const float back_shade = 0.72f, side_light = 0.16f;
-    float tilt = rng_between(s->rng, 0.35f, 1.15f), turn = rng_signed(s->rng, PI);
+    const float back_shade = 0.62f, side_light = 0.22f, overlap_shade = 0.78f;
+    float tilt = rng_between(s->rng, 0.3f, 1.05f), turn = rng_signed(s->rng, PI);
     float roll = rng_signed(s->rng, 0.6f), rise = sin_f(c->closing), open = cos_f(c->closing);
     for (int is_near = 0; is_near < 2; is_near++) {
         for (uint32_t i = 0; i < c->petals; i++) {
             vec2 way = heading(turn + TAU * (float)i / (float)c->petals);
             float facing = open * cos_f(tilt) + way.y * rise * sin_f(tilt);
-            if ((way.y < -0.3f) != is_near) continue;
             vec2 out = {way.x * open, way.y * open * cos_f(tilt) + rise * sin_f(tilt)};
+            if ((facing < 0.2f) != is_near) continue;
             float reach = max_f(sqrtf(square(out.x) + square(out.y)), 0.3f);
-            vec3 own = v3_scale(sketch_vary(s, color, 0.07f),
-                                lerp(back_shade, 1.0f, saturate(1.5f * facing)) +
-                                    side_light * way.x * rise);
-            sketch_petal(s, (curve_point){center, roll + atan2_f(out.x, out.y)},
-                         0.55f * size * reach,
-                         c->petal_width * size * min_f(max_f(fabsf(facing), 0.45f) / reach, 1.0f),
-                         v3_scale(own, 1.0f - c->hollow), own);
+            float light =
+                lerp(back_shade, 1.0f, saturate(1.5f * facing)) + side_light * way.x * rise;
+            vec3 own =
+                v3_scale(sketch_vary(s, color, 0.07f), light * (i % 2 ? overlap_shade : 1.0f));
+            (c->petals > FEW_PETALS ? sketch_petal : add_shaded_petal)(
+                s, (curve_point){center, roll + atan2_f(out.x, out.y)}, 0.55f * size * reach,
+                c->petal_width * size * min_f(max_f(fabsf(facing), 0.45f) / reach, 1.0f),
+                v3_scale(own, 1.0f - c->hollow), own);
         }
         if (is_near) break;
-        vec2 dome = step_from(center, heading(roll), 0.2f * c->heart_width * size * sin_f(tilt));
-        sketch_dot(s, dome, c->heart_width * size, 0.82f * c->heart_width * size, c->heart);
+        float heart = c->heart_width * size, flat = lerp(0.6f, 1.0f, cos_f(tilt));
+        sketch_dot(s, center, heart, flat * heart, v3_scale(c->heart, 0.6f));
+        sketch_dot(s, step_from(center, heading(roll), 0.2f * heart * sin_f(tilt)), c->dome * heart,
+                   c->dome * flat * heart, c->dome_color);
     }
 }
 
@@ -58,19 +75,20 @@ static vec2 tip_of(const curve *stalk)
 
 static void add_daisy(sketch *s, const curve *stalk, float size, vec3 color)
 {
-    add_cup(s, tip_of(stalk), size, &(cup){16, 0.16f, 0.33f, 0.12f, 0.15f, POLLEN}, color);
+    add_cup(s, tip_of(stalk), size, &(cup){16, 0.14f, 0.36f, 0.14f, 0.3f, POLLEN, 0.8f, POLLEN},
+            color);
 }
 
 static void add_buttercup(sketch *s, const curve *stalk, float size, vec3 color)
 {
-    add_cup(s, tip_of(stalk), size, &(cup){5, 0.52f, 0.24f, 0.6f, 0.3f, v3_scale(POLLEN, 0.7f)},
+    add_cup(s, tip_of(stalk), size, &(cup){5, 0.42f, 0.32f, 0.42f, 0.45f, POLLEN, 0.5f, SEED_HEAD},
             color);
 }
 
 static void add_poppy(sketch *s, const curve *stalk, float size, vec3 color)
 {
-    add_cup(s, tip_of(stalk), size, &(cup){5, 0.72f, 0.24f, 0.68f, 0.5f, {0.02f, 0.02f, 0.02f}},
-            color);
+    add_cup(s, tip_of(stalk), size,
+            &(cup){5, 0.56f, 0.32f, 0.5f, 0.6f, {0.02f, 0.02f, 0.02f}, 0.42f, SEED_HEAD}, color);
 }
 
 /* A ball of narrow florets, over a leaf of three. */
@@ -102,9 +120,11 @@ static void add_bells(sketch *s, const curve *stalk, float size, vec3 color)
         vec3 own = sketch_vary(s, color, 0.15f), deep = v3_scale(own, 0.6f);
         curve_point mouth = {step_from(foot.at, heading(foot.angle), 0.55f * own_size), foot.angle};
         for (int lobe = -1; lobe <= 1; lobe++)
-            sketch_petal(s, turned(mouth, 0.75f * (float)lobe), 0.6f * own_size, 0.26f * own_size,
-                         own, own);
-        sketch_petal(s, foot, 0.9f * own_size, 0.56f * own_size, deep, own);
+            sketch_petal(s, turned(mouth, 0.75f * (float)lobe), 0.6f * own_size, 0.24f * own_size,
+                         v3_scale(own, lobe ? 0.7f : 0.3f), v3_scale(own, lobe ? 1.15f : 0.6f));
+        add_shaded_petal(s, foot, 0.85f * own_size, 0.46f * own_size, deep, own);
+        sketch_petal(s, turned(foot, 0.1f), 0.75f * own_size, 0.14f * own_size, own,
+                     v3_scale(own, 1.5f));
     }
 }
 
