@@ -130,6 +130,9 @@ bool package_make(package *p, midori_error *error)
                                .solid_side = p->recipe->has_texture_resolution
                                                  ? p->recipe->texture_resolution & ~1u
                                                  : USUAL_SOLID_SIDE,
+                               .trunk_side = p->recipe->has_texture_resolution
+                                                 ? p->recipe->texture_resolution & ~1u
+                                                 : 2 * USUAL_SOLID_SIDE,
                                .card_atlas = &p->card_atlas,
                                .wind_in_color = p->options.wind == MIDORI_WIND_COLOR,
                                .wants_files = p->options.prototypes}};

@@ -15,6 +15,7 @@
 #include <assert.h>
 
 #define ROCK_DEPTH 0.72f  /* its radius along Z, over that along X */
+#define TRUNK_RADIUS 0.1f /* metres: one map goes all round a log, so a thicker one needs more */
 #define FOOT_HEIGHT 0.06f /* of a plant: what is lower is its foot */
 
 /* Triangles. A card is two, and two more for its back. */
@@ -98,8 +99,10 @@ static bool build_solid(prototype *p, const prototype_request *request, const lo
     asset->images = ARENA_NEW(memory, midori_image, MAP_COUNT);
     if (memory->failed) return false;
     if (p->model) memcpy(asset->images, p->model->asset.images, MAP_COUNT * sizeof *asset->images);
-    if (!p->model && !solid_paint(asset->images, p->layer->kind, request->mossy,
-                                  request->solid_side, p->key, memory))
+    bool is_trunk = p->layer->kind == COVER_LOG && layer_size(p->layer).x >= TRUNK_RADIUS;
+    if (!p->model &&
+        !solid_paint(asset->images, p->layer->kind, request->mossy,
+                     is_trunk ? request->trunk_side : request->solid_side, p->key, memory))
         return false;
     asset->materials[0] = material_plain(NULL, MIDORI_ROLE_BARK, v3(1.0f, 1.0f, 1.0f), 1.0f, 0.4f);
     for (map_kind map = 0; map < SURFACE_MAPS; map++) asset->materials->maps[map] = map;

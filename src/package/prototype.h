@@ -22,10 +22,10 @@ typedef struct prototype {
 } prototype;
 
 typedef struct prototype_request {
-    uint32_t limits[COVER_LEVELS];     /* triangles */
-    uint32_t texture_side, solid_side; /* of the maps of plants, and of rocks and logs */
-    const kit *card_atlas;             /* planned and painted, if any layer has cards */
-    bool mossy;                        /* whether moss grows on rocks and logs */
+    uint32_t limits[COVER_LEVELS];                 /* triangles */
+    uint32_t texture_side, solid_side, trunk_side; /* of the maps of plants, rocks and thick logs */
+    const kit *card_atlas;                         /* planned and painted, if any layer has cards */
+    bool mossy;                                    /* whether moss grows on rocks and logs */
     bool wind_in_color, wants_files;
 } prototype_request;
 

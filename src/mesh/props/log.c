@@ -4,6 +4,9 @@
 
 #define AXIS_HEIGHT 0.64f /* of the radius */
 #define THIN_END 0.8f
+#define BRANCH_END 0.5f
+#define STOUT 16.0f /* length over radius */
+#define SLENDER 28.0f
 #define HOLLOW 0.6f         /* how far the heart has rotted back, in jags */
 #define END_MAP_RADIUS 0.4f /* of the corner that pictures the end */
 
@@ -38,7 +41,12 @@ static vertex tube_at(const tube *t, float along, float around)
     /* Ends are broken, always inward, so that the log is no longer than it should be. */
     float broken = t->jag * (0.5f + 0.3f * sin_f(around + 3.0f * turn + 4.0f * along) +
                              0.2f * sin_f(4.0f * around + turn));
-    if (t->sides >= MIN_SPLINTERED) broken *= 1.0f + 0.75f * cos_f(0.5f * (float)t->sides * around);
+    if (t->sides >= MIN_SPLINTERED) {
+        /* Splinters of one length would make a crown. */
+        uint32_t corner = (uint32_t)round_i((around + PI) / TAU * (float)t->sides) % t->sides;
+        float chance = key_unit(key_for(t->key, 2 * corner + (along > 0.5f)));
+        broken *= corner % 2 ? 0.2f + 1.1f * chance : 0.9f + 0.8f * chance;
+    }
     float shift = along == 0.0f ? broken : along == 1.0f ? -broken : 0.0f;
     center =
         v3_step(v3_step(center, side, t->bow * (0.5f - sin_f(PI * along * (1.2f - 0.2f * along)))),
@@ -109,11 +117,15 @@ void log_mesh(mesh *m, float length, float radius, uint32_t triangles, random_ke
              sides = (left + 4) / (2 * rings);
     if (sides >= MIN_SPLINTERED) sides = left / (2 * rings);
     rng d = {key};
+    /* A branch tapers and bends more than a length of trunk. */
+    const float slender = smoothstep(STOUT, SLENDER, length / radius),
+                thin_end = lerp(THIN_END, BRANCH_END, slender);
     tube trunk = {.from = {-0.5f * length, AXIS_HEIGHT * radius, 0.0f},
-                  .to = {0.5f * length, AXIS_HEIGHT * THIN_END * radius, 0.0f},
+                  .to = {0.5f * length, AXIS_HEIGHT * thin_end * radius, 0.0f},
                   .radius = 0.95f * radius,
-                  .end_radius = THIN_END * radius,
-                  .bow = rings > 2 ? min_f(0.04f * length, 0.6f * radius) : 0.0f,
+                  .end_radius = thin_end * radius,
+                  .bow =
+                      rings > 2 ? min_f(0.04f * length, lerp(0.6f, 1.6f, slender) * radius) : 0.0f,
                   .jag = min_f(1.3f * radius, 0.08f * length),
                   .sides = min_u(sides, 20),
                   .rings = rings,

@@ -6,8 +6,8 @@
 #define EDGE_SOFTNESS 0.012f
 #define SNAP 0.55f /* over the count of rings: under half a cell, so that none folds over */
 #define FLATNESS 0.75f
-#define MIN_MAP_REACH 0.27f /* of the texture, for each radian from the top */
-#define MAP_SIZE 0.7f       /* metres that it spans on a rock large enough to repeat it */
+#define MIN_MAP_REACH 0.32f /* of the texture, for each radian from the top */
+#define MAP_SIZE 0.6f       /* metres that it spans on a rock large enough to repeat it */
 
 enum { FACES = 15, MAX_RINGS = 9, MAX_SIDES = 40 };
 

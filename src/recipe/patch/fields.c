@@ -245,7 +245,7 @@ static const field tile_rows[] = {
 
 static const field groundcover_rows[] = {
     COUNT(texture_resolution, 256, TEXTURE_SIDE, "Side of each prototype's texture.",
-          GIVEN(has_texture_resolution), .derived = "256, and 512 for rocks and logs"),
+          GIVEN(has_texture_resolution), .derived = "256, 512 for rocks and logs, and 1024 for logs of 0.1 m radius or more"),
     LIST(layers, layer_count, layer_item, "One prototype, and where it is scattered.",
          .most_items = MAX_LAYERS),
     TABLE("card_atlas", card_atlas, atlas_rows, "The pictures that layers with `cards` share."),

@@ -9,7 +9,7 @@
 #define GROWTH_RINGS 7.0f
 
 /* This comes out olive once a solid's grey or brown vertex colours multiply it. */
-static const f32x4 MOSS_GREEN = {0.68f, 0.8f, 0.5f};
+static const f32x4 MOSS_GREEN = {0.7f, 0.77f, 0.53f};
 
 static uint8_t *orm_texel(const canvas *c, uint32_t x, uint32_t y)
 {
@@ -74,16 +74,16 @@ WIDE_KERNEL static void grow_moss(const canvas *c, uint32_t y, bool on_rock, ran
         for (int i = 0; i < BARK_RUN; i++)
             place.u.at[i] = min_f(((float)((int32_t)x + i) + 0.5f) * step, 1.0f);
         texel_run patches = field_noise(&place, (lattice){5, 3}, 3, 0.7f),
-                  shoots = field_noise(&place, (lattice){53, 59}, 3, 0.9f);
+                  shoots = field_noise(&place, (lattice){71, 79}, 3, 1.0f);
         size_t first = 4 * ((size_t)y * c->width + x);
         for (uint32_t i = 0; i < min_u(BARK_RUN, c->width - x); i++) {
             uint8_t *color = c->maps[MAP_COLOR] + first + 4 * (size_t)i;
             float from_top2 = square(place.u.at[i] - 0.5f) + (on_rock ? square(v - 0.5f) : 0.0f);
-            float damp = patches.at[i] + 0.3f * shoots.at[i] - 7.0f * from_top2 + 0.5f -
+            float damp = patches.at[i] + 0.45f * shoots.at[i] - 7.0f * from_top2 + 0.5f -
                          0.4f / 255.0f * (float)*color;
             if (damp <= 0.0f) continue;
-            float share = smoothstep(0.0f, 0.3f, damp),
-                  tone = 0.7f + 0.26f * shoots.at[i] + 0.22f * share - 0.12f * patches.at[i];
+            float share = smoothstep(0.0f, 0.16f, damp),
+                  tone = 0.68f + 0.36f * shoots.at[i] + 0.22f * share - 0.12f * patches.at[i];
             f32x4 moss = MOSS_GREEN * saturate(tone);
             moss[3] = 1.0f;
             blend_toward(color, moss, share);
