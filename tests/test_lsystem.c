@@ -302,6 +302,22 @@ static void variants_share_maps_unless_the_seed_chooses_the_looks(void **state)
     }
 }
 
+/* The bush has more leaves than triangles for them, so each of those is one quad. */
+static void leaves_do_not_crowd_out_the_cups_of_flowers(void **state)
+{
+    (void)state;
+    specimen s = grow((order){.preset = "bush", .seed = 3});
+    arena memory = {0};
+    piece_list all = pieces_of(midori_asset_level(s.asset, 0),
+                               submesh_of(s.asset, 0, MIDORI_ROLE_LEAVES), &memory);
+    uint32_t cups = 0;
+    for (const mesh_piece *p = all.pieces; p < all.pieces + all.count; p++)
+        cups += p->last_vertex - p->first_vertex >= 8;
+    assert_in_range(cups, 20, all.count / 4);
+    arena_free(&memory);
+    discard(&s);
+}
+
 static void presets_grow_at_every_limit_and_keep_their_look(void **state)
 {
     (void)state;
@@ -369,6 +385,7 @@ int main(void)
         SURVEY(every_setting_changes_the_plant_or_its_drawing),
         cmocka_unit_test(variants_share_maps_unless_the_seed_chooses_the_looks),
         SURVEY(presets_grow_at_every_limit_and_keep_their_look),
+        cmocka_unit_test(leaves_do_not_crowd_out_the_cups_of_flowers),
         cmocka_unit_test(invented_scripts_are_leafy_plants),
         cmocka_unit_test(a_plant_is_held_to_its_budgets),
     };
