@@ -53,7 +53,7 @@ static bool paint_ground(package *p, ground_cover cover, arena *scratch)
     return ok;
 }
 
-/* The first rock's job makes them all, since they share its maps; likewise the logs. */
+/* The first rock's job makes them all, since they share its maps; likewise logs of one size. */
 static bool make_layer(const parts_job *m, prototype *first)
 {
     const nature_patch *r = m->package->recipe;
@@ -62,7 +62,9 @@ static bool make_layer(const parts_job *m, prototype *first)
     if (first->layer != first_layer_of(r, kind)) return true;
     for (prototype *one = first; one < m->package->prototypes + r->layer_count; one++) {
         if (one->layer->kind != kind) continue;
-        one->model = one == first ? NULL : first;
+        bool shares = one != first && prototype_solid_side(one->layer, &m->request) ==
+                                          prototype_solid_side(first->layer, &m->request);
+        one->model = shares ? first : NULL;
         if (!prototype_make(one, &m->request)) return false;
     }
     return true;

@@ -88,6 +88,12 @@ static bool build_plant(prototype *p, const prototype_request *request, const lo
            mesh_plant(&p->asset, &meshing, scratch, NULL);
 }
 
+uint32_t prototype_solid_side(const patch_layer *layer, const prototype_request *request)
+{
+    bool is_trunk = layer->kind == COVER_LOG && layer_size(layer).x >= TRUNK_RADIUS;
+    return is_trunk ? request->trunk_side : request->solid_side;
+}
+
 static bool build_solid(prototype *p, const prototype_request *request, const lod_chain *chain,
                         arena *scratch)
 {
@@ -99,10 +105,8 @@ static bool build_solid(prototype *p, const prototype_request *request, const lo
     asset->images = ARENA_NEW(memory, midori_image, MAP_COUNT);
     if (memory->failed) return false;
     if (p->model) memcpy(asset->images, p->model->asset.images, MAP_COUNT * sizeof *asset->images);
-    bool is_trunk = p->layer->kind == COVER_LOG && layer_size(p->layer).x >= TRUNK_RADIUS;
-    if (!p->model &&
-        !solid_paint(asset->images, p->layer->kind, request->mossy,
-                     is_trunk ? request->trunk_side : request->solid_side, p->key, memory))
+    if (!p->model && !solid_paint(asset->images, p->layer->kind, request->mossy,
+                                  prototype_solid_side(p->layer, request), p->key, memory))
         return false;
     asset->materials[0] = material_plain(NULL, MIDORI_ROLE_BARK, v3(1.0f, 1.0f, 1.0f), 1.0f, 0.4f);
     for (map_kind map = 0; map < SURFACE_MAPS; map++) asset->materials->maps[map] = map;

@@ -36,3 +36,6 @@ uint32_t prototype_least_triangles(const patch_layer *layer);
  * if memory runs out. Free it whether or not this succeeds. */
 bool prototype_make(prototype *p, const prototype_request *request);
 void prototype_free(prototype *p);
+
+/* The side of a rock's or a log's maps. */
+uint32_t prototype_solid_side(const patch_layer *layer, const prototype_request *request);
