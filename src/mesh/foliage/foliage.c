@@ -5,8 +5,9 @@
 #include "mesh/foliage/models.h"
 #include "texture/leaf/leaf.h"
 
-#define ARCHED 0.45f      /* radians: a blade that bends more needs two rows to keep its place */
-#define LARGEST_LEAF 2.0f /* a thinned polygon's size over its own */
+#define ARCHED 0.45f        /* radians: a blade that bends more needs two rows to keep its place */
+#define LARGEST_LEAF 2.0f   /* a thinned polygon's size over its own */
+#define LARGEST_BLADE 1.93f /* less, since a rosette's blades differ in length */
 #define WIDEST_BLADE 3.3f
 #define WIDEST_STRAP 2.0f /* beyond this, one becomes a tuft */
 #define BLADE_REACH 0.1f  /* few blades fall short of the outline that many draw */
@@ -264,7 +265,7 @@ static bool thin_blades(foliage_batch *b, uint32_t count, const kit *k, arena *m
     /* A finer level may have enlarged them already. */
     const card *last = &b->list.cards[b->list.count - 1];
     float grown = longer * last->length / b->list.plant->organs[last->organ].size;
-    float widest = min_f(WIDEST_BLADE, square(LARGEST_LEAF / max_f(grown, 1.0f)));
+    float widest = min_f(WIDEST_BLADE, square(LARGEST_BLADE / max_f(grown, 1.0f)));
     if (!cards_thin(&b->list, count, longer, min_f(gain, widest / last->widen), memory))
         return false;
     for (uint32_t i = 0; to_tufts && i < count; i++) b->list.cards[i].cell = tuft;
