@@ -81,7 +81,7 @@ const nearest = (picks: Pick[]): Pick | undefined => picks.toSorted((a, b) => a.
 
 /** The nearest plain wood that the ray meets, or else the thickest that it passes. */
 export function pickWood(stems: Stem[], { ray, pixel, slack }: Aim): Pick | undefined {
-  const near: (Pick & { miss: number; radius: number })[] = [];
+  const near: (Pick & { miss: number; radius: number; skin: number })[] = [];
   const [from, to, point] = [new Vector3(), new Vector3(), new Vector3()];
   for (const stem of stems.filter(({ soil }) => !soil)) {
     for (let i = 1; i < stem.nodes.length; i++) {
@@ -93,11 +93,13 @@ export function pickWood(stems: Stem[], { ray, pixel, slack }: Aim): Pick | unde
       if (miss > slack) continue;
       const distances = distancesOf(stem);
       const at = Math.max((distances[i - 1] ?? 0) + point.distanceTo(from), 0) / (distances.at(-1) || 1);
-      near.push({ stem: stem.id, at, point: point.clone(), distance, miss, radius });
+      const skin = distance - Math.sqrt(Math.max((radius * pixel * distance) ** 2 - apart ** 2, 0));
+      near.push({ stem: stem.id, at, point: point.clone(), distance, miss, radius, skin });
     }
   }
   const cost = ({ miss, radius }: (typeof near)[0]): number => miss - THICKNESS_WEIGHT * Math.min(radius, PLAIN_PIXELS);
-  const met = nearest(near.filter(({ miss, radius }) => miss <= 0 && radius >= PLAIN_PIXELS));
+  // By their bark and not their axes, since a root starts inside the trunk.
+  const [met] = near.filter(({ miss, radius }) => miss <= 0 && radius >= PLAIN_PIXELS).toSorted((a, b) => a.skin - b.skin);
   // A thick stem is met by several of its pieces. The one under the ray says where.
   return near.filter(({ stem }) => !met || stem === met.stem).toSorted((a, b) => (met ? a.miss + a.radius - b.miss - b.radius : cost(a) - cost(b)))[0];
 }
