@@ -6,6 +6,8 @@
 #define SPACING 1.5f           /* radii along a stem, at gnarl = 1 */
 #define SMALLEST_KNOT 0.16f    /* of its bearer's radius */
 #define LARGEST_KNOT 0.36f
+#define STUB_SHARE 0.35f /* still have the stub of their branch, with a sleeve of bark */
+#define STUB_LENGTH 4.5f
 #define CLEAR_OF_FOOT 2.2f /* radii */
 
 enum { KNOT_NODES = 4, MAX_KNOTS = 128 };
@@ -13,7 +15,7 @@ enum { KNOT_NODES = 4, MAX_KNOTS = 128 };
 static void add_knot(plant *p, uint32_t bearer, float distance, float turn, random_key key)
 {
     /* How far out of the bark each node is (x), and its radius (y), over the knot's own. */
-    static const vec2 profile[KNOT_NODES - 1] = {{0.0f, 1.6f}, {0.24f, 1.0f}, {0.4f, 0.56f}};
+    static const vec2 profile[KNOT_NODES - 1] = {{0.0f, 1.6f}, {0.16f, 0.95f}, {0.4f, 0.66f}};
     rng d = {key};
     stem_point at = plant_point_at(p, bearer, distance);
     vec3 zero = v3_perpendicular(at.direction);
@@ -21,6 +23,7 @@ static void add_knot(plant *p, uint32_t bearer, float distance, float turn, rand
     vec3 way = v3_unit(v3_step(out, at.direction, rng_between(&d, 0.1f, 0.35f)));
     float radius = at.radius * lerp(SMALLEST_KNOT, LARGEST_KNOT, square(rng_unit(&d)));
     float bark = at.radius / v3_dot(way, out), proud = rng_between(&d, 0.8f, 1.4f);
+    if (rng_unit(&d) < STUB_SHARE) proud *= STUB_LENGTH;
     plant_node *nodes = p->nodes + p->node_count;
     nodes[0] = (plant_node){at.position, profile->y * radius, distance};
     for (int i = 1; i < KNOT_NODES; i++) {

@@ -287,7 +287,8 @@ static float bark_wraps(const plant *p, uint32_t stem, float tile_size)
     const plant_node *foot = plant_foot(p, stem);
     /* A root's seam is hidden, so its bark can be as coarse as the trunk's. */
     if (stem_is_ground_root(&p->stems[stem]))
-        return min_f(TAU * foot[2].radius / tile_size, MAX_WRAPS);
+        return min_f(TAU * foot[min_u(4, p->stems[stem].node_count - 1)].radius / tile_size,
+                     MAX_WRAPS);
     if (TAU * foot->radius <= tile_size) return 1.0f;
     float clear = foot->radius * (p->stems[stem].parent == NO_STEM ? PAST_FLARE : PAST_COLLAR);
     float radius =

@@ -19,7 +19,7 @@
 #define STOUT_RADIUS 0.03f /* of the height */
 #define ROOT_GIRTH 1.3f    /* its keel takes two of its sides */
 #define KNOT_GIRTH 1.3f
-#define KNOT_WORTH 0.12f
+#define KNOT_WORTH 0.9f
 #define FLUTED_GIRTH 4.0f      /* more sides, for each radius of depth in the flutes */
 #define EYE_LEVEL 0.22f        /* of the height: people stand near wood lower than this */
 #define NEAR_WORTH 2.5f        /* more, at the ground */
@@ -172,7 +172,8 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *s
     }
     if (r->is_distant && stem_is_ground_root(own)) r->stem_gains[stem] *= DISTANT_ROOT_WORTH;
     if (own->is_knot) { /* it is all or nothing */
-        r->stem_gains[stem] = KNOT_WORTH * square(from->radius * nearness(r, from));
+        r->stem_gains[stem] = KNOT_WORTH * nearness(r, from) * from->radius *
+                              (tip->distance - from[1].distance + from->radius);
         for (uint32_t i = first; i < first + count; i++) {
             r->ring_gains[i] = ALWAYS;
             r->girths[i] = i == first ? 0.0f : KNOT_GIRTH * r->girths[i];

@@ -10,15 +10,16 @@
 #define ROOT_RADIUS 0.52f
 #define THICKEST_ROOT 0.56f
 #define BUTTRESS_HEIGHT 3.7f
-#define USUAL_RUN 3.5f
-#define SHORTEST_RUN 0.26f /* of the longest */
+#define USUAL_RUN 4.0f
+#define SHORTEST_RUN 0.24f /* of the longest */
 
 /* In a root's own radii. */
 #define LEAST_RUN 1.3f /* a mere rib of the foot */
 #define FULL_RUN 6.0f
 #define SHORTEST_FORKED 5.5f
-#define KNEE ((vec2){0.24f, 0.8f}) /* out from the bark, and up */
-#define FIRST_DEPTH 0.5f           /* under the bark, which may be hollow there */
+#define KNEE ((vec2){0.34f, 0.8f}) /* out from the bark, and up */
+#define RIB_KNEE 0.95f
+#define FIRST_DEPTH 0.5f /* under the bark, which may be hollow there */
 #define FIRST_RADIUS 0.6f
 #define LAST_RADIUS 0.3f
 #define LAST_CREST 0.1f /* over the ground, before a long one dives */
@@ -26,7 +27,7 @@
 #define MAX_WANDER 0.65f
 
 #define KNEE_WEIGHT 5.5f /* how closely a long one's crest hugs its knee */
-#define FORK_ANGLE 0.8f
+#define FORK_ANGLE 0.42f
 #define FORK_SIZE 0.85f
 #define SLIGHTEST_TRUNK 0.02f /* metres of radius */
 
@@ -44,7 +45,7 @@
 enum { BOX_SAMPLES = 4, AERIAL_NODES = 8, BEARERS_TRIED = 24 };
 
 /* A root's nodes: those that lean on the trunk, the one where it forks, and all of them. */
-enum { BUTTRESS_NODES = 6, FORK_NODE = 7, ROOT_NODES = 12 };
+enum { BUTTRESS_NODES = 6, FORK_NODE = 6, ROOT_NODES = 12 };
 
 /* A node of a root that runs straight over level ground, in metres from the bark and the ground. */
 typedef struct root_section {
@@ -128,7 +129,8 @@ static void plan_root(root_section *sections, float height, float length, float 
                 weight = lerp(1.0f, KNEE_WEIGHT, run);
     const vec3 top = {-FIRST_DEPTH * radius, height, 0.0f},
                end = {length, LAST_CREST * run * radius, 0.0f};
-    const vec3 knee = {KNEE.x * radius, min_f(KNEE.y * radius, 0.5f * height), 0.0f};
+    const vec3 knee = {min_f(KNEE.x * radius, 0.25f * length),
+                       min_f(lerp(RIB_KNEE, KNEE.y, run) * radius, 0.5f * height), 0.0f};
     for (size_t i = 0; i < COUNT_OF(stops); i++) {
         const float t = stops[i], early = lerp(1.0f, weight, t), late = lerp(weight, 1.0f, t);
         vec3 from = v3_lerp(top, knee, t * weight / early), to = v3_lerp(knee, end, t / late);
@@ -146,13 +148,15 @@ static void plan_root(root_section *sections, float height, float length, float 
                                               last->up - 0.6f * last->radius, 0.8f * last->radius};
 }
 
-/* Lays the sections after `first` along the ground, from the node `from`, at `size` times their
- * own. It turns aside from an obstacle, or else dives. Returns how many it laid. */
+/* Lays the sections after `first` along the ground, from the node `from`. A fork is smaller, and
+ * curves away by `parting` radians in each of two steps. It turns aside from an obstacle, or else
+ * dives. Returns how many it laid. */
 static uint32_t run_out(const rooting *r, plant_node *from, const root_section *sections,
-                        uint32_t first, float azimuth, float size, rng *d)
+                        uint32_t first, float azimuth, float parting, rng *d)
 {
     static const float swerves[] = {0.0f, 0.6f, -0.6f, 1.2f, -1.2f};
     const uint32_t steps = ROOT_NODES - 1 - first;
+    const float size = parting != 0.0f ? FORK_SIZE : 1.0f;
     float turn = 0.0f;
     for (uint32_t i = 1; i <= steps; i++) {
         const root_section *section = &sections[first + i];
@@ -162,7 +166,7 @@ static uint32_t run_out(const rooting *r, plant_node *from, const root_section *
         const float freedom = smoothstep(0.0f, 3.0f * from->radius, section->out);
         turn = freedom * rng_signed(d, min_f(WANDER * stride / from->radius, MAX_WANDER)) -
                0.4f * turn;
-        azimuth += turn;
+        azimuth += turn + (i <= 2 ? parting : 0.0f);
         const vec3 last = from[i - 1].position;
         vec3 at;
         size_t tried = 0;
@@ -186,9 +190,9 @@ static bool add_fork(const rooting *r, uint32_t root, const root_section *sectio
     plant *p = r->plant;
     const plant_node *at = plant_foot(p, root) + FORK_NODE;
     const vec3 way = v3_sub(at[1].position, at->position);
-    const float azimuth = atan2_f(way.z, way.x) + (rng_unit(d) < 0.5f ? -FORK_ANGLE : FORK_ANGLE);
+    const float parting = rng_unit(d) < 0.5f ? -FORK_ANGLE : FORK_ANGLE;
     plant_node nodes[ROOT_NODES] = {{at->position, FORK_SIZE * at->radius, 0.0f}};
-    uint32_t count = 1 + run_out(r, nodes, sections, FORK_NODE, azimuth, FORK_SIZE, d);
+    uint32_t count = 1 + run_out(r, nodes, sections, FORK_NODE, atan2_f(way.z, way.x), parting, d);
     return plant_add_stem(p, root_of(p, root, at->distance, 0), nodes, count) != NO_STEM;
 }
 
@@ -202,15 +206,19 @@ static bool add_root(const rooting *r, uint32_t trunk, uint32_t number, float az
     const float rank =
         fract(key_unit(p->stems[trunk].key >> 8) + GOLDEN_ANGLE / TAU * (float)number);
     const float size = lerp(0.78f, 1.2f, rank), vigor = pow_f(recipe->buttress, 0.35f);
-    const float radius = girth * min_f(ROOT_RADIUS * vigor * size, THICKEST_ROOT);
+    /* A slight buttress is as broad, but stands out less. Narrow ones would be toes. */
+    const float radius =
+        girth *
+        min_f(ROOT_RADIUS * size * smoothstep(-0.25f, 0.35f, recipe->buttress), THICKEST_ROOT);
     const float top = plant_tip(p, trunk)->distance;
     const float height = min_f(girth * BUTTRESS_HEIGHT * vigor * size * rng_between(&d, 0.8f, 1.2f),
                                max_f(top - 2.0f * radius, 0.4f * top));
-    const float usual = USUAL_RUN * girth * recipe->buttress * min_f(recipe->buttress, 1.0f);
+    const float usual =
+        USUAL_RUN * girth * sqrtf(recipe->buttress) * smoothstep(0.0f, 0.9f, recipe->buttress);
     const float length =
         max_f(recipe->reach > 0.0f ? recipe->reach * lerp(0.55f, 1.0f, rank)
                                    : usual * lerp(SHORTEST_RUN, 1.0f, square(rank)),
-              LEAST_RUN * radius);
+              LEAST_RUN * radius * min_f(square(vigor), 1.0f));
 
     root_section sections[ROOT_NODES];
     plan_root(sections, height, length, radius);
@@ -228,7 +236,7 @@ static bool add_root(const rooting *r, uint32_t trunk, uint32_t number, float az
     plant_node *toe = nodes + BUTTRESS_NODES - 1;
     if (!has_room(r, plant_node_at(p, trunk, 0.0f).position, toe->position, radius)) return true;
     uint32_t count =
-        BUTTRESS_NODES + run_out(r, toe, sections, BUTTRESS_NODES - 1, azimuth, 1.0f, &d);
+        BUTTRESS_NODES + run_out(r, toe, sections, BUTTRESS_NODES - 1, azimuth, 0.0f, &d);
     uint32_t root = plant_add_stem(p, root_of(p, trunk, sections[0].up, number), nodes, count);
     return root != NO_STEM && (length < SHORTEST_FORKED * radius || count < ROOT_NODES ||
                                add_fork(r, root, sections, &d));
