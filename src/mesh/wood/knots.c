@@ -7,6 +7,7 @@
 #define SMALLEST_KNOT 0.16f    /* of its bearer's radius */
 #define LARGEST_KNOT 0.36f
 #define STUB_SHARE 0.35f /* still have the stub of their branch, with a sleeve of bark */
+#define LOWEST_STUB 2.8f /* metres: a lower one would stand out of the collider, at a player */
 #define STUB_LENGTH 4.5f
 #define CLEAR_OF_FOOT 2.2f /* radii */
 
@@ -23,7 +24,7 @@ static void add_knot(plant *p, uint32_t bearer, float distance, float turn, rand
     vec3 way = v3_unit(v3_step(out, at.direction, rng_between(&d, 0.1f, 0.35f)));
     float radius = at.radius * lerp(SMALLEST_KNOT, LARGEST_KNOT, square(rng_unit(&d)));
     float bark = at.radius / v3_dot(way, out), proud = rng_between(&d, 0.8f, 1.4f);
-    if (rng_unit(&d) < STUB_SHARE) proud *= STUB_LENGTH;
+    if (rng_unit(&d) < STUB_SHARE && at.position.y > LOWEST_STUB) proud *= STUB_LENGTH;
     plant_node *nodes = p->nodes + p->node_count;
     nodes[0] = (plant_node){at.position, profile->y * radius, distance};
     for (int i = 1; i < KNOT_NODES; i++) {

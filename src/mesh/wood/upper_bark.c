@@ -9,7 +9,9 @@ const ring *wood_bark_change(const wood_level *w, uint32_t stem, const wood_desi
 {
     if (!design->has_upper_bark) return NULL;
     const ring *r = w->rings + w->first_rings[stem], *last = wood_living_end(w, stem) - 1;
-    if (stem_is_ground_root(&w->plant->stems[stem]) && design->upper_from > 0.0f) return NULL;
+    const plant_stem *own = &w->plant->stems[stem];
+    if (stem_is_ground_root(own) && design->upper_from > 0.0f) return NULL;
+    if (own->is_knot) return own->attachment >= design->upper_from ? r : NULL;
     while (r < last && 0.5f * (r->distance + r[1].distance) < design->upper_from) r++;
     return r < last ? r : NULL;
 }
