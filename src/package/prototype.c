@@ -149,8 +149,9 @@ static void measure(prototype *p)
         foot->half_length = 0.5f * layer_size(p->layer).y;
         return;
     }
-    float low = p->layer->kind == COVER_ROCK ? finest.max.y
-                                             : max_f(FOOT_HEIGHT * finest.max.y, finest.min.y);
+    /* All of a drift of leaves lies on the ground, as all of a rock does. */
+    const bool lies = p->layer->kind == COVER_ROCK || p->layer->kind == COVER_LITTER;
+    float low = lies ? finest.max.y : max_f(FOOT_HEIGHT * finest.max.y, finest.min.y);
     foot->radius = 1e-3f;
     if (p->layer->kind == COVER_ROCK)
         foot->half_length = (1.0f - ROCK_DEPTH) * layer_size(p->layer).x;

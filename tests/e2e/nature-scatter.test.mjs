@@ -172,7 +172,7 @@ for (const [name, flags, soil, deepest] of [
       const feet = [[0, 0, 0], ...(await p.mesh(lods[0].file)).POSITION.filter(([, y]) => y <= 0)];
       const isLeftOut = flags !== '' && ['moss', 'litter', 'rock'].includes(kind);
       assert.equal(p.warnings.some((warning) => warning.startsWith(`most of "${kind}" was left out`)), isLeftOut);
-      assert.ok(isLeftOut ? p.records(index).length < 10 : p.records(index).length > 3, kind);
+      assert.ok(isLeftOut ? p.records(index).length < 10 : p.records(index).length > 3, `${p.records(index).length} of ${kind}`);
       for (const record of p.records(index)) {
         assert.ok(lowestOn(...grounds[0], record.x, record.z) - record.y < deepest, `${kind} is buried`);
         for (const [x, y, z] of feet.map((foot) => placed(foot, record)).filter((at) => Math.max(Math.abs(at[0]), Math.abs(at[2])) <= 8)) {

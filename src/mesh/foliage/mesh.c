@@ -17,6 +17,8 @@
 #define SHALLOWEST_CUP 0.14f
 #define HEART_DOME 0.8f  /* of the heart's radius */
 #define PETAL_WAVE 0.05f /* of a flower's width: alternate corners of its rim rise and fall */
+/* Of the normal across one card. On one as wide as its crown, the two edges' would cancel. */
+#define MAX_SWING 1.2f
 #define THROAT_SHADE 0.62f
 #define SOLID_INSET 0.7f /* keeps a solid's texels inside its picture */
 
@@ -68,8 +70,10 @@ static void add_flat_card(const card_mesher *c)
     vec3x4 position = v3x4_add(v3x4_splat(own->root), offset);
 
     vec3 at_root = v3_lerp(own->normal, normal_field_at(&c->normals, own->root), c->blend);
-    vec3x4 normal = v3x4_add(v3x4_splat(at_root),
-                             v3x4_mul(v3x4_splat(v3_scale(c->normals.slope, c->blend)), offset));
+    vec3 slope = v3_scale(c->normals.slope, c->blend);
+    float swing = v3_length(v3_mul(slope, c->side)) * (across[1] - across[0]);
+    if (swing > MAX_SWING) slope = v3_scale(slope, MAX_SWING / swing);
+    vec3x4 normal = v3x4_add(v3x4_splat(at_root), v3x4_mul(v3x4_splat(slope), offset));
     normal = v3x4_unit_or(normal, v3x4_splat(own->normal));
     vec3x4 side = v3x4_splat(c->side);
     vec3x4 tangent =
