@@ -8,7 +8,7 @@ const between = (low, high) => low + (high - low) * (seed = seed * 16807 % 21474
 const swell = (x, z) => 0.5 * Math.sin(1.3 * x + 0.7 * z) + 0.3 * Math.sin(2.1 * z - 1.7 * x + 1) + 0.2 * Math.sin(3.9 * x + 3.1 * z);
 
 /** How far the brink is from the tree: near to seaward, and far inland. */
-const brinkAt = (angle) => 1.25 + 1.1 * (1 + Math.cos(angle)) + 0.55 * (1 + Math.cos(angle)) ** 2;
+const brinkAt = (angle) => 2.1 + 0.7 * (1 + Math.cos(angle)) + 0.55 * (1 + Math.cos(angle)) ** 2;
 
 /** A bed of rock is jointed into blocks, each of which stands out or back as a whole. */
 function joints(width) {

@@ -250,6 +250,19 @@ static void only_an_ancient_is_stag_headed(void **state)
     discard(&old);
 }
 
+static void no_antler_towers_over_its_tree(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 8; seed++) {
+        specimen s = grow_at((order){.preset = "oak", .seed = seed}, 500);
+        float antlers = bounds_of(s.asset, 0, MIDORI_ROLE_DEADWOOD).max.y,
+              leaves = bounds_of(s.asset, 0, MIDORI_ROLE_LEAVES).max.y;
+        EXPECT(antlers < 1.7f * leaves, "seed %u: %g m over a crown of %g", (unsigned)seed,
+               (double)antlers, (double)leaves);
+        discard(&s);
+    }
+}
+
 static void a_pine_goes_from_a_cone_to_a_flat_top(void **state)
 {
     (void)state;
@@ -360,6 +373,7 @@ int main(void)
         SURVEY(size_follows_age_by_degrees),
         cmocka_unit_test(a_young_broadleaf_is_narrow_and_an_old_one_squat),
         cmocka_unit_test(only_an_ancient_is_stag_headed),
+        SURVEY(no_antler_towers_over_its_tree),
         cmocka_unit_test(a_pine_goes_from_a_cone_to_a_flat_top),
         cmocka_unit_test(a_palm_has_its_head_before_its_trunk),
         cmocka_unit_test(a_saplings_leaves_are_life_size),

@@ -13,6 +13,7 @@
 
 #define ANTLER_PULL 5.0f /* radians upward, over a length of the plant's height */
 #define ANTLER_STRETCH 0.3f
+#define HIGHEST_ANTLER 1.25f
 
 #define LIVES 3e38f
 enum { SEARCH_STEPS = 9 };
@@ -82,8 +83,10 @@ static void raise_antler(void *user, segment *piece)
     if (piece->was[1].distance <= s->deaths[piece->stem]) return;
     float dead =
         saturate((piece->was[1].distance - s->deaths[piece->stem]) / max_f(piece->length, 1e-9f));
+    /* A long limb that ran level would otherwise be stood on end, far over the rest. */
+    const float over = smoothstep(1.0f, HIGHEST_ANTLER, piece->from.y / s->height);
     segment_pull(piece, VEC3_UP, min_f(ANTLER_PULL * dead * piece->length / s->height, 0.5f));
-    piece->length *= 1.0f + ANTLER_STRETCH * dead;
+    piece->length *= lerp(1.0f + ANTLER_STRETCH * dead, 0.1f, over);
 }
 
 bool die_back(const dying *d, float share, bool is_ancient)

@@ -216,7 +216,7 @@ static bool add_root(const rooting *r, uint32_t trunk, uint32_t number, float az
     const float usual =
         USUAL_RUN * girth * sqrtf(recipe->buttress) * smoothstep(0.0f, 0.9f, recipe->buttress);
     const float length =
-        max_f(recipe->reach > 0.0f ? recipe->reach * lerp(0.55f, 1.0f, rank)
+        max_f(recipe->reach > 0.0f ? recipe->reach * lerp(0.3f, 1.0f, rank)
                                    : usual * lerp(SHORTEST_RUN, 1.0f, square(rank)),
               LEAST_RUN * radius * min_f(square(vigor), 1.0f));
 
