@@ -5,7 +5,7 @@
 #define THINNEST_BEARER 0.009f /* radius, of the plant's height */
 #define SPACING 1.5f           /* radii along a stem, at gnarl = 1 */
 #define SMALLEST_KNOT 0.16f    /* of its bearer's radius */
-#define LARGEST_KNOT 0.36f
+#define LARGEST_KNOT 0.29f
 #define STUB_SHARE 0.35f /* still have the stub of their branch, with a sleeve of bark */
 #define LOWEST_STUB 2.8f /* metres: a lower one would stand out of the collider, at a player */
 #define STUB_LENGTH 4.5f

@@ -18,8 +18,8 @@
 #define RELIEF_GIRTH 2.5f  /* more sides for that error, on stout wood */
 #define STOUT_RADIUS 0.03f /* of the height */
 #define ROOT_GIRTH 1.3f    /* its keel takes two of its sides */
-#define KNOT_GIRTH 1.3f
-#define KNOT_WORTH 0.9f
+#define KNOT_GIRTH 1.7f
+#define KNOT_WORTH 0.6f
 #define FLUTED_GIRTH 4.0f      /* more sides, for each radius of depth in the flutes */
 #define EYE_LEVEL 0.22f        /* of the height: people stand near wood lower than this */
 #define NEAR_WORTH 2.5f        /* more, at the ground */

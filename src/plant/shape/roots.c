@@ -18,7 +18,7 @@
 #define FULL_RUN 6.0f
 #define SHORTEST_FORKED 5.5f
 #define KNEE ((vec2){0.34f, 0.8f}) /* out from the bark, and up */
-#define RIB_KNEE 0.95f
+#define RIB_KNEE 1.1f
 #define FIRST_DEPTH 0.5f /* under the bark, which may be hollow there */
 #define FIRST_RADIUS 0.6f
 #define LAST_RADIUS 0.3f
@@ -27,7 +27,7 @@
 #define MAX_WANDER 0.65f
 
 #define KNEE_WEIGHT 5.5f /* how closely a long one's crest hugs its knee */
-#define FORK_ANGLE 0.42f
+#define FORK_ANGLE 0.3f
 #define FORK_SIZE 0.85f
 #define SLIGHTEST_TRUNK 0.02f /* metres of radius */
 
@@ -127,7 +127,7 @@ static void plan_root(root_section *sections, float height, float length, float 
                                                 0.74f, 0.86f, 0.935f, 0.975f, 1.0f};
     const float run = smoothstep(LEAST_RUN, FULL_RUN, length / radius),
                 weight = lerp(1.0f, KNEE_WEIGHT, run);
-    const vec3 top = {-FIRST_DEPTH * radius, height, 0.0f},
+    const vec3 top = {-min_f(FIRST_DEPTH * radius, 0.25f * length), height, 0.0f},
                end = {length, LAST_CREST * run * radius, 0.0f};
     const vec3 knee = {min_f(KNEE.x * radius, 0.25f * length),
                        min_f(lerp(RIB_KNEE, KNEE.y, run) * radius, 0.5f * height), 0.0f};
@@ -166,7 +166,7 @@ static uint32_t run_out(const rooting *r, plant_node *from, const root_section *
         const float freedom = smoothstep(0.0f, 3.0f * from->radius, section->out);
         turn = freedom * rng_signed(d, min_f(WANDER * stride / from->radius, MAX_WANDER)) -
                0.4f * turn;
-        azimuth += turn + (i <= 2 ? parting : 0.0f);
+        azimuth += i <= 2 && parting != 0.0f ? parting : turn;
         const vec3 last = from[i - 1].position;
         vec3 at;
         size_t tried = 0;
@@ -211,8 +211,9 @@ static bool add_root(const rooting *r, uint32_t trunk, uint32_t number, float az
         girth *
         min_f(ROOT_RADIUS * size * smoothstep(-0.25f, 0.35f, recipe->buttress), THICKEST_ROOT);
     const float top = plant_tip(p, trunk)->distance;
-    const float height = min_f(girth * BUTTRESS_HEIGHT * vigor * size * rng_between(&d, 0.8f, 1.2f),
-                               max_f(top - 2.0f * radius, 0.4f * top));
+    const float height =
+        min_f(girth * BUTTRESS_HEIGHT * sqrtf(vigor) * size * rng_between(&d, 0.8f, 1.2f),
+              max_f(top - 2.0f * radius, 0.4f * top));
     const float usual =
         USUAL_RUN * girth * sqrtf(recipe->buttress) * smoothstep(0.0f, 0.9f, recipe->buttress);
     const float length =
