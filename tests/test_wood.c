@@ -170,7 +170,7 @@ static void a_hollow_opens_toward_z(void **state)
 static void moss_lies_on_top_of_limbs(void **state)
 {
     (void)state;
-    specimen s = POLE_WITH("trunk.moss=0.6");
+    specimen s = POLE_WITH("trunk.moss=0.6", "trunk.gnarl=0"); /* knots are no limbs */
     const midori_level *level = midori_asset_level(s.asset, 0);
     float green[2] = {0}, count[2] = {0};
     for (uint32_t v = 0; v < level->vertex_count; v++) {
