@@ -268,7 +268,7 @@ withWorkbench('documents', 'WebGL 2', (it) => {
     await bench.press('L-systems');
     assert.equal(await bench.text(), `${GRAMMAR}seed = 31\nstate = "late"\n`);
     await bench.page.reload();
-    assert.deepEqual(await (await bench.settled()).documents(), ['weed']);
+    assert.deepEqual(await (await bench.settled()).documents(), ['weed', 'bush']); // that release's bush is not today's
     await bench.close();
   });
 });

@@ -257,7 +257,7 @@ test('it can be installed, works with its server gone, and saves over the file t
   await page.keyboard.press('Control+Shift+s');
   await bench.shows('#notices p', 'Saved other.toml');
   await bench.press('Undo');
-  await page.locator('#notices p').click();
+  await page.locator('#notices p').evaluate((notice) => notice.remove()); // so that the next one is new
   await page.keyboard.press('Control+s');
   await bench.shows('#notices p', 'Saved other.toml');
   assert.deepEqual([await page.locator('.file-name').textContent(), await onDisk('other.toml'), await onDisk('mine.toml')], ['other.toml', seeded(theirs), theirs]);
