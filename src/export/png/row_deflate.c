@@ -238,7 +238,8 @@ void row_deflate_write(row_deflate *d, const uint8_t *row, size_t size)
     bit_stream s = open_stream(d, 2 * size);
     if (!s.next) return;
     size_t pixel_size = d->pixel_size, at = 0;
-    for (; at < pixel_size && at < size; at++) put(&s, d->codes[row[at]].bits, d->codes[row[at]].length);
+    for (; at < pixel_size && at < size; at++)
+        put(&s, d->codes[row[at]].bits, d->codes[row[at]].length);
     while (at + WORD <= size) {
         if (!word_repeats(row + at, pixel_size)) {
             put_word(&s, d->literals, row + at);

@@ -7,7 +7,7 @@
 #define LEAF_GLOW v3(1.0f, 0.95f, 0.71f)
 #define PETAL_GLOW v3(1.0f, 0.88f, 0.82f)
 #define GLOW_SHARE 0.55f /* of a level face's colour; the rest keeps its shade */
-#define SKYWARD 0.7f    /* added to its normal */
+#define SKYWARD 0.7f     /* added to its normal */
 #define NEEDLE_THINNESS 0.6f
 
 /* Sines of a face's slope. An upright one is seen from afar, where shade gives a crown its form. */

@@ -288,8 +288,9 @@ bool shape_crowding(shaping *s)
     const site_recipe *site = &s->recipe->site;
     if (site->crowding == 0.0f && site->side_light == 0.0f) return true;
     plant *p = s->plant;
-    if (s->recipe->has_grown_in_site) return site->crowding == 0.0f || add_stubs(s, plant_height(p), plant_height(p));
-stand st = {p, plant_loads(p), site->crowding, .height = plant_height(p)};
+    if (s->recipe->has_grown_in_site)
+        return site->crowding == 0.0f || add_stubs(s, plant_height(p), plant_height(p));
+    stand st = {p, plant_loads(p), site->crowding, .height = plant_height(p)};
     if (!st.loads) return fail_out_of_memory(p->error);
     const uint32_t open_organs = p->organ_count;
     float open_radius = radius_of_crown(p), living = shed_shaded_limbs(s, &st);

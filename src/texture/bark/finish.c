@@ -9,9 +9,9 @@ enum { PROBE_ROWS = 37, FINE_SIDE = 512 };
 
 #define NORMAL_STRENGTH 0.9f
 #define COLOR_STEP 4.0f
-#define STEEPEST 2.2f  /* slope that a normal shows */
+#define STEEPEST 2.2f        /* slope that a normal shows */
 #define STEEPEST_HIDING 1.6f /* and beyond which it hides no more sky */
-#define WIDE_SPAN 3.4f /* millimetres either way */
+#define WIDE_SPAN 3.4f       /* millimetres either way */
 #define WIDE_SHARE 0.6f
 #define DIRT 0.66f         /* of the occlusion that also darkens the colour */
 #define WEAR 0.26f         /* how much paler an edge is */

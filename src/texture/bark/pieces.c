@@ -188,10 +188,9 @@ WIDE_KERNEL static void fill_runs(const bark_surface *surface, const brush *mode
     for (; inside; inside &= inside - 1) {
         int i = __builtin_ctzll(inside);
         int32_t from = runs->from[i];
-        showing |=
-            (uint64_t)raise_lanes(&lanes[i], &b, noise.broad + from, noise.ragged + from,
-                                  noise.grain + from, s.height + runs->at[i])
-            << i;
+        showing |= (uint64_t)raise_lanes(&lanes[i], &b, noise.broad + from, noise.ragged + from,
+                                         noise.grain + from, s.height + runs->at[i])
+                   << i;
     }
     for (; showing; showing &= showing - 1) {
         int i = __builtin_ctzll(showing);
