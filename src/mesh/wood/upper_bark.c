@@ -11,8 +11,9 @@ const ring *wood_bark_change(const wood_level *w, uint32_t stem, const wood_desi
     const ring *r = w->rings + w->first_rings[stem], *last = wood_living_end(w, stem) - 1;
     const plant_stem *own = &w->plant->stems[stem];
     if (stem_is_ground_root(own) && design->upper_from > 0.0f) return NULL;
-    if (own->is_knot) return own->attachment >= design->upper_from ? r : NULL;
-    while (r < last && 0.5f * (r->distance + r[1].distance) < design->upper_from) r++;
+    if (own->is_knot && own->attachment < design->upper_from) return NULL; /* it has one bark */
+    while (!own->is_knot && r < last && 0.5f * (r->distance + r[1].distance) < design->upper_from)
+        r++;
     return r < last ? r : NULL;
 }
 
