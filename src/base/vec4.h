@@ -70,6 +70,11 @@ ALWAYS_INLINE vec3x4 v3x4_load(const float *from, size_t stride, uint32_t count)
                        from + stride * min_u(2, count - 1), from + stride * min_u(3, count - 1));
 }
 
+ALWAYS_INLINE float f4_sum(f32x4 v)
+{
+    return (v[0] + v[1]) + (v[2] + v[3]);
+}
+
 ALWAYS_INLINE f32x4 f4_saturate(f32x4 x)
 {
     return f4_min(f4_max(x, f4_splat(0.0f)), f4_splat(1.0f));

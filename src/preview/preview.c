@@ -5,6 +5,7 @@
 
 #include "base/color.h"
 #include "base/jobs.h"
+#include "base/vec4.h"
 
 #include "preview/shadow.h"
 
@@ -50,11 +51,6 @@ typedef struct surface_point {
 ALWAYS_INLINE f32x4 blend_corners(f32x4 a, f32x4 b, f32x4 c, preview_hit hit)
 {
     return a + (b - a) * hit.second + (c - a) * hit.third;
-}
-
-ALWAYS_INLINE float sum_lanes(f32x4 v)
-{
-    return (v[0] + v[1]) + (v[2] + v[3]);
 }
 
 /* Without the alpha that textures are multiplied by. */
@@ -123,7 +119,7 @@ static f32x4 shade_surface(const preview_job *job, preview_hit hit)
     f32x4 weights, depths = shadow_depths(&job->sun, lifted, &weights) - 1.5f * texel;
     depths = f4_max(depths, f4_splat(0.0f));
     f32x4 clear = 1.0f - depths / (solid ? texel : job->shadow_fade);
-    float sunlit = sum_lanes(f4_max(clear, f4_splat(0.0f)) * weights);
+    float sunlit = f4_sum(f4_max(clear, f4_splat(0.0f)) * weights);
     float facing = v3_dot(point.normal, job->sun.view.back);
     float direct = max_f(facing, 0.0f) * sunlit;
 
@@ -131,7 +127,7 @@ static f32x4 shade_surface(const preview_job *job, preview_hit hit)
                   SUN * direct;
     f32x4 color = point.albedo * light;
     if (!solid) {
-        float glow = sum_lanes(weights / (1.0f + depths * (1.0f / LEAF_GLOW_DEPTH)));
+        float glow = f4_sum(weights / (1.0f + depths * (1.0f / LEAF_GLOW_DEPTH)));
         color += point.translucency * SUN * THROUGH_LEAF * (glow * (1.0f - direct));
     }
     return color + SUN * (direct * highlight(job, material, &point));

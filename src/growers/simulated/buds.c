@@ -5,7 +5,7 @@
 
 #define SHORTEST_SHOOT 0.42f /* of an internode */
 #define FULL_LIGHT 0.55f     /* in which a shoot has its whole length */
-#define SIDE_SHOOT 0.82f     /* of its parent's length, for each order */
+#define SIDE_SHOOT 0.82f     /* of a limb's shoot, on any finer wood */
 #define HABIT 0.22f          /* how firmly a limb holds its slope */
 #define RIGHTING 0.35f       /* of a shoot that points down, unless it weeps */
 #define LIGHT_PULL 1.6f      /* at simulation.light_seeking = 1 */
@@ -171,6 +171,7 @@ void grow_buds(life *l)
     const float sprouting =
         l->species->simulation.sprouting *
         lerp(SEEDLING_SPROUTING, 1.0f, smoothstep(0.0f, SAPLING_FLUSHES, (float)l->now.number));
+    const uint32_t on_trunk = side_buds(habit_of(l, 1)), on_limb = side_buds(habit_of(l, 2));
     for (uint32_t i = 0, count = l->count; i < count && l->count + MAX_BUDS + 1 <= MAX_INTERNODES;
          i++) {
         const node *n = &l->nodes[i];
@@ -183,7 +184,7 @@ void grow_buds(life *l)
         if (is_tip) extend(l, shoot_from(l, i, 0), &d);
         if (n->parent == NO_NODE) continue;
 
-        const uint32_t buds = side_buds(habit_of(l, n->order + 1u));
+        const uint32_t buds = n->order ? on_limb : on_trunk;
         const bool is_whorl = buds > 2;
         if (is_whorl && n->depth % WHORL_GAP) continue;
         /* A bud that did not break at once is ever less likely to. */

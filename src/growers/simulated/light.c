@@ -20,8 +20,7 @@ static uint32_t cell_of(const light_grid *g, vec3 place)
     return (y * g->depth + z) * g->width + x;
 }
 
-/* It has a border of empty cells. Cells start at whole multiples of their size, so that they do not
- * shift from flush to flush. */
+/* It has a border of empty cells. */
 static light_grid fit_grid(const life *l)
 {
     box3 bounds = BOX3_EMPTY;
@@ -37,8 +36,8 @@ static light_grid fit_grid(const life *l)
     return g;
 }
 
-/* Carries light through `count` cells that each take it from the cell `from` away. A cell's own
- * leaves get the mean of what enters and what leaves it. */
+/* Carries light through `count` cells. A cell's own leaves get the mean of what enters and what
+ * leaves it. */
 static void pass_on(float *restrict light, float *restrict leaving, const float *restrict entering,
                     const float *restrict clear, size_t count, float share)
 {

@@ -8,16 +8,15 @@
 #define SEEDLING_INTERNODE 0.09f /* metres, and this share of its height: */
 #define YOUNG_INTERNODE 0.12f
 #define RISE 0.72f /* of an internode, by which the crown grows in a flush */
-#define LONGEST_FLUSH                                                                              \
-    0.12f                  /* of its age: an old tree renews its shoots, though it grows no more   \
-                            */
+/* Of its age: an old tree renews its shoots, though it grows no more. */
+#define LONGEST_FLUSH 0.12f
 #define YOUNG_OFFSET 0.45f /* of the recipe's bare share of the trunk */
 #define LOWEST_DROOP 0.75f /* of the height of the crown's base */
 #define SEEDLING_ROOM 1.7f /* internodes beyond its outline */
 #define LEADER_ROOM 0.9f   /* likewise, or a spire would be bare */
 #define EDGE_WIDTH 1.2f    /* internodes, over which growth slows at the outline */
 
-/* At crowding = 1, as in the crowding pass. */
+/* At crowding = 1. */
 #define FOREST_GAIN 0.35f
 #define FOREST_RADIUS 0.21f /* of the height */
 #define FOREST_BOLE 0.4f

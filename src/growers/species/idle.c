@@ -36,11 +36,11 @@ static bool needs_filling(species s)
            filled.branches[0].gravity != s.branches[0].gravity;
 }
 
-/* A coarse recipe's sprigs and blades are sized to the crown that it describes. */
 /* The keys of [trunk] that act on any wood, however it was grown. */
 #define BUT_ANY_WOODS                                                                              \
     "!trunk.char_* !trunk.points !trunk.gnarl !trunk.moss !trunk.lichen !trunk.hollow_* "
 
+/* A coarse recipe's sprigs and blades are sized to the crown that it describes. */
 static void warn_of_saved_form(const idle_context *t)
 {
     const species *s = t->species;

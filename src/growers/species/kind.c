@@ -16,13 +16,14 @@ static midori_estimate estimate(const midori_recipe *recipe)
     return most;
 }
 
-static bool ask_for_roots(growth *g)
+/* Tells the shaping passes what no key of theirs does. */
+static bool complete_shaping(growth *g)
 {
+    const species *s = &species_of(g->recipe)->filled;
     shaping_recipe *shaping = arena_copy(g->plant->memory, g->shaping, 1, sizeof *shaping);
     if (!shaping) return fail_out_of_memory(g->plant->error);
-    shaping->roots = trunk_roots(&species_of(g->recipe)->filled);
-    shaping->has_grown_in_site = !g->saved && species_of(g->recipe)->filled.grower->simulates &&
-                                 species_depth(&species_of(g->recipe)->filled);
+    shaping->roots = trunk_roots(s);
+    shaping->has_grown_in_site = !g->saved && s->grower->simulates && species_depth(s);
     g->shaping = shaping;
     return true;
 }
@@ -35,12 +36,12 @@ static bool grow(growth *g)
     growth_add_note(g, filling_note(&own->written, &unaged, g->plant->memory));
     g->scale = own->filled.scale;
     const tree_life life = {&unaged, g->recipe->age, g->shaping, g->host};
-    return ask_for_roots(g) && tree_grow(g->plant, &own->filled, &life, g->seed);
+    return complete_shaping(g) && tree_grow(g->plant, &own->filled, &life, g->seed);
 }
 
 static bool dress(growth *g)
 {
-    return ask_for_roots(g) && species_dress(g);
+    return complete_shaping(g) && species_dress(g);
 }
 
 static plant_design design(const midori_recipe *recipe)

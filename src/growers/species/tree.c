@@ -94,8 +94,7 @@ bool tree_grow(plant *p, const species *s, const tree_life *life, uint64_t seed)
     }
     bool rosettes = tree_has_rosettes(s) || s->filling.fronds;
     if (rosettes && !grow_rosettes(&g)) return false;
-    if (!rosettes && !s->grower->is_whole_model &&
-        !((s->grower->simulates || grow_missing_twigs(&g)) && grow_suckers(&g)))
+    if (!rosettes && !s->grower->is_whole_model && !(grow_missing_twigs(&g) && grow_suckers(&g)))
         return false;
     number_clumps(p, rosettes ? MAX_BRANCH_LEVELS : s->canopy.clump_level);
     if (!(rosettes || grow_leaves(&g)) || !grow_flowers(&g)) return false;

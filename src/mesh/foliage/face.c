@@ -56,11 +56,6 @@ static onlookers onlookers_at(vec3 outward, f32x4 out, f32x4 aside, f32x4 down, 
                        f4_splat(LEAST_FACING)};
 }
 
-static float sum_of(f32x4 v)
-{
-    return (v[0] + v[1]) + (v[2] + v[3]);
-}
-
 static vec3x4 pulls_of(const onlookers *o, vec3 normal)
 {
     f32x4 facing = v3x4_dot(o->ways, v3x4_splat(normal));
@@ -90,7 +85,7 @@ static bool begin_turn(turning_card *turn, card *c, vec3 center, float stiffness
     turn->beneath =
         onlookers_at(out, BESIDE_TRUNK * (f32x4){1.0f, -1.0f, 0.0f, 0.0f} - radius,
                      BESIDE_TRUNK * (f32x4){0.0f, 0.0f, 1.0f, -1.0f}, f4_splat(height), BENEATH);
-    turn->step = STEP * share / sum_of(turn->outside.weights + turn->beneath.weights);
+    turn->step = STEP * share / f4_sum(turn->outside.weights + turn->beneath.weights);
     turn->unpitched = max_f(stiffness * smoothstep(0.25f * NEAR, NEAR, height), HANGING * hanging);
     turn->card = c;
     c->arch *= lerp(1.0f, KEPT_TWIST, share);
@@ -106,7 +101,7 @@ static void turn_cards(const turning_card *turns, uint32_t count)
             const card *c = t->card;
             vec3x4 pulls =
                 v3x4_add(pulls_of(&t->outside, c->normal), pulls_of(&t->beneath, c->normal));
-            vec3 pull = v3(sum_of(pulls.x), sum_of(pulls.y), sum_of(pulls.z));
+            vec3 pull = v3(f4_sum(pulls.x), f4_sum(pulls.y), f4_sum(pulls.z));
             pull = v3_step(pull, c->axis, -t->unpitched * v3_dot(pull, c->axis));
             wanted[i] = v3_step(c->normal, pull, t->step);
         }

@@ -9,12 +9,12 @@
 #define HEIGHT_GAIN 0.42f /* for each height that the open crown is wide */
 #define MIN_HEIGHT_GAIN 0.2f
 #define MAX_HEIGHT_GAIN 0.62f
-#define SLENDERNESS 52.0f    /* height over diameter */
-#define BOLE_SHARE 0.48f     /* of the height */
-#define CROWN_RADIUS 0.2f    /* likewise */
-#define OPEN_SHARE 0.72f     /* of its radius in the open, if that is less */
-#define LEAST_NARROWING 1.2f /* the top of a cone is narrower than a forest crown, and widens */
-#define FULLEST 0.85f        /* of its leaves in the open */
+#define SLENDERNESS 52.0f  /* height over diameter */
+#define BOLE_SHARE 0.48f   /* of the height */
+#define CROWN_RADIUS 0.2f  /* likewise */
+#define OPEN_SHARE 0.72f   /* of its radius in the open, if that is less */
+#define MOST_WIDENING 1.2f /* the top of a cone is narrower than a forest crown, and widens */
+#define FULLEST 0.85f      /* of its leaves in the open */
 #define STRAIGHTENING 0.72f
 #define MAX_BOLE_STRETCH 3.6f
 
@@ -211,7 +211,7 @@ static float plan_stretch(stand *st, float open_radius)
     st->crown_stretch = (height - st->bole_stretch * base) / (st->height - base);
     float radius = min_f(CROWN_RADIUS * height, OPEN_SHARE * open_radius);
     st->narrowing =
-        lerp(1.0f, min_f(radius / max_f(st->crown_radius, 1e-6f), LEAST_NARROWING), st->crowding);
+        lerp(1.0f, min_f(radius / max_f(st->crown_radius, 1e-6f), MOST_WIDENING), st->crowding);
     return height;
 }
 

@@ -4,6 +4,7 @@
 #include "texture/atlas/cutout.h"
 
 #include "base/color.h"
+#include "base/vec4.h"
 
 enum {
     RAMP = 60, /* alpha steps on each side of the threshold that stay soft */
@@ -156,11 +157,6 @@ ALWAYS_INLINE f32x4 channel_of(i32x4 texels, int channel)
     return __builtin_convertvector(texels >> 8 * channel & 255, f32x4);
 }
 
-ALWAYS_INLINE float lanes_sum(f32x4 v)
-{
-    return (v[0] + v[1]) + (v[2] + v[3]);
-}
-
 static void sum_blocks(const canvas *c, pixel_rect cell, const color_sums *blocks)
 {
     const ptrdiff_t pitch = 4 * (ptrdiff_t)c->width;
@@ -179,7 +175,7 @@ static void sum_blocks(const canvas *c, pixel_rect cell, const color_sums *block
                 alphas += alpha;
             }
             blocks->sums[by * blocks->width + bx] =
-                (f32x4){lanes_sum(red), lanes_sum(green), lanes_sum(blue), lanes_sum(alphas)};
+                (f32x4){f4_sum(red), f4_sum(green), f4_sum(blue), f4_sum(alphas)};
         }
     }
 }
