@@ -15,6 +15,8 @@
 
 /* One block holds a usual tree, so malloc hands the same pages back for the next. */
 enum { ASSET_BLOCK = 3 << 20, SCRATCH_BLOCK = 6 << 20 };
+/* glibc keeps up to twice its largest freed block, if that is under 32 MiB. */
+enum { SCRATCH_FOR_A_TRIANGLE = 512, LARGEST_SCRATCH_BLOCK = 31 << 20 };
 
 enum { MAX_TRIES = 8 }; /* at a plant that fits its budgets */
 
@@ -174,6 +176,16 @@ static bool fit_budgets(midori_asset *asset, growth next, const midori_kit *k,
     }
 }
 
+static size_t scratch_block(const recipe_kind *kind, const lod_chain *chain)
+{
+    if (kind->scratch_size) return kind->scratch_size;
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < chain->count; i++)
+        bytes += (uint64_t)SCRATCH_FOR_A_TRIANGLE * chain->levels[i].max_triangles;
+    return bytes < LARGEST_SCRATCH_BLOCK ? max_u((uint32_t)bytes, SCRATCH_BLOCK)
+                                         : LARGEST_SCRATCH_BLOCK;
+}
+
 static bool fill(midori_asset *asset, const midori_kit *k, const midori_asset_options *options,
                  const lod_chain *chain, midori_error *error)
 {
@@ -188,8 +200,7 @@ static bool fill(midori_asset *asset, const midori_kit *k, const midori_asset_op
     if (recipe_takes_host(recipe) && !(host = host_for(recipe, options->host, &made, error)))
         return false;
 
-    size_t scratch_size = recipe->kind->scratch_size;
-    arena scratch = {.block_size = scratch_size ? scratch_size : SCRATCH_BLOCK};
+    arena scratch = {.block_size = scratch_block(recipe->kind, chain)};
     plant grown = {
         .budgets = options->budgets, .memory = &scratch, .storage = &asset->memory, .error = error};
     growth first = {recipe,
