@@ -7,6 +7,8 @@
 /* Below this depth, runs are halved by count, which ends within BVH_MAX_DEPTH on any mesh. */
 enum { SPATIAL_DEPTH = BVH_MAX_DEPTH - 14 };
 
+enum { CORNERS_AHEAD = 1024, POSITIONS_AHEAD = 128 }; /* triangles */
+
 /* A range of items. An item is twice the centre of a triangle's box, and then its number. */
 typedef struct run {
     uint32_t first, count;
@@ -161,6 +163,22 @@ static uint32_t split_in_four(builder *b, run runs[4], uint32_t depth)
     return count;
 }
 
+/* Neighbours in space are far apart in a large mesh's arrays. So their corners are asked for while
+ * a run is still being cut, and their positions when it has become smaller. */
+ALWAYS_INLINE void fetch_ahead(const builder *b, run r, uint32_t parent_count)
+{
+    const bool corners = r.count <= CORNERS_AHEAD && parent_count > CORNERS_AHEAD,
+               positions = r.count <= POSITIONS_AHEAD && parent_count > POSITIONS_AHEAD;
+    for (uint32_t i = r.first; (corners || positions) && i < r.first + r.count; i++) {
+        const uint32_t *triangle = b->mesh.corners + 3 * (size_t)(uint32_t)b->items[i][3];
+        if (corners) {
+            __builtin_prefetch(triangle);
+        } else {
+            for (int n = 0; n < 3; n++) __builtin_prefetch(b->mesh.positions + triangle[n]);
+        }
+    }
+}
+
 static box3 add_node(builder *b, run whole, uint32_t depth)
 {
     bvh_node *node = b->nodes + b->node_count++;
@@ -171,6 +189,7 @@ static box3 add_node(builder *b, run whole, uint32_t depth)
         box3 box = BOX3_EMPTY;
         if (runs[lane].count > 4) {
             node->children[lane] = b->node_count;
+            fetch_ahead(b, runs[lane], whole.count);
             box = add_node(b, runs[lane], depth + 1);
         } else {
             node->children[lane] = BVH_PACK | runs[lane].first / 4;
