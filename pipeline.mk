@@ -1,5 +1,5 @@
 # Packaging, and the checks that are too slow for CI. The Makefile includes this.
-.PHONY: dist deb windows blender-extension test-install test-formats test-ports test-cluster test-sanitizers fuzz coverage
+.PHONY: dist deb windows blender-extension test-install test-docs test-formats test-ports test-cluster test-sanitizers fuzz coverage
 
 dist: node deb windows blender-extension web
 	npm pack --workspace web --pack-destination build/dist --silent
@@ -23,6 +23,10 @@ test-install: node_modules deb
 	scripts/install-packages test install
 	$(call cmake_build,build,,read_tree)
 	$(NODE_TEST) tests/install/*.test.mjs
+
+# The manual's commands, with the large ones that `make test` leaves out.
+test-docs: node_modules deps all
+	MIDORI_ALL_DOCS=1 $(NODE_TEST) tests/e2e/docs.test.mjs
 
 # FBX, USD and OBJ, read by Autodesk's SDK, OpenUSD, Blender and Godot.
 test-formats: node_modules tests/formats/node_modules all
