@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-static const char introduction[] =
-    "This page is the output of `midori schema`; to change it, edit the field table.\n";
+static const char introduction[] = "`midori schema` generates this page, so do not edit it.\n";
 
 static const char rules_of_recipes[] =
     "\n"
@@ -13,6 +12,15 @@ static const char rules_of_recipes[] =
     "- Words match in any letter case. An sRGB colour is `[red, green, blue]`, each 0 to 1.\n"
     "- `--set KEY=VALUE` overrides any key by its path, after `--state`. The value is TOML, or "
     "else plain text. Entries of a list count from 0, in the order of the file.\n";
+
+enum { MAX_SECTIONS = 64, MIN_SHARED_ROWS = 8 };
+
+/* The tables that a page has so far. A later one points to these for the rows that it repeats. */
+typedef struct sections {
+    const field *tables[MAX_SECTIONS];
+    phrase paths[MAX_SECTIONS];
+    uint32_t count;
+} sections;
 
 static const field *table_of(const field *f)
 {
@@ -104,15 +112,64 @@ static void write_values(writer *out, const field *f)
 
 static void write_aliases(writer *out, const field *f)
 {
-    for (const field_alias *alias = f->aliases; alias && alias->word; alias++)
-        writer_format(out, " `%s` is `%s`.", alias->word, field_word(f, alias->stands_for));
+    for (const field_alias *alias = f->aliases; alias && alias->word; alias++) {
+        bool is_first = alias == f->aliases || alias[-1].stands_for != alias->stands_for,
+             is_last = !alias[1].word || alias[1].stands_for != alias->stands_for;
+        writer_format(out, "%s`%s`", is_first ? " " : is_last ? " or " : ", ", alias->word);
+        if (is_last) writer_format(out, " means `%s`.", field_word(f, alias->stands_for));
+    }
 }
 
-static void write_rows(writer *out, const field *tables, uint32_t count)
+static bool is_row(const field *f)
+{
+    return !table_of(f) && f->type != FIELD_IDLE && f->type != FIELD_STATES;
+}
+
+static bool same_text(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+/* Whether `table`, which may be NULL, has a row that reads as `f` does. */
+static bool has_row(const field *table, const field *f)
+{
+    const field *g = table && is_row(f) ? field_member(table, f->key) : NULL;
+    return g && same_text(f->help, g->help) && same_text(f->derived, g->derived) &&
+           same_text(f->initial_text, g->initial_text) && f->required == g->required &&
+           f->initial == g->initial && !f->initials && !g->initials && f->low == g->low &&
+           f->high == g->high;
+}
+
+/* The first section with enough of the rows of `table` to point to, or else the page's count. */
+static uint32_t find_similar(const sections *page, const field *table)
+{
+    for (uint32_t i = 0; i < page->count; i++) {
+        uint32_t shared = 0;
+        for (const field *f = table->members; f->key; f++) shared += has_row(page->tables[i], f);
+        if (shared >= MIN_SHARED_ROWS) return i;
+    }
+    return page->count;
+}
+
+static void write_shared_keys(writer *out, const field *table, const field *similar,
+                              const char *path)
+{
+    const char *separator = "";
+    writer_format(out, "\nThese keys work as they do under `%s`: ", path);
+    for (const field *f = table->members; f->key; f++) {
+        if (!has_row(similar, f)) continue;
+        writer_format(out, "%s`%s`", separator, f->key);
+        separator = ", ";
+    }
+    writer_text(out, ".\n");
+}
+
+/* Leaves out the rows that `similar` has. */
+static void write_rows(writer *out, const field *tables, uint32_t count, const field *similar)
 {
     bool any = false;
     for (const field *f = tables->members; f->key; f++) {
-        if (table_of(f) || f->type == FIELD_IDLE || f->type == FIELD_STATES) continue;
+        if (!is_row(f) || has_row(similar, f)) continue;
         if (!any) writer_text(out, "\n| Key | Default | Values | Meaning |\n|---|---|---|---|\n");
         any = true;
         writer_format(out, "| `%s` | ", f->key);
@@ -159,8 +216,23 @@ static void write_heading(writer *out, const field *first, uint32_t count, const
     writer_text(out, "\n");
 }
 
+static void write_body(writer *out, sections *page, const field *tables, uint32_t count,
+                       phrase path)
+{
+    uint32_t at = find_similar(page, tables);
+    const field *similar = at < page->count ? page->tables[at] : NULL;
+    write_rows(out, tables, count, similar);
+    if (similar) {
+        write_shared_keys(out, tables, similar, page->paths[at].text);
+    } else if (page->count < MAX_SECTIONS) {
+        page->tables[page->count] = tables;
+        page->paths[page->count++] = path;
+    }
+    write_idle_keys(out, tables);
+}
+
 /* Neighbouring tables with the same rows share one section. */
-static void write_sections(writer *out, const field *parent, const char *path)
+static void write_sections(writer *out, sections *page, const field *parent, const char *path)
 {
     for (const field *f = parent->members; f->key; f++) {
         if (f->type == FIELD_STATES)
@@ -174,9 +246,9 @@ static void write_sections(writer *out, const field *parent, const char *path)
             writer_format(out, "\n%s\n", f->derived);
             continue;
         }
-        write_rows(out, table, count);
-        write_idle_keys(out, table);
-        write_sections(out, table, path_to_member(path, f->key).text);
+        phrase own_path = path_to_member(path, f->key);
+        write_body(out, page, table, count, own_path);
+        write_sections(out, page, table, own_path.text);
         f += count - 1;
     }
 }
@@ -185,7 +257,8 @@ void fields_write_reference(const field *root, writer *out)
 {
     writer_format(out, "# The %s format\n\n%s %s", root->key, root->help, introduction);
     writer_text(out, root->derived ? root->derived : rules_of_recipes);
-    write_rows(out, root, 1);
+    write_rows(out, root, 1, NULL);
     write_idle_keys(out, root);
-    write_sections(out, root, "");
+    sections page = {0};
+    write_sections(out, &page, root, "");
 }

@@ -16,7 +16,7 @@ enum { MAX_MAP_SIDE = 8192 };
 #define BETWEEN(least, most) .rule = RULE_BETWEEN, .low = (least), .high = (most)
 #define POSITIVE(most) .rule = RULE_POSITIVE, .low = MIN_POSITIVE, .high = (most)
 #define NON_NEGATIVE(most) .rule = RULE_NON_NEGATIVE, .high = (most)
-#define FINITE(most) .rule = RULE_FINITE, .low = -(most), .high = (most)
+#define FINITE(most) .rule = RULE_FINITE, .low = -(double)(most), .high = (most)
 #define AT_LEAST(least, most) .rule = RULE_AT_LEAST, .low = (least), .high = (most)
 
 #define SHARE BETWEEN(0, 1)
@@ -69,10 +69,13 @@ enum { MAX_MAP_SIDE = 8192 };
     TABLE(name, member, rows, __VA_ARGS__, GIVEN(member.present))
 #define GROUP(name, rows, ...) {.key = (name), .members = (rows), .help = __VA_ARGS__}
 
+/* On a reference page, in place of a table's rows. */
+#define AS_FOR_A_SPECIES "It has the same keys as in [a species](species-schema.md)."
+
 /* Rows that several kinds of recipe have, so that a file alone says which plant it means. */
 #define SEED_ROW {AT(seed), .type = FIELD_SEED, GIVEN(has_seed), .derived = "from the clock", \
     .help = "The seed, unless `--seed` is given."}
-#define STATE_ROW TEXT(state, "The one of `[states]` that applies, unless `--state` is given.")
+#define STATE_ROW TEXT(state, "The state to apply, such as `autumn`, unless `--state` is given.")
 #define SKELETON_ROW TEXT(skeleton, "A [saved skeleton](skeleton.md#keeping-a-tree), relative to the " \
     "recipe, that gives the form in place of growth, unless `--from-skeleton` is given.")
 #define BUDGETS_ROW(rows) TABLE("budgets", budgets, rows, \
@@ -95,7 +98,7 @@ enum { MAX_MAP_SIDE = 8192 };
     TEXT(bark_normal, "Normal map, or grey height map, that replaces the bark's relief."), \
     TEXT(bark_height, "Grey height map, which gives the relief too if there is no `bark_normal`."), \
     TEXT(bark_roughness, "Grey image of the bark's roughness."), \
-    TEXT(bark_occlusion, "Grey image of its ambient occlusion."), \
+    TEXT(bark_occlusion, "Grey image of the bark's ambient occlusion."), \
     WORD(bark_normal_format, NORMAL_MAP_AUTO, normal_format_words, "What `bark_normal` holds: " \
          "normals with green up (`opengl`) or down (`directx`), or heights. `auto` tells from its pixels.")
 
@@ -103,11 +106,11 @@ enum { MAX_MAP_SIDE = 8192 };
     TEXT(leaf_scan, "Folder of a scan set that gives each of the leaves' images that no other key does."), \
     TEXT(leaf_albedo_alpha, "[Image](images.md#leaves) of a leaf, or a sheet of them, with alpha and " \
          "with the stalks at the bottom."), \
-    TEXT(leaf_opacity, "Grey image, white on the leaves, that replaces that image's alpha."), \
-    TEXT(leaf_normal, "Normal map, or grey height map, of those leaves."), \
-    TEXT(leaf_roughness, "Grey image of their roughness."), \
-    TEXT(leaf_translucency, "Image that is bright where light comes through them."), \
-    FREE("leaf_recolor", leaf_recolor, FIELD_NUMBER, SHARE, "How far that image is brought to " color ".", \
+    TEXT(leaf_opacity, "Grey image, white on the leaves, that replaces the leaf image's alpha."), \
+    TEXT(leaf_normal, "Normal map, or grey height map, of your leaves."), \
+    TEXT(leaf_roughness, "Grey image of your leaves' roughness."), \
+    TEXT(leaf_translucency, "Image that is bright where light shines through your leaves."), \
+    FREE("leaf_recolor", leaf_recolor, FIELD_NUMBER, SHARE, "How far your leaf image is tinted to " color ".", \
          .derived = "1 if a state or `--set` gives that colour; otherwise 0")
 
 #define IDLE(name) {.key = (name), .type = FIELD_IDLE}

@@ -4,7 +4,7 @@
 // clang-format off
 #define OWNER recipe_budgets
 #define BUDGET(member, help) \
-    FREE(#member, member, FIELD_COUNT, ANY_COUNT, help, .derived = "[the usual](limits.md)")
+    FREE(#member, member, FIELD_COUNT, ANY_COUNT, help, .derived = "[the flag's](cli.md#generate)")
 #define PLANT_BUDGETS \
     BUDGET(max_stems, "The most stems."), \
     BUDGET(max_leaves, "The most leaves."), \

@@ -27,9 +27,9 @@ static const field level_rows[] = {
     NUMBER(leaf_reduction, 1, SHARE, "Share of the leaves that is kept."),
     {AT(ring_resolution), .type = FIELD_TUPLE, .item = &ring_item, .item_size = sizeof(uint32_t),
      .most_items = 4, INITIALS(12, 8, 5, 4),
-     .help = "Sides of the stems of levels 0 to 3; 3 at least are used."},
+     .help = "Sides of the trunk and of three levels of branches. Under 3 counts as 3."},
     NUMBER(screen_height, 0, FACTOR_OR_ZERO,
-           "Use the first level whose value is at most the plant's share of the screen's height."),
+           "The level is drawn while the plant fills at least this share of the screen's height."),
     BOOL(crown_impostor, false, "Draw the crown as a few baked pictures."),
     END,
 };
@@ -38,10 +38,10 @@ static const field level_item = {.members = level_rows};
 
 #define OWNER lod_recipe
 const field lod_rows[] = {
-    WORD(preset, LOD_BALANCED, lod_preset_words, "A built-in chain. `custom` needs `[[lod.levels]]`."),
-    COUNT(count, 0, AT_LEAST(1, UINT32_MAX), "Keep only the first so many levels, of any chain.",
+    WORD(preset, LOD_BALANCED, lod_preset_words, "A [built-in list of levels](levels-of-detail.md#presets). `custom` needs `[[lod.levels]]`."),
+    COUNT(count, 0, AT_LEAST(1, UINT32_MAX), "Keeps only this many levels, from the finest.",
           GIVEN(has_count), .derived = "all"),
-    LIST(levels, level_count, level_item, "A chain of your own. It wins over `preset`, unless a state or `--set` gives that.",
+    LIST(levels, level_count, level_item, "Levels of your own. They replace `preset`, unless a state or `--set` gives that.",
          .most_items = MAX_LOD_LEVELS),
     END,
 };

@@ -183,11 +183,12 @@ bool shaping_kills(const shaping_recipe *s);
 #define CLIP_SIZE BETWEEN(SMALLEST_CLIP, MAX_METRES), .unit = "m"
 #define TRIM_TIGHTNESS_HELP "1 is freshly cut. 0 is shaggy, with stray shoots."
 #define SHAPING_AT(name, member) .key = (name), .offset = offsetof(OWNER, shaping.member)
-#define SHAPING_LIST(member, count, each, most, text) \
+#define SHAPING_LIST(member, count, each, most, ...) \
     {SHAPING_AT(#member, member), .type = FIELD_LIST, .item = &(each), .most_items = (most), \
      .item_size = sizeof *((OWNER *)0)->shaping.member, \
-     .count_offset = offsetof(OWNER, shaping.count), .help = (text)}
-#define SHAPING_ROWS \
+     .count_offset = offsetof(OWNER, shaping.count), .help = __VA_ARGS__}
+/* `elsewhere` takes the place of the tables' rows on the reference page, unless it is NULL. */
+#define SHAPING_ROWS(elsewhere) \
     {SHAPING_AT("condition", condition), .type = FIELD_WORD, .words = condition_words, \
      .help = "How far it has [died or fallen](dead-trees.md), unless `--condition` is given."}, \
     {SHAPING_AT("obstacle", obstacle.file), .type = FIELD_TEXT, \
@@ -198,19 +199,25 @@ bool shaping_kills(const shaping_recipe *s);
      .help = "The units of the obstacle's file."}, \
     {SHAPING_AT("obstacle_up", obstacle.axes.up), .type = FIELD_WORD, .words = host_up_words, \
      .aliases = host_up_aliases, GIVEN(shaping.obstacle.axes.has_up), \
-     .derived = "`y`; `z` for STL and PLY", .help = "The axis that points up in that file."}, \
+     .derived = "`y`; `z` for STL and PLY", .help = "The axis that points up in the obstacle's file."}, \
     {SHAPING_AT("obstacle_position", obstacle.position), POINT_TYPE, \
      .help = "Where the obstacle's own origin is put. The plant stands at 0, 0, 0."}, \
     {SHAPING_AT("obstacle_turn", obstacle.turn), .type = FIELD_NUMBER, ANGLE, \
      .help = "Turns the obstacle about its origin first, from +X toward +Z."}, \
     TABLE("site", shaping.site, site_rows, "[Where it has grown](directing.md#the-site). " \
-          "Directions are from +X toward +Z."), \
+          "Directions are from +X toward +Z.", \
+                 .derived = (elsewhere)), \
     SHAPING_LIST(keep_out, keep_out_count, keep_out_item, MAX_KEEP_OUTS, \
-                 "Boxes that it [grows around](obstacles.md), such as a wall or a path's headroom."), \
-    TABLE("pruning", shaping.pruning, pruning_rows, "[How it has been pruned](directing.md#pruning)."), \
+                 "Boxes that it [grows around](obstacles.md), such as a wall or a path's headroom.", \
+                 .derived = (elsewhere)), \
+    TABLE("pruning", shaping.pruning, pruning_rows, "[How it has been pruned](directing.md#pruning).", \
+                 .derived = (elsewhere)), \
     SHAPING_LIST(limbs, limb_count, limb_item, MAX_DRAWN_LIMBS, \
-                 "[Limbs that you draw](directing.md#drawing-a-limb). Each grows its own twigs and leaves."), \
+                 "[Limbs that you draw](directing.md#drawing-a-limb). Each grows its own twigs and leaves.", \
+                 .derived = (elsewhere)), \
     SHAPING_LIST(edits, edit_count, edit_item, MAX_EDITS, \
-                 "[Changes to single stems](directing.md#editing-one-limb), made in order."), \
-    OPTIONAL_TABLE("clip", shaping.clip, clip_rows, "[A shape that it is clipped to](hedges.md#clipping-any-plant).")
+                 "[Changes to single stems](directing.md#editing-one-limb), made in order.", \
+                 .derived = (elsewhere)), \
+    OPTIONAL_TABLE("clip", shaping.clip, clip_rows, "[A shape that it is clipped to](hedges.md#clipping-any-plant).", \
+                 .derived = (elsewhere))
 // clang-format on

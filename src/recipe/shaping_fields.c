@@ -22,15 +22,15 @@ const field point_item = {POINT_TYPE};
 
 #define OWNER site_recipe
 const field site_rows[] = {
-    NUMBER(wind, 0, SHARE, "The prevailing wind: 0.2 brushes the twigs, 0.6 flags the crown, and 1 throws the trunk."),
-    NUMBER(wind_direction, 0, ANGLE, "The way that it blows."),
+    NUMBER(wind, 0, SHARE, "How far years of wind have shaped it. 0.2 bends the twigs, 0.6 sweeps the crown to one side, and 1 bends the trunk."),
+    NUMBER(wind_direction, 0, ANGLE, "Direction that the wind blows toward."),
     NUMBER(lean, 0, DEGREES(0, 75), "Lean of the trunk at its foot. It curves back up toward the light."),
-    NUMBER(lean_direction, 0, ANGLE, "The way that it leans."),
-    NUMBER(crowding, 0, SHARE, "0 grew in the open. 1 grew in a forest: a tall, slim, bare bole under a small crown."),
+    NUMBER(lean_direction, 0, ANGLE, "Direction that the trunk leans toward."),
+    NUMBER(crowding, 0, SHARE, "0 is a tree in the open. 1 is a forest tree, with a tall, slim, bare trunk under a small crown."),
     NUMBER(side_light, 0, SHARE, "How much of its light comes from one side, as at the edge of a wood."),
     NUMBER(light_direction, 0, ANGLE, "The side that is open to the light."),
     NUMBER(slope, 0, DEGREES(0, 70), "Steepness of the ground, which passes through the origin."),
-    NUMBER(slope_direction, 0, ANGLE, "The way downhill."),
+    NUMBER(slope_direction, 0, ANGLE, "Direction downhill."),
     END,
 };
 #undef OWNER
@@ -49,14 +49,13 @@ static const char *const pruning_words[] = {"none", "crown_lift", "lopped", "pol
 #define OWNER pruning_recipe
 const field pruning_rows[] = {
     WORD(mode, PRUNING_NONE, pruning_words,
-         "`crown_lift` takes off the low limbs. `lopped` cuts all wood at one height. `pollard` leaves "
-         "stubs with knuckles, and `coppice` a low stool."),
+         "`crown_lift` takes off the low limbs. `lopped` cuts all wood at one height. `pollard` leaves swollen stubs, and `coppice` a low stump."),
     NUMBER(lift_height, 0, LENGTH_OR_ZERO, "`crown_lift` takes off the limbs that start below this."),
-    FREE("cut_height", cut_height, FIELD_NUMBER, LENGTH, "Where the other modes cut.",
+    FREE("cut_height", cut_height, FIELD_NUMBER, LENGTH, "Height at which `lopped`, `pollard` and `coppice` cut.",
          .derived = "5.5, or lower on a small plant; 0.25 for `coppice`"),
     FREE("regrowth_per_stub", regrowth_per_stub, FIELD_COUNT, BETWEEN(0, MAX_REGROWTH),
          "Upright shoots from each cut.", .derived = "4; more for `pollard` and `coppice`"),
-    FREE("regrowth_length", regrowth_length, FIELD_NUMBER, LENGTH, "Their length.",
+    FREE("regrowth_length", regrowth_length, FIELD_NUMBER, LENGTH, "Length of the shoots from each cut.",
          .derived = "1.1; longer for `pollard` and `coppice`"),
     COUNT(epicormic_count, 0, BETWEEN(0, MAX_EPICORMIC), "More shoots, from the trunk and the limbs."),
     END,
@@ -91,9 +90,9 @@ const field drawn_trunk_rows[] = {
 
 #define OWNER drawn_limb
 static const field limb_rows[] = {
-    POINTS_ROW(curve.points, curve.point_count, "It leaves the wood nearest to the first, and passes through the rest.",
+    POINTS_ROW(curve.points, curve.point_count, "The limb starts on the wood nearest to the first point, and passes through the rest.",
                .required = true),
-    FREE("radius", radius, FIELD_NUMBER, LENGTH, "At its foot.", .derived = "to suit its length"),
+    FREE("radius", radius, FIELD_NUMBER, LENGTH, "Radius at the limb's foot.", .derived = "to suit its length"),
     NUMBER(foliage, 1, BETWEEN(0, 4), "Multiplies its twigs; 0 is bare."),
     END,
 };
@@ -102,8 +101,8 @@ const field limb_item = {.members = limb_rows};
 
 #define OWNER stem_anchor
 static const field anchor_rows[] = {
-    {AT(position), VECTOR_TYPE, .required = true, .help = "The stem's middle, over the plant's height."},
-    {AT(direction), VECTOR_TYPE, .required = true, .help = "From its foot to its tip."},
+    {AT(position), VECTOR_TYPE, .required = true, .help = "Position of the stem's middle, divided by the plant's height."},
+    {AT(direction), VECTOR_TYPE, .required = true, .help = "Direction from the stem's foot to its tip."},
     COUNT(level, 0, BETWEEN(0, 255), "Its level of branching.", .required = true),
     END,
 };

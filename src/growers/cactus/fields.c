@@ -5,7 +5,7 @@
 #define OWNER spine_recipe
 static const field spine_rows[] = {
     COUNT(tufts, 600, ANY_COUNT, "Tufts that stand out of the skin. The skin's map shows the rest."),
-    NUMBER(length, 0.04, LENGTH, "Their length."),
+    NUMBER(length, 0.04, LENGTH, "Length of the spines."),
     COLOR(color, 0.8f, 0.76f, 0.66f, "Colour of all the spines."),
     END,
 };
@@ -14,13 +14,13 @@ static const field spine_rows[] = {
 #define OWNER cactus_recipe
 const field cactus_rows[] = {
     COUNT(ribs, 16, BETWEEN(3, 40), "Ribs around each stem."),
-    NUMBER(rib_depth, 0.17, BETWEEN(0, 0.6), "Their depth, over the stem's radius."),
+    NUMBER(rib_depth, 0.17, BETWEEN(0, 0.6), "Depth of the ribs, as a share of the stem's radius."),
     COUNT(arms, 3, BETWEEN(0, 24), "Arms on each column."),
-    COUNT(arms_variance, 0, BETWEEN(0, 24), "Number by which that varies either way."),
+    COUNT(arms_variance, 0, BETWEEN(0, 24), "Number by which the count varies either way."),
     NUMBER(arm_start, 0.32, BETWEEN(0, 0.8), "Share of the column below its arms."),
     NUMBER(arm_length, 0.62, BETWEEN(0.05, 1.2), "How far an arm rises, over the column's height above it."),
-    NUMBER(arm_reach, 2.6, BETWEEN(0.6, 10), "How far it reaches out before it turns up, in the column's radii."),
-    NUMBER(arm_thickness, 0.72, BETWEEN(0.2, 1), "Its radius over the column's."),
+    NUMBER(arm_reach, 2.6, BETWEEN(0.6, 10), "How far an arm reaches out before it turns up, in the column's radii."),
+    NUMBER(arm_thickness, 0.72, BETWEEN(0.2, 1), "An arm's radius, as a share of the column's."),
     TABLE("spines", spines, spine_rows, "Its spines."),
     END,
 };
@@ -29,10 +29,10 @@ const field cactus_rows[] = {
 #define OWNER pads_recipe
 const field pads_rows[] = {
     COUNT(count, 45, BETWEEN(1, MAX_PADS), "Pads on the whole plant, if they find room."),
-    COUNT(feet, 4, BETWEEN(1, 24), "How many of them stand on the ground."),
+    COUNT(feet, 4, BETWEEN(1, 24), "Pads that stand on the ground."),
     NUMBER(length, 0.34, LENGTH, "Length of a pad."),
-    NUMBER(width, 0.68, BETWEEN(0.15, 1.1), "Its width, over its length."),
-    NUMBER(thickness, 0.13, BETWEEN(0.03, 1), "Its thickness, over its width; 1 is a cholla's round joint."),
+    NUMBER(width, 0.68, BETWEEN(0.15, 1.1), "A pad's width, as a share of its length."),
+    NUMBER(thickness, 0.13, BETWEEN(0.03, 1), "A pad's thickness, as a share of its width; 1 is a cholla's round joint."),
     NUMBER(size_variance, 0.2, BETWEEN(0, 0.7), "Share by which their size varies either way."),
     NUMBER(upright, 0.35, SHARE, "How far pads turn up. With 0 the plant sprawls."),
     TABLE("spines", spines, spine_rows, "Their spines."),

@@ -7,9 +7,9 @@
 // clang-format off
 #define OWNER clump_recipe
 const field clump_rows[] = {
-    COUNT(fans, 3, BETWEEN(1, 12), "Fans that share the stalks. `branches.level1.count` gives those, from 7 to 36, and its `length` their length."),
+    COUNT(fans, 3, BETWEEN(1, 12), "Number of fans of stalks. `branches.level1` gives the stalks' `count`, from 7 to 36, and `length`."),
     NUMBER(tilt_min, 11, DEGREES(0, 80), "Lean of the innermost stalk of a fan."),
-    NUMBER(tilt_max, 44, DEGREES(0, 80), "Lean of the outermost."),
+    NUMBER(tilt_max, 44, DEGREES(0, 80), "Lean of the outermost stalk of a fan."),
     NUMBER(droop, 0.5, SHARE, "How far the blades arch over."),
     END,
 };

@@ -14,7 +14,7 @@ const field floral_rows[] = {
     NUMBER(length, 0.72, LENGTH, "Its size along X."),
     NUMBER(width, 0.72, LENGTH, "Its size along Z."),
     NUMBER(height, 0.46, LENGTH, "Its height."),
-    NUMBER(blossom_density, 0.68, SHARE, "How many of its cards are flowers: 0.38 times this, from 15% to 34%. `inflorescence.count` overrules it."),
+    NUMBER(blossom_density, 0.68, SHARE, "How thickly it flowers. 0.38 times this share of its cards are flowers, within 15% to 34%, unless you set `inflorescence.count`."),
     NUMBER(cascade_drop, 1.35, LENGTH, "How far the longest streamers of a `cascade` hang."),
     END,
 };

@@ -24,10 +24,10 @@ static const field normal_item = {.type = FIELD_TUPLE, .item = &normal_part, .it
 
 #define OWNER ivy_stroke
 static const field stroke_rows[] = {
-    LIST(points, point_count, place_item, "On or near the host. The stem starts at the first.",
+    LIST(points, point_count, place_item, "Points on or near the host. The stem starts at the first.",
          .required = true),
     LIST(normals, normal_count, normal_item,
-         "One for each point, out of the side to grow on. Without them it is the more open side."),
+         "A direction for each point, facing out of the side to grow on. The default is the more open side."),
     END,
 };
 static const field stroke_item = {.members = stroke_rows};
@@ -45,11 +45,11 @@ static const field box_item = {.members = box_rows};
 #define OWNER ivy_leaves
 static const field leaf_rows[] = {
     WORD(shape, LEAF_IVY, leaf_shape_words, "Outline of a leaf.", .aliases = leaf_shape_aliases),
-    NUMBER(size, 1, BETWEEN(0.1, 10), "Against an English ivy's, unless `leaf_size` is set."),
+    NUMBER(size, 1, BETWEEN(0.1, 10), "Size of a leaf, where 1 is an English ivy's, unless `leaf_size` is set."),
     COLOR(color, 0.22f, 0.37f, 0.17f, "Colour of a grown leaf."),
     COLOR(young_color, 0.38f, 0.52f, 0.22f, "Colour of the small leaves at the tips."),
-    COLOR(turned_color, 0.5f, 0.47f, 0.2f, "Colour of leaves that have turned."),
-    NUMBER(turned, 0.02, SHARE, "Share of the leaves that have. They turn in patches."),
+    COLOR(turned_color, 0.5f, 0.47f, 0.2f, "Colour of leaves that have changed, as in autumn."),
+    NUMBER(turned, 0.02, SHARE, "Share of the leaves that have changed colour, which they do in patches."),
     NUMBER(hang, 0.75, SHARE, "How far leaves point down, rather than away from their stem."),
     END,
 };
@@ -57,8 +57,8 @@ static const field leaf_rows[] = {
 
 #define OWNER ivy_blooms
 static const field bloom_rows[] = {
-    NUMBER(density, 0, NON_NEGATIVE(MAX_FACTOR), "Umbels on a metre of grown stem, at a `scale` of 1."),
-    NUMBER(size, 0.11, BETWEEN(0.01, 1), "Width of an umbel, at a `scale` of 1.", .unit = "m"),
+    NUMBER(density, 0, NON_NEGATIVE(MAX_FACTOR), "Heads on a metre of grown stem, at a `scale` of 1."),
+    NUMBER(size, 0.11, BETWEEN(0.01, 1), "Width of a head, at a `scale` of 1.", .unit = "m"),
     COLOR(color, 0.62f, 0.68f, 0.36f, "Their colour.", .derived = "pale green; berries blue-black"),
     END,
 };
@@ -75,8 +75,8 @@ static const field moss_rows[] = {
 #define OWNER ivy_wind
 static const field wind_rows[] = {
     NUMBER(strength, 0.35, SHARE, "0 is still air."),
-    NUMBER(speed, 1, FACTOR, "Of its gusts and flutter."),
-    NUMBER(direction, 40, ANGLE, "That it blows toward, from +X to +Z."),
+    NUMBER(speed, 1, FACTOR, "Speed of the gusts and the flutter."),
+    NUMBER(direction, 40, ANGLE, "Direction that the wind blows toward, from +X to +Z."),
     END,
 };
 #undef OWNER
@@ -107,13 +107,13 @@ static const field ivy_rows[] = {
     SEED_ROW,
     STATE_ROW,
     STYLE_ROW,
-    BOOL(strokes_only, false, "Without strokes nothing grows, where it would climb by itself."),
+    BOOL(strokes_only, false, "Grows ivy only along strokes, so that the host stays bare if there are none."),
     WORD(quality, QUALITY_HIGH, quality_words,
          "`low` has opaque, untextured leaves of four flat triangles, and flat-shaded stems."),
     FREE("scale", scale, FIELD_NUMBER, BETWEEN(0.0001, 10000),
          "Size of the plant: 1 is life size. The lengths that are not set follow it.",
          .derived = "1"),
-    FREE("stem_radius", stem_radius, FIELD_NUMBER, LENGTH, "Of a main stem, at its foot.",
+    FREE("stem_radius", stem_radius, FIELD_NUMBER, LENGTH, "Radius of a main stem at its foot.",
          .derived = "0.011 x scale"),
     FREE("branch_density", branch_density, FIELD_NUMBER, PER_METRE, "Branches along a stem.",
          .derived = "6 / scale"),
@@ -126,8 +126,8 @@ static const field ivy_rows[] = {
     FREE("leaf_size", leaf_size, FIELD_NUMBER, LENGTH, "Length of a grown leaf's blade.",
          .derived = "0.11 x scale x leaves.size"),
     NUMBER(wildness, 0.5, SHARE, "How far stems wander."),
-    NUMBER(climb, 0.5, BETWEEN(-1, 1), "How strongly they turn upward; below 0, downward."),
-    NUMBER(droop, 0.6, SHARE, "How readily they let go of an overhang, and how far they then hang."),
+    NUMBER(climb, 0.5, BETWEEN(-1, 1), "How strongly stems turn upward; below 0, downward."),
+    NUMBER(droop, 0.6, SHARE, "How readily stems let go of an overhang, and how far they then hang."),
     NUMBER(bushiness, 0.4, SHARE, "How many branches arch out from the host, in mounds."),
     NUMBER(coverage, 0.5, BETWEEN(0.001, 1),
            "Without strokes: the share of the host's exposed tops and sides that is overgrown."),
@@ -139,8 +139,8 @@ static const field ivy_rows[] = {
     FREE("growth_speed", growth_speed, FIELD_NUMBER, POSITIVE(MAX_METRES),
          "How fast stems lengthen. Like `[wind]`, it is passed on to shaders.", .unit = "m/s", .derived = "0.8 x scale"),
     TABLE("leaves", leaves, leaf_rows, "How the leaves look."),
-    TABLE("flowers", flowers, bloom_rows, "Umbels that stand clear of the leaves."),
-    TABLE("berries", berries, bloom_rows, "Umbels that stand clear of the leaves."),
+    TABLE("flowers", flowers, bloom_rows, "Round heads of flowers or berries, which stand clear of the leaves."),
+    TABLE("berries", berries, bloom_rows, "Round heads of flowers or berries, which stand clear of the leaves."),
     TABLE("moss", moss, moss_rows, "Patches of moss."),
     TABLE("wind", wind, wind_rows, "Starting values for a shader; they change no vertex."),
     LIST(strokes, stroke_count, stroke_item,
@@ -150,7 +150,7 @@ static const field ivy_rows[] = {
     TABLE("textures", textures, map_rows, "The painted maps, and images that replace them."),
     TABLE("lod", lod, lod_rows,
           "Levels of detail of each cell. Here the default preset is `high_quality`, and of your "
-          "own levels only the names, triangles and screen heights count."),
+          "own levels only the names, triangles and screen heights count.", .derived = AS_FOR_A_SPECIES),
     BUDGETS_ROW(budget_rows),
     {AT(states), .type = FIELD_STATES, .item = &text_item, .item_size = sizeof(const char *),
      .count_offset = offsetof(OWNER, state_count),

@@ -23,8 +23,8 @@ const field topiary_rows[] = {
     NUMBER(trim_tightness, 0.8, SHARE, TRIM_TIGHTNESS_HELP),
     NUMBER(skirt_clearance, 0.06, LENGTH_OR_ZERO, "Height of its underside. A high one shows its stems."),
     POINTS_ROW(points, point_count, "Places on the ground that a `box` [runs through](hedges.md#a-path), in place of `length`."),
-    NUMBER(corner_radius, 0, LENGTH_OR_ZERO, "Of the middle of the hedge, at the corners of that path.", .derived = "as tight as its width allows"),
-    COUNT(pieces, 1, BETWEEN(1, MAX_PIECES_OF_HEDGE), "Cuts a hedge into [pieces that join](hedges.md#pieces-that-join). The seed chooses which is made, so as many variants make them all."),
+    NUMBER(corner_radius, 0, LENGTH_OR_ZERO, "Radius of the hedge's middle line at the corners of its path.", .derived = "as tight as its width allows"),
+    COUNT(pieces, 1, BETWEEN(1, MAX_PIECES_OF_HEDGE), "Cuts a hedge into [pieces that join](hedges.md#pieces-that-join). Each seed makes one, so ask for that many variants."),
     WORD(open_ends, OPEN_NONE, end_words, "Which ends of a hedge are left square, to meet another."),
     END,
 };

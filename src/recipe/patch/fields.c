@@ -51,9 +51,9 @@ static const field herb_item = {.type = FIELD_WORD, .words = herb_words};
 #define DRIFT(member, start, range, ...) \
     NAMED(#member, drifts.member, FIELD_NUMBER, .initial = (start), range, .help = __VA_ARGS__)
 #define DRIFT_SHAPE_ROWS \
-    DRIFT(patch_scale, 0.15, POSITIVE(MAX_FREQUENCY), "Frequency of the drifts.", .unit = "per m"), \
-    DRIFT(patch_softness, 0.251, FACTOR_OR_ZERO, "How gradually they thin out."), \
-    DRIFT(seed_offset, 0, ANY_NUMBER, "Slides the drifts, to set apart two of one kind.")
+    DRIFT(patch_scale, 0.15, POSITIVE(MAX_FREQUENCY), "Higher values give smaller, closer drifts.", .unit = "per m"), \
+    DRIFT(patch_softness, 0.251, FACTOR_OR_ZERO, "How gradually the plants thin out at the edge of a drift or a stand."), \
+    DRIFT(seed_offset, 0, ANY_NUMBER, "Shifts the drifts, so that two of one kind grow in different places.")
 
 /* These are all optional, so that a manifest repeats only those that the patch uses. */
 #define HABITAT(member, kind, ...) \
@@ -67,21 +67,21 @@ static const field herb_item = {.type = FIELD_WORD, .words = herb_words};
 #define NAMES(member, text) \
     HABITAT(member, FIELD_LIST, .item = &text_item, .item_size = sizeof(const char *), \
             .count_offset = offsetof(OWNER, drifts.habitat.member##_count), .help = (text))
-#define EDGE_HELP "How far beyond that range it thins out."
+#define EDGE_HELP(range) "How far beyond `" range "` it thins out."
 #define PLACE_ROWS \
     HABITAT(mask, FIELD_TEXT, .help = "[Its own mask](placing.md#masks): a grey image, relative to the patch."), \
     HABITAT(mask_channel, FIELD_WORD, .words = channel_words, .derived = "`auto`", \
-            .help = "Which part of a coloured image is that mask."), \
+            .help = "Which channel of a coloured image is its mask."), \
     RANGE(slope, slope_item, "degrees", "any", "The least and the greatest [slope](placing.md#ranges) that it grows on."), \
-    HABITAT_NUMBER("slope_edge", slope.edge, DEGREES(0, 90), "5", EDGE_HELP), \
-    RANGE(altitude, number_item, "m", "any", "Likewise the ground's height."), \
-    HABITAT_NUMBER("altitude_edge", altitude.edge, LENGTH_OR_ZERO, "a tenth of the range, up to 10", EDGE_HELP), \
-    RANGE(aspect, aspect_item, "degrees", "any", "Likewise the way downhill, from +X toward +Z. It may pass through 0."), \
-    HABITAT_NUMBER("aspect_edge", aspect.edge, DEGREES(0, 180), "20", EDGE_HELP), \
-    RANGE(wetness, share_item, NULL, "any", "Likewise the soil's wetness, from 0 to 1."), \
-    HABITAT_NUMBER("wetness_edge", wetness.edge, SHARE, "0.2", EDGE_HELP), \
+    HABITAT_NUMBER("slope_edge", slope.edge, DEGREES(0, 90), "5", EDGE_HELP("slope")), \
+    RANGE(altitude, number_item, "m", "any", "The least and the greatest height of ground that it grows on."), \
+    HABITAT_NUMBER("altitude_edge", altitude.edge, LENGTH_OR_ZERO, "a tenth of the range, up to 10", EDGE_HELP("altitude")), \
+    RANGE(aspect, aspect_item, "degrees", "any", "The range of directions that its slopes may face, from +X toward +Z. It may pass through 0."), \
+    HABITAT_NUMBER("aspect_edge", aspect.edge, DEGREES(0, 180), "20", EDGE_HELP("aspect")), \
+    RANGE(wetness, share_item, NULL, "any", "The least and the greatest wetness of soil that it grows on."), \
+    HABITAT_NUMBER("wetness_edge", wetness.edge, SHARE, "0.2", EDGE_HELP("wetness")), \
     NAMES(within, "Names of [paths and areas](placing.md#paths-and-areas). It grows only in those."), \
-    NAMES(avoid, "Names of those that it keeps out of, though they are not kept clear.")
+    NAMES(avoid, "Names of paths and areas that it keeps out of.")
 #define STANDING_ROWS \
     {.key = "size", .offset = offsetof(OWNER, drifts.habitat.size), NUMBERS(2, size_item), \
      GIVEN(drifts.habitat.has_size), .derived = "a little either side of 1", \
@@ -107,8 +107,8 @@ static const field place_item = {NUMBERS(2, number_item)};
 
 #define OWNER patch_planting
 static const field planting_rows[] = {
-    NUMBER(step, 1, ROW_SPACING, "Between plants in a row."),
-    FREE("gap", gap, FIELD_NUMBER, ROW_SPACING, "Between rows.", .derived = "`step`"),
+    NUMBER(step, 1, ROW_SPACING, "Distance between plants in a row."),
+    FREE("gap", gap, FIELD_NUMBER, ROW_SPACING, "Distance between rows.", .derived = "`step`"),
     NUMBER(direction, 0, ANGLE, "The way that the rows run, from +X toward +Z."),
     {AT(origin), NUMBERS(2, number_item), .unit = "m", .help = "The x and z of any one plant."},
     TEXT(along, "The name of a path that the rows follow instead.", GIVEN(has_along)),
@@ -125,10 +125,10 @@ static const field planting_rows[] = {
     TEXT(name, "What `within`, `avoid` and `rows.along` call it."), \
     LIST(points, point_count, place_item, text, .required = true, .most_items = MAX_REGION_POINTS), \
     NUMBER(edge, 0.5, LENGTH_OR_ZERO, "Over what distance plants thin out toward its border.")
-#define CLEAR_HELP "Whether all keep out that are not planted `within` it."
+#define CLEAR_HELP "Keeps out everything that is not planted `within` it."
 static const field path_rows[] = {
     REGION_ROWS("Its middle line, each point as x, z in the world."),
-    NUMBER(width, 2, LENGTH, "From side to side."),
+    NUMBER(width, 2, LENGTH, "Width of the path."),
     BOOL(keep_clear, true, CLEAR_HELP, GIVEN(has_keep_clear), .derived = "true"),
     END,
 };
@@ -144,11 +144,11 @@ static const field path_item = {.members = path_rows}, area_item = {.members = a
 #define OWNER patch_cracks
 static const field crack_rows[] = {
     BOOL(enabled, false, "Whether the soil is cracked. Nothing is scattered in a crack."),
-    NUMBER(amount, 0.75, FACTOR_OR_ZERO, "Gain of their mask."),
+    NUMBER(amount, 0.75, FACTOR_OR_ZERO, "Strength of the cracks."),
     NUMBER(plate_density, 0.9, FREQUENCY, "Plates along a metre."),
-    NUMBER(channel_width, 0.06, FACTOR_OR_ZERO, "Gap between plates, as a share of one."),
+    NUMBER(channel_width, 0.06, FACTOR_OR_ZERO, "Gap between plates, as a share of a plate's width."),
     NUMBER(warp, 0, FINITE(MAX_FACTOR), "How far plates are distorted."),
-    NUMBER(depth, 0.7, FACTOR_OR_ZERO, "1 is a groove of 8 cm."),
+    NUMBER(depth, 0.7, FACTOR_OR_ZERO, "Depth of the cracks, where 1 is 8 cm."),
     END,
 };
 #undef OWNER
@@ -158,15 +158,15 @@ static const field soil_rows[] = {
     TEXT(profile, "A label. Without `color`, one with sand, clay, silt, peat or chalk in it colours "
          "the soil maps.", .initial_text = "loam"),
     HEX(color, "", "`#rrggbb`. Also turns on `maps/ground_albedo.png`.", GIVEN(has_color)),
-    NUMBER(mound_scale, 0.12, FREQUENCY, "Frequency of the mounds."),
-    NUMBER(mound_height, 0.55, LENGTH_OR_ZERO, "Their greatest height."),
-    NUMBER(mound_coverage, 1, SHARE, "Share of the ground that has them."),
-    NUMBER(mound_edge, 0.15, FINITE(MAX_FACTOR), "Softness of their outline."),
-    NUMBER(relief_scale, 0.7, FREQUENCY, "Frequency of the fine relief."),
-    NUMBER(relief_strength, 0.6, FACTOR_OR_ZERO, "Its amount."),
+    NUMBER(mound_scale, 0.12, FREQUENCY, "Higher values give smaller, closer mounds."),
+    NUMBER(mound_height, 0.55, LENGTH_OR_ZERO, "Greatest height of the mounds."),
+    NUMBER(mound_coverage, 1, SHARE, "Share of the ground that has mounds."),
+    NUMBER(mound_edge, 0.15, FINITE(MAX_FACTOR), "Softness of the mounds' outline."),
+    NUMBER(relief_scale, 0.7, FREQUENCY, "Higher values give finer bumps on the mounds."),
+    NUMBER(relief_strength, 0.6, FACTOR_OR_ZERO, "Strength of the bumps on the mounds."),
     NUMBER(wetness_coverage, 0, SHARE, "Share of the ground that is wet."),
-    NUMBER(wetness_scale, 0.18, FREQUENCY, "Frequency of the wet patches."),
-    NUMBER(wetness_edge, 0.12, FINITE(MAX_FACTOR), "Softness of their outline."),
+    NUMBER(wetness_scale, 0.18, FREQUENCY, "Higher values give smaller wet patches."),
+    NUMBER(wetness_edge, 0.12, FINITE(MAX_FACTOR), "Softness of the wet patches' outline."),
     COUNT(texture_resolution, 256, TEXTURE_SIDE, "Side of the tiling soil, moss and litter maps."),
     TABLE("cracks", cracks, crack_rows, "Plates of dried mud."),
     END,
@@ -199,23 +199,22 @@ static const field layer_rows[] = {
     GROWN_ROWS,
     DRIFT(density, 0.13, FACTOR_OR_ZERO,
           "At 1, a square metre inside a drift has 25 instances; or 4 shrubs, 3 rocks or 1 log."),
-    DRIFT(coverage, 0.62, SHARE, "Share of the ground that its drifts take. The cushions that moss gives "
-          "the ground take less under 0.5, and more above it."),
+    DRIFT(coverage, 0.62, SHARE, "Share of the ground that its drifts take. The ground that moss raises is less than this under 0.5, and more above it."),
     DRIFT_SHAPE_ROWS,
     DRIFT(max_slope, 0, DEGREES(0, 90), SLOPE_HELP, .derived = "[by its kind](nature.md#the-eight-kinds)"),
-    DRIFT(gather, 0, SHARE, "How far it leaves its drifts for the foot of trees and of larger rocks and logs."),
+    DRIFT(gather, 0, SHARE, "Share of it that moves from its drifts to the feet of trees and of larger rocks and logs."),
     PLACE_ROWS,
     RANGE(light, share_item, NULL, "[by its kind](forests.md#the-floor)",
-          "The least and the most light that it takes under a forest, from 0 to 1."),
-    HABITAT_NUMBER("light_edge", light.edge, SHARE, "0.3", EDGE_HELP),
+          "The least and the most light that it grows in, under a forest."),
+    HABITAT_NUMBER("light_edge", light.edge, SHARE, "0.3", EDGE_HELP("light")),
     STANDING_ROWS,
     PLANTING_ROW,
-    NUMBER(height, 1.5, LENGTH_OR_ZERO, "Of a plant or a rock; the length of a log or a fallen leaf.",
+    NUMBER(height, 1.5, LENGTH_OR_ZERO, "Height of a plant or a rock, or length of a log or a fallen leaf.",
            .derived = "1.5; with `species`, that plant's own"),
     NUMBER(width, 0.049, LENGTH_OR_ZERO, "[Depends on the kind](nature.md#the-eight-kinds)."),
     NUMBER(curl, 0, FINITE(MAX_FACTOR), "How far blades, leaves and stems bend over.", .unit = "radians"),
-    NUMBER(relief_scale, 0.9, FREQUENCY, "Frequency of the bumps that the first moss layer gives the ground."),
-    NUMBER(relief_strength, 0.7, FACTOR_OR_ZERO, "Their amount."),
+    NUMBER(relief_scale, 0.9, FREQUENCY, "Higher values make the first moss layer's bumps finer."),
+    NUMBER(relief_strength, 0.7, FACTOR_OR_ZERO, "Strength of the first moss layer's bumps."),
     HEX(color_base, "#33421b", "`#rrggbb` at the root."),
     HEX(color_tip, "#9bc24a", "`#rrggbb` at the tip; a flower's petals."),
     WORD(plant, HERB_GRASS, herb_words, "The form of a grass, flower or weed, in the layer's colours.",
@@ -288,7 +287,7 @@ static const field tree_rows[] = {
     TEXT(lod_preset, "A [preset](levels-of-detail.md) for its levels.", .derived = "the species' own"),
     COUNT(variants, 3, BETWEEN(1, MAX_TREE_VARIANTS), "Different trees to grow."),
     DRIFT(density, 0.02, FACTOR_OR_ZERO, "Trees on a square metre, as far as `spacing` allows."),
-    NUMBER(spacing, 3, NON_NEGATIVE(MAX_FACTOR), "Least distance between its trees. Between two entries, the lesser holds.", .unit = "m"),
+    NUMBER(spacing, 3, NON_NEGATIVE(MAX_FACTOR), "Least distance between its trees. Trees of two entries keep the smaller of their spacings.", .unit = "m"),
     DRIFT(coverage, 1, SHARE, "Share of the ground that its stands take."),
     DRIFT_SHAPE_ROWS,
     DRIFT(max_slope, 40, DEGREES(0, 90), SLOPE_HELP),
@@ -305,7 +304,7 @@ static const field forest_species_rows[] = {
     TEXT(species, "A built-in species, or the file of one, relative to the patch.", .required = true),
     SPECIES_ROWS,
     NUMBER(share, 1, FACTOR, "Its weight in the mix, where the ground suits it."),
-    FREE("age", age, FIELD_NUMBER, FOREST_AGE, "Of its grown trees.", .derived = "the forest's"),
+    FREE("age", age, FIELD_NUMBER, FOREST_AGE, "Age of this species' grown trees.", .derived = "the forest's"),
     PLACE_ROWS,
     STANDING_ROWS,
     END,
@@ -317,7 +316,7 @@ static const field forest_species_item = {.members = forest_species_rows};
 static const field forest_rows[] = {
     LIST(species, species_count, forest_species_item, "One species of the mix, and where it does well.",
          .required = true, .most_items = MAX_FOREST_SPECIES),
-    NUMBER(age, 80, FOREST_AGE, "Of the trees that make the canopy."),
+    NUMBER(age, 80, FOREST_AGE, "Age of the trees that make the canopy."),
     FREE("density", density, FIELD_NUMBER, BETWEEN(0.00001, 1), "Trees on a square metre, without the saplings.",
          .derived = "enough to close the canopy"),
     NUMBER(crowding, 0.9, SHARE, "The `site.crowding` of its inner trees: how tall, slim and bare they are."),
@@ -330,8 +329,8 @@ static const field forest_rows[] = {
          .derived = "10 for each species, up to 64"),
     TEXT(lod_preset, "A [preset](levels-of-detail.md) for their levels.", .derived = "each species' own"),
     DRIFT(coverage, 1, SHARE, "Share of the ground that its stands take."),
-    DRIFT(patch_scale, 0.008, POSITIVE(MAX_FREQUENCY), "Frequency of the stands.", .unit = "per m"),
-    DRIFT(patch_softness, 0.02, FACTOR_OR_ZERO, "How gradually they thin out."),
+    DRIFT(patch_scale, 0.008, POSITIVE(MAX_FREQUENCY), "Higher values give smaller, closer stands.", .unit = "per m"),
+    DRIFT(patch_softness, 0.02, FACTOR_OR_ZERO, "How gradually the plants thin out at the edge of a drift or a stand."),
     DRIFT(seed_offset, 0, ANY_NUMBER, "Slides the stands."),
     DRIFT(max_slope, 50, DEGREES(0, 90), SLOPE_HELP),
     PLACE_ROWS,
@@ -341,11 +340,11 @@ static const field forest_rows[] = {
 
 #define OWNER patch_wind
 static const field wind_rows[] = {
-    NUMBER(direction_degrees, 0, ANY_NUMBER, "That it blows toward."),
-    NUMBER(strength, 0.5, ANY_NUMBER, "Of the bending."),
-    NUMBER(speed, 1.8, ANY_NUMBER, "Of the waves."),
-    NUMBER(gust_scale, 0.35, ANY_NUMBER, "Frequency of the gusts over the ground."),
-    NUMBER(flutter, 0.6, ANY_NUMBER, "Of the tips."),
+    NUMBER(direction_degrees, 0, ANY_NUMBER, "Direction that the wind blows toward."),
+    NUMBER(strength, 0.5, ANY_NUMBER, "How far plants bend."),
+    NUMBER(speed, 1.8, ANY_NUMBER, "Speed of the waves."),
+    NUMBER(gust_scale, 0.35, ANY_NUMBER, "Higher values give closer gusts."),
+    NUMBER(flutter, 0.6, ANY_NUMBER, "How much the tips tremble."),
     END,
 };
 #undef OWNER
@@ -354,25 +353,25 @@ static const field wind_rows[] = {
 #define LIMIT(name, member, kind, range, mobile, console, ...) \
     NAMED(name, member, kind, range, INITIALS(mobile, console), .help = __VA_ARGS__)
 static const field profile_rows[] = {
-    LIMIT("tile_size", tile_size, FIELD_NUMBER, DISTANCE, 16, 32, "A hint for importers."),
-    LIMIT("terrain_resolution", terrain_resolution, FIELD_COUNT, AT_LEAST(2, UINT32_MAX), 64, 128, "Likewise."),
-    LIMIT("lod0_max_triangles", max_triangles[0], FIELD_COUNT, SOME, 120, 300, "Of each prototype."),
-    LIMIT("lod1_max_triangles", max_triangles[1], FIELD_COUNT, SOME, 40, 100, "Likewise."),
-    LIMIT("lod2_max_triangles", max_triangles[2], FIELD_COUNT, SOME, 8, 16, "Likewise."),
-    LIMIT("lod0_max_distance", max_distances[0], FIELD_NUMBER, DISTANCE, 6, 12, "Up to which the level is drawn."),
-    LIMIT("lod1_max_distance", max_distances[1], FIELD_NUMBER, DISTANCE, 18, 35, "No less than that."),
-    LIMIT("lod2_max_distance", max_distances[2], FIELD_NUMBER, DISTANCE, 32, 70, "From that, up to `cull_end`."),
-    LIMIT("material_slots", material_slots, FIELD_COUNT, SOME, 1, 1, "Of each prototype's mesh."),
-    LIMIT("max_instances_per_tile", max_instances_per_tile, FIELD_COUNT, SOME, 512, 2048, "Of all layers together.",
+    LIMIT("tile_size", tile_size, FIELD_NUMBER, DISTANCE, 16, 32, "A tile's side, as a hint for importers."),
+    LIMIT("terrain_resolution", terrain_resolution, FIELD_COUNT, AT_LEAST(2, UINT32_MAX), 64, 128, "The terrain's resolution, as a hint for importers."),
+    LIMIT("lod0_max_triangles", max_triangles[0], FIELD_COUNT, SOME, 120, 300, "Triangle limit of each layer's finest level."),
+    LIMIT("lod1_max_triangles", max_triangles[1], FIELD_COUNT, SOME, 40, 100, "Triangle limit of its middle level."),
+    LIMIT("lod2_max_triangles", max_triangles[2], FIELD_COUNT, SOME, 8, 16, "Triangle limit of its last level."),
+    LIMIT("lod0_max_distance", max_distances[0], FIELD_NUMBER, DISTANCE, 6, 12, "How far away the finest level is drawn."),
+    LIMIT("lod1_max_distance", max_distances[1], FIELD_NUMBER, DISTANCE, 18, 35, "How far away the middle level is drawn; at least `lod0_max_distance`."),
+    LIMIT("lod2_max_distance", max_distances[2], FIELD_NUMBER, DISTANCE, 32, 70, "How far away the last level is drawn; at least `lod1_max_distance`, and at most `cull_end`."),
+    LIMIT("material_slots", material_slots, FIELD_COUNT, SOME, 1, 1, "The most materials on a layer's mesh."),
+    LIMIT("max_instances_per_tile", max_instances_per_tile, FIELD_COUNT, SOME, 512, 2048, "The most instances in a tile, of all layers together.",
           GIVEN(has_tile_limit), .derived = "enough for the area and the densities"),
-    LIMIT("max_instances_per_chunk", max_instances_per_chunk, FIELD_COUNT, SOME, 96, 256, "Of one layer.",
-          GIVEN(has_chunk_limit), .derived = "likewise"),
-    LIMIT("density_scale", density_scale, FIELD_NUMBER, FACTOR_OR_ZERO, 0.65f, 1, "Applied by importers only."),
-    LIMIT("cull_start", cull_start, FIELD_NUMBER, NON_NEGATIVE(FARTHEST), 18, 35, "Where instances start to fade."),
-    LIMIT("cull_end", cull_end, FIELD_NUMBER, NON_NEGATIVE(FARTHEST), 32, 70, "Where they are gone."),
-    BOOL(shadows, false, "Whether ground cover casts them."),
-    BOOL(grass_collision, false, "A hint for importers."),
-    BOOL(moss_collision, false, "Likewise."),
+    LIMIT("max_instances_per_chunk", max_instances_per_chunk, FIELD_COUNT, SOME, 96, 256, "The most instances of one layer in a chunk.",
+          GIVEN(has_chunk_limit), .derived = "enough for the densities"),
+    LIMIT("density_scale", density_scale, FIELD_NUMBER, FACTOR_OR_ZERO, 0.65f, 1, "Multiplies the density. Only importers apply it."),
+    LIMIT("cull_start", cull_start, FIELD_NUMBER, NON_NEGATIVE(FARTHEST), 18, 35, "Distance at which instances start to fade."),
+    LIMIT("cull_end", cull_end, FIELD_NUMBER, NON_NEGATIVE(FARTHEST), 32, 70, "Distance at which instances are gone."),
+    BOOL(shadows, false, "Whether ground cover casts shadows."),
+    BOOL(grass_collision, false, "Whether grass collides, as a hint for importers."),
+    BOOL(moss_collision, false, "Whether moss collides, as a hint for importers."),
     END,
 };
 #undef OWNER
@@ -398,7 +397,7 @@ static const field tile_rows[] = {
 static const field groundcover_rows[] = {
     COUNT(texture_resolution, 256, TEXTURE_SIDE, "Side of each prototype's texture.",
           GIVEN(has_texture_resolution), .derived = "256, 512 for rocks and logs, and 1024 for a `species` and for logs of 0.1 m radius or more"),
-    LIST(layers, layer_count, layer_item, "One prototype, and where it is scattered.",
+    LIST(layers, layer_count, layer_item, "One model, and where it is scattered. It grows in *drifts*, with bare ground between them.",
          .most_items = MAX_LAYERS),
     TABLE("card_atlas", card_atlas, atlas_rows, "The pictures that layers with `cards` share."),
     END,
@@ -432,7 +431,7 @@ static const field patch_rows[] = {
     OPTIONAL_TABLE("forest", forest, forest_rows, "A [stand of trees](forests.md) that compete for room."),
     LIST(paths, path_count, path_item, "A [line with a width](placing.md#paths-and-areas), to keep clear or to plant.",
          .most_items = MAX_REGIONS),
-    LIST(areas, area_count, area_item, "A polygon, likewise.", .most_items = MAX_REGIONS),
+    LIST(areas, area_count, area_item, "A [polygon](placing.md#paths-and-areas), to keep clear or to plant.", .most_items = MAX_REGIONS),
     TABLE("wind", wind, wind_rows, "Starting values for a shader; they change no vertex."),
     GROUP("profiles", profiles_rows, "Budgets for two kinds of platform."),
     {AT(states), .type = FIELD_STATES, .item = &text_item, .item_size = sizeof(const char *),
