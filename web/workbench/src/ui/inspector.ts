@@ -24,8 +24,8 @@ export function showLine(line: number): void {
 
 function createHelp(): HTMLElement {
   // Our own page of the manual, with its links as plain words: the others are not here.
-  const fromSettings = manual.slice(manual.indexOf('\n## ')).replace(/\[([^\]\n]+)\]\([\w-]+\.md[^)]*\)/g, '$1');
-  return h('article', { className: 'help', innerHTML: marked.parse(fromSettings, { async: false }) });
+  const sections = manual.slice(manual.indexOf('\n## ')).replace(/\[([^\]\n]+)\]\([\w-]+\.md[^)]*\)/g, '$1');
+  return h('article', { className: 'help', innerHTML: marked.parse(sections, { async: false }) });
 }
 
 function createSeedAndState(): HTMLElement {
