@@ -56,7 +56,9 @@ static void densities_are_as_asked(void **state)
 
 static void a_branch_is_never_thicker_than_where_it_leaves(void **state)
 {
-    specimen s = grow((order){.ivy = STROKE "leaf_density = 0\ncell = 0", .host = *state});
+    specimen s = grow((order){.ivy = STROKE "leaf_density = 0\ncell = 0",
+                              .overrides = OVERRIDES(IVY_IN_FULL),
+                              .host = *state});
     const midori_level *level = midori_asset_level(s.asset, 0);
     arena memory = {0};
     piece_list stems = pieces_of(level, level->submeshes, &memory);
@@ -94,16 +96,16 @@ static uint32_t common_start(order a, order b, midori_material_role role)
 static void one_edit_leaves_the_rest_alone(void **state)
 {
     order plain = {.ivy = STROKE "cell = 0\nbranch_density = 3",
-                   .host = *state,
-                   .lod_preset = "ultra"},
+                   .overrides = OVERRIDES(IVY_IN_FULL),
+                   .host = *state},
           edited = plain;
     order bare = plain;
-    bare.overrides = OVERRIDES("branch_density=0");
+    bare.overrides = OVERRIDES(IVY_IN_FULL, "branch_density=0");
     assert_int_equal(common_start(bare, plain, MIDORI_ROLE_LEAVES), UINT32_MAX);
-    edited.overrides =
-        OVERRIDES("leaf_density=9", "leaf_size=0.2", "flowers.density=2", "moss.amount=1");
+    edited.overrides = OVERRIDES(IVY_IN_FULL, "leaf_density=9", "leaf_size=0.2",
+                                 "flowers.density=2", "moss.amount=1");
     assert_int_equal(common_start(plain, edited, MIDORI_ROLE_BARK), UINT32_MAX);
-    edited.overrides = OVERRIDES("strokes[1].points=[[-2, 3, 0], [2, 3, 0]]");
+    edited.overrides = OVERRIDES(IVY_IN_FULL, "strokes[1].points=[[-2, 3, 0], [2, 3, 0]]");
     assert_int_equal(common_start(plain, edited, MIDORI_ROLE_BARK), UINT32_MAX);
     assert_int_equal(common_start(plain, edited, MIDORI_ROLE_LEAVES), UINT32_MAX);
 }

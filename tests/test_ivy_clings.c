@@ -201,6 +201,7 @@ static void leaves_stay_on_their_stems_and_keep_their_shape(void **state)
     midori_host *host = scenery_host(scenery_for(GATE));
     specimen s = grow((order){.ivy = "scale = 1\ndroop = 1\nleaf_density = 6\n[[strokes]]\npoints "
                                      "= [[-1.7, 2.65, 0.35], [1.7, 2.65, 0.35]]",
+                              .overrides = OVERRIDES(IVY_IN_FULL),
                               .host = host});
     const midori_level *level = midori_asset_level(s.asset, 0);
     const midori_submesh *leaves = submesh_of(s.asset, 0, MIDORI_ROLE_LEAVES);

@@ -22,7 +22,16 @@ typedef struct host_contact {
     vec3 normal;       /* away from the host; for what hangs, the way that it faces */
     float flexibility; /* 0 where it is attached, up to 1: its share of SWAY_REACH */
     bool hangs;
+    bool forks;
+    bool is_buried; /* so deep in a crack of the host that it need not be drawn */
+    float shelter;  /* 0 where it is in plain sight, up to 1 where leaves or a crack hide it */
 } host_contact;
+
+/* Whether a leaf has so many others around it that its stalk would not be missed. */
+static inline bool is_sheltered(const host_contact *contact)
+{
+    return contact->shelter > 0.0f;
+}
 
 typedef struct organ_contact {
     host_contact contact;

@@ -186,3 +186,30 @@ void measure_likeness(const midori_asset *asset, likeness *levels)
     }
     arena_free(&memory);
 }
+
+likeness compare_finest_levels(const midori_asset *model, const midori_asset *asset)
+{
+    arena memory = {0};
+    studio studios[] = {{.asset = model}, {.asset = asset}};
+    for (int i = 0; i < 2; i++) set_up(&studios[i], &memory);
+    studios[1].center = studios[0].center;
+    studios[1].span = studios[0].span;
+    float covered[2] = {0};
+    vec3 colors[2] = {{0}};
+    vec2 overlap = {0};
+    for (int view = 0; view < VIEWS; view++) {
+        shot shots[2];
+        for (int i = 0; i < 2; i++) {
+            shots[i] = shoot(&studios[i], midori_asset_level(studios[i].asset, 0),
+                             TAU * ((float)view + 0.1f) / VIEWS, view % 2 ? 0.3f : 0.0f, false);
+            covered[i] += shots[i].covered;
+            colors[i] = v3_add(colors[i], shots[i].color);
+        }
+        add_overlap(&overlap, &shots[0], &shots[1]);
+    }
+    arena_free(&memory);
+    for (int i = 0; i < 2; i++) colors[i] = v3_scale(colors[i], 1.0f / covered[i]);
+    return (likeness){.coverage = covered[1] / covered[0],
+                      .outline = overlap.x / overlap.y,
+                      .color_shift = v3_distance(colors[0], colors[1]) / v3_length(colors[0])};
+}

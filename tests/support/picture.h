@@ -17,3 +17,6 @@ typedef struct likeness {
 
 /* Fills one entry for each level. */
 void measure_likeness(const midori_asset *asset, likeness *levels);
+
+/* Against another asset's first level. It fills in only coverage, outline and color_shift. */
+likeness compare_finest_levels(const midori_asset *model, const midori_asset *asset);

@@ -17,6 +17,9 @@
 /* An override under which no twig is added and no leaf becomes a sprig. */
 #define TO_THE_LETTER "leaves.enlarge_sparse=false"
 
+/* Overrides under which a small ivy has one level, with every ring and stalk. */
+#define IVY_IN_FULL "lod.levels[0].index=0", "lod.levels[0].target_triangles=100000"
+
 /* A file that a recipe may name. */
 typedef struct named_file {
     const char *path;

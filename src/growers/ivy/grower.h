@@ -26,6 +26,8 @@ typedef struct ivy_node {
     uint32_t previous; /* on its own shoot, or NO_NODE */
     uint32_t shoot;
     bool hangs;
+    bool is_in_crack, is_buried;
+    uint8_t looks_left; /* for a crack, at the nodes that follow it */
 } ivy_node;
 
 typedef struct ivy_shoot {
@@ -81,6 +83,7 @@ typedef struct ivy_grower {
     ivy_shoot *shoots;
     uint32_t *growing; /* the shoots that are alive */
     uint32_t node_count, node_room, shoot_count, shoot_room, growing_count, growing_room;
+    host_contact *node_contacts;
     organ_contact *contacts;
     uint32_t contact_room;
     occupancy stems; /* that pass through each patch of the host */
@@ -96,6 +99,20 @@ static inline float patchiness(vec3 p, float size)
     for (size_t i = 0; i < COUNT_OF(waves); i++)
         sum += fabsf(2.0f * fract(clamp_f(0.6f / size * v3_dot(p, waves[i]), -1e9f, 1e9f)) - 1.0f);
     return saturate(0.5f + 0.6f * (sum - 1.5f));
+}
+
+/* The node that this one grew from, on its own shoot or its parent; or NO_NODE. */
+static inline uint32_t node_below(const ivy_grower *g, const ivy_node *n)
+{
+    return n->previous != NO_NODE ? n->previous : g->shoots[n->shoot].parent_node;
+}
+
+/* 0 or 1. It tells apart the two sides of a thin wall, which lie in the same cells of a grid. */
+static inline uint32_t wall_side(vec3 normal)
+{
+    float x = fabsf(normal.x), y = fabsf(normal.y), z = fabsf(normal.z);
+    bool by_x = (x > y) & (x > z), by_y = !by_x & (y > z), by_z = !by_x & !by_y;
+    return (by_x & (normal.x > 0.0f)) | (by_y & (normal.y > 0.0f)) | (by_z & (normal.z > 0.0f));
 }
 
 static inline bool is_on_ground(const ivy_grower *g, vec3 point, vec3 normal)
@@ -143,12 +160,17 @@ uint32_t patch_under(const ivy_grower *g, vec3 position, vec3 normal, float heig
 /* How many stems have been in the next patch in this direction. */
 uint32_t stems_toward(const ivy_grower *g, const ivy_node *from, vec3 direction);
 
+/* ---- cracks.c ---- */
+
+void find_cracks(ivy_grower *g);
+
 /* ---- The stages, in order ---- */
 
 bool grow_along_strokes(ivy_grower *g);
 bool grow_from_the_foot(ivy_grower *g);
 bool add_stems_to_plant(ivy_grower *g);
 bool add_leaves_and_blooms(ivy_grower *g);
+bool find_shelter(ivy_grower *g);
 bool add_moss(ivy_grower *g);
 
 bool ivy_add_organ(ivy_grower *g, const plant_organ *organ, const organ_contact *contact);

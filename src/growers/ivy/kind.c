@@ -136,7 +136,8 @@ static bool grow(growth *request)
                     .spreads = !v->stroke_count && !v->strokes_only};
     limit_length(&g, request);
     bool grew = (g.spreads ? grow_from_the_foot(&g) : grow_along_strokes(&g)) &&
-                add_stems_to_plant(&g) && add_leaves_and_blooms(&g) && add_moss(&g);
+                add_stems_to_plant(&g) && add_leaves_and_blooms(&g) && find_shelter(&g) &&
+                add_moss(&g);
     if (!v->stroke_count) request->extent = g.outcome.length; /* a stroke is never cut short */
     if (!grew) return false;
     describe(request, &g);

@@ -187,7 +187,7 @@ static bool add_along(organ_placer *pl, uint32_t stem, uint16_t prototype, float
         at.radius = from->radius;
         at.contact = (host_contact){
             v3_unit_or(v3_lerp(contacts[0].normal, contacts[1].normal, t), contacts->normal),
-            lerp(contacts[0].flexibility, contacts[1].flexibility, t), contacts[1].hangs};
+            lerp(contacts[0].flexibility, contacts[1].flexibility, t), .hangs = contacts[1].hangs};
         at.youth =
             saturate(1.0f - (tip->distance - at.distance) / (YOUNG_LENGTH * g->lengths.leaf_size));
         rng d = rng_for(key, i);

@@ -40,7 +40,7 @@ static bool add_cushion(ivy_grower *g, const shoot_tip *at, float distance, uint
                          .stem = stem,
                          .prototype = IVY_MOSS,
                          .uncounted = true};
-        organ_contact contact = {.contact = {at->normal, 0.0f, false},
+        organ_contact contact = {.contact = {.normal = at->normal},
                                  .shade = rng_between(d, 0.75f, 1.0f)};
         return ivy_add_organ(g, &o, &contact);
     }

@@ -52,11 +52,9 @@ static bool has_memory(ivy_grower *g)
 
 uint32_t patch_under(const ivy_grower *g, vec3 position, vec3 normal, float height)
 {
-    /* The two sides of a thin wall are different patches. */
-    float x = fabsf(normal.x), y = fabsf(normal.y), z = fabsf(normal.z);
-    bool side = (x > y && x > z ? normal.x : y > z ? normal.y : normal.z) > 0.0f;
     return occupancy_cell(
-        v3_scale(v3_step(position, normal, -height), 1.0f / (PATCH * g->lengths.scale)), side);
+        v3_scale(v3_step(position, normal, -height), 1.0f / (PATCH * g->lengths.scale)),
+        wall_side(normal));
 }
 
 uint32_t stems_toward(const ivy_grower *g, const ivy_node *from, vec3 direction)
@@ -85,8 +83,8 @@ static bool add_node(ivy_grower *g, uint32_t index, float distance)
     }
     ivy_shoot *s = &g->shoots[index];
     g->nodes[g->node_count] =
-        (ivy_node){s->tip.position, s->tip.normal, shoot_radius(g, s), distance,
-                   s->last_node,    index,         s->tip.hangs};
+        (ivy_node){s->tip.position, s->tip.normal, shoot_radius(g, s),   distance,
+                   s->last_node,    index,         .hangs = s->tip.hangs};
     s->last_node = g->node_count++;
     s->node_count++;
     return true;

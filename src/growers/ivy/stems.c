@@ -18,7 +18,7 @@ static float *measure_loads(const ivy_grower *g)
     float *loads = ARENA_ZERO(g->plant->memory, float, g->node_count);
     for (uint32_t i = g->node_count; loads && i-- > 0;) {
         const ivy_node *n = &g->nodes[i];
-        uint32_t below = n->previous != NO_NODE ? n->previous : g->shoots[n->shoot].parent_node;
+        uint32_t below = node_below(g, n);
         if (below != NO_NODE) loads[below] += loads[i] + n->distance - g->nodes[below].distance;
     }
     return loads;
@@ -72,7 +72,10 @@ static bool copy_shoot(const ivy_grower *g, const stem_copier *h, uint32_t index
     uint32_t n = s->last_node, foot = n;
     for (uint32_t i = s->node_count; i-- > 0; foot = n, n = g->nodes[n].previous) {
         h->row[i] = (plant_node){g->nodes[n].position, g->nodes[n].radius, 0.0f};
-        h->contacts[first + i] = (host_contact){g->nodes[n].normal, 0.0f, g->nodes[n].hangs};
+        h->contacts[first + i] = (host_contact){.normal = g->nodes[n].normal,
+                                                .hangs = g->nodes[n].hangs,
+                                                .is_buried = g->nodes[n].is_buried,
+                                                .shelter = g->nodes[n].is_in_crack};
         h->place_of[n] = first + i;
     }
     float distance = g->nodes[foot].distance;
@@ -80,6 +83,7 @@ static bool copy_shoot(const ivy_grower *g, const stem_copier *h, uint32_t index
         const plant_node *on = &p->nodes[h->place_of[joint]];
         h->row[0] = (plant_node){on->position, min_f(h->row[0].radius, on->radius), 0.0f};
         h->contacts[first].flexibility = h->contacts[h->place_of[joint]].flexibility;
+        h->contacts[h->place_of[joint]].forks = true;
         distance = on->distance;
     }
     float free_length = h->contacts[first].hangs ? 3e38f : 0.0f;
@@ -117,8 +121,9 @@ bool add_stems_to_plant(ivy_grower *g)
     const float *loads = measure_loads(g);
     if (p->memory->failed) return fail_out_of_memory(p->error);
     if (!plant_reserve(p, g->shoot_count, g->node_count, 0)) return false;
-    g->support->nodes = h.contacts;
+    g->support->nodes = g->node_contacts = h.contacts;
 
+    find_cracks(g);
     for (uint32_t i = 0; i < g->node_count; i++) thin_node(g, &g->nodes[i], loads[i]);
     for (uint32_t i = 0; i < g->shoot_count; i++) {
         if (!copy_shoot(g, &h, i)) return false;

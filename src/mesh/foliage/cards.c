@@ -45,6 +45,7 @@ bool cards_from_organs(card_list lists[MAX_PROTOTYPES], const plant *p, const ui
                    o->arch,     o->distance, color,     o->stem, cell,
                    index};
         list->area += k->cards[cell].sprig.area * square(o->size);
+        if (p->support) list->sheltered += is_sheltered(&p->support->organs[index].contact);
     }
     return true;
 }

@@ -21,6 +21,7 @@ typedef struct card_list {
     uint32_t count;
     float area; /* opaque, of the organs that they began as */
     const plant *plant;
+    uint32_t sheltered; /* on a host: how many of those organs are */
 } card_list;
 
 /* Some cards of a list, as cluster_points leaves them: each point's last lane is a card's index. */

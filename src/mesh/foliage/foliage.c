@@ -28,6 +28,7 @@
 // clang-format off
 #define GRID(r, c, p) {.rows = (r), .columns = (c), .points = (p)}
 #define STALKED(r, c) {.rows = (r), .columns = (c), .stalk = true}
+#define STALKED_IN_OPEN(r, c) {.rows = (r), .columns = (c), .stalk = true, .only_in_open = true}
 // clang-format on
 enum { CUPS_FIRST = 4 }; /* flowers have one in so many triangles before leaves have any */
 enum { POINTED_BLADES = 2, CURVED_BLADES = 3 }; /* the first of these, and the last */
@@ -46,8 +47,9 @@ static const card_grid panels[] = {GRID(1, 1, 0), GRID(2, 1, 0), GRID(3, 1, 0),
 static const card_grid cups[] = {GRID(1, 4, 0), GRID(1, 8, 0), GRID(2, 8, 0), GRID(3, 8, 0),
                                  GRID(4, 12, 0)};
 
-static const card_grid hinged_leaves[] = {GRID(1, 1, 0), STALKED(1, 1), STALKED(1, 2),
-                                          STALKED(2, 2)};
+static const card_grid hinged_leaves[] = {
+    GRID(1, 1, 0), STALKED_IN_OPEN(1, 1), STALKED(1, 1), STALKED_IN_OPEN(1, 2),
+    STALKED(1, 2), STALKED_IN_OPEN(2, 2), STALKED(2, 2)};
 static const card_grid faceted_leaves[] = {GRID(1, 1, 0), {.faceted = true}};
 
 typedef struct grid_list {
@@ -126,8 +128,10 @@ mesh_size foliage_batch_size(const foliage_batch *b, const kit *k)
     }
     mesh_size one = size_of_one(b, k);
     uint32_t cards = b->list.count - b->replaced;
-    return (mesh_size){one.vertices * cards + b->model_size.vertices,
-                       one.triangles * cards + b->model_size.triangles};
+    uint64_t stalkless = b->grid.only_in_open ? b->list.sheltered : 0;
+    return (mesh_size){one.vertices * cards - stalkless + b->model_size.vertices,
+                       one.triangles * cards - stalkless * b->grid.columns +
+                           b->model_size.triangles};
 }
 
 mesh_size foliage_size(const foliage *f, const kit *k)

@@ -13,6 +13,7 @@ typedef struct card_grid {
     uint32_t rows, columns; /* for a solid or a cup, its rings and sides */
     uint32_t points;        /* how many of a blade's ends, foot first, are one vertex */
     bool stalk;             /* on a host: it reaches back to its stem */
+    bool only_in_open;      /* and then only if it is not sheltered */
     bool faceted;           /* on a host: it is LEAF_FACETS opaque triangles instead */
 } card_grid;
 
@@ -55,7 +56,7 @@ static inline bool cards_are_double_sided(const kit *k)
 /* Every organ, as the kit's designs would draw it, at the least detail. */
 foliage foliage_of_organs(const card_list organs[MAX_PROTOTYPES], const kit *k, bool may_dome);
 
-/* Raises the least detail of foliage on a host, so that each organ has its stalk. */
+/* Raises the least detail of foliage on a host, so that each organ in the open has its stalk. */
 void foliage_add_stalks(foliage *f, const kit *k);
 
 /* The same for a recipe's own level, with its leaf geometry and its share of the leaves. */

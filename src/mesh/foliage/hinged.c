@@ -114,9 +114,11 @@ void foliage_mesh_hinged(mesh *m, const foliage_batch *b, const kit *k)
         bool is_flat = is_sheet || k->design.prototypes[cell->prototype].geometry.cushion;
         vec3 side = v3_cross(c->axis, c->normal),
              lean = {0.0f, is_sheet ? SHEET_LEAN_TO_SKY : 0.0f, 0.0f};
+        bool has_stalk = g.stalk;
         if (!is_flat) {
-            vec3 from_host = b->list.plant->support->organs[c->organ].contact.normal;
-            lean = v3_step(v3_scale(from_host, LEAN_FROM_HOST), VEC3_UP, LEAN_TO_SKY);
+            const host_contact *contact = &b->list.plant->support->organs[c->organ].contact;
+            lean = v3_step(v3_scale(contact->normal, LEAN_FROM_HOST), VEC3_UP, LEAN_TO_SKY);
+            has_stalk &= !(g.only_in_open & is_sheltered(contact));
         }
         const leaf l = {m,
                         c,
@@ -134,14 +136,12 @@ void foliage_mesh_hinged(mesh *m, const foliage_batch *b, const kit *k)
             add_flat(&l);
         } else if (g.faceted) {
             add_faceted(&l);
-        } else if (!g.stalk) {
-            add_blade(&l, 1, 1, false);
         } else if (g.columns == 1) {
-            add_blade(&l, 1, 1, true);
+            add_blade(&l, 1, 1, has_stalk);
         } else if (g.rows == 1) {
-            add_blade(&l, 1, 2, true);
+            add_blade(&l, 1, 2, has_stalk);
         } else {
-            add_blade(&l, 2, 2, true);
+            add_blade(&l, 2, 2, has_stalk);
         }
         mesh_end_part(m, part);
     }

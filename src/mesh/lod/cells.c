@@ -1,9 +1,12 @@
 /* A segment of stem goes to the cube that holds its middle, and an organ to the one that holds its
- * root. The grid is centred on the bounds, so a plant no larger than a cube has just one cell. */
+ * root. A buried segment goes to none. The grid is centred on the bounds, so a plant no larger than
+ * a cube has just one cell. */
 #include "mesh/lod/cells.h"
 
 #include "base/error.h"
 #include "plant/support.h"
+
+#define NO_CUBE UINT32_MAX
 
 enum { MAX_GRID_CUBES = 1 << 22 };
 
@@ -47,8 +50,11 @@ static bool lay_grid(grid *g, box3 bounds, float side)
  * something, and numbers them. */
 static uint32_t find_cubes(uint32_t *cubes, const grid *g, const plant *p)
 {
+    const host_contact *contacts = p->support->nodes;
     for (const plant_stem *s = p->stems; s < p->stems + p->stem_count; s++) {
         for (uint32_t i = s->first_node; i + 1 < s->first_node + s->node_count; i++) {
+            cubes[i] = NO_CUBE;
+            if (contacts[i].is_buried && contacts[i + 1].is_buried) continue;
             cubes[i] = cube_of(g, v3_lerp(p->nodes[i].position, p->nodes[i + 1].position, 0.5f));
             g->cells[cubes[i]] = 1;
         }
@@ -63,14 +69,19 @@ static uint32_t find_cubes(uint32_t *cubes, const grid *g, const plant *p)
 /* Called once to count, and again to fill in. */
 static void fill_cells(plant_cell *cells, const grid *g, const uint32_t *cubes, const plant *p)
 {
+    const host_contact *ends = p->support->nodes + 1; /* of each segment */
     for (uint32_t stem = 0; stem < p->stem_count; stem++) {
         uint32_t node = p->stems[stem].first_node, last = node + p->stems[stem].node_count - 1;
         while (node < last) {
-            stem_run run = {stem, node, 1};
-            for (; node < last && cubes[node] == cubes[run.first_node]; node++) run.node_count++;
-            plant_cell *c = &cells[g->cells[cubes[run.first_node]] - 1];
+            stem_run run = {stem, node, 1, ends[node].hangs};
+            const uint32_t cube = cubes[node];
+            for (; node < last && cubes[node] == cube && ends[node].hangs == run.hangs; node++)
+                run.node_count++;
+            if (cube == NO_CUBE) continue;
+            plant_cell *c = &cells[g->cells[cube] - 1];
             if (c->runs) c->runs[c->run_count] = run;
             c->run_count++;
+            c->segment_count += run.node_count - 1;
         }
     }
     for (uint32_t i = 0; i < p->organ_count; i++) {

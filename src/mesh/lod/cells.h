@@ -4,15 +4,17 @@
 
 #include "plant/plant.h"
 
-/* The part of a stem that is in one cell. Neighbouring runs share a node. */
+/* A part of a stem that is in one cell, and either hangs or clings. Neighbouring runs share a node.
+ */
 typedef struct stem_run {
     uint32_t stem, first_node, node_count;
+    bool hangs;
 } stem_run;
 
 typedef struct plant_cell {
     stem_run *runs;
     uint32_t *organs; /* indices in the plant */
-    uint32_t run_count, organ_count;
+    uint32_t run_count, segment_count, organ_count;
     float thickest; /* the radius of the whole plant's thickest stem */
 } plant_cell;
 

@@ -28,13 +28,22 @@
 /* On a host, leaves hide most of the wood, and there may be many cells to pay for. */
 #define HOSTED_FOLIAGE_SHARE 0.85f
 #define HOSTED_LEVEL_STEP 0.45f
-#define FAIR_SIDES 5.0f /* the thickest stem gets these before leaves get more than a stalk */
+#define FAIR_SIDES 3.0f /* the thickest stem gets these before leaves get more than a stalk */
 #define CELL_SHRINKING 0.75f
+#define SECOND_LEVEL_STEP 0.85f /* at most, if that lets it keep every leaf */
+/* Of what a preset allows a cell, the share that shows: the rest would go to hidden stems and
+ * stalks. */
+#define VISIBLE_SHARE 0.4f
+#define SLACK_AT_SHARE                                                                             \
+    0.25f /* stems have all their slack at this share of their full cost, or less */
 
 /* Triangles. */
 enum { MIN_WOOD = 3, MIN_FOLIAGE = 8, MIN_CELL = 24, PAD_TRIANGLES = 9 };
 enum { MODEL_TRIANGLES = 16000, MAX_IMPOSTOR_TRIANGLES = 500 };
 enum { MAX_DISTANT_TRIANGLES = 4000 }; /* a level with more may be seen from near by */
+enum { USUAL_CELL_TRIANGLES = 30000 }; /* a finest level with more affords each leaf more */
+/* For each segment of stem and each organ: at their finest, and with every ring and stalk. */
+enum { FINE_SEGMENT = 9, FINE_ORGAN = 10, PLAIN_SEGMENT = 3, BARE_SEGMENT = 6, PLAIN_ORGAN = 3 };
 enum { ALL_CELLS_TRIANGLES = 120000 }; /* detail is shared out to keep the finest level near this */
 
 /* An assembly's foliage costs few triangles of its own. Unreal takes 65,535 instances. */
@@ -130,27 +139,35 @@ static void budget_far(const planner *pl, level_plan *plan, const lod_level *lev
         min_u(impostor_cloud_triangles(&pl->plant, pl->kit, b->total), b->max_foliage);
 }
 
-/* A cell on a host spends only its fair share, unless it needs more to draw everything. */
+/* A cell on a host spends only its allowance, unless it needs more to draw everything. */
 static void budget_on_host(const planner *pl, const cell_plan *c, level_plan *plan,
                            const lod_level *level, level_budget *b)
 {
-    float share = (float)(c->cell->organ_count + 1) / (float)(pl->plant.organ_count + 1);
-    bool is_finest = plan == c->levels;
-    uint32_t fair =
-        max_u(is_finest ? share_of(ALL_CELLS_TRIANGLES, share)
-                        : share_of(plan_size(pl, plan - 1).triangles, HOSTED_LEVEL_STEP),
-              MIN_CELL);
-    if (!is_finest) b->total = min_u(b->total, fair);
+    const uint64_t blades = foliage_size(&plan->foliage, pl->kit).triangles;
+    uint32_t fair = c->allowance;
+    bool keeps_blades = false;
+    if (plan > c->levels) {
+        const uint64_t before = plan_size(pl, plan - 1).triangles;
+        /* The second level is still seen from near enough to tell leaves from a picture of them. */
+        const uint64_t unmerged =
+            blades + share_of(plan[-1].wood.size.triangles, HOSTED_LEVEL_STEP);
+        keeps_blades = plan == c->levels + 1 && unmerged <= share_of(before, SECOND_LEVEL_STEP) &&
+                       blades <= share_of(b->total, HOSTED_FOLIAGE_SHARE);
+        fair = max_u(share_of(before, HOSTED_LEVEL_STEP), MIN_CELL);
+        if (keeps_blades) fair = max_u(fair, (uint32_t)unmerged);
+        b->total = min_u(b->total, fair);
+    }
     uint64_t whole = c->bare_wood + c->whole_foliage;
     if (whole > b->total) {
-        uint64_t need = foliage_size(&plan->foliage, pl->kit).triangles;
         uint32_t most = share_of(b->total, HOSTED_FOLIAGE_SHARE);
-        b->reserved = need <= most ? (uint32_t)need : min_u(share_of(need, SHEET_SHARE) + 2, most);
+        b->reserved = keeps_blades || blades <= most
+                          ? (uint32_t)blades
+                          : min_u(share_of(blades, SHEET_SHARE) + 2, most);
         return;
     }
     b->total = clamp_u(min_u(level->target_triangles, fair), (uint32_t)whole, b->total);
     foliage_add_stalks(&plan->foliage, pl->kit);
-    uint64_t wood = wood_triangles_on_host(&pl->plant, c->cell, FAIR_SIDES);
+    uint64_t wood = wood_triangles_on_host(&c->runs, FAIR_SIDES);
     uint32_t spare = wood < b->total ? b->total - (uint32_t)wood : 0;
     b->reserved = max_u((uint32_t)c->whole_foliage, foliage_wish(&plan->foliage, pl->kit, spare));
 }
@@ -161,7 +178,7 @@ static bool fit_wood(const planner *pl, const cell_plan *c, level_plan *plan, co
     if (b->wood_is_settled) return true;
     wood_request request = {min_u(b->total - b->reserved, b->max_wood), 0.0f, b->custom};
     if (pl->plant.support)
-        return wood_fit_to_host(&plan->wood, &pl->plant, c->cell, request.triangles, pl->scratch);
+        return wood_fit_to_host(&plan->wood, &c->runs, request.triangles, pl->scratch);
     /* Even cards that are not rooted would seem to float with no limb under them. A picture shows
      * the twigs of a crown, but not the whole arm under a rosette of blades. */
     if (!plan->impostor_triangles ||
@@ -323,47 +340,78 @@ static bool prepare_free(planner *pl)
            wood_rank(&pl->distant_ranking, p, pl->kit, pl->height, true, pl->scratch);
 }
 
-/* Sets `crowded` if the finest level of some cell cannot draw all of it. */
-static bool cut_and_measure(planner *pl, box3 bounds, float side, bool *crowded,
-                            midori_error *error)
+/* Whether some cell would need more than the finest level for every ring and stalk. */
+static bool is_crowded(const planner *pl, const plant_cell *cells)
+{
+    /* Bare stems are all that there is to see, so they need to be tubes. */
+    const uint64_t segment = pl->plant.leaf_count ? PLAIN_SEGMENT : BARE_SEGMENT;
+    for (const plant_cell *c = cells; c < cells + pl->cell_count; c++) {
+        if (segment * c->segment_count + (uint64_t)PLAIN_ORGAN * c->organ_count >
+            pl->chain->levels->max_triangles)
+            return true;
+    }
+    return false;
+}
+
+/* Cuts the part of the host that has stems on it into cells. NULL on failure. */
+static const plant_cell *cut_on_host(planner *pl, midori_error *error)
+{
+    const support *s = pl->plant.support;
+    box3 bounds = bounds_on_host(&pl->plant);
+    vec3 size = box3_size(bounds);
+    bool is_close_up = pl->chain->levels->max_triangles >= CLOSE_UP_TRIANGLES;
+    int shrinkings = s->cell_is_free && is_close_up ? MAX_SHRINKINGS : 0;
+    const arena_mark mark = arena_save(pl->scratch);
+    for (float side = s->cell; true; arena_restore(pl->scratch, mark)) {
+        const plant_cell *cells =
+            cut_into_cells(&pl->cell_count, &pl->plant, bounds, side, pl->scratch, error);
+        if (!cells || !shrinkings-- || !is_crowded(pl, cells)) return cells;
+        side = CELL_SHRINKING * min_f(side, max_f(size.x, max_f(size.y, size.z)));
+    }
+}
+
+/* Settles a cell's allowance, and straightens its stems as much as that calls for. */
+static bool prepare_cell(const planner *pl, cell_plan *c, const plant_cell *cell)
 {
     const plant *p = &pl->plant;
-    const plant_cell *cells = cut_into_cells(&pl->cell_count, p, bounds, side, pl->scratch, error);
-    if (!cells) return false;
-    pl->cells = ARENA_NEW(pl->scratch, cell_plan, pl->cell_count);
-    if (!pl->cells) return fail_out_of_memory(error);
-    *crowded = false;
-    for (cell_plan *c = pl->cells; c < pl->cells + pl->cell_count; c++) {
-        c->cell = cells++;
-        if (!cards_from_organs(c->organs, p, c->cell->organs, c->cell->organ_count, pl->kit,
-                               pl->scratch))
-            return fail_out_of_memory(error);
-        foliage whole = foliage_of_organs(c->organs, pl->kit, false);
-        foliage_add_stalks(&whole, pl->kit);
-        c->whole_foliage = foliage_size(&whole, pl->kit).triangles;
-        c->bare_wood = wood_triangles_on_host(p, c->cell, 0.0f);
-        *crowded |= c->bare_wood + c->whole_foliage > pl->chain->levels->max_triangles;
+    const float target = (float)pl->chain->levels->target_triangles;
+    const float share = (float)(cell->organ_count + 1) / (float)(p->organ_count + 1);
+    const float full =
+        FINE_SEGMENT * (float)cell->segment_count + FINE_ORGAN * (float)cell->organ_count;
+    float allowance = min_f(target, ALL_CELLS_TRIANGLES * share);
+    /* A recipe's own level gets what it asks for, and modelled leaves have a use for any number. */
+    if (!pl->chain->custom && !pl->is_modelled) {
+        const float lavishness = max_f(target / USUAL_CELL_TRIANGLES, 1.0f);
+        allowance = min_f(
+            allowance, VISIBLE_SHARE * lavishness *
+                           min_f(min_f(full, USUAL_CELL_TRIANGLES), ALL_CELLS_TRIANGLES * share));
     }
+    *c = (cell_plan){.cell = cell, .allowance = max_u((uint32_t)allowance, MIN_CELL)};
+    const float slack =
+        saturate((full / (float)c->allowance - 1.0f) / (1.0f / SLACK_AT_SHARE - 1.0f));
+    if (!wood_straighten(&c->runs, p, cell, slack, pl->scratch) ||
+        !cards_from_organs(c->organs, p, cell->organs, cell->organ_count, pl->kit, pl->scratch))
+        return false;
+    foliage whole = foliage_of_organs(c->organs, pl->kit, false);
+    foliage_add_stalks(&whole, pl->kit);
+    c->whole_foliage = foliage_size(&whole, pl->kit).triangles;
+    c->bare_wood = wood_triangles_on_host(&c->runs, 0.0f);
     return true;
 }
 
-/* Cuts the part of the host that has stems on it into cells. */
 static bool prepare_on_host(planner *pl, midori_error *error)
 {
-    const support *s = pl->plant.support;
     const lod_level *finest = pl->chain->levels;
-    box3 bounds = bounds_on_host(&pl->plant);
-    vec3 size = box3_size(bounds);
-    int shrinkings =
-        s->cell_is_free && finest->max_triangles >= CLOSE_UP_TRIANGLES ? MAX_SHRINKINGS : 0;
-    const arena_mark mark = arena_save(pl->scratch);
-    for (float side = s->cell; true; arena_restore(pl->scratch, mark)) {
-        bool crowded = false;
-        if (!cut_and_measure(pl, bounds, side, &crowded, error)) return false;
-        if (!crowded) return true;
-        if (!shrinkings--) break;
-        side = CELL_SHRINKING * min_f(side, max_f(size.x, max_f(size.y, size.z)));
+    const plant_cell *cells = cut_on_host(pl, error);
+    if (!cells) return false;
+    pl->cells = ARENA_NEW(pl->scratch, cell_plan, pl->cell_count);
+    if (!pl->cells) return fail_out_of_memory(error);
+    bool fits = true;
+    for (cell_plan *c = pl->cells; c < pl->cells + pl->cell_count; c++) {
+        if (!prepare_cell(pl, c, cells++)) return fail_out_of_memory(error);
+        fits &= c->bare_wood + c->whole_foliage <= finest->max_triangles;
     }
+    if (fits) return true;
     asset_add_note(
         pl->asset,
         arena_format(&pl->asset->memory,

@@ -5,6 +5,7 @@
 #include "mesh/foliage/cover.h"
 #include "mesh/modelled/modelled.h"
 #include "mesh/style/crown.h"
+#include "mesh/wood/on_host.h"
 
 typedef struct level_plan {
     wood_level wood;
@@ -17,8 +18,12 @@ typedef struct level_plan {
 typedef struct cell_plan {
     const plant_cell *cell; /* NULL if the plant is not cut */
     card_list organs[MAX_PROTOTYPES];
-    uint64_t bare_wood, whole_foliage; /* on a host: the fewest triangles that draw all of each */
-    level_plan *levels;                /* one for each of the chain's */
+    level_plan *levels; /* one for each of the chain's */
+
+    /* On a host. */
+    straight_runs runs;
+    uint32_t allowance;                /* the triangles that its finest level aims for */
+    uint64_t bare_wood, whole_foliage; /* the fewest triangles that draw all of each */
 } cell_plan;
 
 typedef struct planner {

@@ -142,13 +142,6 @@ static inline bool wood_has_lid(const plant *p, const stem_run *r, uint64_t side
     return sides > RIBBON_SIDES && stem->parent == NO_STEM && r->first_node == stem->first_node;
 }
 
-/* Fits a cell's stems into `triangles` without moving them. False if memory runs out. */
-bool wood_fit_to_host(wood_level *w, const plant *p, const plant_cell *cell, uint32_t triangles,
-                      arena *memory);
-
-/* What all of its stems cost if the plant's thickest has this many sides; 0 is for ribbons. */
-uint64_t wood_triangles_on_host(const plant *p, const plant_cell *cell, float sides);
-
 /* Chooses one level's rings, and moves each child's foot onto its simplified parent. */
 bool wood_simplify(wood_level *w, const wood_ranking *r, wood_request request, arena *memory);
 

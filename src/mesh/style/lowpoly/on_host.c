@@ -1,6 +1,7 @@
 /* A lowpoly plant on a host. Each cell keeps the thickest of its stems, and leaves that are spread
  * evenly over what it covers. A leaf that stands for many is enlarged if the host leaves room, and
  * then keeps still, since the grower found room only for the motion of the smaller one. */
+#include "mesh/wood/on_host.h"
 #include "base/error.h"
 #include "geometry/cluster.h"
 #include "mesh/style/lowpoly/model.h"
@@ -167,7 +168,9 @@ static bool draw_level(cell_level *out, const lowpoly *lp, const plant_cell *cel
     const uint32_t leaf = design_foliage(&lp->kit->design),
                    for_leaves = min_u(LOBED_LEAF * lists[leaf].count,
                                       (uint32_t)((1.0f - WOOD_SHARE) * (float)triangles));
-    if (!wood_fit_to_host(&out->wood, lp->plant, cell,
+    straight_runs runs;
+    if (!wood_straighten(&runs, lp->plant, cell, 0.0f, lp->scratch) ||
+        !wood_fit_to_host(&out->wood, &runs,
                           min_u(max_u(triangles - for_leaves, MIN_WOOD), triangles), lp->scratch) ||
         !facets_begin(&out->leaves, triangles - (uint32_t)out->wood.size.triangles, lp->scratch))
         return false;
