@@ -124,6 +124,7 @@ gallery: web
 	scripts/install-packages engines
 	scripts/install-engines
 	$(call cmake_build,build,,midori_cli)
+	node scripts/guide-pictures.mjs
 	node scripts/engine-pictures.mjs
 	build/midori build examples/abbey -o build/abbey
 	node scripts/abbey-picture.mjs build/abbey/contact_sheet.png

@@ -7,7 +7,7 @@
 //   one if it says "Add this to `NAME`". Other words may take the place of "this".
 // - A file that the reader would bring, such as `wall.glb`, needs a row in docs/brought.mjs.
 // - A command that does not start with `midori`, or cannot run here, needs a row in docs/exceptions.mjs.
-//   So does one that takes over a second: it then runs only in `make test-docs`.
+//   So does one that takes over a second: it then runs only in `make test-docs`. Only that draws `--preview`, too.
 // - A ```toml block must be a recipe or a project, or a part of one, that gives no warning. A part of a
 //   species is tried on the oak; give it its own `based_on` if that does not suit.
 import assert from 'node:assert/strict';
@@ -22,6 +22,7 @@ import { Folder, root } from './support.mjs';
 
 const read = (name) => fs.readFileSync(path.join(root, name), 'utf8');
 const makeTargets = [...(read('Makefile') + read('pipeline.mk')).matchAll(/^([a-z-]+):/gm)].map((match) => match[1]);
+const isFullRun = Boolean(process.env.MIDORI_ALL_DOCS);
 const helps = new Map();
 
 /** What can be known of a command without running it: its make targets, or its flags, exist. */
@@ -44,8 +45,9 @@ function follow(reader, command) {
   if (exception?.triedBy) {
     const [file, words] = exception.triedBy;
     assert.ok(read(file).includes(words), `${command}: ${file} no longer has "${words}"`);
-  } else if (!exception?.unrun && (!exception?.slow || process.env.MIDORI_ALL_DOCS)) {
-    reader.type(exception?.as?.(command) ?? command, exception?.status);
+  } else if (!exception?.unrun && (isFullRun || !exception?.slow)) {
+    const typed = exception?.as?.(command) ?? command;
+    reader.type(isFullRun ? typed : typed.replace(/ --preview \S+/, ''), exception?.status);
   }
 }
 

@@ -41,8 +41,8 @@ const EXCEPTIONS = [
 
   // Large runs
   { command: /examples\/(abbey|godot)|--tiles |-n \d\d|nanite/, slow: true },
-  { command: /midori nature .*--(preview|scene) /, slow: true },
-  { command: /midori generate .*-n .*--(preview|impostor)\b/, slow: true },
+  { command: /midori nature (.*--scene |-p wood\.toml )/, slow: true },
+  { command: /midori generate .*(--impostor|--age \d+\.\.)/, slow: true },
   { command: /^midori build(?!.* --dry-run)/, slow: true },
   { command: /^midori handoff --verify /, slow: true, status: 3 }, // No editor has answered yet.
   { command: /^midori handoff /, slow: true },

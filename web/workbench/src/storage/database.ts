@@ -1,4 +1,4 @@
-// Documents in the browser's IndexedDB. docs/workbench.md describes the format.
+// Documents in the browser's IndexedDB. docs/architecture.md describes the format.
 import type { Bytes, Files } from '@midori/wasm';
 import { createStore, getMany, promisifyRequest } from 'idb-keyval';
 import { tell } from '../ui/notices';
