@@ -50,36 +50,51 @@ uint32_t plant_add_stem(plant *p, plant_stem stem, const plant_node *nodes, uint
     assert(count >= 2 && (stem.parent == NO_STEM || stem.parent < p->stem_count));
     stem.added |= p->adding;
     p->added_count += stem.added;
+    const bool has_room = p->stem_count < min_u(p->stem_room, MAX_STEMS) &&
+                          p->node_count + count <= min_u(p->node_room, MAX_NODES);
     if (!within_budget(p->stem_count + 1 - p->added_count, p->budgets.max_stems, "stems",
                        p->error) ||
-        !plant_reserve(p, p->stem_count + 1, p->node_count + count, 0)) {
+        !(has_room || plant_reserve(p, p->stem_count + 1, p->node_count + count, 0))) {
         return NO_STEM;
     }
-    stem.first_node = p->node_count;
-    stem.node_count = count;
-    link_to_parent(p, &stem);
+    plant_stem *added = &p->stems[p->stem_count];
+    *added = stem;
+    added->first_node = p->node_count;
+    added->node_count = count;
+    link_to_parent(p, added);
+    plant_node *to = p->nodes + p->node_count;
     float distance = stem.attachment;
     for (uint32_t i = 0; i < count; i++) {
         if (i) distance += v3_distance(nodes[i].position, nodes[i - 1].position);
-        p->nodes[p->node_count++] =
-            (plant_node){nodes[i].position, max_f(nodes[i].radius, THINNEST_RADIUS), distance};
+        to[i] = (plant_node){nodes[i].position, max_f(nodes[i].radius, THINNEST_RADIUS), distance};
     }
+    p->node_count += count;
     p->clump_count = max_u(p->clump_count, stem.clump + 1);
-    p->stems[p->stem_count] = stem;
     return p->stem_count++;
+}
+
+plant_organ *plant_add_organs(plant *p, uint32_t count, uint32_t leaves)
+{
+    /* The error names the first leaf that is too many. */
+    const uint64_t most = p->budgets.max_leaves;
+    p->leaf_count += leaves;
+    if (most &&
+        !within_budget(min_u64(p->leaf_count, saturating_add(most, 1)), most, "leaves", p->error))
+        return NULL;
+    if ((!p->organs || p->organ_count + count > min_u(p->organ_room, MAX_ORGANS)) &&
+        !plant_reserve(p, 0, 0, p->organ_count + count)) {
+        return NULL;
+    }
+    p->organ_count += count;
+    return p->organs + p->organ_count - count;
 }
 
 bool plant_add_organ(plant *p, const plant_organ *organ)
 {
     assert(organ->stem < p->stem_count && organ->prototype < MAX_PROTOTYPES);
-    p->leaf_count += !organ->uncounted;
-    if (!within_budget(p->leaf_count, p->budgets.max_leaves, "leaves", p->error)) return false;
-    if (p->organ_count >= min_u(p->organ_room, MAX_ORGANS) &&
-        !plant_reserve(p, 0, 0, p->organ_count + 1)) {
-        return false;
-    }
-    p->organs[p->organ_count++] = *organ;
-    return true;
+    plant_organ *added = plant_add_organs(p, 1, !organ->uncounted);
+    if (added) *added = *organ;
+    return added;
 }
 
 void plant_clear(plant *p)
@@ -133,11 +148,11 @@ void plant_stem_id(const plant *p, uint32_t stem, char id[MIDORI_STEM_ID_SIZE])
 }
 
 /* The node that starts the segment at this distance; and in `t`, how far along that segment. */
-static const plant_node *find_segment(const plant *p, uint32_t stem, float distance, float *t)
+static inline const plant_node *find_segment(const plant *p, uint32_t stem, float distance,
+                                             float *t)
 {
     assert(stem < p->stem_count);
-    const plant_node *foot = plant_foot(p, stem), *from = plant_tip(p, stem) - 1;
-    while (from > foot && from->distance > distance) from--;
+    const plant_node *from = plant_segment_at(p, stem, distance);
     *t = saturate((distance - from->distance) / max_f(from[1].distance - from->distance, 1e-12f));
     return from;
 }

@@ -163,6 +163,10 @@ typedef struct plant {
 uint32_t plant_add_stem(plant *p, plant_stem stem, const plant_node *nodes, uint32_t count);
 bool plant_add_organ(plant *p, const plant_organ *organ);
 
+/* Adds `count` organs, of which `leaves` are not `uncounted`. Returns them, to be filled in; or
+ * NULL on failure. */
+plant_organ *plant_add_organs(plant *p, uint32_t count, uint32_t leaves);
+
 /* Saves regrowing the arrays where the totals are known. */
 bool plant_reserve(plant *p, uint32_t stems, uint32_t nodes, uint32_t organs);
 
@@ -207,4 +211,13 @@ static inline const plant_node *plant_tip(const plant *p, uint32_t stem)
 static inline float plant_stem_length(const plant *p, uint32_t stem)
 {
     return plant_tip(p, stem)->distance - plant_foot(p, stem)->distance;
+}
+
+/* The node that starts the segment at this distance, which is clamped to the stem. */
+static inline const plant_node *plant_segment_at(const plant *p, uint32_t stem, float distance)
+{
+    const plant_node *from = plant_foot(p, stem);
+    for (size_t left = p->stems[stem].node_count - 1; left > 1; left -= left / 2)
+        from += from[left / 2].distance > distance ? 0 : left / 2;
+    return from;
 }

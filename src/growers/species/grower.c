@@ -11,13 +11,22 @@ uint32_t random_count(const species_branches *level, random_key key)
     return count < 0 ? 0 : count > MAX_STEMS ? MAX_STEMS : (uint32_t)count;
 }
 
+stem_span *grower_add_spans(grower *g, uint32_t count)
+{
+    if (!g->spans || g->span_count + count > g->span_room) {
+        g->spans = arena_grow(g->plant->memory, g->spans, sizeof *g->spans, &g->span_room,
+                              max_u(g->span_count + count, 2 * g->plant->stem_room));
+        if (!g->spans) return NULL_OUT_OF_MEMORY(g->plant->error);
+    }
+    g->span_count += count;
+    return g->spans + g->span_count - count;
+}
+
 bool grower_add_span(grower *g, stem_span b)
 {
-    g->spans = arena_grow(g->plant->memory, g->spans, sizeof b, &g->span_room,
-                          max_u(g->span_count + 1, g->plant->stem_room));
-    if (!g->spans) return fail_out_of_memory(g->plant->error);
-    g->spans[g->span_count++] = b;
-    return true;
+    stem_span *added = grower_add_spans(g, 1);
+    if (added) *added = b;
+    return added;
 }
 
 stem_bounds bound_branches(const species *s)

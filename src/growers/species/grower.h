@@ -54,6 +54,9 @@ typedef struct grower {
 
 bool grower_add_span(grower *g, stem_span b);
 
+/* Returns them, to be filled in; or NULL if memory runs out. */
+stem_span *grower_add_spans(grower *g, uint32_t count);
+
 /* About `x` while that is small, and never as far from 0 as `most`. */
 static inline float soft_limit(float x, float most)
 {

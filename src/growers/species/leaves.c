@@ -3,7 +3,8 @@
  * The recipe's count is shared among the lengths of stem that may bear leaves, by a weight for
  * each. On a stem, leaves follow a golden-angle spiral, along it or crowded at its tip. Each is
  * then turned toward the outside of the crown and the sky, four at a time in vector lanes. */
-#include "base/vec4.h"
+#include "base/error.h"
+#include "base/maths4.h"
 #include "growers/species/organs_design.h"
 #include "growers/species/share.h"
 
@@ -28,13 +29,22 @@
 #define STRADDLE 0.3f      /* of a sprig */
 #define LEAFLET_ANGLE 1.0f /* radians from a palm frond's midrib */
 
-/* Leaves that have their place on a stem, one to a lane, and are yet to be turned. */
+enum { MOST_WAITING = 64 }; /* a multiple of four */
+
+/* Leaves that have their place on a stem, and are yet to be turned. */
 typedef struct waiting_leaves {
-    vec3x4 position, direction, chance;
-    f32x4 radius, spread, turn;
-    plant_organ leaves[4];
+    float distances[MOST_WAITING], sizes[MOST_WAITING];
+    float spreads[MOST_WAITING], turns[MOST_WAITING]; /* the angles from the stem, and around it */
+    uint64_t chances[MOST_WAITING];                   /* random bits */
+    const plant_node *segments[MOST_WAITING];
+    uint32_t stems[MOST_WAITING];
     uint32_t count;
 } waiting_leaves;
+
+/* Four of them as they are turned, one to a lane. */
+typedef struct leaf_lanes {
+    vec3x4 position, direction, above, outward, chance, axis, normal;
+} leaf_lanes;
 
 typedef struct leaf_placer {
     waiting_leaves waiting;
@@ -134,7 +144,7 @@ static void arch_over(const leaf_placer *f, plant_organ *leaf, vec3 outward, vec
         v3_step(leaf->position, leaf->axis, -STRADDLE * f->twigs_weeping * young * leaf->size);
 }
 
-static vec3x4 leaf_axes(const leaf_placer *f, vec3x4 axis, vec3x4 outward, f32x4 chance)
+ALWAYS_INLINE vec3x4 leaf_axes(const leaf_placer *f, vec3x4 axis, vec3x4 outward, f32x4 chance)
 {
     /* A rosette is tipped toward the sky as a whole, and stays open. */
     float up = f->leaves->up_influence * (f->rosettes ? ROSETTE_TIPPING : 1.0f);
@@ -153,79 +163,128 @@ static vec3x4 leaf_axes(const leaf_placer *f, vec3x4 axis, vec3x4 outward, f32x4
     return v3x4_unit_or(own, axis);
 }
 
-/* Turns the waiting leaves, all at once, and adds them to the plant. */
-static bool flush_leaves(leaf_placer *f)
+/* Sets four leaves on their stems, and points them away from those. */
+ALWAYS_INLINE void set_on_stems(leaf_lanes *l, const leaf_placer *f, uint32_t first)
 {
     const waiting_leaves *w = &f->waiting;
-    const vec3x4 up = v3x4_splat(VEC3_UP);
-    vec3x4 level = v3x4_unit_or(v3x4_cross(up, w->direction), v3x4_splat(v3(1.0f, 0.0f, 0.0f)));
-    vec3x4 above = v3x4_cross(w->direction, level), aside = v3x4_turn(level, above, w->turn);
-    vec3x4 outward = v3x4_add(w->position, v3x4_splat(v3_scale(f->center, -1.0f)));
-    outward = v3x4_mul(outward, v3x4_splat(v3_scale(v3_mul(f->inverse_extent, f->inverse_extent),
-                                                    1.0f / f->inverse_extent.y)));
-    outward = v3x4_unit_or(outward, up);
-    vec3x4 axis = leaf_axes(f, v3x4_turn(w->direction, aside, w->spread), outward, w->chance.y);
+    const plant_node *const *segments = w->segments + first, *ends[4];
+    for (int i = 0; i < 4; i++) ends[i] = segments[i] + 1;
+    const vec4x4 from = GATHER(segments, position), to = GATHER(ends, position);
+    const f32x4 start = GATHER_FLOAT(segments, distance);
+    const f32x4 t = f4_saturate((f4_load(w->distances + first) - start) /
+                                f4_at_least(GATHER_FLOAT(ends, distance) - start, 1e-12f));
+    const vec3x4 up = v3x4_splat(VEC3_UP), on_axis = v3x4_lerp(from.xyz, to.xyz, t);
+    l->direction = v3x4_direction_or(v3x4_minus(to.xyz, from.xyz), up);
+    const vec3x4 level = v3x4_unit_or((vec3x4){l->direction.z, f4_splat(0.0f), -l->direction.x},
+                                      v3x4_splat(v3(1.0f, 0.0f, 0.0f)));
+    l->above = v3x4_cross(l->direction, level);
+    const vec3x4 aside = v3x4_turn(level, l->above, f4_load(w->turns + first));
+    l->position = v3x4_step(on_axis, aside, 0.7f * (from.w + (to.w - from.w) * t));
+    l->axis = v3x4_turn(l->direction, aside, f4_load(w->spreads + first));
 
+    const vec3 stretch =
+        v3_scale(v3_mul(f->inverse_extent, f->inverse_extent), 1.0f / f->inverse_extent.y);
+    l->outward =
+        v3x4_unit_or(v3x4_mul(v3x4_minus(on_axis, v3x4_splat(f->center)), v3x4_splat(stretch)), up);
+    l->chance = cubes_of(w->chances + first);
+}
+
+ALWAYS_INLINE void face_the_light(leaf_lanes *l, const leaf_placer *f)
+{
     vec3x4 facing =
-        v3x4_step(w->chance, outward, f4_splat(OUTWARD_FACING * (1.0f + f->leaves->shingle)));
+        v3x4_step(l->chance, l->outward, f4_splat(OUTWARD_FACING * (1.0f + f->leaves->shingle)));
     facing.y *= SKYWARD_FACING;
     facing = v3x4_scale(facing, f4_splat(1.0f - f->leaves->flatten));
     facing.y += f->leaves->flatten;
     if (f->pinnate > 0.0f) {
         facing = v3x4_step(v3x4_scale(facing, f4_splat(1.0f - f->pinnate)),
-                           v3x4_step(above, w->chance, f4_splat(0.5f)), f4_splat(f->pinnate));
+                           v3x4_step(l->above, l->chance, f4_splat(0.5f)), f4_splat(f->pinnate));
     }
-    vec3x4 normal =
-        v3x4_unit_or(v3x4_cross(v3x4_cross(axis, facing), axis), v3x4_splat(v3(0.0f, 0.0f, 0.0f)));
-    vec3x4 position = v3x4_step(w->position, aside, 0.7f * w->radius);
+    l->normal = v3x4_unit_or(v3x4_cross(v3x4_cross(l->axis, facing), l->axis),
+                             v3x4_splat(v3(0.0f, 0.0f, 0.0f)));
+}
 
-    for (uint32_t i = 0; i < w->count; i++) {
-        plant_organ leaf = w->leaves[i];
-        leaf.position = v3x4_lane(position, i);
-        leaf.axis = v3x4_lane(axis, i);
-        leaf.normal = v3x4_lane(normal, i);
-        if (v3_dot(leaf.normal, leaf.normal) == 0.0f) leaf.normal = v3_perpendicular(leaf.axis);
-        if (f->leaves->geometry == GEOMETRY_CANOPY_CARD)
-            face_out(f, &leaf, v3x4_lane(outward, i), v3x4_lane(w->chance, i));
-        if (f->weeping > 0.0f)
-            arch_over(f, &leaf, v3x4_lane(outward, i), v3x4_lane(w->chance, i), w->direction.y[i]);
-        /* Nothing hangs into the ground. */
-        if (leaf.position.y + leaf.size * leaf.axis.y < 0.0f && leaf.position.y > 0.0f) {
-            leaf.size = max_f(leaf.position.y / -leaf.axis.y, 0.3f * leaf.size);
-        }
-        if (!plant_add_organ(f->grower->plant, &leaf)) return false;
+/* What few leaves need. */
+static void adjust_leaf(const leaf_placer *f, plant_organ *leaf, const leaf_lanes *l, uint32_t i)
+{
+    if (v3_dot(leaf->normal, leaf->normal) == 0.0f) leaf->normal = v3_perpendicular(leaf->axis);
+    if (f->leaves->geometry == GEOMETRY_CANOPY_CARD)
+        face_out(f, leaf, v3x4_lane(l->outward, i), v3x4_lane(l->chance, i));
+    if (f->weeping > 0.0f)
+        arch_over(f, leaf, v3x4_lane(l->outward, i), v3x4_lane(l->chance, i), l->direction.y[i]);
+    /* Nothing hangs into the ground. */
+    if (leaf->position.y + leaf->size * leaf->axis.y < 0.0f && leaf->position.y > 0.0f)
+        leaf->size = max_f(leaf->position.y / -leaf->axis.y, 0.3f * leaf->size);
+}
+
+/* Writes `count` of the four. */
+ALWAYS_INLINE void write_leaves(plant_organ *to, uint32_t count, const leaf_placer *f,
+                                const leaf_lanes *l, uint32_t first)
+{
+    const waiting_leaves *w = &f->waiting;
+    const f32x4 size = f4_load(w->sizes + first), arch = SPRIG_ARCH * (1.0f + 0.6f * l->chance.x);
+    plant_organ *four[4], spare;
+    for (uint32_t i = 0; i < 4; i++) {
+        four[i] = i < count ? to + i : &spare;
+        *four[i] = (plant_organ){.arch = arch[i],
+                                 .distance = w->distances[first + i],
+                                 .stem = w->stems[first + i],
+                                 .prototype = f->prototype,
+                                 .uncounted = f->prototype == TREE_TWIG};
     }
-    f->waiting.count = 0;
+    /* Each vector is written with the float that follows it. */
+    SCATTER(four, position, l->position, l->axis.x);
+    SCATTER(four, axis, l->axis, l->normal.x);
+    SCATTER(four, normal, l->normal, size);
+    const bool needs_adjusting = f->leaves->geometry == GEOMETRY_CANOPY_CARD || f->weeping > 0.0f ||
+                                 any_lane((v3x4_dot(l->normal, l->normal) == 0.0f) |
+                                          (l->position.y + size * l->axis.y < 0.0f));
+    for (uint32_t i = 0; needs_adjusting && i < count; i++) adjust_leaf(f, to + i, l, i);
+}
+
+/* Each step is taken for all of them before the next, which keeps the processor busy. */
+WIDE_KERNEL static void turn_leaves(plant_organ *restrict to, const leaf_placer *restrict f)
+{
+    const uint32_t count = f->waiting.count, fours = (count + 3) / 4;
+    leaf_lanes all[MOST_WAITING / 4];
+    for (uint32_t i = 0; i < fours; i++) set_on_stems(&all[i], f, 4 * i);
+    for (leaf_lanes *l = all; l < all + fours; l++)
+        l->axis = leaf_axes(f, l->axis, l->outward, l->chance.y);
+    for (leaf_lanes *l = all; l < all + fours; l++) face_the_light(l, f);
+    for (uint32_t i = 0; i < count; i += 4)
+        write_leaves(to + i, min_u(count - i, 4), f, &all[i / 4], i);
+}
+
+/* Turns the waiting leaves, and adds them to the plant. */
+static bool flush_leaves(leaf_placer *f)
+{
+    waiting_leaves *w = &f->waiting;
+    plant *p = f->grower->plant;
+    plant_organ *added = plant_add_organs(p, w->count, f->prototype == TREE_TWIG ? 0 : w->count);
+    if (!added) return false;
+    for (uint32_t i = 0; i < w->count; i++)
+        w->segments[i] = plant_segment_at(p, w->stems[i], w->distances[i]);
+    for (uint32_t i = w->count; i % 4; i++) w->segments[i] = p->nodes;
+    turn_leaves(added, f);
+    w->count = 0;
     return true;
 }
 
-/* `spread` is the angle from the stem, and `turn` the angle around it. */
-static bool add_leaf(leaf_placer *f, const stem_span *b, float distance, float spread, float turn,
-                     rng *d)
+ALWAYS_INLINE bool add_leaf(leaf_placer *f, const stem_span *b, float distance, float spread,
+                            float turn, rng *d)
 {
     waiting_leaves *w = &f->waiting;
-    uint32_t lane = w->count++;
-    stem_point at = plant_point_at(f->grower->plant, b->stem, distance);
-    vec3 chance = rng_cube(d);
-    v3x4_set_lane(&w->position, lane, at.position);
-    v3x4_set_lane(&w->direction, lane, at.direction);
-    v3x4_set_lane(&w->chance, lane, chance);
-    w->radius[lane] = at.radius;
-    w->spread[lane] = spread;
-    w->turn[lane] = turn;
-
+    const uint32_t i = w->count++;
+    w->stems[i] = b->stem;
+    w->distances[i] = distance;
+    w->spreads[i] = spread;
+    w->turns[i] = turn;
+    w->chances[i] = rng_bits(d);
     float size = f->size * (1.0f + rng_signed(d, f->leaves->size_variance));
     if (f->canopy->card_scale_by_clump > 0.0f)
         size *= pow_f(b->vigor, min_f(f->canopy->card_scale_by_clump, 2.0f));
-    w->leaves[lane] = (plant_organ){
-        .size = max_f(size, SMALLEST_LENGTH),
-        .arch = SPRIG_ARCH * (1.0f + 0.6f * chance.x),
-        .distance = distance,
-        .stem = b->stem,
-        .prototype = f->prototype,
-        .uncounted = f->prototype == TREE_TWIG,
-    };
-    return w->count < COUNT_OF(w->leaves) || flush_leaves(f);
+    w->sizes[i] = max_f(size, SMALLEST_LENGTH);
+    return w->count < MOST_WAITING || flush_leaves(f);
 }
 
 static bool add_leaves_along(leaf_placer *f, const stem_span *b, uint32_t count, uint32_t number)
@@ -241,7 +300,8 @@ static bool add_leaves_along(leaf_placer *f, const stem_span *b, uint32_t count,
     bool leader = f->has_leaders && b->level && !f->grower->plant->stems[b->stem].level;
     if (leader) spread *= LEADER_SPREAD;
     /* One sprig caps the end that would stand out bare: the tip, or a weeping twig's highest. */
-    bool weeps = key_unit(key_for(f->grower->plant->stems[b->stem].key, FOR_TIERS)) < f->weeping;
+    bool weeps = f->weeping > 0.0f &&
+                 key_unit(key_for(f->grower->plant->stems[b->stem].key, FOR_TIERS)) < f->weeping;
     bool capped = (b->is_tip || weeps) && !at_tip;
     bool hangs = weeps && middle_of(f, b).direction.y < HANGING_SLOPE;
     /* A hanging shoot is too thin to see, so each strand starts within the one above it. */
@@ -281,12 +341,15 @@ static bool spread_foliage(leaf_placer *f, uint32_t count)
     if (!plant_reserve(g->plant, 0, 0,
                        (uint32_t)min_u(count, MAX_ORGANS + 1) + g->plant->organ_count))
         return false;
-    for (uint32_t i = 0; i < g->span_count; i++) shares.total += weight_of(f, &g->spans[i]);
+    float *weights = ARENA_NEW(g->plant->memory, float, g->span_count);
+    if (!weights) return fail_out_of_memory(g->plant->error);
+    for (uint32_t i = 0; i < g->span_count; i++)
+        shares.total += weights[i] = weight_of(f, &g->spans[i]);
 
     for (uint32_t i = 0, number = 0; i < g->span_count; i++) {
         const stem_span *b = &g->spans[i];
         number = i && b->stem == b[-1].stem ? number + 1 : 0;
-        uint32_t due = apportion_next(&shares, weight_of(f, b));
+        uint32_t due = apportion_next(&shares, weights[i]);
         if (due && !add_leaves_along(f, b, due, number)) return false;
     }
     return flush_leaves(f);

@@ -1,6 +1,7 @@
 /* Where a steered tree's foliage goes. Masses are spread evenly over the surface of the crown's
  * shape, in a spiral from the bottom up, and then pushed in or out at random. Within each mass,
  * twig tips are spread over a dome in the same way. */
+#include "base/simd.h"
 #include "growers/steered/steered.h"
 
 #include <stdlib.h>
@@ -20,6 +21,7 @@
 #define HIGHEST_MASS 1.06f
 
 enum { PROFILE_STEPS = 24 };
+enum { FEW_TARGETS = 128 }; /* a power of two */
 
 static float shape_envelope(crown_shape shape, float c)
 {
@@ -145,9 +147,12 @@ void crown_spread_tips(const grower *g, const target *mass, target *tips, uint32
     float highest = lerp(1.0f, WEEPING_TIP_RISE, trait_weeping(twigs->gravity));
     vec3 front = v3_across(out, top), side = v3_cross(top, front);
 
+    const vec2 step = turn_of(radians(twigs->rotation));
+    vec2 turn = turn_of(first_azimuth);
     for (uint32_t i = 0; i < count; i++) {
         float rise = lerp(highest, -0.55f, ((float)i + 0.5f) / (float)count);
-        vec3 around = v3_turn(front, side, first_azimuth + radians(twigs->rotation) * (float)i);
+        vec3 around = v3_step(v3_scale(front, turn.x), side, turn.y);
+        turn = (vec2){turn.x * step.x - turn.y * step.y, turn.x * step.y + turn.y * step.x};
         vec3 offset =
             v3_step(v3_scale(around, sqrtf(1.0f - rise * rise)), top, rise * mass->tallness);
         vec3 stray =
@@ -166,17 +171,35 @@ static int by_order(const void *left, const void *right)
     return a->number < b->number ? -1 : 1;
 }
 
+/* Each goes after as many as have a lower key. That takes more comparisons than a sort, but no
+ * branch depends on them. */
+WIDE_KERNEL static void sort_few(target *targets, uint32_t count)
+{
+    target before[FEW_TARGETS];
+    int32_t keys[FEW_TARGETS], places[FEW_TARGETS];
+    for (uint32_t i = 0; i < count; i++) {
+        before[i] = targets[i];
+        int32_t bits;
+        memcpy(&bits, &targets[i].order, sizeof bits);
+        /* A negative float's bits run backward. The index in the last few makes every key differ.
+         */
+        keys[i] = ((bits < 0 ? bits ^ INT32_MAX : bits) & -FEW_TARGETS) | (int32_t)i;
+    }
+    for (uint32_t i = 0; i < count; i += 4) {
+        const i32x4 own = {keys[i], keys[min_u(i + 1, count - 1)], keys[min_u(i + 2, count - 1)],
+                           keys[min_u(i + 3, count - 1)]};
+        i32x4 lower = {0, 0, 0, 0};
+        for (uint32_t j = 0; j < count; j++) lower -= keys[j] < own;
+        memcpy(places + i, &lower, sizeof lower);
+    }
+    for (uint32_t i = 0; i < count; i++) targets[places[i]] = before[i];
+}
+
 void sort_targets(target *targets, uint32_t count)
 {
-    const uint32_t few = 24;
-    if (count > few) {
+    if (count > FEW_TARGETS) {
         qsort(targets, count, sizeof *targets, by_order);
-        return;
-    }
-    for (uint32_t i = 1; i < count; i++) {
-        target moving = targets[i];
-        uint32_t j = i;
-        for (; j && by_order(&moving, &targets[j - 1]) < 0; j--) targets[j] = targets[j - 1];
-        targets[j] = moving;
+    } else {
+        sort_few(targets, count);
     }
 }

@@ -24,7 +24,7 @@ void crown_spread_masses(const grower *g, float height, target *masses, uint32_t
 /* Spreads twig tips through one mass. */
 void crown_spread_tips(const grower *g, const target *mass, target *tips, uint32_t count);
 
-/* By rising `order`, and then by `number`. */
+/* By rising `order`. Those that hardly differ may stay as they are. */
 void sort_targets(target *targets, uint32_t count);
 
 /* ---- steered.c: steering single boughs from wood that has grown already ---- */

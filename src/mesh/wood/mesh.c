@@ -24,12 +24,6 @@
 /* The cosine and sine by which its edges' normals lean out. */
 #define RIBBON_LEAN ((vec2){0.8f, 0.6f})
 
-/* The cosine and sine of the angle between corners, for the numbers of sides that most rings have.
- */
-static const vec2 corner_steps[] = {[3] = {-0.5f, 0.8660254f}, {0.0f, 1.0f},
-                                    {0.309017f, 0.9510565f},   {0.5f, 0.8660254f},
-                                    {0.6234898f, 0.7818315f},  {0.7071068f, 0.7071068f}};
-
 static vec3 unburnt_color(const plant *p, const wood_design *design, const light *l, vec3 position,
                           float radius)
 {
@@ -62,47 +56,87 @@ static void add_ribbon_ring(const tube *t, const ring *r)
     }
 }
 
-/* `slope` is the radius gained in each metre along the stem. It is inlined once for each `facets`,
- * which gives each corner a vertex for either side that meets there. */
-ALWAYS_INLINE void add_ring(const tube *t, const ring *r, float slope, vec3 tint, bool facets)
+/* On a host, the side that faces it is darker. */
+static f32x4 shade_on_host(const tube *t, f32x4 cosine)
+{
+    const float darkest = t->contact->hangs ? RIBBON_SHADE : SHADE_AT_HOST;
+    return darkest + (1.0f - darkest) * f4_at_most(0.75f - 0.5f * cosine, 1.0f);
+}
+
+/* Each corner has a vertex for either side that meets there. */
+static void add_faceted_ring(const tube *t, const ring *r, vec3 color)
 {
     const uint32_t sides = r->sides;
-    const vec2 step =
-        sides < COUNT_OF(corner_steps) ? corner_steps[sides] : turn_of(TAU / (float)sides);
-    const float half = PI / (float)sides, upright = 1.0f / sqrtf(1.0f + slope * slope);
+    const vec2 facet = turn_of(PI / (float)sides);
+    const f32x4 seam = lanes(t->side), past_seam = lanes(v3_cross(t->heading, t->side));
+    vertex_cursor to = mesh_add_vertices(t->mesh, 2 * sides);
+    for (uint32_t i = 0; i <= sides; i++) {
+        const vec2 at = turn_of(TAU * (float)(i < sides ? i : 0) / (float)sides);
+        const f32x4 out = seam * at.x + past_seam * at.y, around = past_seam * at.x - seam * at.y;
+        for (int turn = i ? -1 : 1; turn <= (i < sides ? 1 : -1); turn += 2) {
+            float sine = (float)turn * facet.y;
+            cursor_write(&to, lanes(r->position) + out * r->radius, out * facet.x + around * sine,
+                         around * facet.x - out * sine,
+                         (vec2){t->wraps * ((float)i / (float)sides), t->v},
+                         lanes(color) * shade_on_host(t, f4_splat(at.x)), r->distance);
+        }
+    }
+}
+
+/* Sets all that does not depend on the ring's section. */
+ALWAYS_INLINE void begin_draft(const tube *t, ring_draft *d, const ring *r)
+{
+    const uint32_t sides = r->sides;
+    corners *const end = d->end = d->fours + sides / 4 + 1;
+    for (corners *c = d->fours; c < end; c++) {
+        const i32x4 place = corner_places(d, c, sides);
+        const f32x4 share = f4_from(place) / (float)sides;
+        c->number = place & (place < (int32_t)sides);
+        if (sides == 3) { /* as most are */
+            c->cosine = (f32x4){1.0f, -0.5f, -0.5f, 1.0f};
+            c->sine = (f32x4){0.0f, 0.8660254f, -0.8660254f, 0.0f};
+        } else {
+            const f32x4 angle = f4_where(c->number > 0, TAU * share);
+            c->cosine = f4_cos(angle);
+            c->sine = f4_sin(angle);
+        }
+        c->vertices.handedness = f4_splat(1.0f);
+        c->vertices.u = t->wraps * share;
+        c->vertices.v = f4_splat(t->v);
+        c->vertices.distance = f4_splat(r->distance);
+    }
+}
+
+/* `slope` is the radius gained in each metre along the stem. */
+ALWAYS_INLINE void draft_round(const tube *t, ring_draft *d, const ring *r, float slope, vec3 color)
+{
     /* A polygon is narrower than its circle. This gives it the same mean width, if there is room.
      */
+    const float half = PI / (float)r->sides;
     const float radius = t->run ? r->radius : r->radius * (1.0f + half * half * (1.0f / 6.0f));
-    const float darkest = !t->run ? 1.0f : t->contact->hangs ? RIBBON_SHADE : SHADE_AT_HOST;
-    const vec2 facet = facets ? turn_of(half) : (vec2){1.0f, 0.0f};
-    const f32x4 center = lanes(r->position), lean = lanes(t->heading) * -slope, color = lanes(tint);
-    /* The last lane of `out` is the cosine from the seam, which is what faces a host. */
-    const f32x4 seam = {t->side.x, t->side.y, t->side.z, 1.0f}, xyz = {1.0f, 1.0f, 1.0f, 0.0f};
-    const f32x4 past_seam = lanes(v3_cross(t->heading, t->side));
-    const float v = t->v, per_side = t->wraps / (float)sides, distance = r->distance;
-
-    vertex_cursor to = mesh_add_vertices(t->mesh, facets ? 2 * sides : sides + 1);
-    f32x4 out = seam, around = past_seam;
-    for (uint32_t i = 0; i <= sides; i++) {
-        if (i == sides) { /* exactly, so that the seam is closed */
-            out = seam;
-            around = past_seam;
-        }
-        f32x4 position = center + out * radius;
-        f32x4 shaded = color * lerp(darkest, 1.0f, min_f(0.75f - 0.5f * out[3], 1.0f));
-        vec2 uv = {i == sides ? t->wraps : per_side * (float)i, v};
-        if (!facets)
-            cursor_write(&to, position, (out + lean) * upright, around * xyz, uv, shaded, distance);
-        for (int turn = i ? -1 : 1; facets && turn <= (i < sides ? 1 : -1); turn += 2) {
-            float sine = (float)turn * facet.y;
-            cursor_write(&to, position, out * facet.x + around * sine,
-                         (around * facet.x - out * sine) * xyz, uv, shaded, distance);
-        }
-        f32x4 turned = out * step.x + around * step.y;
-        around = around * step.x - out * step.y;
-        out = turned;
+    const vec3x4 heading = v3x4_splat(t->heading), seam = v3x4_splat(t->side),
+                 past_seam = v3x4_cross(heading, seam);
+    const f32x4 upright = f4_splat(1.0f / sqrtf(1.0f + slope * slope));
+    for (corners *c = d->fours; c < d->end; c++) {
+        quad *q = &c->vertices;
+        const vec3x4 out = v3x4_step(v3x4_scale(seam, c->cosine), past_seam, c->sine);
+        q->position = v3x4_step(v3x4_splat(r->position), out, f4_splat(radius));
+        q->normal = v3x4_scale(v3x4_step(out, heading, f4_splat(-slope)), upright);
+        q->tangent = v3x4_step(v3x4_scale(past_seam, c->cosine), seam, -c->sine);
+        q->color = v3x4_splat(color);
+        if (t->run) q->color = v3x4_scale(q->color, shade_on_host(t, c->cosine));
     }
-    if (!t->run && (sides > 4 || t->stem->lobes || t->stem->section)) tube_add_relief(t, r, radius);
+    if (!t->run && (r->sides > 4 || t->stem->lobes || t->stem->section))
+        tube_add_relief(t, d, r, radius);
+}
+
+ALWAYS_INLINE void write_draft(mesh *m, const ring_draft *d, uint32_t sides)
+{
+    const uint32_t first = m->vertex_count;
+    for (const corners *c = d->fours; c < d->end; c++) {
+        m->vertex_count = first + (uint32_t)corner_places(d, c, sides)[0];
+        mesh_add_quad(m, &c->vertices);
+    }
 }
 
 /* A tip, or the middle of a lid. */
@@ -151,20 +185,33 @@ static vec3 way_between(vec3 from, vec3 to, vec3 fallback)
     return v3_unit_or(v3_sub(to, from), fallback);
 }
 
-static void dress_ring(tube *t, const ring *r, const ring *first)
+ALWAYS_INLINE void dress_ring(tube *t, ring_draft *d, const ring *r, const ring *first)
 {
     ring *own = t->wood->rings + (r - t->wood->rings);
-    own->first_vertex = t->mesh->vertex_count - 1 - r->sides;
+    own->first_vertex = t->mesh->vertex_count;
     own->heading = t->heading;
     own->side = t->side;
     own->v = t->v;
     own->is_written = true;
     own->is_upper = t->is_upper;
     own->is_dead = t->is_dead;
-    if (r == t->change) tube_fray_ring(t, r);
+    if (r == t->change) tube_fray_ring(t, d, r);
     if (r->radius > THINNEST_STAINED || t->design->char_height > 0.0f || t->design->has_upper_bark)
-        tube_stain_ring(t, r);
-    if (t->is_seated) t->is_seated = tube_seat_ring(t, r, first) || stem_is_ground_root(t->stem);
+        tube_stain_ring(t, d, r);
+    if (t->is_seated) t->is_seated = tube_seat_ring(t, d, r, first) || stem_is_ground_root(t->stem);
+}
+
+WIDE_KERNEL static void add_ring(tube *t, const ring *r, const ring *first, float slope, vec3 color)
+{
+    ring_draft draft;
+    begin_draft(t, &draft, r);
+    if (stem_is_ground_root(t->stem)) {
+        tube_draft_mound(t, &draft, r, slope, color);
+    } else {
+        draft_round(t, &draft, r, slope, color);
+    }
+    if (!t->run) dress_ring(t, &draft, r, first);
+    write_draft(t->mesh, &draft, r->sides);
 }
 
 void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
@@ -224,13 +271,10 @@ void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
         } else if (r->sides == RIBBON_SIDES) {
             add_ribbon_ring(t, r);
         } else if (t->run && p->support->faceted) {
-            add_ring(t, r, 0.0f, color, true);
-        } else if (stem_is_ground_root(t->stem)) {
-            tube_add_mound(t, r, slope, color);
+            add_faceted_ring(t, r, color);
         } else {
-            add_ring(t, r, slope, color, false);
+            add_ring(t, r, first, slope, color);
         }
-        if (r->sides && !t->run) dress_ring(t, r, first);
         if (r > first || has_lid) stitch(t, has_lid ? 0 : r[-1].sides, r->sides);
         /* On a host, each ring moves by itself. */
         if (t->run || r == next) {

@@ -20,45 +20,64 @@ static const corner flank[] = {
     {{1.34f, -0.26f}, {0.8f, 0.6f}, 1.91f}, {{1.66f, -0.6f}, {0.9f, 0.44f}, 2.38f}};
 static const corner keel = {{0.0f, -1.6f}, {0.0f, -1.0f}, 4.32f};
 
-/* `down` is from 0 at the crest to 1 at the edge. */
-static corner on_flank(float down)
+/* From 0 at the crest to 1 at the edge. One corner is on the crest if it can be: a flat top would
+ * go into the ground along a straight line. */
+ALWAYS_INLINE f32x4 down_flank(i32x4 number, uint32_t sides)
 {
-    const uint32_t last = COUNT_OF(flank) - 1, i = min_u((uint32_t)(down * (float)last), last - 1);
-    const corner *a = &flank[i], *b = a + 1;
-    const float t = down * (float)last - (float)i;
-    return (corner){{lerp(a->at.x, b->at.x, t), lerp(a->at.y, b->at.y, t)},
-                    {lerp(a->facing.x, b->facing.x, t), lerp(a->facing.y, b->facing.y, t)},
-                    lerp(a->from_crest, b->from_crest, t)};
-}
-
-/* One is on the crest if it can be. A flat top would go into the ground along a straight line. */
-static corner corner_of(uint32_t i, uint32_t sides)
-{
+    if (sides == 3) return f4_splat(SHOULDER);
     const uint32_t crest = sides / 2;
-    if (i == 0 || i == sides) return keel;
-    if (sides == 3) return on_flank(SHOULDER);
-    return on_flank(i <= crest ? (float)(crest - i) / (float)(crest - 1)
-                               : (float)(i - crest) / (float)(sides - 1 - crest));
+    const f32x4 past = f4_from(number - (int32_t)crest);
+    return f4_saturate(f4_max(-past / (float)(crest - 1), past / (float)(sides - 1 - crest)));
 }
 
-void tube_add_mound(tube *t, const ring *r, float slope, vec3 color)
+/* Four corners, in the terms of that table. */
+typedef struct section {
+    f32x4 across, up, facing_across, facing_up, from_crest;
+} section;
+
+ALWAYS_INLINE section section_at(i32x4 number, uint32_t sides)
+{
+    const uint32_t last = COUNT_OF(flank) - 1;
+    const f32x4 steps = down_flank(number, sides) * (float)last;
+    const i32x4 step = f4_truncate(f4_at_most(steps, (float)(last - 1)));
+    const corner *above[4], *below[4];
+    for (int i = 0; i < 4; i++) {
+        above[i] = number[i] ? &flank[step[i]] : &keel;
+        below[i] = number[i] ? above[i] + 1 : &keel;
+    }
+    const f32x4 t = steps - f4_from(step), from_crest = GATHER_FLOAT(above, from_crest);
+    const vec4x4 a = GATHER(above, at), b = GATHER(below, at);
+    const vec3x4 mixed = v3x4_lerp(a.xyz, b.xyz, t);
+    return (section){mixed.x, mixed.y, mixed.z, a.w + (b.w - a.w) * t,
+                     from_crest + (GATHER_FLOAT(below, from_crest) - from_crest) * t};
+}
+
+WIDE_KERNEL static void draft_section(const tube *t, ring_draft *d, const ring *r, float slope,
+                                      vec3 color)
+{
+    const vec3x4 heading = v3x4_splat(t->heading), up = v3x4_splat(v3_scale(t->side, -1.0f)),
+                 right = v3x4_cross(heading, up);
+    for (corners *c = d->fours; c < d->end; c++) {
+        quad *q = &c->vertices;
+        const section s = section_at(c->number, r->sides);
+        const f32x4 hand = f4_select(corner_places(d, c, r->sides) > (int32_t)(r->sides / 2),
+                                     f4_splat(1.0f), f4_splat(-1.0f));
+        const vec3x4 out =
+            v3x4_unit(v3x4_step(v3x4_scale(up, s.facing_up), right, hand * s.facing_across));
+        const vec3x4 offset = v3x4_step(v3x4_scale(up, s.up), right, hand * s.across);
+        const f32x4 soiled = f4_saturate(up.y) * f4_smoothstep(1.0f, -0.3f, s.up);
+        q->position = v3x4_step(v3x4_splat(r->position), offset, f4_splat(r->radius));
+        q->normal = v3x4_scale(v3x4_step(out, heading, f4_splat(-slope)),
+                               f4_splat(1.0f / sqrtf(1.0f + slope * slope)));
+        q->tangent = v3x4_cross(heading, out);
+        q->u = (keel.from_crest + hand * s.from_crest) * t->wraps / TAU;
+        q->color = v3x4_lerp(v3x4_splat(color), v3x4_splat(v3_mul(color, EDGE_TINT)), soiled);
+    }
+}
+
+void tube_draft_mound(tube *t, ring_draft *d, const ring *r, float slope, vec3 color)
 {
     t->side = v3_across(v3_step(t->side, VEC3_UP, -LEVELLING), t->heading);
-    const vec3 up = v3_scale(t->side, -1.0f), right = v3_cross(t->side, t->heading);
-    for (uint32_t i = 0; i <= r->sides; i++) {
-        const corner c = corner_of(i, r->sides);
-        const float hand = i <= r->sides / 2 ? -1.0f : 1.0f;
-        const vec3 out = v3_unit(v3_step(v3_scale(up, c.facing.y), right, hand * c.facing.x));
-        const vec3 offset = v3_step(v3_scale(up, c.at.y), right, hand * c.at.x);
-        const float soiled = saturate(up.y) * smoothstep(1.0f, -0.3f, c.at.y);
-        const float u = (keel.from_crest + hand * c.from_crest) * t->wraps / TAU;
-        mesh_add_vertex(t->mesh, &(vertex){v3_step(r->position, offset, r->radius),
-                                           v3_unit(v3_step(out, t->heading, -slope)),
-                                           v3_cross(t->heading, out),
-                                           1.0f,
-                                           {u, t->v},
-                                           v3_lerp(color, v3_mul(color, EDGE_TINT), soiled),
-                                           r->distance});
-    }
-    if (r->sides > 4) tube_add_relief(t, r, r->radius);
+    draft_section(t, d, r, slope, color);
+    if (r->sides > 4) tube_add_relief(t, d, r, r->radius);
 }

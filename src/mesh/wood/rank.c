@@ -2,6 +2,7 @@
  * kept rings, the one that lies farthest from the straight tube comes next, and its gain is the
  * area of the sliver that leaving it out would cut off. A stem's gain is its area, seen from the
  * side. */
+#include "base/maths4.h"
 #include "mesh/wood/wood.h"
 
 #define ALWAYS 3e38f
@@ -20,9 +21,10 @@
 #define ROOT_GIRTH 1.3f    /* its keel takes two of its sides */
 #define KNOT_GIRTH 1.7f
 #define KNOT_WORTH 0.6f
-#define FLUTED_GIRTH 4.0f      /* more sides, for each radius of depth in the flutes */
-#define EYE_LEVEL 0.22f        /* of the height: people stand near wood lower than this */
-#define NEAR_WORTH 2.5f        /* more, at the ground */
+#define FLUTED_GIRTH 4.0f /* more sides, for each radius of depth in the flutes */
+#define END_FORK 2.0f     /* radii from its parent's tip, within which a child forks at the end */
+#define EYE_LEVEL 0.22f   /* of the height: people stand near wood lower than this */
+#define NEAR_WORTH 2.5f   /* more, at the ground */
 #define LEAFY_TWIG_WORTH 0.35f /* of its gain, because foliage hides it */
 
 /* Bare and from afar, a missing limb shows more than one that is too straight or too flat. */
@@ -51,58 +53,157 @@ typedef struct ring_range {
     float gain; /* of the ring that split it off; no ring inside it may gain more */
 } ring_range;
 
-static float nearness(const wood_ranking *r, const plant_node *node)
+typedef struct ranker {
+    wood_ranking *ranking;
+    /* The ranking's nodes again, as an array for each member, with room to read four at the last.
+     */
+    float *x, *y, *z, *radii, *distances;
+    float *shows; /* how much an error at each one shows */
+    /* Those of all stems wait in one queue, so that no step waits on the one before it. */
+    ring_range *queue, *queue_end;
+} ranker;
+
+ALWAYS_INLINE f32x4 nearness_at(const wood_ranking *r, f32x4 y)
 {
-    if (r->is_distant) return 1.0f;
-    return 1.0f +
-           NEAR_WORTH * saturate(1.0f - node->position.y * r->per_height * (1.0f / EYE_LEVEL));
+    if (r->is_distant) return f4_splat(1.0f);
+    return 1.0f + NEAR_WORTH * f4_saturate(1.0f - y * (r->per_height * (1.0f / EYE_LEVEL)));
 }
 
-static void rank_rings(wood_ranking *r, uint32_t first, uint32_t last, ring_range *stack)
+static float nearness(const wood_ranking *r, const plant_node *node)
 {
-    const plant_node *n = r->nodes;
-    r->ring_gains[first] = r->ring_gains[last] = ALWAYS;
-    uint32_t pending = 0;
-    stack[pending++] = (ring_range){first, last, ALWAYS};
-    while (pending) {
-        ring_range s = stack[--pending];
-        const plant_node *a = &n[s.from], *b = &n[s.to];
-        float length = max_f(b->distance - a->distance, 1e-12f), worst = -1.0f;
-        uint32_t at = s.from + 1;
-        for (uint32_t i = s.from + 1; i < s.to; i++) {
-            float t = (n[i].distance - a->distance) / length;
-            float error = v3_distance(n[i].position, v3_lerp(a->position, b->position, t)) +
-                          2.0f * fabsf(n[i].radius - lerp(a->radius, b->radius, t)) +
-                          r->relief * t * (1.0f - t) * min_f(length, RELIEF_LENGTH * n[i].radius);
-            if (error > worst) {
-                worst = error;
-                at = i;
-            }
-        }
-        float shows =
-            min_f(0.15f + n[at].radius * r->per_height * (1.0f / THICK_RADIUS), HEAVY_WORTH) *
-            square(nearness(r, &n[at]));
-        if (r->is_distant) shows = DISTANT_BEND_WORTH;
-        float gain = min_f(RING_WORTH * worst * length * shows, s.gain);
-        if (wood_is_blocked(r->plant->obstacle, *a, *b)) gain = s.gain;
-        r->ring_gains[at] = gain;
-        if (at - s.from > 1) stack[pending++] = (ring_range){s.from, at, gain};
-        if (s.to - at > 1) stack[pending++] = (ring_range){at, s.to, gain};
+    return nearness_at(r, f4_splat(node->position.y))[0];
+}
+
+/* A range with no ring inside it is overwritten by the next. */
+ALWAYS_INLINE ring_range *add_range(ring_range *end, uint32_t from, uint32_t to, float gain)
+{
+    *end = (ring_range){from, to, gain};
+    return end + (to > from + 1);
+}
+
+/* Of a wounded stem, the ring where it died and that of its end; otherwise its foot and its tip. */
+static ring_range wounds_of(const plant *p, uint32_t stem)
+{
+    const plant_stem *own = &p->stems[stem];
+    const uint32_t first = wood_first_node(p, stem);
+    return (ring_range){first + (own->has_died ? wood_death_node(p, stem) : 0),
+                        first + own->node_count - (own->end != END_TIP), ALWAYS};
+}
+
+/* Copies a stem's nodes, closes its tip, and queues the ranges between the rings that it must keep.
+ * The point after a cut or a break stands for its splinters, which are bought as sides are. */
+static void lay_out_stem(ranker *k, uint32_t stem)
+{
+    wood_ranking *r = k->ranking;
+    const plant *p = r->plant;
+    const plant_stem *own = &p->stems[stem];
+    const plant_node *from = plant_foot(p, stem), *tip = plant_tip(p, stem);
+    const uint32_t first = wood_first_node(p, stem), apex = first + own->node_count;
+    plant_node *to = r->nodes + first;
+    float area = 0.0f;
+    for (const plant_node *n = from; n < tip; n++) {
+        *to++ = *n;
+        area += (n[1].radius + n->radius) * (n[1].distance - n->distance);
+    }
+    const float length = own->end == END_TIP ? TIP_LENGTH * tip->radius : 0.0f;
+    const vec3 heading = v3_unit(v3_sub(tip->position, tip[-1].position));
+    to[0] = *tip;
+    to[1] = (plant_node){v3_step(tip->position, heading, own->is_knot ? -length : length), 0.0f,
+                         tip->distance + length};
+    r->area += area;
+
+    /* At its cheapest a stem is a spike of three triangles. */
+    ranked_stem *ranked = &r->stems[stem];
+    ranked->gain = area / 3.0f;
+    ranked->reach = tip->distance;
+    ranked->parent = own->parent;
+    ranked->level = own->level;
+    if (own->parent != NO_STEM) {
+        const plant_node *end = plant_tip(p, own->parent);
+        ranked->forks_at_end = end->distance - own->attachment < END_FORK * end->radius;
+    }
+
+    const ring_range kept = wounds_of(p, stem);
+    r->ring_gains[first] = r->ring_gains[apex] = ALWAYS;
+    r->ring_gains[kept.from] = r->ring_gains[kept.to] = ALWAYS;
+    if (own->is_knot) return;
+    k->queue_end = add_range(k->queue_end, first, kept.from, ALWAYS);
+    k->queue_end = add_range(k->queue_end, kept.from, kept.to, ALWAYS);
+}
+
+/* Works out what depends on a node alone. */
+WIDE_KERNEL static void measure_nodes(const ranker *shared)
+{
+    const ranker k = *shared;
+    const wood_ranking r = *k.ranking;
+    const float girth =
+        GIRTH * pow_f(r.height, 1.0f / 6.0f) * (r.is_distant ? DISTANT_GIRTH : 1.0f);
+    for (uint32_t i = 0; i < r.node_count + 3; i += 4) {
+        const plant_node *four[4];
+        for (uint32_t n = 0; n < 4; n++) four[n] = &r.nodes[min_u(i + n, r.node_count - 1)];
+        const vec4x4 at = GATHER(four, position);
+        f4_store(k.x + i, at.xyz.x);
+        f4_store(k.y + i, at.xyz.y);
+        f4_store(k.z + i, at.xyz.z);
+        f4_store(k.radii + i, at.w);
+        f4_store(k.distances + i, GATHER_FLOAT(four, distance));
+
+        const f32x4 near = nearness_at(&r, at.xyz.y), stoutness = at.w * r.per_height;
+        const f32x4 shows =
+            f4_at_most(0.15f + stoutness * (1.0f / THICK_RADIUS), HEAVY_WORTH) * (near * near);
+        f4_store(k.shows + i, r.is_distant ? f4_splat(DISTANT_BEND_WORTH) : shows);
+        f4_store(r.girths + i, girth * f4_sqrt(at.w * near) *
+                                   (1.0f + RELIEF_GIRTH * r.relief *
+                                               f4_smoothstep(0.0f, STOUT_RADIUS, stoutness)));
     }
 }
 
-/* It keeps the ring where it died, and that of a cut or broken end. The point after such an end
- * stands for its splinters, which are bought as a ring's sides are. */
-static void rank_wounded(wood_ranking *r, uint32_t stem, ring_range *stack)
+/* How far the four rings from `i` are from the straight tube over a range of this length. */
+ALWAYS_INLINE f32x4 errors_at(const ranker *k, ring_range s, uint32_t i, float length, float relief)
+{
+    const vec3x4 a = v3x4_splat(v3(k->x[s.from], k->y[s.from], k->z[s.from])),
+                 b = v3x4_splat(v3(k->x[s.to], k->y[s.to], k->z[s.to])),
+                 own = {f4_load(k->x + i), f4_load(k->y + i), f4_load(k->z + i)};
+    const f32x4 t = (f4_load(k->distances + i) - k->distances[s.from]) / length;
+    const f32x4 radius = f4_load(k->radii + i),
+                straight = k->radii[s.from] + (k->radii[s.to] - k->radii[s.from]) * t;
+    const f32x4 error = v3x4_length(v3x4_minus(own, v3x4_lerp(a, b, t))) +
+                        2.0f * f4_magnitude(radius - straight) +
+                        relief * t * (1.0f - t) * f4_at_most(RELIEF_LENGTH * radius, length);
+    return f4_where((int32_t)i + LANE_NUMBERS < (int32_t)s.to, f4_at_least(error, 0.0f));
+}
+
+WIDE_KERNEL static void rank_rings(const ranker *shared)
+{
+    const ranker k = *shared;
+    const wood_ranking r = *k.ranking;
+    const obstacle *in_the_way = r.plant->obstacle;
+    for (ring_range *next = k.queue, *end = k.queue_end; next < end; next++) {
+        const ring_range s = *next;
+        const float length = max_f(k.distances[s.to] - k.distances[s.from], 1e-12f);
+        f32x4 worst = errors_at(&k, s, s.from + 1, length, r.relief);
+        i32x4 places = (int32_t)s.from + 1 + LANE_NUMBERS;
+        for (uint32_t i = s.from + 5; i < s.to; i += 4) {
+            const f32x4 error = errors_at(&k, s, i, length, r.relief);
+            const i32x4 is_worse = error > worst;
+            places = (is_worse & ((int32_t)i + LANE_NUMBERS)) | (~is_worse & places);
+            worst = f4_max(error, worst);
+        }
+        const uint32_t lane = f4_largest_lane(worst), at = (uint32_t)places[lane];
+        float gain = min_f(RING_WORTH * worst[lane] * length * k.shows[at], s.gain);
+        if (in_the_way && wood_is_blocked(in_the_way, r.nodes[s.from], r.nodes[s.to]))
+            gain = s.gain;
+        r.ring_gains[at] = gain;
+        end = add_range(add_range(end, s.from, at, gain), at, s.to, gain);
+    }
+}
+
+static void weigh_wounded(wood_ranking *r, uint32_t stem)
 {
     const plant_stem *own = &r->plant->stems[stem];
-    uint32_t first = wood_first_node(r->plant, stem), apex = first + own->node_count;
-    uint32_t death = first + (own->has_died ? wood_death_node(r->plant, stem) : 0);
-    uint32_t last = own->end == END_TIP ? apex : apex - 1;
-    r->ring_gains[first] = r->ring_gains[last] = r->ring_gains[apex] = ALWAYS;
-    r->ring_gains[death] = ALWAYS;
-    if (death > first + 1) rank_rings(r, first, death, stack);
-    if (last > death + 1) rank_rings(r, death, last, stack);
+    const uint32_t first = wood_first_node(r->plant, stem), apex = first + own->node_count;
+    const ring_range kept = wounds_of(r->plant, stem);
+    const uint32_t death = kept.from, last = kept.to;
     const plant_node *nodes = r->nodes;
     if (own->end == END_BROKEN) {
         /* The tear needs a clear length of tube to reach back along. */
@@ -124,38 +225,20 @@ static void rank_wounded(wood_ranking *r, uint32_t stem, ring_range *stack)
     r->has_wounds = true;
 }
 
-static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *stack)
+/* Some stems, and some of their rings, are worth more or less than their areas. */
+static void weigh_stem(wood_ranking *r, uint32_t stem)
 {
     const plant *p = r->plant;
     uint32_t first = wood_first_node(p, stem), count = p->stems[stem].node_count;
     const plant_stem *own = &p->stems[stem];
-    plant_node *nodes = r->nodes + first;
     const plant_node *from = plant_foot(p, stem), *tip = plant_tip(p, stem);
-    float area = 0.0f;
-    for (uint32_t i = 0; i < count; i++) {
-        nodes[i] = from[i];
-        if (i)
-            area +=
-                (from[i].radius + from[i - 1].radius) * (from[i].distance - from[i - 1].distance);
-        r->girths[first + i] = girth * sqrtf(from[i].radius * nearness(r, &from[i]));
-        r->girths[first + i] *=
-            1.0f + RELIEF_GIRTH * r->relief *
-                       smoothstep(0.0f, STOUT_RADIUS, from[i].radius * r->per_height);
-        if (stem_is_ground_root(own)) r->girths[first + i] *= ROOT_GIRTH;
-        if (from[i].distance < own->flute_length)
-            r->girths[first + i] *= 1.0f + FLUTED_GIRTH * wood_flute_depth(own, from[i].distance);
-    }
-    float length = own->end == END_TIP ? TIP_LENGTH * tip->radius : 0.0f;
-    float reach = own->is_knot ? -length : length;
-    vec3 heading = v3_unit(v3_sub(tip->position, tip[-1].position));
-    nodes[count] =
-        (plant_node){v3_step(tip->position, heading, reach), 0.0f, tip->distance + length};
-    r->girths[first + count] = 0.0f;
-    if (own->has_died || own->end != END_TIP) {
-        rank_wounded(r, stem, stack);
-    } else {
-        rank_rings(r, first, first + count, stack);
-    }
+    float *gain = &r->stems[stem].gain;
+    const bool has_load = r->stems[stem].load > 0.0f;
+    for (uint32_t i = 0; stem_is_ground_root(own) && i < count; i++)
+        r->girths[first + i] *= ROOT_GIRTH;
+    for (uint32_t i = 0; own->flute_length > 0.0f && i < count; i++)
+        r->girths[first + i] *= 1.0f + FLUTED_GIRTH * wood_flute_depth(own, from[i].distance);
+    if (own->has_died || own->end != END_TIP) weigh_wounded(r, stem);
 
     /* A pad without its widest ring would be a thorn. */
     uint32_t widest = 0;
@@ -163,39 +246,33 @@ static void rank_stem(wood_ranking *r, uint32_t stem, float girth, ring_range *s
         widest = from[i].radius > from[widest].radius ? i : widest;
     if (widest && r->ring_gains[first + widest] != NEVER) r->ring_gains[first + widest] = ALWAYS;
 
-    /* At its cheapest a stem is a spike of three triangles. */
-    bool hidden = r->loads[stem] > 0.0f && from->radius < THICK_RADIUS * r->height;
     /* A dead stub would then look like a thorn, so it keeps its blunt end or is dropped whole. */
     if (own->role == MIDORI_STEM_DEAD && !own->has_died) r->ring_gains[first + count - 1] = ALWAYS;
-    r->stem_gains[stem] = area / 3.0f * (hidden ? LEAFY_TWIG_WORTH : 1.0f);
+    *gain *= has_load && from->radius < THICK_RADIUS * r->height ? LEAFY_TWIG_WORTH : 1.0f;
     if (own->has_died && p->organ_count) {
-        r->stem_gains[stem] *= ANTLER_WORTH * nearness(r, from);
+        *gain *= ANTLER_WORTH * nearness(r, from);
         const float bends = from->radius < THICK_RADIUS * r->height ? DEAD_BEND_WORTH : 1.0f;
         for (uint32_t i = first + 1; i < first + count; i++)
             r->ring_gains[i] = min_f(r->ring_gains[i], ALWAYS / bends) * bends;
     }
     if (stem_is_in_plate(own) && !own->is_soil) {
         float stout = smoothstep(0.0f, STOUT_TORN_ROOT, from->radius / p->nodes->radius);
-        r->stem_gains[stem] *=
-            lerp(TORN_ROOT_WORTH, HALF_BURIED_WORTH, r->is_distant ? 1.0f : stout);
+        *gain *= lerp(TORN_ROOT_WORTH, HALF_BURIED_WORTH, r->is_distant ? 1.0f : stout);
     }
     if (own->role == MIDORI_STEM_ROOT && !stem_is_ground_root(own) && !stem_is_in_plate(own))
-        r->stem_gains[stem] *= !r->is_distant                     ? AERIAL_WORTH
-                               : own->place.series == SERIES_ROOT ? DISTANT_PROP_WORTH
-                                                                  : 1.0f;
-    if (own->place.series == SERIES_PEDICEL && r->loads[stem] > 0.0f)
-        r->stem_gains[stem] *= PEDICEL_WORTH;
-    if (r->is_distant && stem_is_ground_root(own)) r->stem_gains[stem] *= DISTANT_ROOT_WORTH;
+        *gain *= !r->is_distant                     ? AERIAL_WORTH
+                 : own->place.series == SERIES_ROOT ? DISTANT_PROP_WORTH
+                                                    : 1.0f;
+    if (own->place.series == SERIES_PEDICEL && has_load) *gain *= PEDICEL_WORTH;
+    if (r->is_distant && stem_is_ground_root(own)) *gain *= DISTANT_ROOT_WORTH;
     if (own->is_knot) { /* it is all or nothing */
-        r->stem_gains[stem] = KNOT_WORTH * nearness(r, from) * from->radius *
-                              (tip->distance - from[1].distance + from->radius);
+        *gain = KNOT_WORTH * nearness(r, from) * from->radius *
+                (tip->distance - from[1].distance + from->radius);
         for (uint32_t i = first; i < first + count; i++) {
             r->ring_gains[i] = ALWAYS;
             r->girths[i] = i == first ? 0.0f : KNOT_GIRTH * r->girths[i];
         }
     }
-    r->reaches[stem] = tip->distance;
-    r->area += area;
 }
 
 /* A trunk is dark at the ground. Without a ring above that, the dark would run up all of it. */
@@ -207,44 +284,52 @@ static void keep_foot(wood_ranking *r, uint32_t stem, const wood_design *design)
     uint32_t n = 1;
     while (n + 1 < p->stems[stem].node_count && foot[n].distance < top) n++;
     float *gain = &r->ring_gains[wood_first_node(p, stem) + n];
-    if (*gain != NEVER) *gain = max_f(*gain, FOOT_WORTH * r->stem_gains[stem]);
+    if (*gain != NEVER) *gain = max_f(*gain, FOOT_WORTH * r->stems[stem].gain);
 }
 
 bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, bool is_distant,
                arena *memory)
 {
-    uint32_t count = p->node_count + p->stem_count, longest = 0;
-    for (uint32_t i = 0; i < p->stem_count; i++) longest = max_u(longest, p->stems[i].node_count);
-    *r = (wood_ranking){
-        .plant = p, .height = height, .per_height = 1.0f / height, .node_count = count};
+    const uint32_t count = p->node_count + p->stem_count, padded = count + 8;
+    *r = (wood_ranking){.plant = p,
+                        .height = height,
+                        .per_height = 1.0f / height,
+                        .relief = is_distant ? 0.0f : RELIEF_WORTH * k->design.wood.gnarl,
+                        .node_count = count,
+                        .is_distant = is_distant};
     r->nodes = ARENA_NEW(memory, plant_node, count);
-    r->ring_gains = ARENA_NEW(memory, float, count);
-    r->girths = ARENA_NEW(memory, float, count);
-    r->stem_gains = ARENA_NEW(memory, float, p->stem_count);
-    r->reaches = ARENA_NEW(memory, float, p->stem_count);
-    r->loads = ARENA_ZERO(memory, float, p->stem_count);
-    ring_range *stack = ARENA_NEW(memory, ring_range, longest + 1);
+    r->ring_gains = ARENA_NEW(memory, float, padded);
+    r->girths = ARENA_NEW(memory, float, padded);
+    r->stems = ARENA_ZERO(memory, ranked_stem, p->stem_count);
+    const arena_mark mark = arena_save(memory);
+    ranker work = {.ranking = r, .queue = ARENA_NEW(memory, ring_range, count + 1)};
+    float **arrays[] = {&work.x, &work.y, &work.z, &work.radii, &work.distances, &work.shows};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++) *arrays[i] = ARENA_NEW(memory, float, padded);
     if (memory->failed) return false;
-    r->is_distant = is_distant;
-    r->relief = is_distant ? 0.0f : RELIEF_WORTH * k->design.wood.gnarl;
+
+    work.queue_end = work.queue;
+    for (uint32_t i = 0; i < p->stem_count; i++) lay_out_stem(&work, i);
+    if (count) measure_nodes(&work);
+    rank_rings(&work);
+    arena_restore(memory, mark);
 
     for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
-        r->loads[o->stem] +=
+        r->stems[o->stem].load +=
             square(o->size) * k->cards[k->card_sets[o->prototype].levels[0].first_card].sprig.area;
     }
-    float girth = GIRTH * pow_f(height, 1.0f / 6.0f) * (is_distant ? DISTANT_GIRTH : 1.0f);
-    for (uint32_t i = 0; i < p->stem_count; i++) rank_stem(r, i, girth, stack);
     for (uint32_t i = 0; i < p->stem_count; i++) {
+        weigh_stem(r, i);
         if (p->stems[i].parent == NO_STEM) keep_foot(r, i, &k->design.wood);
     }
     for (uint32_t i = p->stem_count; i-- > 0;) {
-        uint32_t parent = p->stems[i].parent;
-        if (parent != NO_STEM) {
-            r->loads[parent] += r->loads[i];
-            r->reaches[parent] = max_f(r->reaches[parent], r->reaches[i]);
+        ranked_stem *own = &r->stems[i];
+        if (own->parent != NO_STEM) {
+            ranked_stem *parent = &r->stems[own->parent];
+            parent->load += own->load;
+            parent->reach = max_f(parent->reach, own->reach);
         }
-        r->loads[i] = sqrtf(r->loads[i]);
-        r->reaches[i] -= plant_foot(p, i)->distance;
+        own->load = sqrtf(own->load);
+        own->reach -= plant_foot(p, i)->distance;
     }
     return true;
 }

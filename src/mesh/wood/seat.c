@@ -27,10 +27,11 @@ typedef struct band {
     vec3 side, past_seam;
 } band;
 
-typedef struct bark_point {
-    float radius;
-    vec3 normal, color;
-} bark_point;
+/* The parent's bark at four places. */
+typedef struct bark_points {
+    f32x4 radius;
+    vec3x4 normal, color;
+} bark_points;
 
 /* False if the parent has no bark there yet. */
 static bool find_band(band *b, const tube *t, float distance)
@@ -45,55 +46,70 @@ static bool find_band(band *b, const tube *t, float distance)
     return true;
 }
 
-static bark_point bark_between(bark_point a, bark_point b, float t)
+ALWAYS_INLINE bark_points bark_between(bark_points a, bark_points b, f32x4 t)
 {
-    return (bark_point){lerp(a.radius, b.radius, t), v3_lerp(a.normal, b.normal, t),
-                        v3_lerp(a.color, b.color, t)};
+    return (bark_points){a.radius + (b.radius - a.radius) * t, v3x4_lerp(a.normal, b.normal, t),
+                         v3x4_lerp(a.color, b.color, t)};
+}
+
+ALWAYS_INLINE vec3x4 gather(const float *values, size_t width, i32x4 at)
+{
+    return v3x4_gather(values + width * (uint32_t)at[0], values + width * (uint32_t)at[1],
+                       values + width * (uint32_t)at[2], values + width * (uint32_t)at[3]);
+}
+
+/* `corner` is counted from the ring's vertex `first`. */
+ALWAYS_INLINE bark_points bark_at_corners(const mesh *m, const ring *r, size_t first, i32x4 corner)
+{
+    const vec3x4 position = gather(m->positions + 3 * first, 3, corner);
+    return (bark_points){v3x4_length(v3x4_minus(position, v3x4_splat(r->position))),
+                         gather(m->normals + 3 * first, 3, corner),
+                         gather(m->colors + 4 * first, 4, corner)};
 }
 
 /* `turn` is from 0 to 1, from the seam. */
-static bark_point bark_on_ring(const mesh *m, const ring *r, float turn)
+ALWAYS_INLINE bark_points bark_on_ring(const mesh *m, const ring *r, f32x4 turn)
 {
-    uint32_t corner = min_u((uint32_t)(turn * (float)r->sides), r->sides - 1);
-    bark_point ends[2];
-    for (uint32_t i = 0; i < 2; i++) {
-        vertex_parts v = mesh_vertex_parts(m, r->first_vertex + corner + i);
-        ends[i] = (bark_point){v3_distance(*v.position, r->position), *v.normal, *v.color};
-    }
-    return bark_between(ends[0], ends[1], turn * (float)r->sides - (float)corner);
+    const f32x4 around = turn * (float)r->sides;
+    const i32x4 corner = f4_truncate(f4_at_most(around, (float)(r->sides - 1)));
+    return bark_between(bark_at_corners(m, r, r->first_vertex, corner),
+                        bark_at_corners(m, r, r->first_vertex + 1, corner),
+                        around - f4_from(corner));
 }
 
-/* The bark under a point. `above` is how far out of it that is. */
-static bark_point bark_under(const band *b, vec3 point, float *above)
+/* Finds the bark under four points, and returns how far out of it they are. */
+WIDE_KERNEL static f32x4 bark_under(bark_points *bark, const band *b, const vec3x4 *points)
 {
-    float t = v3_dot(v3_sub(point, b->low->position), b->along);
-    vec3 radial = v3_sub(point, v3_lerp(b->low->position, b->low[1].position, t));
-    float turn = fract(atan2_f(v3_dot(radial, b->past_seam), v3_dot(radial, b->side)) / TAU);
-    bark_point bark = bark_between(bark_on_ring(b->mesh, b->low, turn),
-                                   bark_on_ring(b->mesh, b->low + 1, turn), saturate(t));
-    *above = v3_length(radial) - bark.radius;
-    return bark;
+    const vec3x4 low = v3x4_splat(b->low->position), high = v3x4_splat(b->low[1].position);
+    const f32x4 t = v3x4_dot(v3x4_minus(*points, low), v3x4_splat(b->along));
+    const vec3x4 radial = v3x4_minus(*points, v3x4_lerp(low, high, t));
+    const f32x4 turn = f4_share_of_turn(v3x4_dot(radial, v3x4_splat(b->side)),
+                                        v3x4_dot(radial, v3x4_splat(b->past_seam)));
+    *bark = bark_between(bark_on_ring(b->mesh, b->low, turn),
+                         bark_on_ring(b->mesh, b->low + 1, turn), f4_saturate(t));
+    return v3x4_length(radial) - bark->radius;
 }
 
 void tube_lift_knot(const tube *t, ring *foot)
 {
     band b;
-    float above;
     if (!foot[1].sides || !find_band(&b, t, t->stem->attachment)) return;
-    bark_under(&b, foot[1].position, &above);
+    bark_points bark;
+    const vec3x4 rim = v3x4_splat(foot[1].position);
+    const float above = bark_under(&bark, &b, &rim)[0];
     vec3 way = v3_unit(v3_sub(foot[1].position, foot->position));
     float lift = max_f(-above, -0.5f * (foot[1].distance - foot->distance));
     for (ring *r = foot; r->sides; r++) r[1].position = v3_step(r[1].position, way, lift);
 }
 
 /* It never turns so far that it would light its face from behind. */
-static vec3 blended(vec3 own, vec3 parents, float share)
+ALWAYS_INLINE vec3x4 blended(vec3x4 own, vec3x4 parents, f32x4 share)
 {
-    vec3 normal = v3_lerp(own, parents, share);
-    return v3_unit_or(v3_step(normal, own, max_f(LEAST_OWN - v3_dot(normal, own), 0.0f)), own);
+    const vec3x4 normal = v3x4_lerp(own, parents, share);
+    return v3x4_step(normal, own, f4_at_least(LEAST_OWN - v3x4_dot(normal, own), 0.0f));
 }
 
-bool tube_seat_ring(const tube *t, const ring *r, const ring *first)
+bool tube_seat_ring(const tube *t, ring_draft *d, const ring *r, const ring *first)
 {
     const float closeness =
         smoothstep(LONG_BAND, SHORT_BAND, (r[1].distance - r->distance) / r->radius);
@@ -112,32 +128,36 @@ bool tube_seat_ring(const tube *t, const ring *r, const ring *first)
     const bool slides =
         is_rim && r > first && r[1].sides && !is_root && v3_dot(away, t->heading) > SHALLOWEST_SEAT;
     const float own_share = is_root ? ROOT_BLEND : t->stem->is_knot && r == first ? 0.0f : 1.0f;
-    const size_t first_vertex = t->mesh->vertex_count - 1 - r->sides;
-    for (uint32_t i = is_root ? 1 : 0; i < r->sides; i++) { /* a root's keel never shows */
-        vertex_parts v = mesh_vertex_parts(t->mesh, first_vertex + i);
-        float above;
-        bark_point bark = bark_under(&b, *v.position, &above);
+    const float crotch_shade = is_root || t->stem->is_knot ? 0.0f : CROTCH_SHADE;
+    for (corners *c = d->fours; c < d->end; c++) {
+        quad *q = &c->vertices;
+        bark_points bark;
+        f32x4 above = bark_under(&bark, &b, &q->position);
         if (slides) {
-            float rate = max_f(v3_dot(bark.normal, t->heading), SHALLOWEST_SEAT);
-            float slide = clamp_f(-(above + SEAT_DEPTH * near.radius) / rate,
-                                  MAX_SLIDE * (r[-1].distance - r->distance),
-                                  MAX_SLIDE * (r[1].distance - r->distance));
-            *v.position = v3_step(*v.position, t->heading, slide);
-            v.uv->y -= slide * t->wraps / (TAU * r->radius);
+            const vec3x4 heading = v3x4_splat(t->heading);
+            f32x4 rate = f4_at_least(v3x4_dot(bark.normal, heading), SHALLOWEST_SEAT);
+            f32x4 slide = f4_within(-(above + SEAT_DEPTH * near.radius) / rate,
+                                    MAX_SLIDE * (r[-1].distance - r->distance),
+                                    MAX_SLIDE * (r[1].distance - r->distance));
+            q->position = v3x4_step(q->position, heading, slide);
+            q->v -= slide * (t->wraps / (TAU * r->radius));
             above += slide * rate;
         }
-        float blend = closeness * smoothstep(reach, 0.0f, above);
-        float crotch = is_root || t->stem->is_knot ? 0.0f : max_f(v3_dot(*v.normal, along), 0.0f);
+        f32x4 blend = closeness * f4_smoothstep(reach, 0.0f, above);
         /* A face that looks into the parent keeps its own normal, or it would have none. */
-        float share = own_share * blend * smoothstep(-0.5f, 0.0f, v3_dot(*v.normal, bark.normal));
-        if (is_root && (i == 1 || i + 1 == r->sides)) share *= EDGE_BLEND;
-        *v.normal = blended(*v.normal, bark.normal, share);
-        *v.tangent = v3_across(*v.tangent, *v.normal);
+        f32x4 share = own_share * f4_smoothstep(-0.5f, 0.0f, v3x4_dot(q->normal, bark.normal));
+        if (is_root) {
+            const i32x4 is_edge = (c->number == 1) | (c->number == (int32_t)r->sides - 1);
+            share = f4_select(is_edge, share * EDGE_BLEND, share);
+            blend = f4_where(c->number > 0, blend); /* its keel never shows */
+        }
+        const f32x4 crotch = f4_at_least(v3x4_dot(q->normal, v3x4_splat(along)), 0.0f);
+        turn_normals(q, blended(q->normal, bark.normal, share * blend));
         /* Colours multiply each material's own map. */
         if (t->is_dead == b.low->is_dead && t->is_upper == b.low->is_upper)
-            *v.color = v3_lerp(*v.color, bark.color, blend);
-        *v.color = v3_scale(*v.color, 1.0f - CROTCH_SHADE * 4.0f * blend * (1.0f - blend) * crotch);
+            q->color = v3x4_lerp(q->color, bark.color, blend);
+        q->color =
+            v3x4_scale(q->color, 1.0f - 4.0f * crotch_shade * blend * (1.0f - blend) * crotch);
     }
-    tube_close_seam(t, r);
     return true;
 }

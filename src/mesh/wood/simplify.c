@@ -1,6 +1,9 @@
 /* Chooses the rings of one level. A price is the least gain at which a ring is kept, and also sets
- * how many sides rings get. The triangles fall as the price rises, so a binary search finds the
- * lowest price that fits the budget. */
+ * how many sides rings get. The triangles rise as the price falls, so the price is halved until it
+ * is too low for the budget, and a binary search then finds the lowest that fits. A stem's rings
+ * are looked at only once the price has fallen to the stem's own gain, which for most it never
+ * does. */
+#include "base/maths4.h"
 #include "mesh/wood/wood.h"
 
 #define NEVER (-1.0f)
@@ -9,7 +12,6 @@
 #define CARD_REACH 0.45f    /* of a card's length: how much twig it can stand in for */
 #define ROOT_WORTH 8.0f     /* a trunk gains this many times its area */
 #define ROOT_RANKING 0.02f  /* so that equal trunks are not all kept or dropped together */
-#define END_FORK 2.0f       /* radii from its parent's tip, within which a child forks at the end */
 #define PRESET_MAX_SIDES 44.0f
 #define ROOT_SIDES 14.0f
 #define CLOSE_UP_SIDES 48.0f /* for a stump, which has triangles to spare */
@@ -21,18 +23,31 @@ enum { MAX_SPLINTERS_A_SIDE = 6, TRIANGLES_FOR_A_SPLINTER = 400 };
 
 /* As powers of two, times the square of the plant's height. The lowest allows an error of about
  * 0.1 mm in a metre. */
-#define LOWEST_PRICE (-23.0f)
-#define HIGHEST_PRICE 8.0f
+enum { LOWEST_PRICE = -23, HIGHEST_PRICE = 8 };
 
-enum { SEARCH_STEPS = 13, MAX_RANKED_ROOT = 24 };
+/* Stems are sorted by the highest of those powers that they gain. Octave 0 is the highest, and the
+ * last is for those that gain less than the lowest. */
+enum { OCTAVES = HIGHEST_PRICE - LOWEST_PRICE + 2 };
 
-/* What each ring would gain and cost. The arrays are parallel to the ranking's nodes. */
+enum { SEARCH_STEPS = 8, MAX_RANKED_ROOT = 24 };
+
+/* What a stem is worth to this level. */
+typedef struct stem_offer {
+    float gain;
+    float for_forks;    /* the best of the children at its very end */
+    uint32_t next;      /* in its octave, or NO_STEM */
+    uint32_t first_row; /* in the table */
+} stem_offer;
+
+/* What each ring would gain and cost, for the stems that have been listed. */
 typedef struct ring_table {
-    float *gains, *most_sides;
+    float *gains, *girths, *most_sides;
     int32_t *uses; /* bands of triangles that touch it */
-    const float *girths;
     uint32_t count;
+    const wood_ranking *ranking;
     wood_request request;
+    stem_offer *offers;
+    uint32_t octaves[OCTAVES]; /* the first stem of each */
 } ring_table;
 
 typedef struct price {
@@ -57,32 +72,6 @@ WIDE_KERNEL static uint64_t triangles_at(const ring_table *o, price p)
         total += (uint32_t)sum;
     }
     return total;
-}
-
-/* One more side gains 1 / sides^3, so sides go as the cube root of the price. */
-static price price_at(float height, float exponent)
-{
-    float log_gain = exponent + 2.0f * log2_f(height);
-    return (price){exp2_f(log_gain), exp2_f(-log_gain / 3.0f)};
-}
-
-static price find_price(const ring_table *o, const wood_ranking *r, wood_request request)
-{
-    price least = request.custom ? (price){0.0f, 1e9f} : price_at(r->height, LOWEST_PRICE);
-    if (triangles_at(o, least) <= request.triangles) return least;
-    float low = LOWEST_PRICE, high = HIGHEST_PRICE;
-    price found = {ALWAYS_KEPT, 0.0f};
-    for (int i = 0; i < SEARCH_STEPS; i++) {
-        float middle = 0.5f * (low + high);
-        price tried = price_at(r->height, middle);
-        if (triangles_at(o, tried) > request.triangles) {
-            low = middle;
-        } else {
-            high = middle;
-            found = tried;
-        }
-    }
-    return found;
 }
 
 static float custom_sides(const lod_level *custom, const plant *p, uint32_t stem)
@@ -115,51 +104,127 @@ static uint32_t triangles_a_side(end_detail detail)
     return SPLINTER_FACES * detail.splinters + 2 * detail.has_heart;
 }
 
+/* Floats of one sign are in the order of their bits, and an octave is 2^23 of those. */
+static uint32_t octave_of(float gain, float highest)
+{
+    const i32x4 bits = (i32x4)(f32x4){gain > 0.0f ? gain : 0.0f, highest};
+    const int32_t below = max_i(bits[1] - bits[0], 0);
+    return min_u(((uint32_t)below + (1u << 23) - 1) >> 23, OCTAVES - 1);
+}
+
+/* One more side gains 1 / sides^3, so sides go as the cube root of the price. */
+static price price_at(float height, float exponent)
+{
+    return (price){square(height) * exp2_f(exponent),
+                   exp2_f(-(exponent + 2.0f * log2_f(height)) / 3.0f)};
+}
+
 /* A stem is worth at least its best child. One that forks at its very end also keeps its last
  * ring for that child, or it would pinch to a point under it. */
-static void fill_ring_table(const ring_table *o, const wood_ranking *r, wood_request request,
-                            float *for_children, float *for_forks)
+static void make_offers(ring_table *o)
 {
-    const plant *p = r->plant;
-    for (uint32_t i = p->stem_count; i-- > 0;) {
-        const plant_stem *stem = &p->stems[i];
-        float gain = r->stem_gains[i];
-        if (request.card_length > 0.0f) {
-            gain += SUPPORT_WORTH * r->loads[i] *
-                    max_f(r->reaches[i] - CARD_REACH * request.card_length, 0.0f);
-        }
-        gain = max_f(gain, for_children[i]);
+    const wood_ranking *r = o->ranking;
+    const wood_request request = o->request;
+    const float highest = price_at(r->height, HIGHEST_PRICE).gain;
+    const float worth = request.card_length > 0.0f ? SUPPORT_WORTH : 0.0f;
+    for (uint32_t i = 0; i < OCTAVES; i++) o->octaves[i] = NO_STEM;
+    for (uint32_t i = r->plant->stem_count; i-- > 0;) {
+        const ranked_stem *stem = &r->stems[i];
+        const float overhang =
+            max_f(stem->reach - CARD_REACH * request.card_length, unit_limits[0]);
+        float gain = max_f(stem->gain + worth * stem->load * overhang, o->offers[i].gain);
         if (request.custom && stem->level > request.custom->branch_levels) gain = NEVER;
-
         if (stem->parent == NO_STEM) {
             gain *= ROOT_WORTH / (1.0f + ROOT_RANKING * (float)min_u(i, MAX_RANKED_ROOT));
         } else {
-            const plant_node *tip = plant_tip(p, stem->parent);
-            for_children[stem->parent] = max_f(for_children[stem->parent], gain);
-            if (tip->distance - stem->attachment < END_FORK * tip->radius) {
-                for_forks[stem->parent] = max_f(for_forks[stem->parent], gain);
-            }
+            stem_offer *parent = &o->offers[stem->parent];
+            parent->gain = max_f(parent->gain, gain);
+            parent->for_forks = max_f(parent->for_forks, gain * (float)stem->forks_at_end);
         }
-        uint32_t first = wood_first_node(p, i), apex = first + stem->node_count;
-        float sides = request.custom ? custom_sides(request.custom, p, i) : PRESET_MAX_SIDES;
-        if (stem_is_ground_root(stem)) sides = min_f(sides, ROOT_SIDES);
-        if (!request.custom && stem->end == END_CUT && stem->has_died && stem->lobes)
-            sides = CLOSE_UP_SIDES;
-        if (!request.custom && stem->is_soil) sides = SOIL_SIDES;
-        if (!request.custom && stem->section == SECTION_RIBBED)
-            sides = clamp_f(2.0f * (float)stem->lobes, PRESET_MAX_SIDES, MAX_SIDES);
-        for (uint32_t n = first; n <= apex; n++) {
-            o->gains[n] = min_f(r->ring_gains[n], gain);
-            o->most_sides[n] = sides;
-            o->uses[n] = 2;
+        uint32_t *octave = &o->octaves[i ? octave_of(gain, highest) : 0];
+        o->offers[i].gain = gain;
+        o->offers[i].next = *octave;
+        *octave = i;
+    }
+}
+
+static float most_sides_of(const plant *p, uint32_t index, const lod_level *custom)
+{
+    const plant_stem *stem = &p->stems[index];
+    float sides = custom ? custom_sides(custom, p, index) : PRESET_MAX_SIDES;
+    if (stem_is_ground_root(stem)) sides = min_f(sides, ROOT_SIDES);
+    if (custom) return sides;
+    if (stem->section == SECTION_RIBBED)
+        return clamp_f(2.0f * (float)stem->lobes, PRESET_MAX_SIDES, MAX_SIDES);
+    if (stem->is_soil) return SOIL_SIDES;
+    return stem->end == END_CUT && stem->has_died && stem->lobes ? CLOSE_UP_SIDES : sides;
+}
+
+/* Adds the rings of one octave's stems to the table. */
+static void list_octave(ring_table *o, uint32_t octave)
+{
+    const wood_ranking *r = o->ranking;
+    const plant *p = r->plant;
+    for (uint32_t i = o->octaves[octave]; i != NO_STEM; i = o->offers[i].next) {
+        const plant_stem *stem = &p->stems[i];
+        stem_offer *offer = &o->offers[i];
+        const uint32_t node = wood_first_node(p, i), first = o->count,
+                       apex = first + stem->node_count;
+        const float sides = most_sides_of(p, i, o->request.custom);
+        /* The next stem's rows replace any that are written past the apex. */
+        for (uint32_t n = 0; n <= stem->node_count; n += 4) {
+            const i32x4 twice = {2, 2, 2, 2};
+            f4_store(o->gains + first + n,
+                     f4_at_most(f4_load(r->ring_gains + node + n), offer->gain));
+            f4_store(o->girths + first + n, f4_load(r->girths + node + n));
+            f4_store(o->most_sides + first + n, f4_splat(sides));
+            memcpy(o->uses + first + n, &twice, sizeof twice);
         }
-        o->gains[apex - 1] = max_f(o->gains[apex - 1], min_f(for_forks[i], gain));
+        o->gains[apex - 1] = max_f(o->gains[apex - 1], min_f(offer->for_forks, offer->gain));
         /* The first trunk is kept at any price, so that no level is empty. */
-        if (i == 0 && request.triangles >= 3) o->gains[first] = o->gains[apex] = ALWAYS_KEPT;
+        if (i == 0 && o->request.triangles >= 3)
+            offer->gain = o->gains[first] = o->gains[apex] = ALWAYS_KEPT;
         o->uses[first] = 1;
         o->uses[apex] =
-            stem->end == END_TIP ? 0 : (int32_t)triangles_a_side(detail_of(p, i, request));
+            stem->end == END_TIP ? 0 : (int32_t)triangles_a_side(detail_of(p, i, o->request));
+        offer->first_row = first;
+        o->count = apex + 1;
     }
+}
+
+static bool fits(const ring_table *o, price p)
+{
+    return triangles_at(o, p) <= o->request.triangles;
+}
+
+/* Every stem that gains the price is in the table afterwards. */
+static price find_price(ring_table *o)
+{
+    const float height = o->ranking->height;
+    price found = {ALWAYS_KEPT, 0.0f};
+    for (uint32_t octave = 0; octave + 1 < OCTAVES; octave++) {
+        list_octave(o, octave);
+        float low = HIGHEST_PRICE - (float)octave, step = 1.0f;
+        price tried = price_at(height, low);
+        if (fits(o, tried)) {
+            found = tried;
+            continue;
+        }
+        for (int i = 0; octave && i < SEARCH_STEPS; i++) {
+            step *= 0.5f;
+            tried = price_at(height, low + step);
+            if (fits(o, tried)) {
+                found = tried;
+            } else {
+                low += step;
+            }
+        }
+        return found;
+    }
+    if (!o->request.custom) return found;
+    const price as_written = {0.0f, 1e9f};
+    list_octave(o, OCTAVES - 1);
+    return fits(o, as_written) ? as_written : found;
 }
 
 /* Finds where a kept stem's other materials start, and counts their vertices. */
@@ -194,21 +259,26 @@ static void keep_wounds(wood_level *w, uint32_t stem, ring *foot, ring *apex, en
     w->wound_vertices += others;
 }
 
-static ring *keep_stem(wood_level *w, const wood_ranking *r, const ring_table *o, price p,
-                       uint32_t stem, ring *out)
+/* `chosen` has room for the stem's nodes. */
+static ring *keep_stem(wood_level *w, const ring_table *o, price p, uint32_t stem, uint32_t *chosen,
+                       ring *out)
 {
-    uint32_t first = wood_first_node(r->plant, stem),
-             apex = first + r->plant->stems[stem].node_count;
-    if (o->gains[first] < p.gain) return out;
+    const wood_ranking *r = o->ranking;
+    const plant_stem *own = &r->plant->stems[stem];
+    const plant_node *nodes = r->nodes + wood_first_node(r->plant, stem);
+    const uint32_t first = o->offers[stem].first_row, apex = first + own->node_count;
+    uint32_t count = 0;
+    for (uint32_t n = first; n < apex; n++) { /* without a branch, which would be a coin's toss */
+        chosen[count] = n;
+        count += o->gains[n] >= p.gain;
+    }
     ring *foot = out;
-    for (uint32_t n = first; n <= apex; n++) {
-        const plant_node *node = &r->nodes[n];
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t n = chosen[i];
+        const plant_node *node = &nodes[n - first];
         /* Two rings in one place would make triangles without area. */
-        bool doubled =
-            n > first && n < apex && node->distance - out[-1].distance < 1e-6f * r->height;
-        if (o->gains[n] < p.gain || doubled) continue;
-        uint32_t sides = n == apex ? 0 : (uint32_t)sides_at(o, n, p);
-        const plant_stem *own = &r->plant->stems[stem];
+        if (i && node->distance - out[-1].distance < 1e-6f * r->height) continue;
+        uint32_t sides = (uint32_t)sides_at(o, n, p);
         if (wood_shows_ribs(own, sides)) sides -= sides % max_u(2u * own->lobes, 1);
         if (own->section == SECTION_FLAT && sides > 3)
             sides -= sides % 2; /* one corner for each edge */
@@ -216,6 +286,9 @@ static ring *keep_stem(wood_level *w, const wood_ranking *r, const ring_table *o
         w->size.vertices += sides + 1;
         w->size.triangles += (uint64_t)sides * (uint32_t)o->uses[n];
     }
+    const plant_node *tip = &nodes[own->node_count];
+    *out++ = (ring){tip->position, tip->radius, tip->distance, .sides = 0};
+    w->size.vertices++;
     uint32_t parent = r->plant->stems[stem].parent;
     if (parent != NO_STEM) {
         ring joint = wood_at(w, parent, foot->distance);
@@ -239,19 +312,22 @@ bool wood_simplify(wood_level *w, const wood_ranking *r, wood_request request, a
     w->first_rings = ARENA_NEW(memory, uint32_t, p->stem_count + 1);
     if (r->has_wounds) w->wounds = ARENA_ZERO(memory, stem_wounds, p->stem_count);
     arena_mark mark = arena_save(memory);
-    ring_table o = {.girths = r->girths, .count = r->node_count, .request = request};
-    o.gains = ARENA_NEW(memory, float, o.count);
-    o.most_sides = ARENA_NEW(memory, float, o.count);
-    o.uses = ARENA_NEW(memory, int32_t, o.count);
-    float *demands = ARENA_ZERO(memory, float, 2 * (size_t)p->stem_count);
+    ring_table o = {.ranking = r, .request = request};
+    const size_t rows = (size_t)r->node_count + 3;
+    o.offers = ARENA_ZERO(memory, stem_offer, p->stem_count);
+    o.gains = ARENA_NEW(memory, float, rows);
+    o.girths = ARENA_NEW(memory, float, rows);
+    o.most_sides = ARENA_NEW(memory, float, rows);
+    o.uses = ARENA_NEW(memory, int32_t, rows);
+    uint32_t *chosen = ARENA_NEW(memory, uint32_t, rows);
     if (memory->failed) return false;
 
-    fill_ring_table(&o, r, request, demands, demands + p->stem_count);
-    price paid = find_price(&o, r, request);
+    make_offers(&o);
+    const price paid = find_price(&o);
     ring *next = w->rings;
     w->first_rings[0] = 0;
     for (uint32_t i = 0; i < p->stem_count; i++) {
-        next = keep_stem(w, r, &o, paid, i, next);
+        if (o.offers[i].gain >= paid.gain) next = keep_stem(w, &o, paid, i, chosen, next);
         w->first_rings[i + 1] = (uint32_t)(next - w->rings);
     }
     arena_restore(memory, mark);

@@ -25,17 +25,19 @@ void wood_count_bark_changes(wood_level *w, const wood_design *design)
     }
 }
 
-void tube_fray_ring(const tube *t, const ring *r)
+void tube_fray_ring(const tube *t, ring_draft *d, const ring *r)
 {
-    const size_t first = t->mesh->vertex_count - 1 - r->sides;
-    for (uint32_t i = 0; i <= r->sides; i++) {
-        uint32_t corner = i % r->sides;
-        const ring *toward = corner % 2 ? r - 1 : r + 1;
-        float gap = v3_distance(toward->position, r->position);
-        float share = min_f(0.5f * t->design->upper_span / max_f(gap, 1e-9f), MAX_FRAYING) *
-                      key_unit(key_for(t->stem->key, corner)) * (toward->sides > 0);
-        vertex_parts v = mesh_vertex_parts(t->mesh, first + i);
-        *v.position = v3_step(*v.position, v3_sub(toward->position, r->position), share);
-        v.uv->y += share * (r->distance - toward->distance) * t->wraps / (TAU * r->radius);
+    for (corners *c = d->fours; c < d->end; c++) {
+        quad *q = &c->vertices;
+        for (uint32_t lane = 0; lane < 4; lane++) {
+            const uint32_t corner = (uint32_t)c->number[lane];
+            const ring *toward = corner % 2 ? r - 1 : r + 1;
+            const vec3 way = v3_sub(toward->position, r->position);
+            float share =
+                min_f(0.5f * t->design->upper_span / max_f(v3_length(way), 1e-9f), MAX_FRAYING) *
+                key_unit(key_for(t->stem->key, corner)) * (toward->sides > 0);
+            v3x4_set_lane(&q->position, lane, v3_step(v3x4_lane(q->position, lane), way, share));
+            q->v[lane] += share * (r->distance - toward->distance) * t->wraps / (TAU * r->radius);
+        }
     }
 }

@@ -20,6 +20,16 @@
 
 enum { MAX_SIDES = 256, RIBBON_SIDES = 1, SPLINTER_FACES = 3 };
 
+/* What every level asks of every stem, kept close together. */
+typedef struct ranked_stem {
+    float gain;  /* from its own visible area */
+    float reach; /* metres of wood from its foot to its farthest tip */
+    float load;  /* the square root of the area of foliage that it carries */
+    uint32_t parent;
+    uint8_t level;
+    bool forks_at_end; /* of its parent */
+} ranked_stem;
+
 /* Each stem's nodes, and after them a point that closes its tip. */
 typedef struct wood_ranking {
     const plant *plant;
@@ -32,9 +42,7 @@ typedef struct wood_ranking {
     plant_node *nodes;
     float *ring_gains; /* square metres for each triangle */
     float *girths;     /* how many sides each ring gets; a level scales this by its price */
-    float *stem_gains; /* from the stem's own visible area */
-    float *reaches;    /* metres of wood from its foot to its farthest tip */
-    float *loads;      /* the square root of the area of foliage that it carries */
+    ranked_stem *stems;
 } wood_ranking;
 
 bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, bool is_distant,
