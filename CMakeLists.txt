@@ -97,7 +97,9 @@ set_source_files_properties(src/adapters/mesh/gltf_library.cpp src/adapters/mesh
                             src/adapters/mesh/glb_inspect.cpp
                             PROPERTIES COMPILE_OPTIONS -Os)
 
-set_source_files_properties(src/adapters/image/bitmap_exr.cpp PROPERTIES COMPILE_OPTIONS -Os
+# stb_image and tinyexr overflow signed numbers, at least in a damaged file. -fwrapv defines that.
+set_source_files_properties(src/adapters/image/bitmap_stb.c PROPERTIES COMPILE_OPTIONS -fwrapv)
+set_source_files_properties(src/adapters/image/bitmap_exr.cpp PROPERTIES COMPILE_OPTIONS "-Os;-fwrapv"
                             INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/src/adapters/image/for_tinyexr)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)

@@ -41,6 +41,12 @@ test('every format gives the same picture', () => {
   assertShows(leafFrom(tga(unused(0))), unused(1), 'a TGA whose alpha is not used');
 });
 
+test('a PSD keeps its colours, whether it has an alpha channel or transparent layers', () => {
+  const faded = picture(4, 4, (x, y) => [0.1, 0.2 * y, 0.9, x ? 1 : 0.6]);
+  const overWhite = picture(4, 4, (x, y) => faded.at(x, y).map((part, c, [, , , alpha]) => (c < 3 ? part * alpha + 1 - alpha : part)));
+  for (const image of [faded, overWhite]) assertShows(leafFrom(psd(image)), faded, 'PSD', 1);
+});
+
 test('an image is upright in each of the eight orientations', () => {
   for (let tag = 1; tag <= 8; tag++) {
     assertShows(mapFrom('bark_albedo', jpeg(stored(blocks, tag), tag)), blocks, `JPEG ${tag}`, 1);

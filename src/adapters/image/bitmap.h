@@ -56,10 +56,11 @@ bool bitmap_fail(const char *format, const char *reason, midori_error *error);
 
 /* Each fills a zeroed bitmap, whose samples the caller frees whether or not it succeeds. */
 bool bitmap_read_stb(bitmap *b, const uint8_t *data, size_t size, midori_error *error);
+bool bitmap_read_psd(bitmap *b, const uint8_t *data, size_t size, midori_error *error);
 bool bitmap_read_exr(bitmap *b, const uint8_t *data, size_t size, midori_error *error);
 bool bitmap_read_tiff(bitmap *b, const uint8_t *data, size_t size, midori_error *error);
 
-/* Whether it is PNG, JPEG, BMP, PSD or TGA. */
+/* Whether it is PNG, JPEG, BMP or TGA. */
 bool bitmap_suits_stb(const uint8_t *data, size_t size);
 
 /* The tag of a JPEG or a PNG, or 0. */

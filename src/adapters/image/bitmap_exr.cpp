@@ -11,11 +11,14 @@ extern "C" {
 #include <string>
 #include <vector>
 
+#ifndef NDEBUG // tinyexr asserts on what a file says
+#define NDEBUG
+#endif
 #define TINYEXR_USE_MINIZ 1
 #ifndef __clang_analyzer__ // it would report on tinyexr's own code
 #define TINYEXR_IMPLEMENTATION
 #endif
-#include <tinyexr.h>
+#include "adapters/image/exr_check.h" // and with it tinyexr.h
 
 namespace
 {
@@ -99,6 +102,26 @@ void copy_block(bitmap &b, const EXRHeader &header, const std::vector<int> &chos
     }
 }
 
+bool load_finest_level(exr_file &file, const uint8_t *data, size_t size)
+{
+    EXRHeader &header = file.header;
+    // This is only the order in which rows are stored, but tinyexr would turn the image over.
+    header.line_order = 0;
+    header.tile_level_mode = TINYEXR_TILE_ONE_LEVEL;
+    header.chunk_count = 0;
+    // Without this, tinyexr would not free the planes of an image that it fails to decode.
+    file.image.num_channels = header.num_channels;
+    // It may read one byte past a damaged PIZ chunk.
+    std::vector<uint8_t> padded;
+    if (header.compression_type == TINYEXR_COMPRESSIONTYPE_PIZ) {
+        padded.resize(size + 1);
+        data = static_cast<const uint8_t *>(std::memcpy(padded.data(), data, size));
+    }
+    if (!LoadEXRImageFromMemory(&file.image, &header, data, size, &file.fault)) return true;
+    file.image = {}; // it has freed them
+    return false;
+}
+
 bool read(bitmap &b, const uint8_t *data, size_t size, midori_error *error)
 {
     exr_file file;
@@ -107,6 +130,8 @@ bool read(bitmap &b, const uint8_t *data, size_t size, midori_error *error)
     if (ParseEXRVersionFromMemory(&version, data, size)) return fail(file, error);
     if (version.multipart || version.non_image)
         return bitmap_fail("EXR", "it is deep, or has several parts", error);
+    if (const char *fault = exr_check_attributes(data, size))
+        return bitmap_fail("EXR", fault, error);
     if (ParseEXRHeaderFromMemory(&header, &version, data, size, &file.fault))
         return fail(file, error);
     const EXRBox2i &window = header.data_window;
@@ -122,10 +147,9 @@ bool read(bitmap &b, const uint8_t *data, size_t size, midori_error *error)
         if (header.pixel_types[i] == TINYEXR_PIXELTYPE_HALF)
             header.requested_pixel_types[i] = TINYEXR_PIXELTYPE_FLOAT;
     }
-    // This is only the order in which rows are stored, but tinyexr would turn the image over.
-    header.line_order = 0;
-    if (LoadEXRImageFromMemory(&file.image, &header, data, size, &file.fault))
-        return fail(file, error);
+    if (const char *fault = exr_check_chunks(header, data, size))
+        return bitmap_fail("EXR", fault, error);
+    if (!load_finest_level(file, data, size)) return fail(file, error);
 
     b.width = static_cast<uint32_t>(width);
     b.height = static_cast<uint32_t>(height);

@@ -68,10 +68,11 @@ bool bitmap_read(bitmap *b, const uint8_t *data, size_t size, midori_error *erro
 {
     *b = (bitmap){0};
     const char *kind = file_kind(data, size);
-    bool ok = bitmap_suits_stb(data, size)      ? bitmap_read_stb(b, data, size, error)
-              : kind && strstr(kind, "TIFF")    ? bitmap_read_tiff(b, data, size, error)
-              : kind && strstr(kind, "OpenEXR") ? bitmap_read_exr(b, data, size, error)
-                                                : refuse(data, size, error);
+    bool ok = bitmap_suits_stb(data, size)           ? bitmap_read_stb(b, data, size, error)
+              : bytes_start_with(data, size, "8BPS") ? bitmap_read_psd(b, data, size, error)
+              : kind && strstr(kind, "TIFF")         ? bitmap_read_tiff(b, data, size, error)
+              : kind && strstr(kind, "OpenEXR")      ? bitmap_read_exr(b, data, size, error)
+                                                     : refuse(data, size, error);
     if (ok && turn_upright(b, error)) return true;
     bitmap_free(b);
     return false;

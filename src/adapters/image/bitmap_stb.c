@@ -1,4 +1,4 @@
-/* PNG, JPEG, TGA, BMP and PSD, through stb_image. */
+/* PNG, JPEG, TGA and BMP, through stb_image. */
 #include "adapters/image/bitmap.h"
 #include "base/error.h"
 #include "base/file_kind.h"
@@ -23,7 +23,6 @@ static void *bounded_realloc(void *memory, size_t size)
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_TGA
 #define STBI_ONLY_BMP
-#define STBI_ONLY_PSD
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #define STBI_FAILURE_USERMSG
@@ -34,10 +33,7 @@ static void *bounded_realloc(void *memory, size_t size)
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb/stb_image.h>
 
-/* Places in headers, and their values. */
 enum { TGA_HEADER = 18, TGA_DESCRIPTOR = 17, TGA_RIGHT_TO_LEFT = 0x10 };
-enum { PSD_HEADER = 26, PSD_VERSION = 5, PSD_CHANNELS = 13, PSD_DEPTH = 23, PSD_MODE = 25 };
-enum { PSD_GREY = 1, PSD_RGB = 3 };
 
 /* A TGA has no signature, so its header must make sense. */
 static bool is_tga(const uint8_t *data, size_t size)
@@ -53,7 +49,6 @@ static const char *format_of(const uint8_t *data, size_t size)
 {
     if (bytes_start_with(data, size, "\x89PNG")) return "PNG";
     if (bytes_start_with(data, size, "\xFF\xD8")) return "JPEG";
-    if (bytes_start_with(data, size, "8BPS")) return "PSD";
     if (bytes_start_with(data, size, "BM") && file_kind(data, size)) return "BMP";
     return is_tga(data, size) ? "TGA" : NULL;
 }
@@ -63,7 +58,7 @@ bool bitmap_suits_stb(const uint8_t *data, size_t size)
     return format_of(data, size) != NULL;
 }
 
-/* Reading from memory, stb silently fills a truncated TGA, BMP or PSD with zeros. Reading through
+/* Reading from memory, stb silently fills a truncated TGA or BMP with zeros. Reading through
  * callbacks, it asks for the missing bytes, which shows that the file is cut short. */
 typedef struct stream {
     const uint8_t *data;
@@ -115,9 +110,7 @@ static bool decode(bitmap *b, const char *format, const uint8_t *data, int size,
 
     const stbi_io_callbacks calls = {stream_read, stream_skip, stream_has_ended};
     stream from = {.data = data, .left = (size_t)size};
-    /* stb's own test misreads a PSD's header. */
-    bool is_deep =
-        strcmp(format, "PSD") == 0 ? data[PSD_DEPTH] == 16 : stbi_is_16_bit_from_memory(data, size);
+    bool is_deep = stbi_is_16_bit_from_memory(data, size);
     b->samples =
         is_deep ? (void *)stbi_load_16_from_callbacks(&calls, &from, &width, &height, &channels, 0)
                 : stbi_load_from_callbacks(&calls, &from, &width, &height, &channels, 0);
@@ -143,53 +136,40 @@ static void settle_tga(bitmap *b, const uint8_t *header)
     for (size_t i = b->channels - 1; !any && i < count; i += b->channels) samples[i] = UINT8_MAX;
 }
 
-/* Whether the merged picture, which follows three sections, has run lengths. */
-static bool psd_is_packed(const uint8_t *data, size_t size)
+/* Each is a number, 16 counts of codes, and a symbol for each code. `end` is the segment's. */
+static bool huffman_tables_fit(const uint8_t *data, size_t size, size_t at, size_t end)
 {
-    uint64_t at = PSD_HEADER;
-    for (int section = 0; section < 3 && at + 4 <= size; section++) {
-        const uint8_t *p = data + at;
-        at += 4 + ((uint64_t)p[0] << 24 | (uint64_t)p[1] << 16 | (uint64_t)p[2] << 8 | p[3]);
+    enum { HEADER = 17, MAX_CODES = 256 };
+    for (size_t codes; at < end; at += HEADER + codes) {
+        codes = 0;
+        for (size_t i = at + 1; i < at + HEADER && i < size; i++) codes += data[i];
+        if (codes > MAX_CODES) return false;
     }
-    return at + 2 <= size && data[at + 1] != 0;
-}
-
-/* stb reads only RGB. Told that a grey document is RGB, it gives the grey as red, and any alpha as
- * green. */
-static bool decode_grey_psd(bitmap *b, const uint8_t *data, size_t size, midori_error *error)
-{
-    uint8_t *copy = heap_allocate(size);
-    if (!copy) return fail_out_of_memory(error);
-    memcpy(copy, data, size);
-    copy[PSD_MODE] = PSD_RGB;
-    bool ok = decode(b, "PSD", copy, (int)size, error);
-    heap_free(copy);
-    if (!ok) return false;
-    b->channels = data[PSD_CHANNELS] > 1 ? 2 : 1;
-    size_t from = 4 * sample_bytes(b->type), to = b->channels * sample_bytes(b->type);
-    for (size_t i = 0; i < (size_t)b->width * b->height; i++)
-        memmove((uint8_t *)b->samples + i * to, (uint8_t *)b->samples + i * from, to);
     return true;
 }
 
-static bool decode_psd(bitmap *b, const uint8_t *data, size_t size, midori_error *error)
+/* stb would write a table of too many codes past the end of its own. */
+static bool jpeg_tables_fit(const uint8_t *data, size_t size)
 {
-    if (size < PSD_HEADER) return bitmap_fail("PSD", "it is cut short", error);
-    int mode = data[PSD_MODE], depth = data[PSD_DEPTH];
-    if (data[PSD_VERSION] != 1) return bitmap_fail("PSD", "it is a large document, PSB", error);
-    if ((mode != PSD_GREY && mode != PSD_RGB) || (depth != 8 && depth != 16))
-        return bitmap_fail("PSD", "only RGB and grey of 8 or 16 bits are read", error);
-    if (depth == 16 && psd_is_packed(data, size))
-        return bitmap_fail("PSD", "it has 16 bits and is compressed", error);
-    return mode == PSD_GREY ? decode_grey_psd(b, data, size, error)
-                            : decode(b, "PSD", data, (int)size, error);
+    enum { TABLES = 0xC4, FIRST_RESTART = 0xD0, END = 0xD9 };
+    for (size_t at = 2; at + 4 <= size; at++) {
+        const uint8_t marker = data[at + 1];
+        if (data[at] != 0xFF || marker == 0 || marker == 0xFF) continue;
+        if (marker == END) break;
+        if (marker >= FIRST_RESTART && marker < END) continue;
+        const size_t end = at + 2 + (size_t)(data[at + 2] << 8 | data[at + 3]);
+        if (marker == TABLES && !huffman_tables_fit(data, size, at + 4, end)) return false;
+        at = end - 1;
+    }
+    return true;
 }
 
 bool bitmap_read_stb(bitmap *b, const uint8_t *data, size_t size, midori_error *error)
 {
     const char *format = format_of(data, size);
     if (size > INT_MAX) return bitmap_fail(format, "far too large", error);
-    if (strcmp(format, "PSD") == 0) return decode_psd(b, data, size, error);
+    if (strcmp(format, "JPEG") == 0 && !jpeg_tables_fit(data, size))
+        return bitmap_fail(format, "damaged", error);
     if (!decode(b, format, data, (int)size, error)) return false;
     b->orientation = exif_orientation(data, size);
     if (strcmp(format, "TGA") == 0) settle_tga(b, data);
