@@ -59,7 +59,7 @@ static const field patch_rows[] = {
         .derived = "8, or more in a large patch", .help = "Side of a chunk of the scatter."),
     JOB("layout", nature.layout, FIELD_WORD, .words = layout_words,
         .help = "[Which layout](nature-package.md#two-layouts) the package has."),
-    JOB("wind", wind, FIELD_WORD, .words = patch_wind_words, .help = "Where the wind data goes."),
+    JOB("wind", nature.wind, FIELD_WORD, .words = patch_wind_words, .help = "Where the wind data goes."),
     KEY("impostors", patch_impostors, FIELD_BOOL, .initial = true, .help = "Whether a compact package's trees have impostors."),
     JOB("impostor_size", nature.impostor_size, FIELD_COUNT, IMPOSTOR_SIDES,
         .derived = "1024, or 512 for over 16 variants", .help = "Side of each tree's impostor."),

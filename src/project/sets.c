@@ -121,6 +121,7 @@ static void fill_patch_job(project_set *set, arena *memory)
     midori_job *job = &set->job;
     midori_nature_options *o = &job->nature;
     job->has_seed = false;
+    job->wind = o->wind;
     job->output = set->folder;
     job->count = k->has_tiles ? k->tiles[0] * k->tiles[1] : 1;
     job->tile_columns = k->has_tiles ? k->tiles[0] : 0;
