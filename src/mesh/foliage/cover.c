@@ -211,7 +211,7 @@ bool cover_match(const cover *wanted, foliage *f, const wood_level *wood, const 
     foliage_batch *leaves = &f->batches[design_foliage(&k->design)];
     if (leaves->form == FORM_CARD)
         make_up_for_wood(&leaves->list,
-                         WOOD_IN_FRONT * max_f(wanted->wood_share - own.wood_share, 0.0f), k);
+                         saturate(WOOD_IN_FRONT * (wanted->wood_share - own.wood_share)), k);
     for (uint32_t i = 0; leaves->form == FORM_CARD && i < MAX_PROTOTYPES; i++) {
         if (f->batches[i].form == FORM_CARD && k->design.prototypes[i].geometry.form == FORM_CUP)
             bring_forward(&f->batches[i].list, &leaves->list, box3_center(wanted->bounds), k);
