@@ -19,6 +19,10 @@
 #endif
 #endif
 
+#ifdef ARENA_UNDER_ASAN
+#include <sanitizer/asan_interface.h>
+#endif
+
 enum { ALIGNMENT = 32, DEFAULT_BLOCK_SIZE = 64 * 1024, LARGE_PAGE = 2 * 1024 * 1024 };
 
 struct arena_block {
@@ -69,6 +73,10 @@ void *arena_push(arena *a, size_t count, size_t size)
     }
     void *memory = a->block->start + a->used;
     a->used += bytes;
+#ifdef ARENA_UNDER_ASAN /* the padding too is out of bounds */
+    char *end = (char *)memory + count * size, *limit = (char *)(a->block + 1) + ALIGNMENT;
+    ASAN_POISON_MEMORY_REGION(end, (size_t)(limit + a->block->size - end));
+#endif
     return memory;
 }
 
