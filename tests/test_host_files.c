@@ -458,8 +458,8 @@ static void stl_is_read_however_it_was_saved(void **state)
     (void)state;
     const char *const texts[] = {"solid Caf\xE9\n" FACET "endsolid Caf\xE9",
                                  "solid wall\n" FACET "endsolid\nsolid UCX_wall\n" FACET "endsolid",
-                                 "\r\n SOLID\r\nFACET NORMAL 0 1 0 OUTER LOOP VERTEX 0 0 0 VERTEX "
-                                 "2 0 0 VERTEX 0 0 1.5 ENDLOOP ENDFACET\r\n"};
+                                 ("\r\n SOLID\r\nFACET NORMAL 0 1 0 OUTER LOOP VERTEX 0 0 0 VERTEX "
+                                  "2 0 0 VERTEX 0 0 1.5 ENDLOOP ENDFACET\r\n")};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         expect_mesh(load_text(texts[i]), 1, 1.5f, v3(2, 1.5f, 0));
     expect_fault(load_text("solid\n" FACET "facet\nouter loop\nvertex 0 0 0\n"),

@@ -37,13 +37,16 @@ static bool is_chosen(const char *name)
 static void save_samples(const char *folder)
 {
     enum { RECIPES = 100 };
-    const midori_nature_info *package = is_chosen("package") ? sample_package() : NULL;
+    const midori_nature_info *package = is_chosen("package") ? sample_package(MIDORI_LAYOUT_CLASSIC)
+                                        : is_chosen("compact")
+                                            ? sample_package(MIDORI_LAYOUT_COMPACT)
+                                            : NULL;
     for (uint32_t i = 0; package && i < package->file_count; i++)
         save_sample(folder, i, package->files[i].path, package->files[i].data,
                     package->files[i].size);
 
     for (uint32_t i = 0; i < RECIPES; i++) {
-        author a = {.rng = rng_for(i, 0), .extreme = (float)i / RECIPES};
+        author a = {.rng = rng_for(i, 0), .extreme = (float)i / RECIPES, .directs = i % 2};
         if (is_chosen("species")) author_write_fields(&a, &species_table);
         if (is_chosen("ivy")) author_write_fields(&a, &ivy_table);
         if (is_chosen("patch")) author_write_fields(&a, &patch_table);
