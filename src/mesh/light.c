@@ -11,47 +11,51 @@ enum { CELL_COUNT = LIGHT_CELLS * LIGHT_CELLS * LIGHT_CELLS };
 
 static const int32_t strides[3] = {1, LIGHT_CELLS *LIGHT_CELLS, LIGHT_CELLS};
 
-static vec3 grid_position(const light *l, vec3 position, float shift)
+ALWAYS_INLINE vec3 grid_position(const light *l, vec3 position, float shift)
 {
     vec3 at = v3_mul(v3_sub(position, l->grid_origin), l->cells_per_metre);
     const float last = LIGHT_CELLS - 1.001f;
-    return v3(clamp_f(at.x + shift, 0.0f, last + 1.0f + 2.0f * shift),
-              clamp_f(at.y + shift, 0.0f, last + 1.0f + 2.0f * shift),
-              clamp_f(at.z + shift, 0.0f, last + 1.0f + 2.0f * shift));
+    return v3(block_clamp(at.x + shift, 0.0f, last + 1.0f + 2.0f * shift),
+              block_clamp(at.y + shift, 0.0f, last + 1.0f + 2.0f * shift),
+              block_clamp(at.z + shift, 0.0f, last + 1.0f + 2.0f * shift));
 }
 
-static int32_t cell_of(vec3 at)
+ALWAYS_INLINE int32_t cell_of(vec3 at)
 {
     return (int32_t)at.x * strides[0] + (int32_t)at.y * strides[1] + (int32_t)at.z * strides[2];
 }
 
 /* Adds the sky that each cell sees both ways along one axis. */
-static void sweep(float *sky, const float *areas, int axis, float per_area, float toward_low,
-                  float toward_high)
+ALWAYS_INLINE void sweep(float *restrict sky, const float *restrict areas, int axis, float per_area,
+                         float toward_low, float toward_high)
 {
-    int32_t along = strides[axis], across = strides[axis == 0 ? 2 : 0],
-            outer = strides[axis == 1 ? 2 : 1];
+    const int32_t along = strides[axis], across = strides[axis == 0 ? 2 : 0],
+                  outer = strides[axis == 1 ? 2 : 1];
+    /* The area before each cell's middle, and in its whole row. */
+    float lows[CELL_COUNT], totals[CELL_COUNT];
     for (int32_t j = 0; j < LIGHT_CELLS; j++) {
-        float total[LIGHT_CELLS] = {0}, behind[LIGHT_CELLS] = {0};
-        for (int32_t k = 0; k < LIGHT_CELLS; k++) {
-            for (int32_t i = 0; i < LIGHT_CELLS; i++)
-                total[i] += areas[j * outer + k * along + i * across] * per_area;
-        }
+        float total[LIGHT_CELLS] = {0};
         for (int32_t k = 0; k < LIGHT_CELLS; k++) {
             for (int32_t i = 0; i < LIGHT_CELLS; i++) {
-                int32_t cell = j * outer + k * along + i * across;
-                float own = areas[cell] * per_area, low = behind[i] + 0.5f * own,
-                      high = total[i] - low;
-                /* Slower than Beer's law, as light finds gaps and passes through leaves. */
-                sky[cell] += toward_low / (1.0f + low + 0.3f * low * low) +
-                             toward_high / (1.0f + high + 0.3f * high * high);
-                behind[i] += own;
+                const int32_t cell = j * outer + k * along + i * across;
+                lows[cell] = total[i] + 0.5f * areas[cell];
+                total[i] += areas[cell];
             }
         }
+        for (int32_t k = 0; k < LIGHT_CELLS; k++) {
+            for (int32_t i = 0; i < LIGHT_CELLS; i++)
+                totals[j * outer + k * along + i * across] = total[i];
+        }
+    }
+    for (int32_t cell = 0; cell < CELL_COUNT; cell++) {
+        const float low = lows[cell] * per_area, high = totals[cell] * per_area - low;
+        /* Slower than Beer's law, as light finds gaps and passes through leaves. */
+        sky[cell] += toward_low / (1.0f + low + 0.3f * low * low) +
+                     toward_high / (1.0f + high + 0.3f * high * high);
     }
 }
 
-static void shade_grid(light *l, const float *areas)
+WIDE_KERNEL static void shade_grid(light *restrict l, const float *restrict areas)
 {
     vec3 per = l->cells_per_metre;
     memset(l->shade, 0, sizeof l->shade);
@@ -61,8 +65,8 @@ static void shade_grid(light *l, const float *areas)
     sweep(l->shade, areas, 2, 0.5f * per.x * per.y, 0.17f, 0.17f);
     float depth = SHADE_DEPTH * l->canopy->ao_strength;
     for (int i = 0; i < CELL_COUNT; i++) {
-        l->shade[i] =
-            clamp_f(1.0f - depth * saturate(1.0f - l->shade[i] / OPEN_SKY), DARKEST_SHADE, 1.0f);
+        l->shade[i] = block_clamp(1.0f - depth * saturate(1.0f - l->shade[i] / OPEN_SKY),
+                                  DARKEST_SHADE, 1.0f);
     }
 }
 
@@ -77,14 +81,42 @@ vec3 light_tint(const canopy_recipe *canopy, random_key key)
                     value);
 }
 
+typedef struct clump_moments {
+    f32x4 sum, squares; /* of x, y, z, 1 */
+} clump_moments;
+
+/* Adds at most a block of organs to their cells' areas and their clumps' moments. */
+static void add_organs(float *areas, clump_moments *moments, const plant_organ *organs,
+                       uint32_t count, const plant *p, const kit *k, const light *l)
+{
+    block_floats middles[3], own_areas;
+    uint32_t clumps[BLOCK_ITEMS];
+    int32_t cells[BLOCK_ITEMS];
+    for (uint32_t i = 0; i < count; i++) {
+        const plant_organ *o = &organs[i];
+        float layers = k->design.prototypes[o->prototype].geometry.form == FORM_CROSS ? 2.0f : 1.0f;
+        own_areas[i] = layers * square(o->size) *
+                       k->cards[k->card_sets[o->prototype].levels[0].first_card].sprig.area;
+        block_set(middles, i, v3_step(o->position, o->axis, 0.5f * o->size));
+        clumps[i] = p->stems[o->stem].clump;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        cells[i] = cell_of(grid_position(l, block_get(middles, i), 0.0f));
+    for (uint32_t i = 0; i < count; i++) {
+        const f32x4 point = {middles[0][i], middles[1][i], middles[2][i], 1.0f};
+        clump_moments *m = &moments[clumps[i]];
+        areas[cells[i]] += own_areas[i];
+        m->sum += point;
+        m->squares += point * point;
+    }
+}
+
 bool light_plant(light *l, const plant *p, const kit *k, box3 bounds, arena *memory)
 {
     l->canopy = &k->design.canopy;
     l->clumps = ARENA_NEW(memory, clump, p->clump_count);
     float *areas = ARENA_ZERO(memory, float, CELL_COUNT);
-    struct moments {
-        f32x4 sum, squares; /* of x, y, z, 1 */
-    } *moments = ARENA_ZERO(memory, struct moments, p->clump_count);
+    clump_moments *moments = ARENA_ZERO(memory, clump_moments, p->clump_count);
     if (!l->clumps || !areas || !moments) return false;
 
     vec3 size = v3_max(box3_size(bounds), v3(1e-4f, 1e-4f, 1e-4f));
@@ -93,17 +125,9 @@ bool light_plant(light *l, const plant *p, const kit *k, box3 bounds, arena *mem
     l->grid_origin = bounds.min;
     l->cells_per_metre = v3_scale(l->inverse_extent, 0.5f * LIGHT_CELLS);
 
-    for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {
-        vec3 at = v3_step(o->position, o->axis, 0.5f * o->size);
-        float layers = k->design.prototypes[o->prototype].geometry.form == FORM_CROSS ? 2.0f : 1.0f;
-        areas[cell_of(grid_position(l, at, 0.0f))] +=
-            layers * square(o->size) *
-            k->cards[k->card_sets[o->prototype].levels[0].first_card].sprig.area;
-        struct moments *m = &moments[p->stems[o->stem].clump];
-        f32x4 point = {at.x, at.y, at.z, 1.0f};
-        m->sum += point;
-        m->squares += point * point;
-    }
+    for (uint32_t first = 0; first < p->organ_count; first += BLOCK_ITEMS)
+        add_organs(areas, moments, p->organs + first, min_u(p->organ_count - first, BLOCK_ITEMS), p,
+                   k, l);
     shade_grid(l, areas);
 
     for (uint32_t i = 0; i < p->clump_count; i++) {
@@ -111,8 +135,8 @@ bool light_plant(light *l, const plant *p, const kit *k, box3 bounds, arena *mem
         f32x4 mean = moments[i].sum / count, variance = moments[i].squares / count - mean * mean;
         float radius =
             sqrtf(max_f(variance[0] + variance[1] + variance[2], square(0.02f * size.y)));
-        l->clumps[i] = (clump){v3(mean[0], mean[1] - CLUMP_HEART * radius, mean[2]),
-                               light_tint(l->canopy, key_for(p->stems[0].key, i)), radius};
+        l->clumps[i] = (clump){v3(mean[0], mean[1] - CLUMP_HEART * radius, mean[2]), radius,
+                               light_tint(l->canopy, key_for(p->stems[0].key, i))};
     }
     return true;
 }
@@ -128,10 +152,39 @@ float light_shade_at(const light *l, vec3 position)
     return lerp(lerp(mid[0], mid[1], x), lerp(mid[2], mid[3], x), at.z - (float)(int32_t)at.z);
 }
 
-float light_shade_in_clump(const light *l, const clump *c, vec3 position)
+WIDE_KERNEL static void shade_block(float *restrict shades, const light *restrict l,
+                                    const block_floats *restrict positions,
+                                    const clump_block *restrict clumps, size_t count)
 {
-    vec3 out = v3_scale(v3_sub(position, c->center), 1.0f / c->radius);
-    float under = saturate(0.75f - out.y), inside = saturate(1.2f - 0.7f * v3_dot(out, out));
-    return light_shade_at(l, position) *
-           (1.0f - saturate(l->canopy->ao_strength) * (CLUMP_SHADE * under + HEART_SHADE * inside));
+    const size_t lanes = block_lanes(count);
+    int32_t cells[BLOCK_ITEMS];
+    block_floats shares[3], corners[8];
+    for (size_t i = 0; i < lanes; i++) {
+        const vec3 at = grid_position(l, block_get(positions, i), -0.5f);
+        cells[i] = cell_of(at);
+        block_set(shares, i,
+                  v3_sub(at, v3((float)(int32_t)at.x, (float)(int32_t)at.y, (float)(int32_t)at.z)));
+    }
+    for (size_t i = 0; i < lanes; i++) {
+        for (int32_t n = 0; n < 8; n++)
+            corners[n][i] = l->shade[cells[i] + cell_of(v3(n & 1, n >> 2, n >> 1 & 1))];
+    }
+    const float strength = saturate(l->canopy->ao_strength);
+    for (size_t i = 0; i < lanes; i++) {
+        const vec3 t = block_get(shares, i);
+        float mid[4];
+        for (size_t n = 0; n < 4; n++) mid[n] = lerp(corners[n][i], corners[4 + n][i], t.y);
+        const float open = lerp(lerp(mid[0], mid[1], t.x), lerp(mid[2], mid[3], t.x), t.z);
+        const clump own = clump_block_get(clumps, i);
+        const vec3 out = v3_scale(v3_sub(block_get(positions, i), own.center), 1.0f / own.radius);
+        const float under = saturate(0.75f - out.y),
+                    inside = saturate(1.2f - 0.7f * v3_dot(out, out));
+        shades[i] = open * (1.0f - strength * (CLUMP_SHADE * under + HEART_SHADE * inside));
+    }
+}
+
+void light_shade_block(block_floats shades, const light *l, const block_floats *positions,
+                       const clump_block *clumps, size_t count)
+{
+    shade_block(shades, l, positions, clumps, count);
 }

@@ -1,6 +1,7 @@
 /* How a crown is lit as a whole: occlusion, a tint for each clump, and normals that lean out. */
 #pragma once
 
+#include "base/block.h"
 #include "kit/kit.h"
 
 #define SKY_THROUGH_LEAVES 0.75f
@@ -8,9 +9,20 @@
 enum { LIGHT_CELLS = 14 };
 
 typedef struct clump {
-    vec3 center, tint;
+    vec3 center;
     float radius;
+    vec3 tint;
 } clump;
+
+/* A clump for each item of a block: its centre and then its radius. */
+typedef struct clump_block {
+    block_floats sphere[4];
+} clump_block;
+
+ALWAYS_INLINE clump clump_block_get(const clump_block *clumps, size_t i)
+{
+    return (clump){.center = block_get(clumps->sphere, i), .radius = clumps->sphere[3][i]};
+}
 
 typedef struct light {
     const canopy_recipe *canopy;
@@ -29,9 +41,10 @@ vec3 light_tint(const canopy_recipe *canopy, random_key key);
 /* 1 in the open, and darker, but never black, inside and under the crown. */
 float light_shade_at(const light *l, vec3 position);
 
-/* The same, and darker toward the heart and underside of the clump, which the grid is too coarse to
- * see. */
-float light_shade_in_clump(const light *l, const clump *c, vec3 position);
+/* The same for a block of places, and darker toward the heart and underside of each one's clump,
+ * which the grid is too coarse to see. */
+void light_shade_block(block_floats shades, const light *l, const block_floats *positions,
+                       const clump_block *clumps, size_t count);
 
 /* That shade as a colour. What light reaches it has come through other leaves, and is warm. */
 static inline vec3 light_through_leaves(float shade)
@@ -47,7 +60,7 @@ typedef struct normal_field {
 } normal_field;
 
 /* `c` may be NULL, to lean out of the crown alone. */
-static inline normal_field light_normals_near(const light *l, const clump *c, vec3 center)
+ALWAYS_INLINE normal_field light_normals_near(const light *l, const clump *c, vec3 center)
 {
     float of_clump = c ? saturate(l->canopy->clump_weight) : 0.0f;
     /* The crown as an ellipsoid. Deep inside it, only the upward bias is left. */

@@ -21,8 +21,15 @@ bool mesh_begin(mesh *m, mesh_capacity capacity, arena *memory, arena *scratch)
 /* Copies `count` vertices of an attribute to just after themselves. */
 static void repeat(float *values, size_t width, size_t first, size_t count)
 {
-
     memcpy(values + width * (first + count), values + width * first, width * count * sizeof(float));
+}
+
+void mesh_count_backs(mesh *m, uint32_t first_vertex)
+{
+    const uint32_t count = m->vertex_count - first_vertex;
+    for (uint32_t i = m->part_count; i-- > 0 && m->parts[i].first_vertex >= first_vertex;)
+        m->parts[i].back_offset = count;
+    m->vertex_count += count;
 }
 
 void mesh_add_backs(mesh *m, uint32_t first_vertex, uint32_t first_index)
@@ -34,8 +41,6 @@ void mesh_add_backs(mesh *m, uint32_t first_vertex, uint32_t first_index)
     repeat(m->colors, 4, first_vertex, count);
     repeat(m->uv[0], 2, first_vertex, count);
     repeat(m->distances, 1, first_vertex, count);
-    for (uint32_t i = m->part_count; i-- > 0 && m->parts[i].first_vertex >= first_vertex;)
-        m->parts[i].back_offset = count;
 
     /* The backs' positions first gather the way that the faces around each vertex look. */
     vec3 *fronts = (vec3 *)m->positions, *backs = fronts + count;
@@ -50,7 +55,7 @@ void mesh_add_backs(mesh *m, uint32_t first_vertex, uint32_t first_index)
     }
     for (uint32_t i = first_vertex; i < m->vertex_count; i++)
         backs[i] = v3_step(fronts[i], backs[i], -BACK_GAP / max_f(v3_length(backs[i]), 1e-18f));
-    m->vertex_count += count;
+    mesh_count_backs(m, first_vertex);
 }
 
 void mesh_join_rings(mesh *m, uint32_t foot, uint32_t sides)

@@ -90,6 +90,9 @@ bool mesh_begin(mesh *m, mesh_capacity capacity, arena *memory, arena *scratch);
  * way but keeps the front's normals, which a double-sided material would flip. */
 void mesh_add_backs(mesh *m, uint32_t first_vertex, uint32_t first_index);
 
+/* Counts a back for each vertex from `first_vertex` on, once those have been written. */
+void mesh_count_backs(mesh *m, uint32_t first_vertex);
+
 /* Closes a solid whose vertices were the last added: its foot, rings of `sides`, and its tip. */
 void mesh_join_rings(mesh *m, uint32_t foot, uint32_t sides);
 

@@ -3,12 +3,16 @@
 
 #include "mesh/wood/wood.h"
 
+/* Its vectors each start a row of four floats, which SIMD code loads whole. */
 typedef struct card {
-    vec3 root, axis, normal;
+    vec3 root;
     float length;
+    vec3 axis;
     float widen; /* over its picture's own proportions */
-    float arch, distance;
+    vec3 normal;
+    float arch;
     vec3 color;
+    float distance;
     uint32_t stem;
     uint32_t cell; /* in the kit */
     uint32_t
@@ -35,12 +39,6 @@ static inline const card *cluster_member(card_cluster cluster, uint32_t i)
 {
     return &cluster.cards[(int32_t)cluster.points[i][3]];
 }
-
-/* The nearest wood to the card's root, of its own stem or of `other_stem`. */
-wood_place card_nearest_wood(const card *c, const wood_level *wood, uint32_t other_stem);
-
-/* Puts the card's root there, and swings it to keep its tip near where it was. */
-void card_root_at(card *c, wood_place place);
 
 /* One card for each of `count` organs: those listed, or the plant's first if `organs` is NULL. */
 bool cards_from_organs(card_list lists[MAX_PROTOTYPES], const plant *p, const uint32_t *organs,
@@ -71,15 +69,18 @@ bool cards_merge_on_host(card_list *list, uint32_t count, const kit *k, arena *m
 /* Scales each card about its middle. */
 bool cards_scale(card_list *list, float scale, const kit *k, arena *memory);
 
-/* Moves each card onto what is left of its stem. */
-bool cards_root(card_list *list, const wood_level *wood, arena *memory);
-
 /* Adds a second card at right angles to each. */
 bool cards_cross(card_list *list, arena *memory);
 
 static inline vec3 card_center(const card *c, const kit *k)
 {
     return v3_step(c->root, c->axis, c->length * k->cards[c->cell].sprig.center);
+}
+
+/* The same in three lanes. The last is finite, and means nothing. */
+ALWAYS_INLINE f32x4 card_center_lanes(const card *c, const kit *k)
+{
+    return f4_load(&c->root.x) + f4_load(&c->axis.x) * (c->length * k->cards[c->cell].sprig.center);
 }
 
 /* Opaque square metres. */

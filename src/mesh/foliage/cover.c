@@ -1,9 +1,10 @@
 /* Keeps a far level as full as the finest. What a level covers is estimated in four coarse side
- * views, one to a SIMD lane: each card is a few samples, which dim the cells that they fall in.
+ * views: each card is a few samples, which dim the cells that they fall in.
  * The far level's cards are then scaled by the share that it falls short. */
 #include "mesh/foliage/cover.h"
 
 #include "base/color.h"
+#include "mesh/foliage/card_block.h"
 
 #define MARGIN 1.25f /* large cards reach past the plant's bounds */
 /* The views blur small cards more than large ones, and so overstate what they cover. */
@@ -16,115 +17,215 @@
 
 enum { CELLS = 24, MAX_SAMPLES = 8, STEPS = 2 };
 
+enum { VIEWS = 4 };
+
+#define SLANT 0.70710678f
+
+/* The level direction that each view is from. Its picture's rows run at right angles to that. */
+static const float toward_x[VIEWS] = {0.0f, SLANT, 1.0f, SLANT},
+                   toward_z[VIEWS] = {1.0f, SLANT, 0.0f, -SLANT};
+
 typedef struct views {
     vec3 center;
-    f32x4 right_x, right_z, toward_x, toward_z; /* `right` is in cells for each metre */
-    float across, up;                           /* cells for each metre */
-    float clear[4][CELLS * CELLS];              /* the share of a cell that nothing hides */
+    float across, up;                  /* cells for each metre */
+    float clear[VIEWS][CELLS * CELLS]; /* the share of a cell that nothing hides */
 } views;
 
-/* A point or a step, in cells. */
-typedef struct seen {
-    f32x4 x;
-    float y;
-} seen;
+/* Parallelograms, and the square metres that each hides in each view. */
+typedef struct shapes {
+    block_floats center[3], length[3], width[3], areas[VIEWS];
+    size_t count;
+} shapes;
 
-static seen project(const views *v, vec3 step)
+/* A grid of samples on each shape. Places and steps are in cells: across each view, and then up. */
+typedef struct samples {
+    block_floats first[VIEWS + 1], row_step[VIEWS + 1], column_step[VIEWS + 1];
+    block_floats clear[VIEWS]; /* the share that one sample leaves */
+    int32_t rows[BLOCK_ITEMS], columns[BLOCK_ITEMS];
+    int32_t first_cells[VIEWS][BLOCK_ITEMS];
+} samples;
+
+ALWAYS_INLINE vec3 in_cells(const views *v, vec3 step)
 {
-    return (seen){v->right_x * step.x + v->right_z * step.z, v->up * step.y};
+    return v3(step.x * v->across, step.y * v->up, step.z * v->across);
 }
 
-static uint32_t samples_along(const views *v, vec3 step)
+ALWAYS_INLINE void project(block_floats *to, size_t i, vec3 step)
 {
-    float cells =
-        sqrtf((square(step.x) + square(step.z)) * square(v->across) + square(step.y * v->up));
-    return (uint32_t)clamp_f(cells + 0.6f, 1.0f, MAX_SAMPLES);
+    for (int view = 0; view < VIEWS; view++)
+        to[view][i] = toward_z[view] * step.x - toward_x[view] * step.z;
+    to[VIEWS][i] = step.y;
 }
 
-ALWAYS_INLINE void dim(views *v, seen at, f32x4 clear)
+ALWAYS_INLINE int32_t samples_along(vec3 step)
 {
-    i32x4 cell =
-        __builtin_convertvector(f4_min(f4_max(at.x, f4_splat(0.0f)), f4_splat(CELLS - 1)), i32x4);
-    cell += CELLS * (int32_t)clamp_f(at.y, 0.0f, CELLS - 1);
-    for (int view = 0; view < 4; view++) v->clear[view][cell[view]] *= clear[view];
+    return (int32_t)block_clamp(v3_length(step) + 0.6f, 1.0f, MAX_SAMPLES);
 }
 
-/* A parallelogram about `center` that hides this many square metres in each view. */
-ALWAYS_INLINE void hide(views *v, vec3 center, vec3 length, vec3 width, f32x4 area)
+ALWAYS_INLINE int32_t cell_at(float place)
 {
-    uint32_t rows = samples_along(v, length), columns = samples_along(v, width);
-    if (rows * columns == 1) {
-        seen at = project(v, v3_sub(center, v->center));
-        dim(v, (seen){at.x + 0.5f * CELLS, at.y + 0.5f * CELLS},
-            f4_max(1.0f - area * (v->across * v->up), f4_splat(0.0f)));
-        return;
-    }
-    seen row_step = project(v, v3_scale(length, 1.0f / (float)rows));
-    seen column_step = project(v, v3_scale(width, 1.0f / (float)columns));
-    seen row = project(v, v3_sub(center, v->center));
-    float back = 0.5f * (float)(rows - 1), left = 0.5f * (float)(columns - 1);
-    row.x += 0.5f * CELLS - row_step.x * back - column_step.x * left;
-    row.y += 0.5f * CELLS - row_step.y * back - column_step.y * left;
-    f32x4 clear =
-        f4_max(1.0f - area * (v->across * v->up / (float)(rows * columns)), f4_splat(0.0f));
+    return (int32_t)block_clamp(place + 0.5f * CELLS, 0.0f, CELLS - 1);
+}
 
-    for (uint32_t i = 0; i < rows; i++, row.x += row_step.x, row.y += row_step.y) {
-        seen at = row;
-        for (uint32_t j = 0; j < columns; j++, at.x += column_step.x, at.y += column_step.y) {
-            dim(v, at, clear);
+WIDE_KERNEL static void place_samples(samples *restrict to, const shapes *restrict s,
+                                      const views *restrict v)
+{
+    const size_t lanes = block_lanes(s->count);
+    for (size_t i = 0; i < lanes; i++) {
+        const vec3 length = in_cells(v, block_get(s->length, i)),
+                   width = in_cells(v, block_get(s->width, i));
+        const int32_t rows = to->rows[i] = samples_along(length),
+                      columns = to->columns[i] = samples_along(width);
+        const float per_row = 1.0f / (float)rows, per_column = 1.0f / (float)columns;
+        const vec3 center = in_cells(v, v3_sub(block_get(s->center, i), v->center));
+        project(to->row_step, i, v3_scale(length, per_row));
+        project(to->column_step, i, v3_scale(width, per_column));
+        project(to->first, i,
+                v3_step(v3_step(center, length, 0.5f * per_row - 0.5f), width,
+                        0.5f * per_column - 0.5f));
+        const float share = v->across * v->up * per_row * per_column;
+        for (int view = 0; view < VIEWS; view++) {
+            to->clear[view][i] = max_f(1.0f - s->areas[view][i] * share, unit_limits[0]);
+            to->first_cells[view][i] =
+                cell_at(to->first[view][i]) + CELLS * cell_at(to->first[VIEWS][i]);
         }
     }
 }
 
-static void hide_by_cards(views *v, const foliage_batch *b, const kit *k)
+ALWAYS_INLINE f32x4 each_view(const block_floats *of, size_t i)
 {
-    for (const card *c = b->list.cards; c < b->list.cards + b->list.count; c++) {
-        const sprig *s = &k->cards[c->cell].sprig;
-        f32x4 facing = v->toward_x * c->normal.x + v->toward_z * c->normal.z;
-        /* A twisted card is never quite edge-on. */
-        f32x4 area = f4_sqrt(facing * facing + 0.03f) * (s->area * square(c->length) * c->widen);
-        vec3 width = v3_scale(v3_cross(c->axis, c->normal), s->extent.x * c->length * c->widen);
-        hide(v, card_center(c, k), v3_scale(c->axis, s->extent.y * c->length), width, area);
+    return (f32x4){of[0][i], of[1][i], of[2][i], of[3][i]};
+}
+
+ALWAYS_INLINE void dim(views *v, i32x4 cells, f32x4 clear)
+{
+    for (int view = 0; view < VIEWS; view++) v->clear[view][cells[view]] *= clear[view];
+}
+
+static void dim_grid(views *v, const samples *s, size_t i)
+{
+    const f32x4 row_step = each_view(s->row_step, i), column_step = each_view(s->column_step, i);
+    const f32x4 first = each_view(s->first, i) + 0.5f * CELLS, clear = each_view(s->clear, i);
+    const float first_y = s->first[VIEWS][i] + 0.5f * CELLS, row_y = s->row_step[VIEWS][i],
+                column_y = s->column_step[VIEWS][i];
+    const f32x4 last = f4_splat(CELLS - 1), none = {0};
+    const int32_t columns = s->columns[i], count = s->rows[i] * columns;
+    for (int32_t n = 0, row = 0, column = 0; n < count; n++) {
+        const f32x4 x = first + row_step * (float)row + column_step * (float)column;
+        const float y = first_y + row_y * (float)row + column_y * (float)column;
+        const i32x4 cells = CELLS * (int32_t)f4_min(f4_max(f4_splat(y), none), last)[0] +
+                            __builtin_convertvector(f4_min(f4_max(x, none), last), i32x4);
+        dim(v, cells, clear);
+        const int32_t wraps = ++column == columns;
+        row += wraps;
+        column &= wraps - 1;
+    }
+}
+
+static void hide(views *v, const shapes *all)
+{
+    samples s;
+    place_samples(&s, all, v);
+    /* Most shapes are one sample. The two kinds have a loop each, so no branch tells them apart. */
+    uint32_t large = 0;
+    for (size_t i = 0; i < block_lanes(all->count); i++) {
+        const uint32_t is_large = s.rows[i] * s.columns[i] > 1;
+        large |= is_large << i;
+    }
+    const uint32_t used = (uint32_t)((1ull << all->count) - 1);
+    uint32_t small = ~large & used;
+    large &= used;
+    while (small) {
+        const uint32_t i = take_lowest(&small);
+        dim(v,
+            (i32x4){s.first_cells[0][i], s.first_cells[1][i], s.first_cells[2][i],
+                    s.first_cells[3][i]},
+            each_view(s.clear, i));
+    }
+    while (large) dim_grid(v, &s, take_lowest(&large));
+}
+
+/* `sprigs` has each picture's area, its centre, and its width and length. */
+WIDE_KERNEL static void shape_cards(shapes *restrict s, const card_block *restrict b,
+                                    const block_floats *restrict sprigs)
+{
+    const size_t lanes = block_lanes(s->count = b->count);
+    for (size_t i = 0; i < lanes; i++) {
+        const vec3 axis = block_get(b->axis, i), normal = block_get(b->normal, i);
+        const float length = b->length[i], width = length * b->widen[i];
+        block_set(s->center, i, card_block_center(b, i));
+        block_set(s->width, i, v3_scale(v3_cross(axis, normal), sprigs[2][i] * width));
+        block_set(s->length, i, v3_scale(axis, sprigs[3][i] * length));
+        for (int view = 0; view < VIEWS; view++) {
+            /* A twisted card is never quite edge-on. */
+            const float facing = toward_x[view] * normal.x + toward_z[view] * normal.z;
+            s->areas[view][i] = sqrtf(square(facing) + 0.03f) * (sprigs[0][i] * length * width);
+        }
+    }
+}
+
+static void hide_by_cards(views *v, const card_list *list, const kit *k)
+{
+    static_assert(offsetof(sprig, extent) == offsetof(sprig, area) + 2 * sizeof(float),
+                  "they are one row");
+    for (uint32_t first = 0; first < list->count; first += BLOCK_ITEMS) {
+        card_block b;
+        card_block_load(&b, list->cards + first, list->count - first, k);
+        const void *rows[BLOCK_ITEMS];
+        for (size_t i = 0; i < b.count; i++) rows[i] = &k->cards[b.cards[i].cell].sprig.area;
+        block_floats sprigs[4];
+        block_gather(sprigs, 4, rows, b.count);
+        shapes s;
+        shape_cards(&s, &b, sprigs);
+        hide(v, &s);
     }
 }
 
 static void hide_by_wood(views *v, const wood_level *wood)
 {
     const float mean_sine = 0.85f;
-    for (const ring *r = wood->rings; r < wood->rings + wood_ring_count(wood); r++) {
-        if (!r->sides) continue;
-        vec3 length = v3_sub(r[1].position, r->position);
-        float area = mean_sine * (r->radius + r[1].radius) * (r[1].distance - r->distance);
-        hide(v, v3_step(r->position, length, 0.5f), length, v3(0.0f, 0.0f, 0.0f), f4_splat(area));
+    const uint32_t rings = wood_ring_count(wood);
+    shapes s = {0};
+    for (uint32_t first = 0; first < rings; first += BLOCK_ITEMS) {
+        uint32_t tubes = 0; /* none starts at a tip */
+        for (uint32_t i = 0; i < min_u(rings - first, BLOCK_ITEMS); i++)
+            tubes |= (uint32_t)(wood->rings[first + i].sides > 0) << i;
+        size_t count = 0;
+        for (; tubes; count++) {
+            const ring *r = &wood->rings[first + take_lowest(&tubes)];
+            const vec3 length = v3_sub(r[1].position, r->position);
+            block_set(s.center, count, v3_step(r->position, length, 0.5f));
+            block_set(s.length, count, length);
+            const float area =
+                mean_sine * (r->radius + r[1].radius) * (r[1].distance - r->distance);
+            for (int view = 0; view < VIEWS; view++) s.areas[view][count] = area;
+        }
+        s.count = count;
+        hide(v, &s);
     }
 }
 
 static float hidden_cells(const views *v)
 {
-    f32x4 hidden = {0};
-    for (int view = 0; view < 4; view++) {
-        for (int i = 0; i < CELLS * CELLS; i += 4) hidden += 1.0f - f4_load(&v->clear[view][i]);
+    f32x4 hidden[VIEWS] = {0};
+    for (int i = 0; i < CELLS * CELLS; i += 4) {
+        for (int view = 0; view < VIEWS; view++) hidden[view] += 1.0f - f4_load(&v->clear[view][i]);
     }
-    return hidden[0] + hidden[1] + hidden[2] + hidden[3];
+    return f4_sum((hidden[0] + hidden[1]) + (hidden[2] + hidden[3]));
 }
 
 cover cover_of(const foliage *f, const wood_level *wood, const kit *k, box3 bounds)
 {
-    const float slant = 0.70710678f;
     vec3 size = v3_scale(box3_size(bounds), MARGIN);
     views v = {.center = box3_center(bounds),
                .across = CELLS / max_f(size.x, size.z),
                .up = CELLS / size.y};
-    v.toward_x = (f32x4){0.0f, slant, 1.0f, slant};
-    v.toward_z = (f32x4){1.0f, slant, 0.0f, -slant};
-    v.right_x = v.toward_z * v.across;
-    v.right_z = v.toward_x * -v.across;
-    for (int view = 0; view < 4; view++) {
+    for (int view = 0; view < VIEWS; view++) {
         for (int i = 0; i < CELLS * CELLS; i++) v.clear[view][i] = 1.0f;
     }
 
     for (uint32_t prototype = 0; prototype < MAX_PROTOTYPES; prototype++)
-        hide_by_cards(&v, &f->batches[prototype], k);
+        hide_by_cards(&v, &f->batches[prototype].list, k);
     const float by_cards = hidden_cells(&v);
     hide_by_wood(&v, wood);
     const float amount = hidden_cells(&v);

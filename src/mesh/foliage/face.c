@@ -5,6 +5,7 @@
  *     the sum over those places of  weight * max(least - |normal . way to the place|, 0)^2
  *
  * and so settles near where it began. Cards that all looked one way would thin the outline. */
+#include "mesh/foliage/card_block.h"
 #include "mesh/foliage/foliage.h"
 
 /* Cosines. The place that sees a card on the crown's outline asks less, and least of low cards
@@ -32,84 +33,96 @@
 
 enum { STEPS = 3 };
 
-/* Each step waits for the one before, so several cards take it together. */
-enum { BATCH = 16 };
+/* The places outside the crown come first, and the last of those is the one at the side. */
+enum { OUTSIDE_PLACES = 4, PLACES = 8, OUTLINE_PLACE = OUTSIDE_PLACES - 1 };
 
-/* Directions from a card to four places, how much each counts, and the facing that it asks. */
-typedef struct onlookers {
-    vec3x4 ways;
-    f32x4 weights, least;
-} onlookers;
+typedef struct turns {
+    block_floats ways[PLACES * 3]; /* from the card to each place */
+    block_floats weights[PLACES];  /* how much each counts */
+    block_floats outline_facing, unpitched;
+    block_floats step; /* 0 if no player comes near it */
+} turns;
 
-typedef struct turning_card {
-    card *card;
-    onlookers outside, beneath;
-    float step, unpitched;
-} turning_card;
-
-/* The places are so many metres `out` from the card, `aside`, and `down`. */
-static onlookers onlookers_at(vec3 outward, f32x4 out, f32x4 aside, f32x4 down, float weight)
+/* `offset` is metres from the card: out of the crown, aside, and down. Returns its weight. */
+ALWAYS_INLINE float add_place(turns *t, size_t place, size_t i, vec3 outward, vec3 offset,
+                              float weight)
 {
-    vec3x4 ways = {out * outward.x - aside * outward.z, -down, out * outward.z + aside * outward.x};
-    f32x4 nearness = 1.0f / f4_sqrt(v3x4_dot(ways, ways) + 1e-6f);
-    return (onlookers){v3x4_scale(ways, nearness), weight * f4_min(nearness, f4_splat(1.0f)),
-                       f4_splat(LEAST_FACING)};
+    const float out = offset.x, aside = offset.y, down = offset.z;
+    const vec3 way =
+        v3(out * outward.x - aside * outward.z, -down, out * outward.z + aside * outward.x);
+    const float nearness = 1.0f / sqrtf(v3_dot(way, way) + 1e-6f);
+    block_set(t->ways + 3 * place, i, v3_scale(way, nearness));
+    return t->weights[place][i] = weight * min_f(nearness, unit_limits[1]);
 }
 
-static vec3x4 pulls_of(const onlookers *o, vec3 normal)
+ALWAYS_INLINE void begin_turn(turns *t, card_block *b, size_t i, float stiffness, const light *l)
 {
-    f32x4 facing = v3x4_dot(o->ways, v3x4_splat(normal));
-    f32x4 lack = f4_max(o->least - f4_magnitude(facing), f4_splat(0.0f)) * o->weights;
-    return v3x4_scale(o->ways, f4_select(facing < 0.0f, -lack, lack));
-}
-
-/* False if no player comes near it. */
-static bool begin_turn(turning_card *turn, card *c, vec3 center, float stiffness, const light *l)
-{
-    vec3 out = v3_sub(center, l->center), place = v3_mul(out, l->inverse_extent);
-    float height = center.y - EYE_HEIGHT, radius = sqrtf(square(out.x) + square(out.z));
+    const vec3 center = card_block_center(b, i);
+    vec3 out = v3_sub(center, l->center);
+    const vec3 place = v3_mul(out, l->inverse_extent);
+    const float height = center.y - EYE_HEIGHT, radius = sqrtf(square(out.x) + square(out.z));
     /* The roof of a crown is hidden from the ground, and closes the crown from above. */
-    float roof = smoothstep(-0.2f, 0.4f, place.y);
-    float share = smoothstep(FAR, NEAR, height) * (1.0f - roof);
-    if (share <= 0.0f || radius <= 0.0f) return false;
-    out = v3_scale(out, 1.0f / radius);
-    float hanging = square(min_f(c->axis.y, 0.0f));
+    const float roof = smoothstep(-0.2f, 0.4f, place.y);
+    const float share =
+        select_f(radius > 0.0f, smoothstep(FAR, NEAR, height) * (1.0f - roof), 0.0f);
+    out = v3_scale(out, 1.0f / max_f(radius, 1e-18f));
+
     /* Level with it or above, close below, farther out, and at the side, where it is on the
      * outline. */
-    turn->outside =
-        onlookers_at(out, (f32x4){2.0f, 0.7f, 2.0f, 0.0f}, (f32x4){0.0f, 0.0f, 0.0f, 1.5f},
-                     (f32x4){min_f(height, 0.0f), height, height, 0.0f},
-                     min_f(HIDDEN + square(place.x) + square(place.z), 1.0f));
-    turn->outside.least[3] =
+    const float exposed = min_f(HIDDEN + square(place.x) + square(place.z), unit_limits[1]);
+    float total = add_place(t, 0, i, out, v3(2.0f, 0.0f, min_f(height, unit_limits[0])), exposed);
+    total += add_place(t, 1, i, out, v3(0.7f, 0.0f, height), exposed);
+    total += add_place(t, 2, i, out, v3(2.0f, 0.0f, height), exposed);
+    total += add_place(t, OUTLINE_PLACE, i, out, v3(0.0f, 1.5f, 0.0f), exposed);
+    /* On each side of the trunk. */
+    total += add_place(t, 4, i, out, v3(BESIDE_TRUNK - radius, 0.0f, height), BENEATH);
+    total += add_place(t, 5, i, out, v3(-BESIDE_TRUNK - radius, 0.0f, height), BENEATH);
+    total += add_place(t, 6, i, out, v3(-radius, BESIDE_TRUNK, height), BENEATH);
+    total += add_place(t, 7, i, out, v3(-radius, -BESIDE_TRUNK, height), BENEATH);
+
+    const float hanging = square(min_f(b->axis[1][i], unit_limits[0]));
+    t->outline_facing[i] =
         lerp(LOW_OUTLINE_FACING, HIGH_OUTLINE_FACING, max_f(saturate(height / NEAR), hanging));
-    turn->beneath =
-        onlookers_at(out, BESIDE_TRUNK * (f32x4){1.0f, -1.0f, 0.0f, 0.0f} - radius,
-                     BESIDE_TRUNK * (f32x4){0.0f, 0.0f, 1.0f, -1.0f}, f4_splat(height), BENEATH);
-    turn->step = STEP * share / f4_sum(turn->outside.weights + turn->beneath.weights);
-    turn->unpitched = max_f(stiffness * smoothstep(0.25f * NEAR, NEAR, height), HANGING * hanging);
-    turn->card = c;
-    c->arch *= lerp(1.0f, KEPT_TWIST, share);
-    return true;
+    t->step[i] = STEP * share / total;
+    t->unpitched[i] = max_f(stiffness * smoothstep(0.25f * NEAR, NEAR, height), HANGING * hanging);
+    b->arch[i] *= lerp(1.0f, KEPT_TWIST, share);
 }
 
-static void turn_cards(const turning_card *turns, uint32_t count)
+ALWAYS_INLINE vec3 take_step(const turns *t, size_t i, vec3 axis, vec3 normal)
 {
-    for (int step = 0; step < STEPS; step++) {
-        vec3 wanted[BATCH];
-        for (uint32_t i = 0; i < count; i++) {
-            const turning_card *t = &turns[i];
-            const card *c = t->card;
-            vec3x4 pulls =
-                v3x4_add(pulls_of(&t->outside, c->normal), pulls_of(&t->beneath, c->normal));
-            vec3 pull = v3(f4_sum(pulls.x), f4_sum(pulls.y), f4_sum(pulls.z));
-            pull = v3_step(pull, c->axis, -t->unpitched * v3_dot(pull, c->axis));
-            wanted[i] = v3_step(c->normal, pull, t->step);
-        }
-        for (uint32_t i = 0; i < count; i++)
-            turns[i].card->normal = v3_unit_or(wanted[i], turns[i].card->normal);
+    vec3 pull = {0};
+#pragma GCC unroll 8
+    for (size_t place = 0; place < PLACES; place++) {
+        const vec3 way = block_get(t->ways + 3 * place, i);
+        const float facing = v3_dot(way, normal);
+        const float least = place == OUTLINE_PLACE ? t->outline_facing[i] : LEAST_FACING;
+        const float lack = max_f(least - fabsf(facing), unit_limits[0]) * t->weights[place][i];
+        pull = v3_step(pull, way, select_f(facing < 0.0f, -lack, lack));
     }
-    for (uint32_t i = 0; i < count; i++)
-        turns[i].card->axis = v3_across(turns[i].card->axis, turns[i].card->normal);
+    pull = v3_step(pull, axis, -t->unpitched[i] * v3_dot(pull, axis));
+    normal = v3_step(normal, pull, t->step[i]);
+    return v3_scale(normal, 1.0f / sqrtf(max_f(v3_dot(normal, normal), 1e-24f)));
+}
+
+WIDE_KERNEL static void turn_cards(card_block *restrict b, float stiffness, const light *restrict l)
+{
+    const size_t lanes = block_lanes(b->count);
+    turns t;
+    block_floats normals[3];
+    memcpy(normals, b->normal, sizeof normals);
+    for (size_t i = 0; i < lanes; i++) begin_turn(&t, b, i, stiffness, l);
+    int32_t any = 0;
+    for (size_t i = 0; i < lanes; i++) any |= t.step[i] > 0.0f;
+    if (!any) return;
+    for (int step = 0; step < STEPS; step++) {
+        for (size_t i = 0; i < lanes; i++)
+            block_set(normals, i, take_step(&t, i, block_get(b->axis, i), block_get(normals, i)));
+    }
+    for (size_t i = 0; i < lanes; i++) {
+        const vec3 normal = block_get(normals, i);
+        block_set(b->axis, i, v3_across_or(block_get(b->axis, i), normal, block_get(b->normal, i)));
+        block_set(b->normal, i, normal);
+    }
 }
 
 void foliage_face_player(foliage *f, const kit *k, const light *l)
@@ -124,14 +137,12 @@ void foliage_face_player(foliage *f, const kit *k, const light *l)
         if (!b->list.count) continue;
         float aspect = k->cards[k->card_sets[prototype].levels->first_card].sprig.aspect;
         float stiffness = NARROW * smoothstep(1.0f, 0.6f, aspect);
-        turning_card turns[BATCH];
-        uint32_t count = 0;
-        for (card *c = b->list.cards; c < b->list.cards + b->list.count - b->replaced; c++) {
-            count += begin_turn(&turns[count], c, card_center(c, k), stiffness, l);
-            if (count < BATCH) continue;
-            turn_cards(turns, count);
-            count = 0;
+        const uint32_t count = b->list.count - b->replaced;
+        for (uint32_t first = 0; first < count; first += BLOCK_ITEMS) {
+            card_block block;
+            card_block_load(&block, b->list.cards + first, count - first, k);
+            turn_cards(&block, stiffness, l);
+            card_block_store(b->list.cards + first, &block);
         }
-        turn_cards(turns, count);
     }
 }

@@ -1,8 +1,8 @@
 /* Spends a level's foliage triangles: first on drawing every organ, then on detail. */
 #include "mesh/foliage/foliage.h"
 
-#include "base/color.h"
 #include "mesh/foliage/models.h"
+#include "mesh/foliage/rooting.h"
 #include "texture/leaf/leaf.h"
 
 #define ARCHED 0.45f        /* radians: a blade that bends more needs two rows to keep its place */
@@ -20,9 +20,6 @@
     1.2f /* a card for a double flower is larger, since a dome shows from every side */
 #define NARROW_LEAF 0.25f
 #define BLADE_OVERLAP 0.87f /* blades overlap, so survivors need not make up all of the area */
-/* Light that has passed through petals is warm, which offsets the blue of the sky. */
-#define PETAL_SHADE v3(0.98f, 0.68f, 0.62f)
-#define PETAL_BLUSH 0.55f /* of the way from a petal's tip colour to its base's, at most */
 
 /* The ways to draw each kind of card, cheapest first. */
 // clang-format off
@@ -345,7 +342,7 @@ static bool fit_batch(foliage_batch *b, uint64_t triangles, const kit *k, const 
         left_for_models = triangles - min_u64(add_detail(b, triangles - for_models, k), triangles);
     }
     b->is_rooted = wood != NULL;
-    if (wood && !merges && !cards_root(&b->list, wood, memory)) return false;
+    if (wood && !merges && !cards_root(&b->list, k, wood, memory)) return false;
     if (b->may_model && wood && left_for_models &&
         !models_choose(b, left_for_models, size_of_one(b, k).triangles, k, wood, memory))
         return false;
@@ -408,36 +405,4 @@ float foliage_card_length(const foliage *f, uint32_t triangles)
     return length * max_f(pow_f((float)largest->list.count * each / (float)max_u(triangles, 1),
                                 BOUGH_SCALE_POWER),
                           1.0f);
-}
-
-/* The flowers of one twig open together, and pale as they age. */
-static vec3 blush_of(const organ_prototype *d, random_key twig)
-{
-    vec3 deeper = color_over(d->painter.colors.base, d->painter.colors.tip);
-    return v3_lerp(v3(1.0f, 1.0f, 1.0f), deeper, PETAL_BLUSH * square(key_unit(twig)));
-}
-
-void foliage_shade(foliage *f, const plant *p, const kit *k, const light *l)
-{
-    for (uint32_t prototype = 0; prototype < MAX_PROTOTYPES; prototype++) {
-        const card_list *list = &f->batches[prototype].list;
-        /* A hue meant for leaves would dirty a flower, and pale petals pass on more light. */
-        const organ_prototype *d = &k->design.prototypes[prototype];
-        for (card *c = list->cards; c < list->cards + list->count; c++) {
-            const clump *own = &l->clumps[p->stems[c->stem].clump];
-            float shade = light_shade_in_clump(l, own, card_center(c, k));
-            c->color = d->painter.piece.is_bloom
-                           ? v3_lerp(v3(1.0f, 1.0f, 1.0f), PETAL_SHADE, 1.0f - shade)
-                           : v3_mul(own->tint, light_through_leaves(shade));
-            if (d->painter.piece.is_bloom && d->painter.piece.bloom == BLOOM_BLOSSOM)
-                c->color = v3_mul(c->color, blush_of(d, p->stems[c->stem].key));
-            if (d->geometry.form == FORM_TRACED) {
-                c->color = v3_scale(
-                    color_over(card_outline(list, c)->color, d->painter.colors.base), shade);
-            } else if (d->geometry.supple) {
-                random_key key = key_for(p->stems[c->stem].key, (uint64_t)(c - list->cards));
-                c->color = v3_mul(c->color, light_tint(l->canopy, key));
-            }
-        }
-    }
 }

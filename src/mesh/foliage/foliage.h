@@ -90,12 +90,11 @@ uint32_t foliage_card_count(const foliage *f);
 
 void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l);
 
-/* Lets light through the faces that look down. The vertices from `first_vertex` on are fronts, and
- * then as many backs. */
-void foliage_light_undersides(mesh *m, uint32_t first_vertex, const kit *k, uint32_t prototype);
-
 /* How far the normals of a batch's cards are bent out of the crown: 0..1. */
 float foliage_normal_blend(const foliage_batch *b, const kit *k);
+
+/* A card darkens toward the wood, to this share of its colour. */
+float foliage_root_shade(const organ_prototype *design);
 
 typedef enum card_verdict { CARD_CLEAR, CARD_MOVED, CARD_LOST } card_verdict;
 
@@ -103,6 +102,9 @@ typedef enum card_verdict { CARD_CLEAR, CARD_MOVED, CARD_LOST } card_verdict;
  * they are in the plant's obstacle. It has been moved `tries` times before. */
 card_verdict card_give_way(card *c, const foliage_batch *b, const mesh *m, uint32_t first_vertex,
                            uint32_t first_index, uint32_t tries);
+
+/* What foliage_mesh does for cards that are one flat quad each. */
+void foliage_mesh_flat(mesh *m, const foliage_batch *b, const kit *k, const light *l);
 
 /* What foliage_mesh does for a batch on a host. */
 void foliage_mesh_hinged(mesh *m, const foliage_batch *b, const kit *k);

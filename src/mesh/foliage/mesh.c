@@ -1,11 +1,10 @@
-/* Cards into triangles: flat sprigs, arching blades, opaque leaves and turned solids. */
+/* Cards into triangles: domed sprigs, arching blades, opaque leaves and turned solids. */
 #include "geometry/triangulate.h"
 #include "mesh/foliage/foliage.h"
+#include "mesh/foliage/undersides.h"
 #include "texture/leaf/leaf.h"
 
-#define ROOT_SHADE 0.72f /* a card darkens toward the wood */
-#define CARD_TWIST 0.8f  /* for each radian of arch, so that no card is ever wholly edge-on */
-#define KEEL_ANGLE 1.1f  /* radians at keel = 1 */
+#define KEEL_ANGLE 1.1f /* radians at keel = 1 */
 #define DOME_KEEL (-0.36f)
 #define ROLL_TWIST 1.1f    /* of its mean roll, either way */
 #define LEAFLET_DROOP 0.7f /* of the keel */
@@ -13,14 +12,11 @@
 #define FOLD_OVERLAP 0.1f
 #define POINT_WIDENING 0.16f /* makes up for the corners that a pointed end cuts off a frond */
 #define LEAF_FOLD 0.3f
-#define POLYGON_BLEND 0.55f /* of the usual bend, since a back face flips it */
-#define DEEPEST_CUP 0.42f   /* of a flower's width, where it has few petals */
+#define DEEPEST_CUP 0.42f /* of a flower's width, where it has few petals */
 #define SHALLOWEST_CUP 0.14f
 #define DOUBLE_DOME 0.5f /* likewise: the height of one that is full of petals */
 #define HEART_DOME 0.8f  /* of the heart's radius */
 #define PETAL_WAVE 0.05f /* of a flower's width: alternate corners of its rim rise and fall */
-/* Of the normal across one card. On one as wide as its crown, the two edges' would cancel. */
-#define MAX_SWING 1.2f
 #define THROAT_SHADE 0.62f
 #define SOLID_INSET 0.7f /* keeps a solid's texels inside its picture */
 
@@ -56,48 +52,6 @@ ALWAYS_INLINE void add_point(const card_mesher *c, vec3 position, vec3 face, vec
         .distance = c->card.distance + y * c->card.length,
     };
     mesh_add_vertex(c->mesh, &v);
-}
-
-/* Most foliage is these, so add_point's work is done for all four corners at once. */
-static void add_flat_card(const card_mesher *c)
-{
-    const kit_card *cell = c->cell;
-    const card *own = &c->card;
-    f32x4 x = {cell->foot_left, cell->foot_right, cell->tip_right, cell->tip_left},
-          y = {0.0f, 0.0f, cell->top, cell->top};
-    f32x4 across = x * (own->length * own->widen), along = y * own->length;
-    vec3x4 offset =
-        v3x4_step(v3x4_scale(v3x4_splat(own->axis), along), v3x4_splat(c->side), across);
-    offset = v3x4_step(offset, v3x4_splat(own->normal), across * y * (own->arch * CARD_TWIST));
-    vec3x4 position = v3x4_add(v3x4_splat(own->root), offset);
-
-    vec3 at_root = v3_lerp(own->normal, normal_field_at(&c->normals, own->root), c->blend);
-    vec3 slope = v3_scale(c->normals.slope, c->blend);
-    float swing = v3_length(v3_mul(slope, c->side)) * (across[1] - across[0]);
-    if (swing > MAX_SWING) slope = v3_scale(slope, MAX_SWING / swing);
-    vec3x4 normal = v3x4_add(v3x4_splat(at_root), v3x4_mul(v3x4_splat(slope), offset));
-    normal = v3x4_unit_or(normal, v3x4_splat(own->normal));
-    vec3x4 side = v3x4_splat(c->side);
-    vec3x4 tangent =
-        v3x4_unit_or(v3x4_step(side, normal, -v3x4_dot(side, normal)), v3x4_splat(own->axis));
-    f32x4 handedness = f4_select(v3x4_dot(normal, v3x4_splat(own->normal)) < 0.0f, f4_splat(-1.0f),
-                                 f4_splat(1.0f));
-
-    vec2 foot = kit_card_uv(cell, 0.0f, 0.0f);
-    f32x4 u = foot.x + x * (cell->cell.width / cell->sprig.aspect),
-          v = foot.y - y * cell->cell.height;
-    f32x4 shade = {c->root_shade, c->root_shade, 1.0f, 1.0f};
-    uint32_t first = c->mesh->vertex_count;
-    quad corners = {position,
-                    normal,
-                    tangent,
-                    handedness,
-                    u,
-                    v,
-                    v3x4_scale(v3x4_splat(own->color), shade),
-                    own->distance + along};
-    mesh_add_quad(c->mesh, &corners);
-    mesh_add_patch(c->mesh, (patch){{first, first + 1, first + 2, first + 3}});
 }
 
 /* Its upper face is its own: it may not be turned over, or it would curl upward. */
@@ -326,7 +280,7 @@ ALWAYS_INLINE void add_card(card_mesher *c, uint32_t i)
     case FORM_SOLID: add_solid(c); break;
     case FORM_CUP: add_cup(c); break;
     case FORM_TRACED: add_traced(c, card_outline(&b->list, &c->card)); break;
-    default: b->grid.rows * b->grid.columns > 1 ? add_blade(c, i & 1) : add_flat_card(c); break;
+    default: add_blade(c, i & 1); break;
     }
     mesh_end_part(m, part);
 }
@@ -351,13 +305,6 @@ static void add_card_beside_obstacle(card_mesher *c, uint32_t i)
     m->lost_cards++;
 }
 
-float foliage_normal_blend(const foliage_batch *b, const kit *k)
-{
-    const canopy_recipe *canopy = &k->design.canopy;
-    if (canopy->normals == NORMALS_GEOMETRIC || b->form == FORM_SOLID) return 0.0f;
-    return saturate(canopy->normal_blend) * (form_is_opaque(b->form) ? POLYGON_BLEND : 1.0f);
-}
-
 void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l)
 {
     if (!b->list.count) return;
@@ -366,13 +313,17 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l)
         foliage_mesh_hinged(m, b, k);
         return;
     }
+    if ((b->form == FORM_CARD || b->form == FORM_CROSS) && b->grid.rows * b->grid.columns == 1) {
+        foliage_mesh_flat(m, b, k, l);
+        return;
+    }
     uint32_t prototype = k->cards[b->list.cards->cell].prototype;
     card_mesher c = {.mesh = m,
                      .batch = b,
                      .design = &k->design.prototypes[prototype],
                      .blend = foliage_normal_blend(b, k)};
 
-    c.root_shade = c.design->material.evenly_lit ? 1.0f : ROOT_SHADE;
+    c.root_shade = foliage_root_shade(c.design);
     if (b->form == FORM_POLYGON)
         c.outline = leaf_outline(c.design->geometry.polygon.shape, b->leaf_triangles);
 
@@ -397,5 +348,5 @@ void foliage_mesh(mesh *m, const foliage_batch *b, const kit *k, const light *l)
     }
     if (!b->two_faced) return;
     mesh_add_backs(m, first_vertex, first_index);
-    foliage_light_undersides(m, first_vertex, k, prototype);
+    foliage_light_undersides(m, first_vertex, underside_of(k, prototype));
 }

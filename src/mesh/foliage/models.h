@@ -3,6 +3,21 @@
 
 #include "mesh/foliage/foliage.h"
 
+#define LARGE_FRUIT 0.06f /* metres */
+
+enum { TWIG_SIDES = 3 };
+
+static inline const sprig_model *model_of(const card *c, const kit *k)
+{
+    return &k->cards[c->cell].model;
+}
+
+static inline card_grid fruit_grid(const card *c, const sprig_model *model)
+{
+    return model->parts->length * c->length > LARGE_FRUIT ? (card_grid){.rows = 3, .columns = 7}
+                                                          : (card_grid){.rows = 1, .columns = 4};
+}
+
 /* Whether the cards of this prototype may be modelled, on a level that is for close views or not.
  */
 bool models_suit(const kit *k, uint32_t prototype, bool is_hero);

@@ -20,6 +20,8 @@
  * tests/test_levels.c measures. */
 #include "mesh/foliage/orient.h"
 
+#include "base/block.h"
+
 #define PASSED_ON 0.3f
 #define MAX_PITCH 0.9f        /* radians; more would hide which way the foliage grows */
 #define MIDDLE_EXPOSURE 0.3f  /* in the middle of the crown; the outline adds 1 */
@@ -27,10 +29,6 @@
 /* The least scatter of wholly draped cards, so that they close the roof. */
 #define DRAPED_SCATTER 0.5f
 #define HEM_SLOPE 0.15f /* keeps the lowest draped cards leaning out a little */
-
-/* One lane for each roll. */
-typedef float f32x8 __attribute__((vector_size(4 * ORIENT_ROLLS)));
-typedef int32_t i32x8 __attribute__((vector_size(4 * ORIENT_ROLLS)));
 
 /* A card looks the same from opposite directions, so level views need only go half way round.
  * A tangle is less full from above, where the sky shows between a crown's masses. */
@@ -58,7 +56,7 @@ void orient_begin(orienter *o, box3 crown, float drape)
             o->fullness[n / 4][n % 4] = view_circles[circle].fullness;
         }
     }
-    /* Pitches go outward from none, so that a tie leaves the card as it was. */
+    /* Pitches go outward from none in opposite pairs, so that a tie leaves the card as it was. */
     static const float pitches[ORIENT_PITCHES] = {0.0f, 0.5f, -0.5f, 1.0f, -1.0f};
     for (int i = 0; i < ORIENT_PITCHES; i++) {
         o->pitch_cosines[i] = cos_f(MAX_PITCH * (1.0f - drape) * pitches[i]);
@@ -79,75 +77,120 @@ static void drape_card(card *c, vec3 place, float drape)
     c->normal = v3_across(c->normal, c->axis);
 }
 
-ALWAYS_INLINE void measure_wanted(f32x4 wanted[VIEW_GROUPS], const orienter *o,
-                                  card_cluster cluster, float scatter, const kit *k)
+/* How one card stands to each view. All are multiplied by `scale`, the square root of the view's
+ * weight and exposure, so that the losses need no more weighing. */
+typedef struct aspects {
+    f32x4 scale[VIEW_GROUPS], wanted[VIEW_GROUPS];
+    f32x4 normal[VIEW_GROUPS], side[VIEW_GROUPS], axis[VIEW_GROUPS]; /* cosines with the view */
+} aspects;
+
+ALWAYS_INLINE void measure_wanted(aspects *a, const orienter *o, card_cluster cluster,
+                                  float scatter, const kit *k)
 {
+    f32x4 shown[VIEW_GROUPS] = {0};
     float total = 1e-30f;
     for (uint32_t i = 0; i < cluster.count; i++) {
         const card *member = cluster_member(cluster, i);
-        float area = card_area(member, k);
+        const float area = card_area(member, k);
         total += area;
         for (int g = 0; g < VIEW_GROUPS; g++)
-            wanted[g] += f4_magnitude(v3x4_dot(o->views[g], v3x4_splat(member->normal))) * area;
+            shown[g] += f4_magnitude(v3x4_dot(o->views[g], v3x4_splat(member->normal))) * area;
     }
     for (int g = 0; g < VIEW_GROUPS; g++)
-        wanted[g] = f4_lerp(wanted[g] * (1.0f / total), o->fullness[g], TANGLE_FULLNESS * scatter);
+        a->wanted[g] =
+            f4_lerp(shown[g] * (1.0f / total), o->fullness[g], TANGLE_FULLNESS * scatter);
 }
 
-WIDE_KERNEL static int best_candidate(const orienter *o, const card *c, vec3 place,
-                                      const f32x4 wanted[VIEW_GROUPS])
+ALWAYS_INLINE void measure_aspects(aspects *a, const orienter *o, const bough *b, const kit *k)
 {
-    /* For each view: its weight, and its cosines with the card's normal, side and axis. */
-    float weight[ORIENT_VIEWS], normal[ORIENT_VIEWS], side[ORIENT_VIEWS], axis[ORIENT_VIEWS];
-    vec3 own_side = v3_cross(c->axis, c->normal);
+    card *c = b->card;
+    const vec3 place = v3_mul(v3_sub(b->center, o->center), o->inverse_extent);
+    const float drape = o->drape * (1.0f - 1.0f / (float)b->cluster.count);
+    if (drape > 0.0f) drape_card(c, place, drape);
+    measure_wanted(a, o, b->cluster, max_f(b->scatter, DRAPED_SCATTER * drape), k);
+    const vec3 side = v3_cross(c->axis, c->normal);
     for (size_t g = 0; g < VIEW_GROUPS; g++) {
-        f32x4 depth = v3x4_dot(o->rays[g], v3x4_splat(place));
-        f32x4 off_center2 = v3_dot(place, place) - depth * depth;
-        f4_store(weight + 4 * g, o->weights[g] * (MIDDLE_EXPOSURE + off_center2 * off_center2));
-        f4_store(normal + 4 * g, v3x4_dot(o->views[g], v3x4_splat(c->normal)));
-        f4_store(side + 4 * g, v3x4_dot(o->views[g], v3x4_splat(own_side)));
-        f4_store(axis + 4 * g, v3x4_dot(o->views[g], v3x4_splat(c->axis)));
+        const f32x4 depth = v3x4_dot(o->rays[g], v3x4_splat(place));
+        const f32x4 off_center2 = v3_dot(place, place) - depth * depth;
+        const f32x4 scale = a->scale[g] =
+            f4_sqrt(o->weights[g] * (MIDDLE_EXPOSURE + off_center2 * off_center2));
+        a->wanted[g] *= scale;
+        a->normal[g] = scale * v3x4_dot(o->views[g], v3x4_splat(c->normal));
+        a->side[g] = scale * v3x4_dot(o->views[g], v3x4_splat(side));
+        a->axis[g] = scale * v3x4_dot(o->views[g], v3x4_splat(c->axis));
     }
-    f32x8 losses[ORIENT_PITCHES] = {0}, cosines, sines;
-    memcpy(&cosines, o->roll_cosines, sizeof cosines);
-    memcpy(&sines, o->roll_sines, sizeof sines);
-    for (int view = 0; view < ORIENT_VIEWS; view++) {
-        f32x8 rolled = cosines * normal[view] + sines * side[view];
-#pragma GCC unroll 5
-        for (int i = 0; i < ORIENT_PITCHES; i++) {
-            f32x8 facing = rolled * o->pitch_cosines[i] + o->pitch_sines[i] * axis[view];
-            f32x8 lack = wanted[view / 4][view % 4] - (f32x8)((i32x8)facing & INT32_MAX);
-            lack = (f32x8)((i32x8)lack & ~((i32x8)lack >> 31)); /* or 0, if that is negative */
-            losses[i] += weight[view] * (lack * lack);
-        }
-    }
+}
+
+ALWAYS_INLINE float loss_of(float wanted, float shown)
+{
+    return square(max_f(wanted - fabsf(shown), unit_limits[0]));
+}
+
+ALWAYS_INLINE int best_candidate(const orienter *o, const aspects *a)
+{
+    const float *wanted = (const float *)a->wanted, *normal = (const float *)a->normal,
+                *side = (const float *)a->side, *axis = (const float *)a->axis;
     /* Floats that are not negative order as their bits do, so the index can ride in the lowest. */
-    int32_t least = INT32_MAX, bits[ORIENT_CANDIDATES];
     const int32_t index_mask = 63;
     static_assert(ORIENT_CANDIDATES <= 64, "an index fits its mask");
+    float losses[ORIENT_PITCHES][ORIENT_ROLLS] = {0};
+#pragma GCC unroll 1
+    for (int view = 0; view < ORIENT_VIEWS; view++) {
+#pragma GCC unroll 1
+        for (int roll = 0; roll < ORIENT_ROLLS; roll++) {
+            const float rolled =
+                o->roll_cosines[roll] * normal[view] + o->roll_sines[roll] * side[view];
+            losses[0][roll] += loss_of(wanted[view], rolled);
+            for (int i = 1; i < ORIENT_PITCHES; i += 2) {
+                const float kept = rolled * o->pitch_cosines[i],
+                            gained = o->pitch_sines[i] * axis[view];
+                losses[i][roll] += loss_of(wanted[view], kept + gained);
+                losses[i + 1][roll] += loss_of(wanted[view], kept - gained);
+            }
+        }
+    }
+    int32_t least = INT32_MAX, bits[ORIENT_CANDIDATES];
     memcpy(bits, losses, sizeof bits);
     for (int i = 0; i < ORIENT_CANDIDATES; i++) least = min_i(least, (bits[i] & ~index_mask) | i);
     return least & index_mask;
 }
 
-void orient_card(orienter *o, card *c, vec3 center, card_cluster cluster, float scatter,
-                 const kit *k)
+/* Only the choice waits on the card before, so the rest has loops of its own. */
+WIDE_KERNEL static void choose(int *choices, orienter *restrict o, const bough *boughs,
+                               uint32_t count, const kit *k)
 {
-    vec3 place = v3_mul(v3_sub(center, o->center), o->inverse_extent);
-    float drape = o->drape * (1.0f - 1.0f / (float)cluster.count);
-    if (drape > 0.0f) drape_card(c, place, drape);
-    f32x4 wanted[VIEW_GROUPS] = {0};
-    measure_wanted(wanted, o, cluster, max_f(scatter, DRAPED_SCATTER * drape), k);
-    for (int g = 0; g < VIEW_GROUPS; g++) wanted[g] += PASSED_ON * o->owed[g];
-    int best = best_candidate(o, c, place, wanted);
+    aspects all[BLOCK_ITEMS];
+    for (uint32_t i = 0; i < count; i++) measure_aspects(&all[i], o, &boughs[i], k);
+    for (uint32_t i = 0; i < count; i++) {
+        aspects *a = &all[i];
+        for (int g = 0; g < VIEW_GROUPS; g++) a->wanted[g] += PASSED_ON * a->scale[g] * o->owed[g];
+        const unsigned best = (unsigned)(choices[i] = best_candidate(o, a));
+        const unsigned roll = best % ORIENT_ROLLS, pitch = best / ORIENT_ROLLS;
+        for (int g = 0; g < VIEW_GROUPS; g++) {
+            const f32x4 rolled =
+                a->normal[g] * o->roll_cosines[roll] + a->side[g] * o->roll_sines[roll];
+            const f32x4 shown =
+                rolled * o->pitch_cosines[pitch] + a->axis[g] * o->pitch_sines[pitch];
+            o->owed[g] = (a->wanted[g] - f4_magnitude(shown)) * (1.0f / a->scale[g]);
+        }
+    }
+}
 
-    int roll = best % ORIENT_ROLLS, pitch = best / ORIENT_ROLLS;
-    vec3 rolled = v3_step(v3_scale(c->normal, o->roll_cosines[roll]), v3_cross(c->axis, c->normal),
-                          o->roll_sines[roll]);
-    c->normal = v3_step(v3_scale(rolled, o->pitch_cosines[pitch]), c->axis, o->pitch_sines[pitch]);
-    c->axis = v3_across(c->axis, c->normal);
-    for (int g = 0; g < VIEW_GROUPS; g++)
-        o->owed[g] = wanted[g] - f4_magnitude(v3x4_dot(o->views[g], v3x4_splat(c->normal)));
-    /* A large card that kept its members' twist would face away from what was chosen. */
-    c->arch /= (float)cluster.count;
+void orient_boughs(orienter *o, const bough *boughs, uint32_t count, const kit *k)
+{
+    assert(count <= BLOCK_ITEMS);
+    int choices[BLOCK_ITEMS];
+    choose(choices, o, boughs, count, k);
+    for (uint32_t i = 0; i < count; i++) {
+        card *c = boughs[i].card;
+        const int roll = choices[i] % ORIENT_ROLLS, pitch = choices[i] / ORIENT_ROLLS;
+        const vec3 rolled = v3_step(v3_scale(c->normal, o->roll_cosines[roll]),
+                                    v3_cross(c->axis, c->normal), o->roll_sines[roll]);
+        c->normal =
+            v3_step(v3_scale(rolled, o->pitch_cosines[pitch]), c->axis, o->pitch_sines[pitch]);
+        c->axis =
+            v3_step(v3_scale(c->axis, o->pitch_cosines[pitch]), rolled, -o->pitch_sines[pitch]);
+        /* A large card that kept its members' twist would face away from what was chosen. */
+        c->arch /= (float)boughs[i].cluster.count;
+    }
 }

@@ -22,7 +22,14 @@ typedef struct orienter {
 /* `crown` holds the cards' centres. `drape` is the recipe's canopy.drape. */
 void orient_begin(orienter *o, box3 crown, float drape);
 
-/* Sets the axis and normal of the card at `center` that replaces this cluster. It comes in pointing
- * as the cluster does. `scatter` is the variance of the members' axes, from 0 to 1. */
-void orient_card(orienter *o, card *c, vec3 center, card_cluster cluster, float scatter,
-                 const kit *k);
+/* A card that replaces a cluster. */
+typedef struct bough {
+    card *card;
+    card_cluster cluster;
+    vec3 center;
+    float scatter; /* the variance of the members' axes, from 0 to 1 */
+} bough;
+
+/* Sets the axis and normal of at most a block of cards. Each comes in pointing as its cluster does.
+ */
+void orient_boughs(orienter *o, const bough *boughs, uint32_t count, const kit *k);

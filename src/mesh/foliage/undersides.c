@@ -2,17 +2,11 @@
  * stock material lets none through, and leaves a crown dark from below. So the normals of a level
  * card lean toward the sky, and the face that looks down, which has its own vertices, is given a
  * warm colour with less shade. */
-#include "mesh/foliage/foliage.h"
+#include "mesh/foliage/undersides.h"
 
 #define LEAF_GLOW v3(1.0f, 0.95f, 0.71f)
 #define PETAL_GLOW v3(1.0f, 0.88f, 0.82f)
-#define GLOW_SHARE 0.55f /* of a level face's colour; the rest keeps its shade */
-#define SKYWARD 0.7f     /* added to its normal */
 #define NEEDLE_THINNESS 0.6f
-
-/* Sines of a face's slope. An upright one is seen from afar, where shade gives a crown its form. */
-#define UPRIGHT 0.3f
-#define LEVEL 0.8f
 
 /* Four vertices of the fronts from `front`, of which `count` exist, and their backs. */
 ALWAYS_INLINE void light_corners(const mesh *m, size_t front, size_t back, uint32_t count,
@@ -21,11 +15,12 @@ ALWAYS_INLINE void light_corners(const mesh *m, size_t front, size_t back, uint3
     vec3x4 face = v3x4_minus(v3x4_load(m->positions + 3 * front, 3, count),
                              v3x4_load(m->positions + 3 * back, 3, count));
     f32x4 up = face.y * (1.0f / BACK_GAP);
-    i32x4 is_lit = f4_magnitude(up) > UPRIGHT;
+    i32x4 is_lit = f4_magnitude(up) > UNDERSIDE_UPRIGHT;
     if (!(is_lit[0] | is_lit[1] | is_lit[2] | is_lit[3])) return;
-    f32x4 through = thinness * f4_smoothstep(UPRIGHT, LEVEL, f4_magnitude(up));
+    f32x4 through = thinness * f4_smoothstep(UNDERSIDE_UPRIGHT, UNDERSIDE_LEVEL, f4_magnitude(up));
     vec3x4 was = v3x4_load(m->normals + 3 * front, 3, count),
-           normal = v3x4_unit_or(v3x4_step(was, v3x4_splat(VEC3_UP), SKYWARD * through), was);
+           normal =
+               v3x4_unit_or(v3x4_step(was, v3x4_splat(VEC3_UP), UNDERSIDE_SKYWARD * through), was);
     vec3x4 old = v3x4_load(m->tangents + 4 * front, 4, count),
            across = v3x4_step(old, normal, -v3x4_dot(old, normal));
     i32x4 has_tangent = v3x4_dot(across, across) > 1e-5f * v3x4_dot(old, old);
@@ -49,23 +44,27 @@ ALWAYS_INLINE void light_corners(const mesh *m, size_t front, size_t back, uint3
         float *color = m->colors + 4 * ((up[i] > 0.0f ? back : front) + i);
         f32x4 shaded = f4_load(color);
         f4_store(color, f4_lerp(shaded, F4_SHUFFLE(lanes(glow), shaded, 0, 1, 2, 7),
-                                GLOW_SHARE * through[i]));
+                                UNDERSIDE_GLOW * through[i]));
     }
 }
 
-void foliage_light_undersides(mesh *m, uint32_t first_vertex, const kit *k, uint32_t prototype)
+underside underside_of(const kit *k, uint32_t prototype)
 {
     const organ_prototype *design = &k->design.prototypes[prototype];
-    if (!design->is_foliage && design->painter.piece.bloom != BLOOM_BLOSSOM) return;
-    /* Twigs are opaque, and nobody looks up at ground cover. */
-    if (design->painter.layout == LAYOUT_TWIGS || k->design.woodless) return;
-    const vec3 glow = design->painter.piece.is_bloom ? PETAL_GLOW : LEAF_GLOW;
     const piece_picture *leaf = &design->painter.piece;
-    const float thinness =
-        (!leaf->is_bloom && leaf->shape == LEAF_NEEDLE) || design->painter.layout == LAYOUT_SCALES
-            ? NEEDLE_THINNESS
-            : 1.0f;
-    const uint32_t count = (m->vertex_count - first_vertex) / 2;
+    const vec3 glow = leaf->is_bloom ? PETAL_GLOW : LEAF_GLOW;
+    if (!design->is_foliage && leaf->bloom != BLOOM_BLOSSOM) return (underside){glow, 0.0f};
+    /* Twigs are opaque, and nobody looks up at ground cover. */
+    if (design->painter.layout == LAYOUT_TWIGS || k->design.woodless)
+        return (underside){glow, 0.0f};
+    const bool is_needle =
+        (!leaf->is_bloom && leaf->shape == LEAF_NEEDLE) || design->painter.layout == LAYOUT_SCALES;
+    return (underside){glow, is_needle ? NEEDLE_THINNESS : 1.0f};
+}
+
+void foliage_light_undersides(mesh *m, uint32_t first_vertex, underside u)
+{
+    const uint32_t count = u.thinness > 0.0f ? (m->vertex_count - first_vertex) / 2 : 0;
     for (uint32_t i = 0; i < count; i += 4)
-        light_corners(m, first_vertex + i, first_vertex + count + i, count - i, glow, thinness);
+        light_corners(m, first_vertex + i, first_vertex + count + i, count - i, u.glow, u.thinness);
 }
