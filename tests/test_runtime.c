@@ -1,6 +1,7 @@
 /* An engine's allocator and task system do all the work, and change no result. */
 #include "support/specimen.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 typedef struct engine {
@@ -117,11 +118,60 @@ static void released_structs_keep_their_size(void **state)
     for (size_t i = 0; i < COUNT_OF(sizes); i++) assert_int_equal(sizes[i][0], sizes[i][1]);
 }
 
+enum { NEST_THREADS = 4, NEST_JOBS = 6, NEST_DEPTH = 3 };
+
+typedef struct nest_tally {
+    atomic_uint leaves, at_once, faults;
+} nest_tally;
+
+typedef struct nested_loop {
+    nest_tally *tally;
+    uint32_t depth;
+    atomic_uint runs[NEST_JOBS], busy[NEST_THREADS];
+} nested_loop;
+
+static void run_nested(nest_tally *tally, uint32_t depth);
+
+static void nested_job(void *user, uint32_t index, uint32_t worker)
+{
+    nested_loop *loop = user;
+    nest_tally *tally = loop->tally;
+    loop->runs[index]++;
+    tally->faults += worker >= NEST_THREADS || loop->busy[worker]++;
+    if (loop->depth > 1) {
+        run_nested(tally, loop->depth - 1);
+    } else {
+        tally->faults += ++tally->at_once > NEST_THREADS;
+        tally->leaves++;
+        tally->at_once--;
+    }
+    loop->busy[worker % NEST_THREADS]--;
+}
+
+static void run_nested(nest_tally *tally, uint32_t depth)
+{
+    nested_loop loop = {.tally = tally, .depth = depth};
+    midori_run_jobs(NEST_THREADS, NEST_JOBS, nested_job, &loop);
+    for (int i = 0; i < NEST_JOBS; i++) tally->faults += loop.runs[i] != 1;
+}
+
+static void loops_within_loops_share_their_threads(void **state)
+{
+    (void)state;
+    for (int round = 0; round < 100; round++) {
+        nest_tally tally = {0};
+        run_nested(&tally, NEST_DEPTH);
+        assert_int_equal(tally.leaves, NEST_JOBS * NEST_JOBS * NEST_JOBS);
+        assert_int_equal(tally.faults, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_engine_runs_the_tasks_and_gets_its_memory_back),
         cmocka_unit_test(memory_goes_back_to_where_it_came_from),
+        cmocka_unit_test(loops_within_loops_share_their_threads),
         cmocka_unit_test(released_structs_keep_their_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
