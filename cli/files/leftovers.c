@@ -58,6 +58,18 @@ typedef struct sweep {
     arena memory;
 } sweep;
 
+/* A hidden folder holds only the files that were staged in it. */
+static bool remove_staged_folder(sweep *s, const char *folder)
+{
+    folder_names list;
+    (void)system_list_folder(folder, &list, &s->memory);
+    for (uint32_t i = 0; i < list.count; i++) {
+        const char *path = path_in(folder, list.names[i], &s->memory);
+        if (path && system_link_status(path).kind == ENTRY_FILE) (void)system_remove(path);
+    }
+    return system_remove_folder(folder) == 0;
+}
+
 /* Removes the files of `ended` owners, and counts them. `*away` becomes the time at which another
  * machine last wrote one. */
 static size_t clear_files(sweep *s, const char *folder, const folder_names *list, owner ended,
@@ -70,9 +82,11 @@ static size_t clear_files(sweep *s, const char *folder, const folder_names *list
         const char *path = path_in(folder, list->names[i], &s->memory);
         if (!path) break;
         file_status status = system_link_status(path);
-        if (status.kind != ENTRY_FILE) continue;
+        if (status.kind != ENTRY_FILE && status.kind != ENTRY_FOLDER) continue;
         if (whose == OWNER_AWAY && status.modified_ns > *away) *away = status.modified_ns;
-        if (whose == ended) removed += system_remove(path) == 0;
+        if (whose != ended) continue;
+        removed +=
+            status.kind == ENTRY_FOLDER ? remove_staged_folder(s, path) : system_remove(path) == 0;
     }
     return removed;
 }

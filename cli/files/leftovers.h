@@ -1,7 +1,7 @@
 /* The names of staged files, and the clearing of those that a killed run has left.
  *
- * A staged file is ".midori-MACHINE-PID-SERIAL". MACHINE tells whether PID means anything here, as
- * shards on other machines may share the folder. */
+ * A staged file or folder is ".midori-MACHINE-PID-SERIAL". MACHINE tells whether PID means anything
+ * here, as shards on other machines may share the folder. */
 #pragma once
 
 typedef struct run_name {

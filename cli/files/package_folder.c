@@ -143,20 +143,60 @@ static bool remove_stale(package_folder *f)
     return true;
 }
 
-static void write_file(void *user, uint32_t index, uint32_t worker)
+/* Threads would only wait for one another in one folder, so each takes a whole one. */
+typedef struct folder_writer {
+    package_folder *package;
+    midori_file *files;   /* by folder */
+    uint32_t *starts;     /* of each folder's, and then their end */
+    pthread_mutex_t lock; /* guards the package's error */
+} folder_writer;
+
+static int compare_folders(const char *a, const char *b)
+{
+    const size_t length = (size_t)(path_name(a) - a), other = (size_t)(path_name(b) - b);
+    return length == other ? memcmp(a, b, length) : length > other ? -1 : 1;
+}
+
+static int by_folder(const void *left, const void *right)
+{
+    const char *a = ((const midori_file *)left)->path, *b = ((const midori_file *)right)->path;
+    const int order = compare_folders(a, b);
+    return order ? order : strcmp(a, b);
+}
+
+static void write_folder(void *user, uint32_t index, uint32_t worker)
 {
     (void)worker;
-    package_folder *f = user;
-    const midori_file *file = &f->files[index + 1];
+    folder_writer *w = user;
+    package_folder *f = w->package;
     midori_error error;
-    pthread_mutex_lock(&f->lock);
+    pthread_mutex_lock(&w->lock);
     bool has_failed = f->error.kind != MIDORI_ERROR_NONE;
-    pthread_mutex_unlock(&f->lock);
-    if (has_failed || staging_write(&f->out->files, file->path, file->data, file->size, &error))
+    pthread_mutex_unlock(&w->lock);
+    if (has_failed || staging_write_folder(&f->out->files, w->files + w->starts[index],
+                                           w->starts[index + 1] - w->starts[index], &error))
         return;
-    pthread_mutex_lock(&f->lock);
+    pthread_mutex_lock(&w->lock);
     f->error = error;
-    pthread_mutex_unlock(&f->lock);
+    pthread_mutex_unlock(&w->lock);
+}
+
+static void write_files(package_folder *f, const midori_file *files, uint32_t count)
+{
+    folder_writer w = {f, arena_copy(&f->memory, files, count, sizeof *files),
+                       ARENA_NEW(&f->memory, uint32_t, count + 1), PTHREAD_MUTEX_INITIALIZER};
+    if (!w.files || !w.starts) {
+        fail_out_of_memory(&f->error);
+        return;
+    }
+    qsort(w.files, count, sizeof *w.files, by_folder);
+    uint32_t folders = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!i || compare_folders(w.files[i - 1].path, w.files[i].path)) w.starts[folders++] = i;
+    }
+    w.starts[folders] = count;
+    midori_run_jobs(f->threads, folders, write_folder, &w);
+    pthread_mutex_destroy(&w.lock);
 }
 
 static bool open_folder(package_folder *f, const midori_job_item *item)
@@ -185,17 +225,14 @@ bool package_stage_file(package_folder *f, const midori_job_item *item, const mi
 bool package_stage(package_folder *f, const midori_job_item *item, midori_error *error)
 {
     const uint32_t count = midori_nature_get_info(item->nature)->file_count;
-    f->files = item->files;
+    const midori_file *files = item->files;
     bool ok = open_folder(f, item);
-    for (uint32_t i = 0; ok && i < count; i++) ok = check_place(f, &f->files[i]);
+    for (uint32_t i = 0; ok && i < count; i++) ok = check_place(f, &files[i]);
 
     /* The manifest is staged first, so that it is put in place last. */
-    if (ok && output_write(f->out, f->files->path, f->files->data, f->files->size, &f->error) &&
-        remove_stale(f)) {
-        pthread_mutex_init(&f->lock, NULL);
-        midori_run_jobs(f->threads, count - 1, write_file, f);
-        pthread_mutex_destroy(&f->lock);
-    }
+    if (ok && output_write(f->out, files->path, files->data, files->size, &f->error) &&
+        remove_stale(f))
+        write_files(f, files + 1, count - 1);
     *error = f->error;
     return f->error.kind == MIDORI_ERROR_NONE;
 }

@@ -21,10 +21,8 @@ typedef struct package_folder {
     arena memory;
     const char *path, *real_folder; /* each ends in a slash; NULL until it is opened */
     const char *last_checked;       /* a file on whose way there is no link */
-    const midori_file *files;       /* with their whole paths */
     writer earlier;                 /* the files of the earlier package, by path */
     bool is_damaged;                /* there is a manifest, but it does not say what it covers */
-    pthread_mutex_t lock;           /* over `error` */
     midori_error error;
 } package_folder;
 

@@ -9,6 +9,7 @@
 
 typedef enum path_state {
     FOLDER_MADE,
+    FOLDER_HIDDEN, /* it is at `hidden`, with its files under their own names */
     FILE_HIDDEN,   /* the new file is at `hidden` */
     FILE_ADDED,    /* it is in place, and replaced nothing */
     FILE_SWAPPED,  /* it is in place, and the earlier file is at `hidden` */
@@ -22,6 +23,7 @@ struct staged_path {
     const char *target, *hidden;
     path_state state;
     file_status earlier; /* the target, when this was staged */
+    staged_path *folder; /* the hidden one that it was written in, or NULL */
 };
 
 static bool fail_to_write(const char *path, int cause, midori_error *error)
@@ -29,19 +31,29 @@ static bool fail_to_write(const char *path, int cause, midori_error *error)
     return FAIL(error, MIDORI_ERROR_IO, "", "cannot write \"%s\": %s", path, system_reason(cause));
 }
 
-/* It goes from the newest entry, so that a folder's files are gone before the folder is removed. */
+static bool came_with_folder(const staged_path *file)
+{
+    return file->folder && file->folder->state == FOLDER_MADE;
+}
+
+/* Folders go last, and from the newest, so that each is empty by then. */
 static void undo(const staging *s)
 {
     for (const staged_path *p = s->newest; p; p = p->older) {
         switch (p->state) {
-        case FOLDER_MADE: (void)system_remove_folder(p->target); break;
-        case FILE_HIDDEN: (void)system_remove(p->hidden); break;
+        case FILE_HIDDEN: (void)system_remove(came_with_folder(p) ? p->target : p->hidden); break;
         case FILE_ADDED: (void)system_remove(p->target); break;
         case FILE_SWAPPED:
         case FILE_SET_ASIDE: (void)system_rename(p->hidden, p->target); break;
+        case FOLDER_MADE:
+        case FOLDER_HIDDEN:
         case FILE_REPLACED:
         case FILE_UNWANTED: break;
         }
+    }
+    for (const staged_path *p = s->newest; p; p = p->older) {
+        if (p->state == FOLDER_MADE) (void)system_remove_folder(p->target);
+        if (p->state == FOLDER_HIDDEN) (void)system_remove_folder(p->hidden);
     }
 }
 
@@ -90,7 +102,6 @@ static staged_path *new_entry(staging *s, const char *target, size_t length, pat
     const char *copy = arena_string(&s->memory, target, length);
     if (!entry || !copy) return NULL;
     *entry = (staged_path){.target = copy, .state = state};
-    if (state != FOLDER_MADE) entry->earlier = system_status(copy);
     return entry;
 }
 
@@ -124,6 +135,7 @@ static const char *hidden_beside(staging *s, const char *target)
 static int create_hidden(staging *s, const char *target)
 {
     staged_path *file = new_entry(s, target, strlen(target), FILE_HIDDEN);
+    if (file) file->earlier = system_status(target);
     for (bool made_folders = false; file;) {
         file->hidden = hidden_beside(s, target);
         if (!file->hidden) break;
@@ -178,6 +190,16 @@ bool staging_check(staging *s, const char *path, midori_error *error)
     return !cause || fail_to_write(path, cause, error);
 }
 
+static bool fill_and_close(staging *s, int file, bool is_hidden, const midori_file *contents,
+                           midori_error *error)
+{
+    int cause = system_write(file, contents->data, contents->size);
+    int closing = system_close(file);
+    if (is_hidden) s->open_files--;
+    if (!cause) cause = closing;
+    return !cause || fail_to_write(contents->path, cause, error);
+}
+
 bool staging_write(staging *s, const char *path, const void *data, size_t size, midori_error *error)
 {
     if (system_is_asked_to_stop()) return fail_to_write(path, EINTR, error);
@@ -186,11 +208,61 @@ bool staging_write(staging *s, const char *path, const void *data, size_t size, 
     bool is_hidden = status.kind == ENTRY_NONE || status.kind == ENTRY_FILE;
     int file = cause ? -cause : is_hidden ? open_hidden(s, path, status) : system_open_device(path);
     if (file < 0) return fail_to_write(path, -file, error);
-    cause = system_write(file, data, size);
-    int closing = system_close(file);
-    if (is_hidden) s->open_files--;
-    if (!cause) cause = closing;
-    return !cause || fail_to_write(path, cause, error);
+    return fill_and_close(s, file, is_hidden, &(midori_file){path, data, size}, error);
+}
+
+/* Makes a hidden folder to stand for that of `path`. NULL if that exists, or on any failure, which
+ * writing the files one by one will then report. It needs the lock. */
+static staged_path *hide_folder(staging *s, const char *path)
+{
+    const size_t length = (size_t)(path_name(path) - path);
+    staged_path *folder =
+        length > path_root_length(path) ? new_entry(s, path, length - 1, FOLDER_HIDDEN) : NULL;
+    if (!folder || system_link_status(folder->target).cause != ENOENT) return NULL;
+    folder->hidden = hidden_beside(s, folder->target);
+    if (!folder->hidden) return NULL;
+    int cause = system_make_folder(folder->hidden);
+    if (cause == ENOENT && !make_folders(s, folder->target))
+        cause = system_make_folder(folder->hidden);
+    if (cause) return NULL;
+    remember(s, folder);
+    return folder;
+}
+
+/* No one else has files there, so it is listed before it exists, and made without the lock. */
+static bool write_in_hidden(staging *s, staged_path *folder, const midori_file *contents,
+                            midori_error *error)
+{
+    const char *path = contents->path;
+    if (system_is_asked_to_stop()) return fail_to_write(path, EINTR, error);
+    pthread_mutex_lock(&s->lock);
+    staged_path *entry = new_entry(s, path, strlen(path), FILE_HIDDEN);
+    const char *hidden = arena_format(&s->memory, "%s/%s", folder->hidden, path_name(path));
+    if (entry && hidden) {
+        entry->hidden = hidden;
+        entry->folder = folder;
+        remember(s, entry);
+        s->open_files++;
+    }
+    pthread_mutex_unlock(&s->lock);
+    if (!entry || !hidden) return fail_out_of_memory(error);
+    int file = system_create(hidden, &entry->earlier);
+    if (file >= 0) return fill_and_close(s, file, true, contents, error);
+    s->open_files--;
+    return fail_to_write(path, -file, error);
+}
+
+bool staging_write_folder(staging *s, const midori_file *files, uint32_t count, midori_error *error)
+{
+    pthread_mutex_lock(&s->lock);
+    staged_path *folder = count > 1 ? hide_folder(s, files->path) : NULL;
+    pthread_mutex_unlock(&s->lock);
+    for (const midori_file *file = files; file < files + count; file++) {
+        if (!(folder ? write_in_hidden(s, folder, file, error)
+                     : staging_write(s, file->path, file->data, file->size, error)))
+            return false;
+    }
+    return true;
 }
 
 void staging_put_ahead(staging *s)
@@ -205,6 +277,7 @@ bool staging_remove(staging *s, const char *path, midori_error *error)
     pthread_mutex_lock(&s->lock);
     staged_path *file = new_entry(s, path, strlen(path), FILE_UNWANTED);
     bool ok = file && (file->hidden = hidden_beside(s, path));
+    if (ok) file->earlier = system_status(path);
     if (ok) remember(s, file);
     pthread_mutex_unlock(&s->lock);
     return ok || fail_out_of_memory(error);
@@ -268,6 +341,10 @@ static const staged_path *namesake_of(const staging *s, const staged_path *file)
 /* Where the system can swap two files, the earlier one is kept until all are in place. */
 static bool put_in_place(const staging *s, staged_path *file, midori_error *error)
 {
+    if (came_with_folder(file)) {
+        file->state = FILE_ADDED;
+        return true;
+    }
     file_status now = system_link_status(file->target);
     bool existed = now.kind != ENTRY_NONE;
     if (now.kind == ENTRY_FOLDER) return fail_to_write(file->target, EISDIR, error);
@@ -287,11 +364,26 @@ static bool put_in_place(const staging *s, staged_path *file, midori_error *erro
     return true;
 }
 
+/* If the folder has been made meanwhile, this leaves its files to be moved there one by one. */
+static void reveal_folder(staged_path *folder)
+{
+    if (system_link_status(folder->target).kind == ENTRY_NONE &&
+        system_rename(folder->hidden, folder->target) == 0)
+        folder->state = FOLDER_MADE;
+}
+
 bool staging_end(staging *s, bool keep, midori_error *error)
 {
     pthread_mutex_lock(&s->lock);
     for (const staged_path *p = s->newest; p && keep; p = p->older) {
-        if (p->state != FOLDER_MADE) keep = check_unchanged(p, error);
+        if (p->state != FOLDER_MADE && p->state != FOLDER_HIDDEN && !p->folder)
+            keep = check_unchanged(p, error);
+    }
+    for (staged_path *p = s->newest; p && keep; p = p->older) {
+        if (p->state == FOLDER_HIDDEN) reveal_folder(p);
+    }
+    for (const staged_path *p = s->newest; p && keep; p = p->older) {
+        if (p->folder && !came_with_folder(p)) keep = check_unchanged(p, error);
     }
     for (staged_path *p = s->ahead; p && keep; p = p->older) {
         if (p->state == FILE_HIDDEN) keep = put_in_place(s, p, error);
@@ -302,6 +394,7 @@ bool staging_end(staging *s, bool keep, midori_error *error)
     }
     for (const staged_path *p = s->newest; p && keep; p = p->older) {
         if (p->state == FILE_SWAPPED || p->state == FILE_SET_ASIDE) (void)system_remove(p->hidden);
+        if (p->state == FOLDER_HIDDEN) (void)system_remove_folder(p->hidden);
         if (p->state == FILE_SET_ASIDE) remove_empty_folders(s, p->target);
     }
     if (!keep) undo(s);

@@ -33,6 +33,11 @@ bool staging_check(staging *s, const char *path, midori_error *error);
 bool staging_write(staging *s, const char *path, const void *data, size_t size,
                    midori_error *error);
 
+/* The same for several files of one folder. If that is new, it is written under a hidden name
+ * instead of them, since renaming a small file takes nearly as long as writing it. */
+bool staging_write_folder(staging *s, const midori_file *files, uint32_t count,
+                          midori_error *error);
+
 /* Files are put in place newest first. This has those so far go before any that come later. */
 void staging_put_ahead(staging *s);
 

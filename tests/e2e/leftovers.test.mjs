@@ -58,6 +58,20 @@ test('a run outside a container is not taken for dead by one inside it', options
   assert.deepEqual(before.filter((name) => !fs.existsSync(folder.path(name))), []);
 });
 
+test('a staged folder is cleared with its files, but nothing that a link in its place leads to', () => {
+  const folder = saplingFolder();
+  const [hidden, link] = ['.midori-99999999-0', '.midori-99999999-1'];
+  for (const name of [hidden, 'mine']) {
+    fs.mkdirSync(folder.path(name));
+    folder.write(`${name}/a.bin`, 'x');
+    fs.utimesSync(folder.path(name), 1, 1);
+  }
+  fs.symlinkSync('mine', folder.path(link));
+  folder.run('presets oak -o a.toml');
+  assert.equal(fs.existsSync(folder.path(hidden)), false);
+  assert.ok(fs.existsSync(folder.path(`${link}/a.bin`)));
+});
+
 test('the files of another machine, or of 0.1, stay until none has been written for a week', () => {
   const folder = saplingFolder();
   const away = ['.midori-0123456789abcdef-99999999-0', '.midori-0123456789abcdef-99999999-1', '.midori-99999999-0'];
