@@ -215,7 +215,7 @@ printTable([
 ]);
 
 console.log();
-printTable(natureRows(ROUNDS));
+printTable(natureRows(ROUNDS, m.e));
 console.log();
 printTable(forestRows(m.e));
 console.log();
