@@ -2,7 +2,6 @@
 
 #include "api/clip.h"
 #include "base/error.h"
-#include "base/jobs.h"
 #include "export/png/png.h"
 #include "kit/skin.h"
 #include "kit/style.h"
@@ -15,15 +14,21 @@ midori_kit_options midori_default_kit_options(void)
 /* Whether all of a kit's assets have the same cards and maps. */
 typedef enum kit_sharing { SHARE_IF_ABLE, SHARE_ALWAYS, SHARE_NEVER } kit_sharing;
 
-bool kit_make(kit *out, const midori_kit *k, uint32_t threads, arena *memory, midori_error *error)
+static bool make(kit *out, const midori_kit *k, const kit_encoder *encoder, uint32_t threads,
+                 arena *memory, midori_error *error)
 {
     if (out->design.bark_follows_lod) out->design.bark_side = k->map_side;
     if (out->design.atlas_follows_lod) out->design.atlas_side = k->map_side;
     design_apply_style(&out->design, k->recipe->style);
     design_skin(&out->design, k->recipe->shaping);
-    return (kit_plan(out, memory) &&
-            (!k->textures || kit_paint(out, &k->files, threads, memory))) ||
+    return (k->textures ? kit_plan_and_paint(out, &k->files, encoder, threads, memory)
+                        : kit_plan(out, memory)) ||
            fail_out_of_memory(error);
+}
+
+bool kit_make(kit *out, const midori_kit *k, uint32_t threads, arena *memory, midori_error *error)
+{
+    return make(out, k, NULL, threads, memory, error);
 }
 
 static bool design_saved(midori_kit *k, const midori_kit_options *options, kit_sharing sharing,
@@ -60,31 +65,6 @@ static bool design(midori_kit *k, kit_sharing sharing, midori_error *error)
     return false;
 }
 
-/* NULL for a map that is absent, or that most exports leave out. Bark takes longest, and is first.
- */
-static midori_image *image_to_encode(midori_kit *k, uint32_t index)
-{
-    midori_image *image = &k->kit.maps[index / MAP_COUNT][index % MAP_COUNT];
-    return image->pixels && map_formats[index % MAP_COUNT].in_models ? image : NULL;
-}
-
-static void encode_job(void *user, uint32_t index, uint32_t worker)
-{
-    (void)worker;
-    midori_kit *k = user;
-    midori_image *image = image_to_encode(k, index);
-    if (image) (void)png_attach(image, &k->pngs[index], NULL);
-}
-
-static bool encode(midori_kit *k, uint32_t threads, midori_error *error)
-{
-    jobs_run(threads, COUNT_OF(k->pngs), encode_job, k);
-    for (uint32_t i = 0; i < COUNT_OF(k->pngs); i++) {
-        if (image_to_encode(k, i) && !k->pngs[i].data) return fail_out_of_memory(error);
-    }
-    return true;
-}
-
 static midori_kit *create(const midori_recipe *recipe, const midori_kit_options *options,
                           kit_sharing sharing, midori_error *error)
 {
@@ -104,8 +84,9 @@ static midori_kit *create(const midori_recipe *recipe, const midori_kit_options 
                                      : design(k, sharing, error)) &&
         (!k->textures || kit_files_read(&k->files, &k->kit.design, options, &k->memory, error));
     if (ok && !k->per_seed) {
-        ok = kit_make(&k->kit, k, options->threads, &k->memory, error) &&
-             (!k->textures || !options->encode_png || encode(k, options->threads, error));
+        const kit_encoder encoder = {png_encode, k->pngs};
+        ok = make(&k->kit, k, options->encode_png ? &encoder : NULL, options->threads, &k->memory,
+                  error);
     }
     if (ok) return k;
     midori_kit_destroy(k);

@@ -63,8 +63,16 @@ typedef struct kit {
 /* Arranges, measures and packs the cards of k->design. */
 bool kit_plan(kit *k, arena *memory);
 
-/* Paints a planned kit's maps. The files' pixels must last as long as the kit. */
-bool kit_paint(kit *k, const kit_files *files, uint32_t threads, arena *memory);
+/* How to turn a kit's maps into files. */
+typedef struct kit_encoder {
+    bool (*encode)(const midori_image *image, midori_buffer *png, midori_error *error);
+    midori_buffer *pngs; /* one for each of the kit's `maps`, to own the bytes */
+} kit_encoder;
+
+/* As kit_plan, and paints the maps. The files' pixels must last as long as the kit. Unless
+ * `encoder` is NULL, the maps that models hold get their `png` too. */
+bool kit_plan_and_paint(kit *k, const kit_files *files, const kit_encoder *encoder,
+                        uint32_t threads, arena *memory);
 
 /* Sets the kit's maps of the atlas, and its cutoff. `scan` has an artist's leaves, if any. */
 bool atlas_paint(kit *k, const leaf_scan *scan, uint32_t threads, arena *memory);

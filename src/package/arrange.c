@@ -47,7 +47,8 @@ static bool bake_ground(const package *p, ground_piece part, uint8_t *albedo, ui
         cover_side *= 2;
     ground_detail detail;
     for (int cover = 0; cover < GROUND_COVERS; cover++) {
-        if (!ground_paint(detail.maps[cover], p->recipe, (ground_cover)cover, cover_side, scratch))
+        if (!ground_paint(detail.maps[cover], p->recipe, (ground_cover)cover, cover_side,
+                          p->options.threads, scratch))
             return false;
     }
     heightfield fine;

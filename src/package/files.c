@@ -1,13 +1,28 @@
 /* Lists a package's files, and writes those that name the others. */
 #include "adapters/checksums.h"
 #include "base/error.h"
+#include "base/jobs.h"
 #include "package/package.h"
+
+enum { SCATTER_JSON_FILES = 2 }; /* the cover's and the trees' */
 
 static void add_file(package *p, const char *path, midori_buffer bytes, payload_kind kind)
 {
     if (!bytes.data) return;
     p->listed[p->listed_count++] =
-        (listed_file){{path, bytes.data, bytes.size}, checksum_crc32(bytes.data, bytes.size), kind};
+        (listed_file){.file = {path, bytes.data, bytes.size}, .payload = kind};
+}
+
+/* Fills in what the listing left: a chunk's records, and the checksum. */
+static void finish_file(void *user, uint32_t index, uint32_t worker)
+{
+    (void)worker;
+    listed_file *listed = (listed_file *)user + index;
+    const scatter_chunk *chunk = listed->chunk;
+    for (uint32_t i = 0; chunk && i < chunk->count; i++)
+        memcpy((uint8_t *)listed->file.data + scatter_file_size(i), &chunk->records[i],
+               CLASSIC_RECORD_BYTES);
+    if (listed->file.data) listed->crc32 = checksum_crc32(listed->file.data, listed->file.size);
 }
 
 static void add_ground(package *p)
@@ -48,8 +63,8 @@ static void add_stored(package *p)
 static void add_classic_scatter(package *p)
 {
     const scatter *s = &p->scatter;
-    add_file(p, SCATTER_JSON_FILE, p->parts[PART_SCATTER_JSON], PAYLOAD_SCATTER_JSON);
-    add_file(p, TREES_JSON_FILE, p->parts[PART_TREES_JSON], PAYLOAD_TREE);
+    add_file(p, SCATTER_JSON_FILE, p->cover_json, PAYLOAD_SCATTER_JSON);
+    add_file(p, TREES_JSON_FILE, p->trees_json, PAYLOAD_TREE);
     for (const package_set *set = p->sets;
          p->options.scatter_binary && set < p->sets + s->set_count; set++) {
         for (uint32_t i = 0; i < scatter_chunk_count(s); i++) {
@@ -58,12 +73,10 @@ static void add_classic_scatter(package *p)
             scatter_header *header = arena_push(&p->memory, scatter_file_size(chunk->count), 1);
             if (!header) return;
             *header = scatter_header_for(chunk->count);
-            for (uint32_t n = 0; n < chunk->count; n++)
-                memcpy((uint8_t *)header + scatter_file_size(n), &chunk->records[n],
-                       CLASSIC_RECORD_BYTES);
             add_file(p, chunk_file(p, set, i, &p->memory),
                      (midori_buffer){(uint8_t *)header, scatter_file_size(chunk->count)},
                      set->is_tree ? PAYLOAD_TREE : PAYLOAD_SCATTER_BINARY);
+            p->listed[p->listed_count - 1].chunk = chunk;
         }
     }
 }
@@ -108,7 +121,8 @@ bool package_list_files(package *p, midori_error *error)
 {
     size_t most = PART_COUNT + (size_t)COVER_LEVELS * p->recipe->layer_count + stored_count(p);
     if (!package_is_compact(p))
-        most += (size_t)p->scatter.set_count * scatter_chunk_count(&p->scatter);
+        most +=
+            SCATTER_JSON_FILES + (size_t)p->scatter.set_count * scatter_chunk_count(&p->scatter);
     p->listed = ARENA_NEW(&p->memory, listed_file, most);
     p->files = ARENA_NEW(&p->memory, midori_file, most);
     if (p->memory.failed) return fail_out_of_memory(error);
@@ -119,8 +133,9 @@ bool package_list_files(package *p, midori_error *error)
     add_prototypes(p);
     add_stored(p);
     if (!package_is_compact(p)) add_classic_scatter(p);
-    if (p->memory.failed || !(p->is_shared || add_recipes(p)) || !write_document(p, PART_MANIFEST))
-        return fail_out_of_memory(error);
+    if (p->memory.failed || !(p->is_shared || add_recipes(p))) return fail_out_of_memory(error);
+    jobs_run(p->options.threads, p->listed_count, finish_file, p->listed);
+    if (!write_document(p, PART_MANIFEST)) return fail_out_of_memory(error);
     manifest->file.data = p->parts[PART_MANIFEST].data;
     manifest->file.size = p->parts[PART_MANIFEST].size;
     for (uint32_t i = 0; i < p->listed_count; i++) {

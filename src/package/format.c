@@ -138,7 +138,7 @@ static float scale_from_half(uint16_t half)
     return half >= HALF_LEAST && half < HALF_INFINITY ? scale : 0.0f;
 }
 
-packed_record record_pack(const scatter_record *r)
+static packed_record record_pack(const scatter_record *r)
 {
     return (packed_record){
         r->position,
@@ -148,6 +148,14 @@ packed_record record_pack(const scatter_record *r)
         {(int16_t)round_i(r->tilt.x * INT16_MAX), (int16_t)round_i(r->tilt.y * INT16_MAX)},
         (uint8_t)round_i(r->phase * (PHASE_STEPS / TAU)),
         (uint8_t)round_i(r->color_variation * UINT8_MAX)};
+}
+
+void records_pack(uint8_t *out, const scatter_record *records, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        packed_record packed = record_pack(&records[i]);
+        memcpy(out + i * sizeof packed, &packed, sizeof packed);
+    }
 }
 
 scatter_record record_unpack(const packed_record *r)

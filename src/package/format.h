@@ -173,7 +173,8 @@ static inline uint64_t region_offset(uint32_t entries, uint32_t record)
            (uint64_t)record * sizeof(packed_record);
 }
 
-packed_record record_pack(const scatter_record *r);
+/* Writes a packed_record for each. */
+void records_pack(uint8_t *out, const scatter_record *records, size_t count);
 scatter_record record_unpack(const packed_record *r);
 
 /* ---- memory_footprint ---- */

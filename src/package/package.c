@@ -1,4 +1,6 @@
-/* Makes a package's parts, most of them side by side. */
+/* Makes a package's parts side by side. One job makes what the scatter needs, which is the ground
+ * and the prototypes' meshes, and then scatters. The others paint the maps that it does not need.
+ */
 #include "package/package.h"
 
 #include "base/error.h"
@@ -12,7 +14,9 @@
 typedef struct parts_job {
     package *package;
     prototype_request request;
-    atomic_bool failed;
+    atomic_bool failed; /* for want of memory */
+    bool scatter_failed;
+    midori_error *error; /* the scatter's */
 } parts_job;
 
 static bool begin_prototypes(package *p)
@@ -37,68 +41,49 @@ static bool paint_card_atlas(package *p)
     kit *k = &p->card_atlas;
     k->design = design_for_card_atlas(p->recipe);
     if (!k->design.sketch_count) return true;
-    return kit_plan(k, &p->memory) &&
-           kit_paint(k, &(kit_files){0}, p->options.threads, &p->memory) &&
+    return kit_plan_and_paint(k, &(kit_files){0}, NULL, p->options.threads, &p->memory) &&
            png_attach(&k->maps[KIT_ATLAS][MAP_COLOR], &p->parts[PART_CARD_ATLAS], NULL);
 }
 
 enum { USUAL_SOLID_SIDE = 512 }; /* a rock or a log is seen larger than a tuft of grass */
 
-static bool paint_ground(package *p, ground_cover cover, arena *scratch)
-{
+typedef struct surface_encoder {
     midori_image maps[MAP_COUNT];
-    midori_buffer *pngs = &p->parts[PART_FIRST_GROUND_MAP + SURFACE_MAPS * cover];
-    bool ok = ground_paint(maps, p->recipe, cover, p->recipe->soil.texture_resolution, scratch);
-    for (map_kind map = 0; ok && map < SURFACE_MAPS; map++)
-        ok = png_encode(&maps[map], &pngs[map], NULL);
+    midori_buffer *pngs;
+} surface_encoder;
+
+static void encode_surface_map(void *user, uint32_t map, uint32_t worker)
+{
+    (void)worker;
+    const surface_encoder *e = user;
+    (void)png_encode(&e->maps[map], &e->pngs[map], NULL);
+}
+
+static bool paint_ground(package *p, ground_cover cover)
+{
+    arena scratch = {0};
+    surface_encoder e = {.pngs = &p->parts[PART_FIRST_GROUND_MAP + SURFACE_MAPS * cover]};
+    bool ok = ground_paint(e.maps, p->recipe, cover, p->recipe->soil.texture_resolution,
+                           p->options.threads, &scratch);
+    if (ok) jobs_run(p->options.threads, SURFACE_MAPS, encode_surface_map, &e);
+    for (map_kind map = 0; map < SURFACE_MAPS; map++) ok &= e.pngs[map].data != NULL;
+    arena_free(&scratch);
     return ok;
 }
 
-/* The first rock's job makes them all, since they share its maps; likewise logs of one size. */
-static bool make_layer(const parts_job *m, prototype *first)
-{
-    const nature_patch *r = m->package->recipe;
-    cover_kind kind = first->layer->kind;
-    if (!cover_is_solid(kind)) return prototype_make(first, &m->request);
-    if (first->layer != first_layer_of(r, kind)) return true;
-    for (prototype *one = first; one < m->package->prototypes + r->layer_count; one++) {
-        if (one->layer->kind != kind) continue;
-        bool shares = one != first && prototype_solid_side(one->layer, &m->request) ==
-                                          prototype_solid_side(first->layer, &m->request);
-        one->model = shares ? first : NULL;
-        if (!prototype_make(one, &m->request)) return false;
-    }
-    return true;
-}
-
-/* One job: a ground cover's maps, a layer, a map of the tile, or the scatter's pattern. The longest
- * come first. */
-static bool make_part(parts_job *m, uint32_t index, arena *scratch)
-{
-    package *p = m->package;
-    if (index < GROUND_COVERS)
-        return p->shared || paint_ground(p, (ground_cover)(GROUND_COVERS - 1 - index), scratch);
-    index -= GROUND_COVERS;
-    if (index < p->recipe->layer_count)
-        return p->shared || make_layer(m, &p->prototypes[p->recipe->layer_count - 1 - index]);
-    index -= p->recipe->layer_count;
-    if (p->is_shared) return true;
-    if (index < GROUND_PARTS) return package_encode_part(p, (package_part)index, scratch);
-    if (!p->recipe->forest.present) pattern_make(&p->pattern); /* a forest has needed it sooner */
-    return true;
-}
-
-static void make_part_job(void *user, uint32_t index, uint32_t worker)
+static void encode_ground_part(void *user, uint32_t part, uint32_t worker)
 {
     (void)worker;
     parts_job *m = user;
     arena scratch = {0};
-    if (!make_part(m, index, &scratch)) atomic_store(&m->failed, true);
+    if (!package_encode_part(m->package, (package_part)part, &scratch))
+        atomic_store(&m->failed, true);
     arena_free(&scratch);
 }
 
-static bool sample_ground(package *p)
+static bool make_ground(parts_job *m)
 {
+    package *p = m->package;
     const midori_nature_options *o = &p->options;
     if (!heightfield_make(&p->maps, &p->terrain, NULL, o->map_resolution, SAMPLE_FOR_MAPS,
                           o->threads, &p->memory) ||
@@ -106,7 +91,64 @@ static bool sample_ground(package *p)
                           o->threads, &p->memory))
         return false;
     if (o->tiled || p->terrain.heightmap.values) p->maps.range = terrain_height_range(&p->terrain);
+    jobs_run(o->threads, GROUND_PARTS, encode_ground_part, m);
     return true;
+}
+
+enum { NEED_GROUND, NEED_PATTERN, NEED_FIRST_LAYER };
+
+static void make_what_scatter_needs(void *user, uint32_t index, uint32_t worker)
+{
+    (void)worker;
+    parts_job *m = user;
+    package *p = m->package;
+    bool ok = true;
+    if (index == NEED_GROUND) {
+        ok = p->is_shared || make_ground(m);
+    } else if (index == NEED_PATTERN) {
+        if (!p->recipe->forest.present) pattern_make(&p->pattern); /* a forest needed it sooner */
+    } else {
+        prototype *one = &p->prototypes[index - NEED_FIRST_LAYER];
+        ok = cover_is_solid(one->layer->kind) || prototype_make(one, &m->request);
+    }
+    if (!ok) atomic_store(&m->failed, true);
+}
+
+/* The longest come first. Only the scatter's uses the package's own memory. */
+enum { JOB_SCATTER, JOB_LOGS, JOB_ROCKS, JOB_FIRST_COVER };
+
+static void make_part(void *user, uint32_t index, uint32_t worker)
+{
+    (void)worker;
+    parts_job *m = user;
+    package *p = m->package;
+    bool ok = true;
+    if (index == JOB_SCATTER) {
+        jobs_run(p->options.threads, NEED_FIRST_LAYER + (p->shared ? 0 : p->recipe->layer_count),
+                 make_what_scatter_needs, m);
+        m->scatter_failed =
+            !p->is_shared && !atomic_load(&m->failed) && !package_scatter(p, m->error);
+    } else if (index < JOB_FIRST_COVER) {
+        ok = prototypes_finish_solids(p->prototypes, p->recipe->layer_count,
+                                      index == JOB_LOGS ? COVER_LOG : COVER_ROCK, &m->request);
+    } else {
+        ok = paint_ground(p, (ground_cover)(GROUND_COVERS - 1 - (index - JOB_FIRST_COVER)));
+    }
+    if (!ok) atomic_store(&m->failed, true);
+}
+
+/* A tile that shares its models has only the ground and the scatter. */
+static bool make_parts(parts_job *m)
+{
+    package *p = m->package;
+    for (uint32_t i = 0; !p->shared && i < p->recipe->layer_count; i++) {
+        prototype *one = &p->prototypes[i];
+        if (cover_is_solid(one->layer->kind) && !prototype_make(one, &m->request))
+            return fail_out_of_memory(m->error);
+    }
+    jobs_run(p->options.threads, p->shared ? JOB_SCATTER + 1 : JOB_FIRST_COVER + GROUND_COVERS,
+             make_part, m);
+    return !m->scatter_failed && (!atomic_load(&m->failed) || fail_out_of_memory(m->error));
 }
 
 static void note_missing_levels(package *p, const prototype_request *request)
@@ -139,16 +181,16 @@ static void borrow_shared(package *p)
         p->settled.layers[i].height = from->recipe->layers[i].height;
 }
 
-static bool place_instances(package *p, midori_error *error)
+static bool store_instances(package *p, midori_error *error)
 {
-    return package_scatter(p, error) &&
-           (!package_is_compact(p) || package_store_regions(p, error)) &&
+    return (!package_is_compact(p) || package_store_regions(p, error)) &&
            package_store_placements(p, error);
 }
 
 bool package_make(package *p, midori_error *error)
 {
     parts_job m = {.package = p,
+                   .error = error,
                    .request = {.mossy = p->terrain.moss != NULL,
                                .texture_side = p->recipe->texture_resolution & ~1u,
                                .solid_side = p->recipe->has_texture_resolution
@@ -159,7 +201,8 @@ bool package_make(package *p, midori_error *error)
                                                  : 2 * USUAL_SOLID_SIDE,
                                .card_atlas = &p->card_atlas,
                                .wind_in_color = p->options.wind == MIDORI_WIND_COLOR,
-                               .wants_files = p->options.prototypes && !package_is_compact(p)}};
+                               .wants_files = p->options.prototypes && !package_is_compact(p),
+                               .threads = p->options.threads}};
     patch_profile limits = package_limits(p);
     memcpy(m.request.limits, limits.max_triangles, sizeof m.request.limits);
     if (p->shared) {
@@ -170,13 +213,10 @@ bool package_make(package *p, midori_error *error)
         if (!begin_prototypes(p) || !paint_card_atlas(p)) return fail_out_of_memory(error);
     }
     if (!p->is_shared && !package_shade(p, error)) return false;
-    if (!p->is_shared && !sample_ground(p)) return fail_out_of_memory(error);
-    jobs_run(p->options.threads, GROUND_COVERS + p->recipe->layer_count + GROUND_PARTS + 1,
-             make_part_job, &m);
-    if (atomic_load(&m.failed)) return fail_out_of_memory(error);
+    if (!make_parts(&m)) return false;
     bool stores_cover = package_is_compact(p) && p->options.prototypes && !p->shared;
     return (!stores_cover || package_store_cover(p, error)) &&
-           (p->is_shared || place_instances(p, error)) && package_list_files(p, error);
+           (p->is_shared || store_instances(p, error)) && package_list_files(p, error);
 }
 
 void package_free(package *p)

@@ -44,6 +44,7 @@ typedef struct listed_file {
     midori_file file; /* its data is NULL if it has gone to the sink */
     uint32_t crc32;
     payload_kind payload;
+    const scatter_chunk *chunk; /* that a classic binary file holds, or NULL */
 } listed_file;
 
 /* Takes files as they are made, so that the package need not keep them. */
@@ -78,9 +79,7 @@ typedef enum package_part {
     GROUND_PARTS,
     PART_CARD_ATLAS = GROUND_PARTS,
     PART_FIRST_GROUND_MAP, /* SURFACE_MAPS for each ground_cover */
-    PART_SCATTER_JSON = PART_FIRST_GROUND_MAP + SURFACE_MAPS * GROUND_COVERS,
-    PART_TREES_JSON,
-    PART_FIRST_MATERIAL,
+    PART_FIRST_MATERIAL = PART_FIRST_GROUND_MAP + SURFACE_MAPS * GROUND_COVERS,
     PART_FIRST_ENGINE = PART_FIRST_MATERIAL + SLOT_COUNT,
     PART_MANIFEST = PART_FIRST_ENGINE + ENGINE_COUNT,
     PART_COUNT
@@ -114,12 +113,13 @@ typedef struct package {
     scatter scatter;
     package_set *sets; /* one for each of the scatter's, layers first */
 
-    midori_buffer parts[PART_COUNT]; /* empty where the package has none */
-    writer stored;                   /* listed_file: those that are no part */
-    writer shared_maps;              /* of models, which store.c has written */
-    writer regions;                  /* scatter_region */
-    listed_file *listed;             /* every file; the manifest is first */
-    midori_file *files;              /* those of them that it holds */
+    midori_buffer parts[PART_COUNT];      /* empty where the package has none */
+    midori_buffer cover_json, trees_json; /* likewise, but in `memory` */
+    writer stored;                        /* listed_file: those that are no part */
+    writer shared_maps;                   /* of models, which store.c has written */
+    writer regions;                       /* scatter_region */
+    listed_file *listed;                  /* every file; the manifest is first */
+    midori_file *files;                   /* those of them that it holds */
     const char *notes[MAX_PACKAGE_NOTES];
     uint32_t listed_count, file_count, note_count;
 } package;
@@ -248,9 +248,8 @@ const char *shared_file(const package *p, const char *path, arena *memory);
 
 /* ---- scatter_json.c, recipes.c, manifest.c ---- */
 
-/* For `count` of the scatter's sets. */
-bool scatter_write_json(const scatter *s, const package_set *sets, uint32_t count, uint32_t threads,
-                        midori_buffer *out);
+/* For `count` of the scatter's sets. The text is in the package's memory. */
+bool scatter_write_json(package *p, const package_set *sets, uint32_t count, midori_buffer *out);
 
 void write_material_recipe(json *j, const package *p, package_slot slot);
 void write_engine_recipe(json *j, const package *p, const engine_format *engine, arena *scratch);

@@ -184,11 +184,10 @@ static bool write_json(package *p, midori_error *error)
                     " instances are too many for JSON (limit %d); write the binary form alone",
                     s->instance_count, MAX_JSON_INSTANCES);
     }
-    return (scatter_write_json(s, p->sets, p->recipe->layer_count, p->options.threads,
-                               &p->parts[PART_SCATTER_JSON]) &&
+    const uint32_t layers = p->recipe->layer_count;
+    return (scatter_write_json(p, p->sets, layers, &p->cover_json) &&
             (!p->tree_count ||
-             scatter_write_json(s, p->sets + p->recipe->layer_count, p->tree_count,
-                                p->options.threads, &p->parts[PART_TREES_JSON]))) ||
+             scatter_write_json(p, p->sets + layers, p->tree_count, &p->trees_json))) ||
            fail_out_of_memory(error);
 }
 

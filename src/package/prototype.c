@@ -4,6 +4,7 @@
 #include "package/prototype.h"
 
 #include "base/color.h"
+#include "base/jobs.h"
 #include "export/formats.h"
 #include "export/png/png.h"
 #include "growers/herb/herb.h"
@@ -14,6 +15,7 @@
 #include "texture/ground/ground.h"
 
 #include <assert.h>
+#include <stdatomic.h>
 
 #define ROCK_DEPTH 0.72f  /* its radius along Z, over that along X */
 #define TRUNK_RADIUS 0.1f /* metres: one map goes all round a log, so a thicker one needs more */
@@ -78,7 +80,7 @@ static bool build_plant(prototype *p, const prototype_request *request, const lo
             picture_of[k->design.sketches[i].kind] = i;
     } else {
         k->design = design_for_layer(layer, request->texture_side, p->key);
-        if (!kit_plan(k, scratch) || !kit_paint(k, &(kit_files){0}, 1, &p->asset.memory))
+        if (!kit_plan_and_paint(k, &(kit_files){0}, NULL, request->threads, &p->asset.memory))
             return false;
     }
     plant grown = {.memory = scratch};
@@ -151,26 +153,15 @@ static bool build_cloud(prototype *p, const prototype_request *request, const lo
     return true;
 }
 
-uint32_t prototype_solid_side(const patch_layer *layer, const prototype_request *request)
-{
-    bool is_trunk = layer->kind == COVER_LOG && layer_size(layer).x >= TRUNK_RADIUS;
-    return is_trunk ? request->trunk_side : request->solid_side;
-}
-
-static bool build_solid(prototype *p, const prototype_request *request, const lod_chain *chain,
-                        arena *scratch)
+static bool build_solid(prototype *p, const lod_chain *chain, arena *scratch)
 {
     midori_asset *asset = &p->asset;
     arena *memory = &asset->memory;
 
     asset->levels = ARENA_ZERO(memory, midori_level, chain->count);
     asset->materials = ARENA_NEW(memory, pbr_material, 1);
-    asset->images = ARENA_NEW(memory, midori_image, MAP_COUNT);
+    asset->images = ARENA_ZERO(memory, midori_image, MAP_COUNT);
     if (memory->failed) return false;
-    if (p->model) memcpy(asset->images, p->model->asset.images, MAP_COUNT * sizeof *asset->images);
-    if (!p->model && !solid_paint(asset->images, p->layer->kind, request->mossy,
-                                  prototype_solid_side(p->layer, request), p->key, memory))
-        return false;
     asset->materials[0] = material_plain(NULL, MIDORI_ROLE_BARK, v3(1.0f, 1.0f, 1.0f), 1.0f, 0.4f);
     for (map_kind map = 0; map < SURFACE_MAPS; map++) asset->materials->maps[map] = map;
     asset->info.image_count = SURFACE_MAPS;
@@ -290,7 +281,8 @@ static bool finish(prototype *p, const prototype_request *request, arena *scratc
                                                                     : "foliage";
         material->name = arena_format(&asset->memory, "%s_%s", p->stem, part);
         if (!material->name || (!p->plant && !tint_level(p, &asset->levels[i]))) return false;
-        if (request->wants_files && !export_level(p, i, request->wind_in_color, scratch))
+        if (request->wants_files && !cover_is_solid(p->layer->kind) &&
+            !export_level(p, i, request->wind_in_color, scratch))
             return false;
     }
     return true;
@@ -302,12 +294,78 @@ bool prototype_make(prototype *p, const prototype_request *request)
         .info = {.name = p->layer->name, .node_name = p->stem, .wind = MIDORI_WIND_UV}};
     lod_chain chain = chain_for(p->layer, request->limits);
     arena scratch = {.block_size = SCRATCH_BLOCK};
-    bool built = cover_is_solid(p->layer->kind) ? build_solid(p, request, &chain, &scratch)
+    bool built = cover_is_solid(p->layer->kind) ? build_solid(p, &chain, &scratch)
                  : p->plant                     ? build_cloud(p, request, &chain, &scratch)
                                                 : build_plant(p, request, &chain, &scratch);
     bool ok = built && finish(p, request, &scratch);
     arena_free(&scratch);
     return ok;
+}
+
+/* ---- The maps and files of rocks and logs ---- */
+
+typedef struct solid_writer {
+    prototype *solid;
+    const prototype_request *request;
+    atomic_bool failed;
+} solid_writer;
+
+static void encode_solid_map(void *user, uint32_t map, uint32_t worker)
+{
+    (void)worker;
+    solid_writer *w = user;
+    if (!png_attach(&w->solid->asset.images[map], &w->solid->pngs[map], NULL))
+        atomic_store(&w->failed, true);
+}
+
+static void export_solid_level(void *user, uint32_t level, uint32_t worker)
+{
+    (void)worker;
+    solid_writer *w = user;
+    arena scratch = {0};
+    if (!export_level(w->solid, level, w->request->wind_in_color, &scratch))
+        atomic_store(&w->failed, true);
+    arena_free(&scratch);
+}
+
+static bool write_solid(prototype *p, const prototype_request *request)
+{
+    solid_writer w = {.solid = p, .request = request};
+    jobs_run(request->threads, SURFACE_MAPS, encode_solid_map, &w);
+    if (request->wants_files && !atomic_load(&w.failed))
+        jobs_run(request->threads, p->asset.info.level_count, export_solid_level, &w);
+    return !atomic_load(&w.failed);
+}
+
+static uint32_t solid_side(const patch_layer *layer, const prototype_request *request)
+{
+    bool is_trunk = layer->kind == COVER_LOG && layer_size(layer).x >= TRUNK_RADIUS;
+    return is_trunk ? request->trunk_side : request->solid_side;
+}
+
+/* One picture serves all of a kind. Thin logs have that of the thick ones at half the side. */
+bool prototypes_finish_solids(prototype *all, uint32_t count, cover_kind kind,
+                              const prototype_request *request)
+{
+    const prototype *model = NULL;
+    for (uint32_t side = request->trunk_side; side >= request->solid_side; side /= 2) {
+        for (prototype *p = all; p < all + count; p++) {
+            if (p->layer->kind != kind || solid_side(p->layer, request) != side) continue;
+            midori_image *maps = p->asset.images;
+            bool ok = true;
+            if (!model) {
+                ok = solid_paint(maps, kind, request->mossy, side, p->key, request->threads,
+                                 &p->asset.memory);
+            } else if (model->asset.images->width > side) {
+                ok = solid_halve(maps, model->asset.images, &p->asset.memory);
+            } else {
+                memcpy(maps, model->asset.images, MAP_COUNT * sizeof *maps);
+            }
+            if (!ok || !write_solid(p, request)) return false;
+            model = p;
+        }
+    }
+    return true;
 }
 
 void prototype_free(prototype *p)

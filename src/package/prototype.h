@@ -13,8 +13,7 @@ typedef struct prototype {
     const patch_layer *layer;
     const char *stem; /* of its files' names */
     random_key key;
-    const struct prototype *model; /* an earlier rock or log, already made, whose maps it shares */
-    const midori_asset *plant;     /* of a layer that names a species */
+    const midori_asset *plant; /* of a layer that names a species */
 
     midori_asset asset; /* a level whose limit is too low is missing */
     box3 bounds[COVER_LEVELS];
@@ -29,18 +28,21 @@ typedef struct prototype_request {
     const kit *card_atlas;                         /* planned and painted, if any layer has cards */
     bool mossy;                                    /* whether moss grows on rocks and logs */
     bool wind_in_color, wants_files;
+    uint32_t threads;
 } prototype_request;
 
 /* The fewest triangles that a level of this layer can have. */
 uint32_t prototype_least_triangles(const patch_layer *layer);
 
-/* Set the first five members and zero the rest. The first limit must be enough for a level. False
- * if memory runs out. Free it whether or not this succeeds. */
+/* Set the first four members and zero the rest. The first limit must be enough for a level. False
+ * if memory runs out. Free it whether or not this succeeds. A rock or a log gets only its meshes,
+ * which are all that the scatter waits for. */
 bool prototype_make(prototype *p, const prototype_request *request);
+
+/* Paints and writes those of the prototypes that are of `kind`, a rock or a log. */
+bool prototypes_finish_solids(prototype *all, uint32_t count, cover_kind kind,
+                              const prototype_request *request);
 void prototype_free(prototype *p);
 
 /* One level as its file holds it. The scene borrows from `scratch`. */
 scene prototype_arrange(const prototype *p, uint32_t index, bool wind_in_color, arena *scratch);
-
-/* The side of a rock's or a log's maps. */
-uint32_t prototype_solid_side(const patch_layer *layer, const prototype_request *request);

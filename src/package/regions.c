@@ -1,7 +1,10 @@
 /* The compact scatter, midori.scatter.bin.v2: one file for each region of the cover, and one for
- * each of the trees. */
+ * each of the trees. A few are packed side by side, and then stored. */
 #include "base/error.h"
+#include "base/jobs.h"
 #include "package/package.h"
+
+enum { REGIONS_AT_ONCE = 16 };
 
 typedef struct region_writer {
     const package *package;
@@ -10,6 +13,7 @@ typedef struct region_writer {
     scatter_region region;
     uint8_t *file;        /* NULL while the chunks are only counted */
     uint32_t entry_count; /* as they were counted */
+    writer out;
 } region_writer;
 
 static void add_chunk(region_writer *w, const package_set *set, uint32_t x, uint32_t z)
@@ -21,11 +25,8 @@ static void add_chunk(region_writer *w, const package_set *set, uint32_t x, uint
         region_entry entry = {set->index,   (uint16_t)x,  (uint16_t)z,
                               r->instances, chunk->count, chunk->bounds};
         memcpy(w->file + region_offset(r->chunks, 0), &entry, sizeof entry);
-        uint8_t *out = w->file + region_offset(w->entry_count, r->instances);
-        for (size_t i = 0; i < chunk->count; i++) {
-            packed_record record = record_pack(&chunk->records[i]);
-            memcpy(out + i * sizeof record, &record, sizeof record);
-        }
+        records_pack(w->file + region_offset(w->entry_count, r->instances), chunk->records,
+                     chunk->count);
     }
     r->chunks++;
     r->instances += chunk->count;
@@ -46,40 +47,61 @@ static void add_chunks(region_writer *w)
     }
 }
 
-static bool store_region(package *p, scatter_region place, midori_error *error)
+/* The cover's and the trees' take turns. */
+static region_writer begin_region(const package *p, uint32_t index, uint32_t across)
 {
     const uint32_t layers = p->recipe->layer_count;
-    region_writer w = {p, place.of_trees ? p->sets + layers : p->sets,
-                       place.of_trees ? p->scatter.set_count - layers : layers, .region = place};
-    scatter_region *r = &w.region;
-    add_chunks(&w);
-    if (!r->chunks) return true;
+    const bool of_trees = index % 2;
+    return (region_writer){
+        .package = p,
+        .sets = of_trees ? p->sets + layers : p->sets,
+        .set_count = of_trees ? p->scatter.set_count - layers : layers,
+        .region = {.x = index / 2 / across, .z = index / 2 % across, .of_trees = of_trees}};
+}
 
-    writer out = {0};
+static void pack_region(void *user, uint32_t index, uint32_t worker)
+{
+    (void)worker;
+    region_writer *w = (region_writer *)user + index;
+    const scatter_region *r = &w->region;
+    add_chunks(w);
+    if (!r->chunks) return;
     const region_header header = region_header_for(r->chunks, r->instances);
-    w.entry_count = r->chunks;
-    w.file = writer_extend(&out, (size_t)region_offset(r->chunks, r->instances));
-    if (w.file) {
-        memcpy(w.file, &header, sizeof header);
-        add_chunks(&w);
-    }
+    w->entry_count = r->chunks;
+    w->file = writer_extend(&w->out, (size_t)region_offset(r->chunks, r->instances));
+    if (!w->file) return;
+    memcpy(w->file, &header, sizeof header);
+    add_chunks(w);
+}
+
+static bool store_region(package *p, region_writer *w, midori_error *error)
+{
+    scatter_region *r = &w->region;
+    if (!r->chunks) return true;
     r->file = arena_format(&p->memory, "instances/%s_%u_%u.bin", r->of_trees ? "trees" : "cover",
                            r->x, r->z);
     writer_bytes(&p->regions, r, sizeof *r);
-    out.failed |= p->regions.failed;
+    w->out.failed |= p->regions.failed;
     midori_buffer bytes;
-    return writer_finish(&out, &bytes, error) &&
+    return writer_finish(&w->out, &bytes, error) &&
            package_store(p, r->file, bytes, r->of_trees ? PAYLOAD_TREE : PAYLOAD_SCATTER_BINARY,
                          error);
 }
 
 bool package_store_regions(package *p, midori_error *error)
 {
-    const uint32_t across = (p->scatter.chunks_across + REGION_CHUNKS - 1) / REGION_CHUNKS;
-    for (uint32_t i = 0; i < across * across; i++) {
-        scatter_region cover = {.x = i / across, .z = i % across}, trees = cover;
-        trees.of_trees = true;
-        if (!store_region(p, cover, error) || !store_region(p, trees, error)) return false;
+    const uint32_t across = (p->scatter.chunks_across + REGION_CHUNKS - 1) / REGION_CHUNKS,
+                   total = 2 * across * across;
+    bool ok = true;
+    for (uint32_t first = 0; ok && first < total; first += REGIONS_AT_ONCE) {
+        region_writer writers[REGIONS_AT_ONCE];
+        const uint32_t count = min_u(total - first, REGIONS_AT_ONCE);
+        for (uint32_t i = 0; i < count; i++) writers[i] = begin_region(p, first + i, across);
+        jobs_run(p->options.threads, count, pack_region, writers);
+        for (uint32_t i = 0; i < count; i++) {
+            ok = ok && store_region(p, &writers[i], error);
+            writer_free(&writers[i].out);
+        }
     }
-    return true;
+    return ok;
 }

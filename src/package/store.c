@@ -17,8 +17,9 @@ typedef struct shared_map {
 bool package_store(package *p, const char *path, midori_buffer bytes, payload_kind payload,
                    midori_error *error)
 {
-    listed_file entry = {
-        {path, bytes.data, bytes.size}, checksum_crc32(bytes.data, bytes.size), payload};
+    listed_file entry = {.file = {path, bytes.data, bytes.size},
+                         .crc32 = checksum_crc32(bytes.data, bytes.size),
+                         .payload = payload};
     bool ok = !p->memory.failed || fail_out_of_memory(error);
     if (p->sink.write) {
         ok = ok && p->sink.write(p->sink.user, &entry.file, error);

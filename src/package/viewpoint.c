@@ -54,9 +54,9 @@ viewpoint choose_viewpoint(const package *p, float window)
     float corner = choose_corner(&p->scatter, window), eye = min_f(EYE_HEIGHT, 0.3f * window);
     if (p->terrain.grass) eye = max_f(eye, OVER_GRASS * p->terrain.grass->height);
     /* On a hillside the gaze follows the ground, or it would meet only sky or only soil. */
-    float foot = heightfield_lowest(&p->maps, (vec2){corner, corner}, 0.0f);
+    float foot = heightfield_height(&p->maps, (vec2){corner, corner});
     float run = corner + 0.25f * window, ahead = corner - run;
-    float slope = (heightfield_lowest(&p->maps, (vec2){ahead, ahead}, 0.0f) - foot) / (SQRT2 * run);
+    float slope = (heightfield_height(&p->maps, (vec2){ahead, ahead}) - foot) / (SQRT2 * run);
     slope -= clamp_f(slope, -LEVEL_ENOUGH, LEVEL_ENOUGH);
     return (viewpoint){.eye = {corner, foot + eye, corner},
                        .gaze = v3_unit(v3(-1.0f, SQRT2 * slope, -1.0f)),

@@ -5,6 +5,8 @@
 #define SHELTER_REACH 1.2f   /* from its edge, in its radii */
 #define MIN_SHELTERING 0.08f /* metres of radius: pebbles and twigs give none */
 
+enum { NEIGHBOURS = 32 }; /* sites in a row of their list, which lie close together */
+
 static float distance2_to_line(vec2 point, vec2 axis)
 {
     float along =
@@ -111,13 +113,46 @@ float obstacles_shelter(const scatter *s, vec2 at)
     return most;
 }
 
+/* Whether any obstacle reaches to within `radius` of the rectangle around some sites. */
+static bool any_reaches(const obstacles *o, float radius, const site *sites, uint32_t count)
+{
+    vec2 low = sites->at, high = low;
+    for (const site *place = sites; place < sites + count; place++) {
+        low = (vec2){min_f(low.x, place->at.x), min_f(low.y, place->at.y)};
+        high = (vec2){max_f(high.x, place->at.x), max_f(high.y, place->at.y)};
+    }
+    const float reach = radius + o->reach;
+    const uint32_t left = obstacles_cell(o, low.x - reach),
+                   right = obstacles_cell(o, high.x + reach);
+    for (uint32_t row = obstacles_cell(o, low.y - reach); row <= obstacles_cell(o, high.y + reach);
+         row++) {
+        for (uint32_t i = o->starts[row * o->side + left]; i < o->starts[row * o->side + right + 1];
+             i++) {
+            const vec2 at = o->all[i].site.at;
+            if (square(at.x - clamp_f(at.x, low.x, high.x)) +
+                    square(at.y - clamp_f(at.y, low.y, high.y)) <=
+                square(reach))
+                return true;
+        }
+    }
+    return false;
+}
+
 static uint32_t clear_of(const obstacles *o, float radius, site *sites, uint32_t count)
 {
     obstacle foot = {.radius = radius};
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        foot.site = sites[i];
-        if (!obstacles_block(o, &foot, radius, false)) sites[kept++] = sites[i];
+    for (uint32_t first = 0; first < count; first += NEIGHBOURS) {
+        const uint32_t end = min_u(first + NEIGHBOURS, count);
+        if (!any_reaches(o, radius, sites + first, end - first)) {
+            memmove(sites + kept, sites + first, (end - first) * sizeof *sites);
+            kept += end - first;
+            continue;
+        }
+        for (uint32_t i = first; i < end; i++) {
+            foot.site = sites[i];
+            if (!obstacles_block(o, &foot, radius, false)) sites[kept++] = sites[i];
+        }
     }
     return kept;
 }

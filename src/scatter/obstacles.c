@@ -20,12 +20,13 @@ enum {
 
 static obstacle obstacle_at(const scatter *s, const scatter_group *group, const site *place)
 {
-    scatter_record r = site_record(s, group, place);
-    float half_length = group->footprint.half_length * r.width;
-
+    record_batch own;
+    records_of_sites(&own, s, group, place, 1);
+    const float yaw = own.yaw[0], width = own.width[0],
+                half_length = group->footprint.half_length * width;
     return (obstacle){*place,
-                      {half_length * cos_f(r.yaw), -half_length * sin_f(r.yaw)},
-                      group->footprint.radius * r.width,
+                      {half_length * cos_f(yaw), -half_length * sin_f(yaw)},
+                      group->footprint.radius * width,
                       group->spacing,
                       group};
 }

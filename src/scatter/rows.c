@@ -7,8 +7,9 @@ typedef struct row_visitor {
     const patch_planting *rows;
     random_key key;
     world_rect within;
-    void (*visit)(void *user, const sample_point *s);
+    sample_visitor *visit;
     void *user;
+    sample_batch *batch;
 } row_visitor;
 
 double rows_rate(const patch_planting *rows)
@@ -29,9 +30,15 @@ static void offer(const row_visitor *v, int64_t row, int64_t number, double x, d
     rng random = rng_for(key, 0);
     float stray = v->rows->jitter * sqrtf(rng_unit(&random));
     float angle = TAU * rng_unit(&random);
-    sample_point s = {whole_position(x + stray * cos_f(angle)),
-                      whole_position(z + stray * sin_f(angle)), key_unit(key), key, yaw};
-    if (rect_holds(v->within, s.x, s.z)) v->visit(v->user, &s);
+    sample_batch *b = v->batch;
+    const uint32_t i = b->at.count;
+    b->at.x[i] = whole_position(x + stray * cos_f(angle));
+    b->at.z[i] = whole_position(z + stray * sin_f(angle));
+    b->rank[i] = key_unit(key), b->key[i] = key, b->heading[i] = yaw;
+    b->at.count += rect_holds(v->within, b->at.x[i], b->at.z[i]);
+    if (b->at.count < BATCH_POINTS) return;
+    v->visit(v->user, b);
+    b->at.count = 0;
 }
 
 /* The least and the greatest distance along `way`, from a point to any in the rectangle or within
@@ -99,9 +106,11 @@ static void visit_path(const row_visitor *v)
 }
 
 void rows_visit(const patch_planting *rows, random_key key, world_rect within,
-                void (*visit)(void *user, const sample_point *s), void *user)
+                sample_visitor *visit, void *user)
 {
-    const row_visitor v = {rows, key, within, visit, user};
+    sample_batch batch = {0};
+    const row_visitor v = {rows, key, within, visit, user, &batch};
     if (rows->path) visit_path(&v);
     if (!rows->path) visit_grid(&v);
+    if (batch.at.count) visit(user, &batch);
 }

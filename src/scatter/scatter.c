@@ -1,6 +1,5 @@
-/* Scatters in four steps. Obstacles are placed over the whole tile and a margin. Each chunk then
- * finds its sites and stands them on the ground. The sites are thinned to the limits, and those
- * that are left become records. */
+/* Scatters in three steps. Obstacles are placed over the whole tile and a margin. Each chunk then
+ * finds its sites, and stands a record on the ground at each. Those are thinned to the limits. */
 #include "scatter/scatter.h"
 
 #include "base/error.h"
@@ -39,22 +38,45 @@ uint32_t scatter_chunks_across(float size, float chunk_size)
 
 static bool is_in_column(const scatter *s, float position, uint32_t column)
 {
-    float half = s->terrain->half;
-    return position < half && floor_wide(((double)position + half) / s->chunk_size) == column;
+    const float half = s->terrain->half;
+    const double chunks = ((double)position + half) / s->chunk_size;
+    return (position < half) & (chunks >= column) & (chunks < column + 1.0);
 }
 
-/* Drops those that a hollow or a ledge would sink too far. Returns how many sites are left. */
-static uint32_t drop_buried(const scatter *s, const scatter_group *group, site *sites,
-                            uint32_t count)
+static box3 bounds_of(const scatter_chunk *chunk, const scatter_group *group)
 {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        scatter_record r = site_record(s, group, &sites[i]);
-        if (!record_stand(&r, s, group)) continue;
-        sites[i].height = r.position.y;
-        sites[kept++] = sites[i];
+    const box3 own = group->footprint.bounds;
+    const float reach =
+        sqrtf(square(max_f(-own.min.x, own.max.x)) + square(max_f(-own.min.z, own.max.z)));
+    const float foot = min_f(own.min.y, 0.0f), head = max_f(own.max.y, 0.0f);
+    box3 bounds = BOX3_EMPTY;
+    for (const scatter_record *r = chunk->records; r < chunk->records + chunk->count; r++) {
+        float lean = v2_distance(r->tilt, (vec2){0}), dip = lean * reach * r->width;
+        float low = foot * r->height, high = head * r->height;
+        float out = reach * r->width + lean * max_f(high, -low);
+        bounds.min = v3_min(bounds.min, v3_add(r->position, v3(-out, low - dip, -out)));
+        bounds.max = v3_max(bounds.max, v3_add(r->position, v3(out, high + dip, out)));
     }
-    return kept;
+    return bounds;
+}
+
+/* Adds the records of those that stand. The chunk has room for them all. */
+static void add_records(scatter_chunk *chunk, const scatter *s, const scatter_group *group,
+                        const site *sites, uint32_t count)
+{
+    record_batch b;
+    bool stands[BATCH_POINTS];
+    records_of_sites(&b, s, group, sites, count);
+    records_stand(&b, stands, s, group);
+    uint32_t kept = chunk->count;
+    for (uint32_t i = 0; i < count; i++) {
+        chunk->records[kept] = (scatter_record){
+            {b.at.x[i], b.y[i], b.at.z[i]}, b.yaw[i], b.height[i], b.width[i], b.phase[i],
+            b.color_variation[i],           b.tilt[i]};
+        chunk->ranks[kept] = sites[i].rank;
+        kept += stands[i];
+    }
+    chunk->count = kept;
 }
 
 static void find_chunk(void *user, uint32_t index, uint32_t worker)
@@ -80,50 +102,37 @@ static void find_chunk(void *user, uint32_t index, uint32_t worker)
         chunk->steep = sites_find(found, s, set->group, within);
     }
     site *sites = (site *)found->data;
+    const uint32_t variants = set->group->variants;
     uint32_t count = 0;
     for (size_t i = 0; i < found->size / sizeof *sites; i++) {
         if (is_in_column(s, sites[i].at.x, x) && is_in_column(s, sites[i].at.y, z) &&
-            sites[i].seed % set->group->variants == set->variant)
+            (variants == 1 || sites[i].seed % variants == set->variant))
             sites[count++] = sites[i];
     }
     if (!set->group->rules.is_obstacle) count = obstacles_clear(s, set->group, sites, count);
-    uint32_t standing = drop_buried(s, set->group, sites, count);
-    chunk->steep += count - standing;
-    if (!standing) return;
-    chunk->sites = arena_copy(&job->scratches[worker], sites, standing, sizeof *sites);
-    if (chunk->sites) chunk->site_count = standing;
+    if (!count) return;
+    chunk->records = ARENA_NEW(&s->memories[worker], scatter_record, count);
+    chunk->ranks = ARENA_NEW(&job->scratches[worker], uint32_t, count);
+    if (!chunk->records || !chunk->ranks) return;
+    for (uint32_t i = 0; i < count; i += BATCH_POINTS)
+        add_records(chunk, s, set->group, sites + i, min_u(count - i, BATCH_POINTS));
+    chunk->steep += count - chunk->count;
+    chunk->bounds = bounds_of(chunk, set->group);
 }
 
-static void fill_chunk(void *user, uint32_t index, uint32_t worker)
+static void thin_chunk(void *user, uint32_t index, uint32_t worker)
 {
+    (void)worker;
     const scatter *s = ((const scatter_job *)user)->scatter;
     const scatter_set *set = &s->sets[index / scatter_chunk_count(s)];
     scatter_chunk *chunk = &set->chunks[index % scatter_chunk_count(s)];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < chunk->site_count; i++)
-        count += chunk->sites[i].rank < set->rank_limit;
-    scatter_record *records = chunk->records =
-        count ? ARENA_NEW(&s->memories[worker], scatter_record, count) : NULL;
-    if (!records) return;
-
-    const box3 own = set->group->footprint.bounds;
-    float reach =
-        sqrtf(square(max_f(-own.min.x, own.max.x)) + square(max_f(-own.min.z, own.max.z)));
-    box3 bounds = BOX3_EMPTY;
-    for (const site *place = chunk->sites; place < chunk->sites + chunk->site_count; place++) {
-        if (place->rank >= set->rank_limit) continue;
-        scatter_record r = site_record(s, set->group, place);
-        r.position.y = place->height;
-        r.tilt = record_tilt(&r, s, set->group);
-        float lean = v2_distance(r.tilt, (vec2){0}), dip = lean * reach * r.width;
-        float low = min_f(own.min.y, 0.0f) * r.height, high = max_f(own.max.y, 0.0f) * r.height;
-        float out = reach * r.width + lean * max_f(high, -low);
-        bounds = box3_add(bounds, v3_add(r.position, v3(-out, low - dip, -out)));
-        bounds = box3_add(bounds, v3_add(r.position, v3(out, high + dip, out)));
-        *records++ = r;
+    if (set->rank_limit == EVERY_RANK) return;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < chunk->count; i++) {
+        if (chunk->ranks[i] < set->rank_limit) chunk->records[kept++] = chunk->records[i];
     }
-    chunk->count = count;
-    chunk->bounds = bounds;
+    chunk->count = kept;
+    if (kept) chunk->bounds = bounds_of(chunk, set->group);
 }
 
 /* A group's key counts only those of its kind before it, so adding a layer moves no other kind. */
@@ -174,7 +183,7 @@ bool scatter_run(scatter *s, uint32_t threads, arena *memory, midori_error *erro
     if (placed) {
         jobs_run(workers, jobs, find_chunk, &job);
         scatter_thin(s);
-        jobs_run(workers, jobs, fill_chunk, &job);
+        jobs_run(workers, jobs, thin_chunk, &job);
     }
     for (uint32_t i = 0; i < workers; i++) {
         enough_memory &= !job.scratches[i].failed && !job.found[i].failed && !s->memories[i].failed;

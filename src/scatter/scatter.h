@@ -58,17 +58,18 @@ typedef struct site {
     vec2 at;
     uint32_t rank;    /* thinning keeps the lowest */
     uint32_t seed;    /* chooses its variant, turn and size */
-    float height;     /* that it stands at, once its chunk has it */
     float yaw, scale; /* for those that a row turns, or a forest turns and sizes */
 } site;
 
 /* A set's instances in one square of the tile. */
 typedef struct scatter_chunk {
-    site *sites; /* only while the scatter is made */
-    uint32_t site_count, count, steep;
-    scatter_record *records; /* NULL if `count` is 0 */
+    uint32_t *ranks; /* of the records, only while the scatter is made */
+    uint32_t count, steep;
+    scatter_record *records;
     box3 bounds;
 } scatter_chunk;
+
+#define EVERY_RANK ((uint64_t)UINT32_MAX + 1)
 
 /* The instances of one prototype. */
 typedef struct scatter_set {
@@ -134,15 +135,23 @@ static inline uint32_t scatter_chunk_count(const scatter *s)
  * Returns how many within the tile were too steep. */
 uint32_t sites_find(writer *sites, const scatter *s, const scatter_group *group, world_rect within);
 
-/* All of a record but its height above the ground and its tilt. */
-scatter_record site_record(const scatter *s, const scatter_group *group, const site *place);
+/* Some records, as an array for each member. */
+typedef struct record_batch {
+    tile_points at;
+    float y[BATCH_POINTS], yaw[BATCH_POINTS], height[BATCH_POINTS], width[BATCH_POINTS],
+        phase[BATCH_POINTS], color_variation[BATCH_POINTS];
+    vec2 tilt[BATCH_POINTS];
+} record_batch;
+
+/* All of the sites' records but their `y` and their tilt. */
+void records_of_sites(record_batch *out, const scatter *s, const scatter_group *group,
+                      const site *sites, uint32_t count);
 
 /* ---- standing.c ---- */
 
-/* Sets a record's height. False if a hollow or a ledge would sink it too far. */
-bool record_stand(scatter_record *r, const scatter *s, const scatter_group *group);
-
-vec2 record_tilt(const scatter_record *r, const scatter *s, const scatter_group *group);
+/* Sets those two. One does not stand if a hollow or a ledge would sink it too far. */
+void records_stand(record_batch *b, bool stands[BATCH_POINTS], const scatter *s,
+                   const scatter_group *group);
 
 /* ---- obstacles.c ---- */
 

@@ -97,26 +97,31 @@ static float choose_species(forest_tree *tree, const forest *f, rng *random)
     return suits[tree->species] > 0.0f ? best : 0.0f;
 }
 
-static void sow(void *user, const sample_point *point)
+static void sow_one(const sower *s, double x, double z, float rank, random_key key)
 {
-    const sower *s = user;
     const forest *f = s->forest;
-    rng random = rng_for(point->key, 0);
+    rng random = rng_for(key, 0);
     vec3 stray = v3_scale(rng_cube(&random), s->stray);
-    forest_tree tree = {whole_position(point->x + stray.x), whole_position(point->z + stray.z),
-                        point->key, .form = s->form};
+    forest_tree tree = {whole_position(x + stray.x), whole_position(z + stray.z), key,
+                        .form = s->form};
     float gap = drift_gate_at(f->gap_gate, noise_at(&f->gaps, tree.x, tree.z));
     float share = stands_at(f, tree.x, tree.z);
     if (s->form == FORM_SAPLING)
         share = share * lerp(SAPLINGS_ELSEWHERE, 1.0f, gap) + mantle_at(f, tree.x, tree.z, share);
-    if (point->rank >= share) return;
-    share *= ground_share(f, tree.x, tree.z, point->rank / share);
-    if (point->rank >= share || point->rank >= share * choose_species(&tree, f, &random)) return;
+    if (rank >= share) return;
+    share *= ground_share(f, tree.x, tree.z, rank / share);
+    if (rank >= share || rank >= share * choose_species(&tree, f, &random)) return;
     tree.is_in_gap = rng_unit(&random) < gap;
     float cohort = smoothstep(0.25f, 0.75f, noise_at(&f->vigour, tree.x, tree.z));
     tree.vigour = lerp(rng_unit(&random), cohort, COHORT_SHARE);
     tree.yaw = TAU * rng_unit(&random);
     writer_bytes(s->trees, &tree, sizeof tree);
+}
+
+static void sow(void *user, sample_batch *b)
+{
+    for (uint32_t i = 0; i < b->at.count; i++)
+        sow_one(user, b->at.x[i], b->at.z[i], b->rank[i], b->key[i]);
 }
 
 void forest_sow(writer *trees, const forest *f, world_rect within)

@@ -1,6 +1,7 @@
 /* How an instance meets the ground: it tilts as far as it may, and then sinks until no part of its
  * foot shows. */
 #include "base/rotation.h"
+#include "base/widest.h"
 #include "scatter/forest.h"
 #include "scatter/scatter.h"
 
@@ -9,49 +10,92 @@
 #define MIN_TILT_REACH 0.1f /* metres */
 #define STEEPEST_RISE 5.0f  /* that anything tilts to */
 
-enum { RIM_POINTS = 8 };
+enum { RIM_POINTS = 8, MAX_DISCS = 8 /* on each side of a long footprint's middle */ };
 
-/* The least height of the ground under a disc, over a plane of this rise through its middle. */
-static float lowest_under(const heightfield *ground, vec2 at, float radius, vec2 rise)
+/* The feet of a batch. */
+typedef struct foot_batch {
+    float radius[BATCH_POINTS];
+    vec2 rise[BATCH_POINTS]; /* the slope of its underside, along X and along Z */
+    uint32_t tilted;         /* how many have one */
+} foot_batch;
+
+/* The least height of the ground under each disc's middle and rim, over the plane of its rise. */
+ALWAYS_INLINE void lowest_under_rims(float *restrict lowest, const heightfield *ground,
+                                     const tile_points *at, const foot_batch *feet)
 {
-    if (is_upright(rise)) return heightfield_lowest(ground, at, radius);
     static const vec2 rim[RIM_POINTS] = {{1, 0},  {0.7f, 0.7f},   {0, 1},  {-0.7f, 0.7f},
                                          {-1, 0}, {-0.7f, -0.7f}, {0, -1}, {0.7f, -0.7f}};
-    float lowest = heightfield_lowest(ground, at, 0.0f), half = 0.5f * ground->size;
-    for (int i = 0; i < RIM_POINTS; i++) {
-        vec2 to = {clamp_f(at.x + radius * rim[i].x, -half, half),
-                   clamp_f(at.y + radius * rim[i].y, -half, half)};
-        lowest = min_f(lowest, heightfield_lowest(ground, to, 0.0f) - (to.x - at.x) * rise.x -
-                                   (to.y - at.y) * rise.y);
+    const float half = 0.5f * ground->size;
+    const size_t count = at->count;
+    tile_points to;
+    to.count = at->count;
+    float heights[BATCH_POINTS];
+    heightfield_lowest(lowest, ground, at, NULL);
+    for (const vec2 *way = rim; way < rim + RIM_POINTS; way++) {
+        for (size_t i = 0; i < count; i++) {
+            to.x[i] = clamp_f(at->x[i] + feet->radius[i] * way->x, -half, half);
+            to.z[i] = clamp_f(at->z[i] + feet->radius[i] * way->y, -half, half);
+        }
+        heightfield_lowest(heights, ground, &to, NULL);
+        for (size_t i = 0; i < count; i++)
+            lowest[i] = min_f(lowest[i], heights[i] - (to.x[i] - at->x[i]) * feet->rise[i].x -
+                                             (to.z[i] - at->z[i]) * feet->rise[i].y);
     }
-    return lowest;
 }
 
-/* The greatest height at which no part of its foot is above the ground, even on the downhill side.
- * `rise` is the slope of its own underside. */
-static float standing_height(const scatter *s, const footprint *foot, const scatter_record *r,
-                             vec2 rise)
+/* For an upright foot it is the least under the whole disc. */
+ALWAYS_INLINE void lowest_under(float *restrict lowest, const heightfield *ground,
+                                const tile_points *at, const foot_batch *feet)
 {
-    enum { MAX_DISCS = 8 }; /* on each side of a long footprint's middle */
-    float radius = foot->radius * r->width, lowest = 3e38f, half = s->terrain->half;
-    int32_t discs = min_i(ceil_i(min_f(foot->half_length / foot->radius, MAX_DISCS)), MAX_DISCS);
-    vec2 step = {0.0f, 0.0f};
-    if (discs) {
-        float length = foot->half_length * r->width / (float)discs;
-        step = (vec2){length * cos_f(r->yaw), -length * sin_f(r->yaw)};
+    if (feet->tilted < at->count) heightfield_lowest(lowest, ground, at, feet->radius);
+    if (!feet->tilted) return;
+    float under_rims[BATCH_POINTS];
+    lowest_under_rims(under_rims, ground, at, feet);
+    for (size_t i = 0; i < at->count; i++) {
+        if (!is_upright(feet->rise[i])) lowest[i] = under_rims[i];
     }
-    for (int32_t i = -discs; i <= discs; i++) {
-        vec2 at = {r->position.x + step.x * (float)i, r->position.z + step.y * (float)i};
-        if (fabsf(at.x) > half || fabsf(at.y) > half) continue;
+}
+
+/* Sets the greatest heights at which no part of a foot is above the ground, even on the downhill
+ * side. A long footprint is a row of discs. */
+WIDEST_KERNEL static void find_standing_heights(record_batch *restrict b, const scatter *s,
+                                                const footprint *foot, const foot_batch *feet)
+{
+    const size_t count = b->at.count;
+    const float half = s->terrain->half, root = foot->root;
+    const int32_t discs = ceil_i(min_f(foot->half_length / foot->radius, MAX_DISCS));
+    vec2 steps[BATCH_POINTS] = {0};
+    for (size_t i = 0; discs && i < count; i++) {
+        float length = foot->half_length * b->width[i] / (float)discs;
+        steps[i] = (vec2){length * cos_f(b->yaw[i]), -length * sin_f(b->yaw[i])};
+    }
+    for (size_t i = 0; i < count; i++) b->y[i] = NO_GROUND;
+    for (int32_t disc = -discs; disc <= discs; disc++) {
+        tile_points at;
+        at.count = b->at.count;
+        for (size_t i = 0; i < count; i++) {
+            at.x[i] = b->at.x[i] + steps[i].x * (float)disc;
+            at.z[i] = b->at.z[i] + steps[i].y * (float)disc;
+        }
         for (size_t n = 0; n < COUNT_OF(s->grounds) && s->grounds[n]; n++) {
-            float own = (float)i * (step.x * rise.x + step.y * rise.y);
-            lowest = min_f(lowest, lowest_under(s->grounds[n], at, radius, rise) - own +
-                                       foot->root * r->height);
-            if (foot->root > 0.0f)
-                lowest = min_f(lowest, heightfield_lowest(s->grounds[n], at, 0.0f));
+            float lows[BATCH_POINTS], middles[BATCH_POINTS];
+            lowest_under(lows, s->grounds[n], &at, feet);
+            for (size_t i = 0; i < count; i++) {
+                float own = steps[i].x * feet->rise[i].x + steps[i].y * feet->rise[i].y;
+                lows[i] = lows[i] - (float)disc * own + root * b->height[i];
+            }
+            if (root > 0.0f) {
+                heightfield_lowest(middles, s->grounds[n], &at, NULL);
+                for (size_t i = 0; i < count; i++) lows[i] = min_f(lows[i], middles[i]);
+            }
+            for (size_t i = 0; i < count; i++) {
+                const float low = lows[i], out = max_f(fabsf(at.x[i]), fabsf(at.z[i]));
+                b->y[i] = min_f(b->y[i], out > half ? NO_GROUND : low);
+            }
         }
     }
-    return (float)((double)floor_wide(lowest * HEIGHT_STEPS) / HEIGHT_STEPS);
+    for (size_t i = 0; i < count; i++)
+        b->y[i] = (float)((double)floor_wide(b->y[i] * HEIGHT_STEPS) / HEIGHT_STEPS);
 }
 
 static bool is_fallen_tree(const scatter_group *group)
@@ -59,35 +103,46 @@ static bool is_fallen_tree(const scatter_group *group)
     return group->role.present && group->role.form == FORM_LOG;
 }
 
-/* The slope of its underside, along X and along Z. */
-static vec2 own_rise(const scatter_record *r, const scatter *s, const scatter_group *group)
+static vec2 own_rise(const record_batch *b, uint32_t i, const scatter *s,
+                     const scatter_group *group)
 {
+    const vec2 at = {b->at.x[i], b->at.z[i]};
     if (is_fallen_tree(group))
-        return forest_log_rise(s->forest, group->role.species, s->terrain->center_x + r->position.x,
-                               s->terrain->center_z + r->position.z, r->yaw);
-    float share = group->drifts->habitat.tilt.value;
-    if (share == 0.0f) return (vec2){0.0f, 0.0f};
-    float reach = (group->footprint.radius + group->footprint.half_length) * r->width;
-    vec2 rise = heightfield_rise(s->grounds[0], (vec2){r->position.x, r->position.z},
-                                 max_f(reach, MIN_TILT_REACH));
-    share = min_f(share, STEEPEST_RISE / max_f(v2_distance(rise, (vec2){0}), 1.0f));
+        return forest_log_rise(s->forest, group->role.species, s->terrain->center_x + at.x,
+                               s->terrain->center_z + at.y, b->yaw[i]);
+    float reach = (group->footprint.radius + group->footprint.half_length) * b->width[i];
+    vec2 rise = heightfield_rise(s->grounds[0], at, max_f(reach, MIN_TILT_REACH));
+    float share = min_f(group->drifts->habitat.tilt.value,
+                        STEEPEST_RISE / max_f(v2_distance(rise, (vec2){0}), 1.0f));
     return (vec2){share * rise.x, share * rise.y};
 }
 
-vec2 record_tilt(const scatter_record *r, const scatter *s, const scatter_group *group)
+static vec2 tilt_of(vec2 rise)
 {
-    vec2 rise = own_rise(r, s, group);
-    if (is_upright(rise)) return (vec2){0.0f, 0.0f};
     vec3 up = v3_unit(v3(-rise.x, 1.0f, -rise.y));
     return (vec2){(float)round_i(up.x * TILT_STEPS) / TILT_STEPS,
                   (float)round_i(up.z * TILT_STEPS) / TILT_STEPS};
 }
 
-bool record_stand(scatter_record *r, const scatter *s, const scatter_group *group)
+void records_stand(record_batch *b, bool stands[BATCH_POINTS], const scatter *s,
+                   const scatter_group *group)
 {
-    r->position.y = standing_height(s, &group->footprint, r, own_rise(r, s, group));
-    float depth = group->rules.deepest_sinking * group->footprint.bounds.max.y;
-    return is_fallen_tree(group) ||
-           r->position.y + depth * r->height >
-               heightfield_lowest(s->grounds[0], (vec2){r->position.x, r->position.z}, 0.0f);
+    const uint32_t count = b->at.count;
+    const bool is_fallen = is_fallen_tree(group),
+               tilts = is_fallen || group->drifts->habitat.tilt.value != 0.0f;
+    foot_batch feet = {0};
+    memset(b->tilt, 0, sizeof b->tilt);
+    for (uint32_t i = 0; i < count; i++) feet.radius[i] = group->footprint.radius * b->width[i];
+    for (uint32_t i = 0; tilts && i < count; i++) {
+        feet.rise[i] = own_rise(b, i, s, group);
+        feet.tilted += !is_upright(feet.rise[i]);
+        b->tilt[i] = tilt_of(feet.rise[i]);
+    }
+    find_standing_heights(b, s, &group->footprint, &feet);
+
+    const float depth = group->rules.deepest_sinking * group->footprint.bounds.max.y;
+    float ground[BATCH_POINTS];
+    heightfield_lowest(ground, s->grounds[0], &b->at, NULL);
+    for (uint32_t i = 0; i < count; i++)
+        stands[i] = is_fallen | (b->y[i] + depth * b->height[i] > ground[i]);
 }

@@ -2,8 +2,6 @@
  * for the whole tile, so it stays evenly spaced, keeps its drifts, and shows no chunk's edge. */
 #include "scatter/scatter.h"
 
-#define EVERY_RANK ((uint64_t)UINT32_MAX + 1)
-
 /* Shares of the tile's limit that are set aside before the rest is split by demand. The first is
  * split evenly among all layers, so that a few flowers survive beside much grass. The second goes
  * to obstacles, since one that is thinned away leaves a bare place. */
@@ -14,7 +12,7 @@ static uint64_t count_under(const scatter_chunk *chunks, uint32_t chunk_count, u
 {
     uint64_t count = 0;
     for (const scatter_chunk *c = chunks; c < chunks + chunk_count; c++) {
-        for (uint32_t i = 0; i < c->site_count; i++) count += c->sites[i].rank < rank;
+        for (uint32_t i = 0; i < c->count; i++) count += c->ranks[i] < rank;
     }
     return count;
 }
@@ -51,8 +49,8 @@ void scatter_thin(scatter *s)
         scatter_set *set = &s->sets[i];
         set->rank_limit = EVERY_RANK;
         for (const scatter_chunk *c = set->chunks; c < set->chunks + chunks; c++) {
-            set->wanted += c->site_count;
-            if (i < s->thinned_sets && c->site_count > s->chunk_limit)
+            set->wanted += c->count;
+            if (i < s->thinned_sets && c->count > s->chunk_limit)
                 set->rank_limit = rank_for(c, 1, set->rank_limit, s->chunk_limit);
         }
         if (i >= s->thinned_sets) continue;

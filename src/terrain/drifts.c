@@ -17,10 +17,16 @@ typedef struct histogram {
 static histogram sample(const noise *n, double size)
 {
     float values[SAMPLES], least = 1.0f, most = 0.0f;
+    world_points at = {.count = BATCH_POINTS};
+    for (int first = 0; first < SAMPLES; first += BATCH_POINTS) {
+        for (int i = 0; i < BATCH_POINTS; i++) {
+            double u = 0.7548776662466927 * (first + i), v = 0.5698402909980532 * (first + i);
+            at.x[i] = size * (u - (double)floor_wide(u + 0.5));
+            at.z[i] = size * (v - (double)floor_wide(v + 0.5));
+        }
+        noise_at_each(values + first, n, &at);
+    }
     for (int i = 0; i < SAMPLES; i++) {
-        double u = 0.7548776662466927 * i, v = 0.5698402909980532 * i;
-        values[i] = noise_at(n, size * (u - (double)floor_wide(u + 0.5)),
-                             size * (v - (double)floor_wide(v + 0.5)));
         least = min_f(least, values[i]);
         most = max_f(most, values[i]);
     }

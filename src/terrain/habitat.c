@@ -17,6 +17,12 @@ static float image_share(const ground_image *m, double x, double z)
     return m->values ? ground_image_at(m, x, z, 0.0) : 1.0f;
 }
 
+bool habitat_is_everywhere(const terrain *t, const ground_image *mask)
+{
+    return !t->footing.values && t->fade == 0.0f && !mask->values &&
+           !t->recipe->scatter_mask.has_extent;
+}
+
 float habitat_for_all(const terrain *t, const ground_image *mask, double x, double z)
 {
     if (t->footing.values && image_share(&t->footing, x, z) < 0.999f) return 0.0f;

@@ -12,6 +12,9 @@ typedef struct ground_sample {
 /* What holds for everything: the tile's fade, the patch's own mask, and holes in the ground. */
 float habitat_for_all(const terrain *t, const ground_image *mask, double x, double z);
 
+/* Whether that is 1 wherever it is asked. */
+bool habitat_is_everywhere(const terrain *t, const ground_image *mask);
+
 /* By its mask, its ranges and its regions. What stands there reaches `reach` from the place. */
 float habitat_share(const terrain *t, const patch_habitat *h, double x, double z, float reach);
 

@@ -10,7 +10,7 @@
 
 #define LITTER_GAIN 4.0f /* the litter's mask is full at a density of 1 over this */
 
-enum { MIN_BAND_ROWS = 16, MAX_BANDS = 32, MAX_CELLS_ACROSS = 24 };
+enum { MIN_BAND_ROWS = 16, MAX_BANDS = 32 };
 
 /* The buffers for sampling one row of the terrain after another. */
 typedef struct height_rows {
@@ -255,81 +255,4 @@ bool heightfield_make(heightfield *s, const terrain *t, const tile_window *windo
     for (uint32_t i = 1; i < bands; i++)
         s->range = (vec2){min_f(s->range.x, job.ranges[i].x), max_f(s->range.y, job.ranges[i].y)};
     return !atomic_load(&job.failed);
-}
-
-/* The lowest height under a disc in one cell. Of the two diagonals that could cut the cell, it
- * takes the one that gives lower ground. `at` is from the cell's first corner; it and `radius` are
- * in cells. */
-ALWAYS_INLINE float lowest_in_cell(const float *near, const float *far, vec2 at, float radius,
-                                   bool on_edge)
-{
-    /* The plane through each corner and its two neighbours. */
-    f32x4 corners = {near[0], near[1], far[0], far[1]};
-    f32x4 per_x = {near[1] - near[0], near[1] - near[0], far[1] - far[0], far[1] - far[0]};
-    f32x4 per_z = {far[0] - near[0], far[1] - near[1], far[0] - near[0], far[1] - near[1]};
-    f32x4 lows = corners + per_x * (at.x - (f32x4){0.0f, 1.0f, 0.0f, 1.0f}) +
-                 per_z * (at.y - (f32x4){0.0f, 0.0f, 1.0f, 1.0f});
-    if (radius > 0.0f) lows -= f4_sqrt(per_x * per_x + per_z * per_z) * radius;
-    float low =
-        near[0] + far[1] < near[1] + far[0] ? max_f(lows[1], lows[2]) : max_f(lows[0], lows[3]);
-    /* Past the tile's edge, the next one is taken to slope on. */
-    return on_edge ? low : max_f(low, min_f(min_f(near[0], near[1]), min_f(far[0], far[1])));
-}
-
-float heightfield_lowest(const heightfield *s, vec2 center, float radius)
-{
-    float last = (float)(s->side - 1), per_metre = last / s->size, reach = radius * per_metre;
-    vec2 at = {center.x * per_metre + 0.5f * last, center.y * per_metre + 0.5f * last};
-    /* Most calls are for a point inside the tile. */
-    if (radius == 0.0f && at.x >= 0.0f && at.y >= 0.0f && at.x < last && at.y < last) {
-        uint32_t x = (uint32_t)at.x, z = (uint32_t)at.y;
-        const float *near = s->heights + (size_t)z * s->side + x;
-        return lowest_in_cell(near, near + s->side, (vec2){at.x - (float)x, at.y - (float)z}, 0.0f,
-                              false);
-    }
-    uint32_t left = (uint32_t)clamp_f(at.x - reach, 0.0f, last - 1.0f),
-             right = (uint32_t)clamp_f(at.x + reach, 0.0f, last - 1.0f);
-    uint32_t top = (uint32_t)clamp_f(at.y - reach, 0.0f, last - 1.0f),
-             bottom = (uint32_t)clamp_f(at.y + reach, 0.0f, last - 1.0f);
-    /* Under a wide disc, a sample of the cells is enough. */
-    uint32_t stride = 1 + max_u(right - left, bottom - top) / MAX_CELLS_ACROSS;
-    float lowest = 3e38f;
-    for (uint32_t row = top; row < bottom + stride; row += stride) {
-        for (uint32_t column = left; column < right + stride; column += stride) {
-            uint32_t x = min_u(column, right), z = min_u(row, bottom);
-            vec2 from = {at.x - (float)x, at.y - (float)z};
-            float gap2 = square(from.x - saturate(from.x)) + square(from.y - saturate(from.y));
-            if (gap2 > square(reach + (float)(stride - 1)) + 1e-4f) continue;
-            const float *near = s->heights + (size_t)z * s->side + x;
-            bool on_edge = (x == 0 && from.x < reach) || (z == 0 && from.y < reach) ||
-                           (x + 2 == s->side && from.x + reach > 1.0f) ||
-                           (z + 2 == s->side && from.y + reach > 1.0f);
-            lowest = min_f(lowest, lowest_in_cell(near, near + s->side, from, reach, on_edge));
-        }
-    }
-    return lowest;
-}
-
-float heightfield_slope(const heightfield *s, vec2 at)
-{
-    float last = (float)(s->side - 1), per_metre = last / s->size;
-    size_t x = (size_t)clamp_f(at.x * per_metre + 0.5f * last, 0.0f, last - 1.0f),
-           z = (size_t)clamp_f(at.y * per_metre + 0.5f * last, 0.0f, last - 1.0f);
-    const float *near = s->heights + z * s->side + x, *far = near + s->side;
-    float falling = far[1] - near[0], rising = near[1] - far[0]; /* along the two diagonals */
-    return per_metre * sqrtf(0.5f * (square(falling) + square(rising)));
-}
-
-vec2 heightfield_rise(const heightfield *s, vec2 at, float reach)
-{
-    float half = 0.5f * s->size;
-    at = (vec2){clamp_f(at.x, -half, half), clamp_f(at.y, -half, half)};
-    vec2 low = {max_f(at.x - reach, -half), max_f(at.y - reach, -half)},
-         high = {min_f(at.x + reach, half), min_f(at.y + reach, half)};
-    return (vec2){(heightfield_lowest(s, (vec2){high.x, at.y}, 0.0f) -
-                   heightfield_lowest(s, (vec2){low.x, at.y}, 0.0f)) /
-                      (high.x - low.x),
-                  (heightfield_lowest(s, (vec2){at.x, high.y}, 0.0f) -
-                   heightfield_lowest(s, (vec2){at.x, low.y}, 0.0f)) /
-                      (high.y - low.y)};
 }

@@ -43,15 +43,31 @@ static inline double *heightfield_columns(const heightfield *s, arena *memory)
     return xs;
 }
 
-/* A height that no part of the disc is under, however the cells are cut into triangles, and exact
- * on a plane. The heightfield is of a whole tile, in which the disc's centre lies. */
-float heightfield_lowest(const heightfield *s, vec2 center, float radius);
+/* ---- lookup.c: these read the heightfield of a whole tile, at points within it ---- */
 
-/* Rise over run, in the cell of a whole tile's heightfield that holds `at`. */
-float heightfield_slope(const heightfield *s, vec2 at);
+#define NO_GROUND 3e38f /* higher than any */
+
+/* Measured from the tile's centre. */
+typedef struct tile_points {
+    uint32_t count;
+    float x[BATCH_POINTS], z[BATCH_POINTS];
+} tile_points;
+
+/* The lower of the two ways that its cell could be cut into triangles. */
+float heightfield_height(const heightfield *s, vec2 at);
+
+/* A height that no part of each disc is under, however the cells are cut, and exact on a plane.
+ * Without `radii` they are points. */
+void heightfield_lowest(float *lowest, const heightfield *s, const tile_points *centers,
+                        const float *radii);
+
+/* Rise over run, in the cell that holds each point. */
+void heightfield_slopes(float *slopes, const heightfield *s, const tile_points *at);
 
 /* Rise over run along X and along Z, between points `reach` > 0 either side, within the tile. */
 vec2 heightfield_rise(const heightfield *s, vec2 at, float reach);
+
+/* ---- mesh.c ---- */
 
 /* A grid of `side` vertices over a window of the heightfield. Its UVs span the window, with V along
  * +Z. A heightfield made SAMPLE_FOR_MESH must be that very grid, and then its masks go in uv[1] and

@@ -8,12 +8,12 @@ static vec3 normal_near(const heightfield *s, vec2 at, float step)
     float half = 0.5f * s->size;
     vec2 low = {max_f(at.x - step, -half), max_f(at.y - step, -half)},
          high = {min_f(at.x + step, half), min_f(at.y + step, half)};
-    float per_x = (heightfield_lowest(s, (vec2){high.x, at.y}, 0.0f) -
-                   heightfield_lowest(s, (vec2){low.x, at.y}, 0.0f)) /
-                  (high.x - low.x);
-    float per_z = (heightfield_lowest(s, (vec2){at.x, high.y}, 0.0f) -
-                   heightfield_lowest(s, (vec2){at.x, low.y}, 0.0f)) /
-                  (high.y - low.y);
+    float per_x =
+        (heightfield_height(s, (vec2){high.x, at.y}) - heightfield_height(s, (vec2){low.x, at.y})) /
+        (high.x - low.x);
+    float per_z =
+        (heightfield_height(s, (vec2){at.x, high.y}) - heightfield_height(s, (vec2){at.x, low.y})) /
+        (high.y - low.y);
     return v3_unit(v3(-per_x, 1.0f, -per_z));
 }
 
@@ -50,8 +50,7 @@ bool heightfield_mesh(midori_level *level, const heightfield *s, tile_window win
         vec2 own = {(float)heightfield_world(&grid, 0.0, column),
                     (float)heightfield_world(&grid, 0.0, row)};
         vec2 at = {window.center.x + own.x, window.center.y + own.y};
-        positions[i] =
-            v3(at.x, is_own_grid ? s->heights[i] : heightfield_lowest(s, at, 0.0f), at.y);
+        positions[i] = v3(at.x, is_own_grid ? s->heights[i] : heightfield_height(s, at), at.y);
         normals[i] = s->normals ? s->normals[i] : normal_near(s, at, size / (float)(side - 1));
         vec3 tangent = v3_across(v3(1.0f, 0.0f, 0.0f), normals[i]);
         tangents[i] = (f32x4){tangent.x, tangent.y, tangent.z, 1.0f};

@@ -7,6 +7,14 @@
 
 enum { NOISE_OCTAVES = 5 };
 
+/* Points are worked on so many at a time, in loops that vectorise. */
+enum { BATCH_POINTS = 64 };
+
+typedef struct world_points {
+    uint32_t count;
+    double x[BATCH_POINTS], z[BATCH_POINTS];
+} world_points;
+
 /* The noise of `key`, at a position times `scale` plus the offset. */
 typedef struct noise {
     uint64_t key;
@@ -15,6 +23,7 @@ typedef struct noise {
 
 /* In 0..1. */
 float noise_at(const noise *n, double x, double z);
+void noise_at_each(float *values, const noise *n, const world_points *at);
 
 /* The same values, to the bit, for row after row of a grid. Each octave keeps the two lattice rows
  * about the last one, so a fine grid costs one blend for each octave and sample. */
@@ -25,7 +34,8 @@ typedef struct noise_rows {
     struct noise_octave {
         int64_t row;
         float *near, *far;
-        struct lattice_step *columns;
+        int64_t *cells; /* of each column, as is its weight */
+        float *weights;
     } octaves[NOISE_OCTAVES];
     float *values; /* of the last row */
 } noise_rows;
@@ -44,6 +54,9 @@ typedef struct worley {
 
 /* The distance to the second nearest feature, less that to the nearest. */
 float worley_gap(worley *w, double x, double z);
+
+/* The same for points that are too far apart to share their cells. */
+void worley_gap_at_each(float *gaps, uint64_t key, const world_points *at);
 
 static inline int64_t floor_wide(double x)
 {

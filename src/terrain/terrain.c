@@ -5,6 +5,10 @@
 
 #define FINE_PLATES 2.7
 #define FINE_CHANNEL 1.6f
+#define FINE_SHIFT_X 13.0
+#define FINE_SHIFT_Z (-4.0)
+
+enum { COARSE_KEY = 0x47, FINE_KEY = 0x53 };
 
 noise drift_noise(const nature_patch *recipe, const patch_drifts *drifts, uint32_t kind)
 {
@@ -80,57 +84,130 @@ float terrain_fade(const terrain *t, double from_center)
 
 crack_cells terrain_crack_cells(const terrain *t)
 {
-    return (crack_cells){{.key = t->recipe->seed ^ 0x47}, {.key = t->recipe->seed ^ 0x53}};
+    return (crack_cells){{.key = t->recipe->seed ^ COARSE_KEY},
+                         {.key = t->recipe->seed ^ FINE_KEY}};
+}
+
+/* One coordinate of a point among the coarse plates. */
+static double among_plates(const patch_cracks *c, double position, float warp)
+{
+    return position * c->plate_density + c->warp * (warp - 0.5f);
+}
+
+static float crack_from(const patch_cracks *c, float coarse_gap, float fine_gap)
+{
+    float width = max_f(c->channel_width, 0.001f);
+    return c->amount * max_f(1.0f - smoothstep(0.0f, width, coarse_gap),
+                             0.5f * (1.0f - smoothstep(0.0f, FINE_CHANNEL * width, fine_gap)));
 }
 
 float terrain_crack_with(const terrain *t, crack_cells *cells, double x, double z, vec2 warp)
 {
     const patch_cracks *c = &t->recipe->soil.cracks;
-    x = x * c->plate_density + c->warp * (warp.x - 0.5f);
-    z = z * c->plate_density + c->warp * (warp.y - 0.5f);
-    float width = max_f(c->channel_width, 0.001f);
-    float coarse = smoothstep(0.0f, width, worley_gap(&cells->coarse, x, z));
-    float fine =
-        smoothstep(0.0f, FINE_CHANNEL * width,
-                   worley_gap(&cells->fine, FINE_PLATES * x + 13.0, FINE_PLATES * z - 4.0));
-    return c->amount * max_f(1.0f - coarse, 0.5f * (1.0f - fine));
+    x = among_plates(c, x, warp.x), z = among_plates(c, z, warp.y);
+    return crack_from(
+        c, worley_gap(&cells->coarse, x, z),
+        worley_gap(&cells->fine, FINE_PLATES * x + FINE_SHIFT_X, FINE_PLATES * z + FINE_SHIFT_Z));
 }
 
-static float used_noise_at(const terrain *t, terrain_noise which, double x, double z)
+static void used_noise_at_each(float *values, const terrain *t, terrain_noise which,
+                               const world_points *at)
 {
-    return t->uses[which] ? noise_at(&t->noises[which], x, z) : 0.0f;
+    if (t->uses[which]) {
+        noise_at_each(values, &t->noises[which], at);
+    } else {
+        memset(values, 0, at->count * sizeof *values);
+    }
 }
 
-float terrain_crack_at(const terrain *t, crack_cells *cells, double x, double z)
+void terrain_crack_at_each(float *cracks, const terrain *t, const world_points *at)
 {
-    if (!t->recipe->soil.cracks.enabled) return 0.0f;
-    return terrain_crack_with(
-        t, cells, x, z,
-        (vec2){used_noise_at(t, NOISE_WARP_X, x, z), used_noise_at(t, NOISE_WARP_Z, x, z)});
+    const patch_cracks *c = &t->recipe->soil.cracks;
+    memset(cracks, 0, at->count * sizeof *cracks);
+    if (!c->enabled) return;
+    float warp_x[BATCH_POINTS], warp_z[BATCH_POINTS], coarse[BATCH_POINTS], fine[BATCH_POINTS];
+    used_noise_at_each(warp_x, t, NOISE_WARP_X, at);
+    used_noise_at_each(warp_z, t, NOISE_WARP_Z, at);
+    world_points plates;
+    plates.count = at->count;
+    for (uint32_t i = 0; i < at->count; i++) {
+        plates.x[i] = among_plates(c, at->x[i], warp_x[i]);
+        plates.z[i] = among_plates(c, at->z[i], warp_z[i]);
+    }
+    worley_gap_at_each(coarse, t->recipe->seed ^ COARSE_KEY, &plates);
+    for (uint32_t i = 0; i < at->count; i++) {
+        plates.x[i] = FINE_PLATES * plates.x[i] + FINE_SHIFT_X;
+        plates.z[i] = FINE_PLATES * plates.z[i] + FINE_SHIFT_Z;
+    }
+    worley_gap_at_each(fine, t->recipe->seed ^ FINE_KEY, &plates);
+    for (uint32_t i = 0; i < at->count; i++) cracks[i] = crack_from(c, coarse[i], fine[i]);
+}
+
+static float heightmap_at(const terrain *t, double x, double z)
+{
+    /* Far enough for the normals on its last edges, which look ahead by a 512th of the tile. Past a
+     * mesh, the ground is level. */
+    const double overrun = t->footing.values ? 1.0 : MAX_IMAGE_SIDE / 512.0;
+    return lerp(t->span.black, t->span.white, ground_image_at(&t->heightmap, x, z, overrun));
+}
+
+void terrain_height_at_each(float *heights, const terrain *t, const world_points *at)
+{
+    if (t->heightmap.values) {
+        for (uint32_t i = 0; i < at->count; i++) heights[i] = heightmap_at(t, at->x[i], at->z[i]);
+        return;
+    }
+    float noises[NOISE_CUSHION + 1][BATCH_POINTS], cracks[BATCH_POINTS];
+    for (terrain_noise which = 0; which <= NOISE_CUSHION; which++)
+        used_noise_at_each(noises[which], t, which, at);
+    terrain_crack_at_each(cracks, t, at);
+    static const patch_layer no_moss;
+    for (uint32_t i = 0; i < at->count; i++) {
+        float fade =
+            terrain_fade(t, at->x[i] - t->center_x) * terrain_fade(t, at->z[i] - t->center_z);
+        heights[i] = height_from(
+            &t->recipe->soil, t->gates[NOISE_MOUND], t->moss ? t->moss : &no_moss,
+            (height_parts){noises[NOISE_MOUND][i], noises[NOISE_RELIEF][i], noises[NOISE_MOSS][i],
+                           noises[NOISE_CUSHION][i], fade, cracks[i]});
+    }
 }
 
 float terrain_height_at(const terrain *t, double x, double z)
 {
-    /* Far enough for the normals on its last edges, which look ahead by a 512th of the tile. */
-    const double overrun = MAX_IMAGE_SIDE / 512.0;
-    if (t->footing.values) /* past a mesh, the ground is level */
-        return lerp(t->span.black, t->span.white, ground_image_at(&t->heightmap, x, z, 1.0));
-    if (t->heightmap.values)
-        return lerp(t->span.black, t->span.white, ground_image_at(&t->heightmap, x, z, overrun));
-    crack_cells cells = terrain_crack_cells(t);
-    float fade = terrain_fade(t, x - t->center_x) * terrain_fade(t, z - t->center_z);
-    const patch_layer *moss = t->moss ? t->moss : &(patch_layer){0};
-    return height_from(
-        &t->recipe->soil, t->gates[NOISE_MOUND], moss,
-        (height_parts){used_noise_at(t, NOISE_MOUND, x, z), used_noise_at(t, NOISE_RELIEF, x, z),
-                       used_noise_at(t, NOISE_MOSS, x, z), used_noise_at(t, NOISE_CUSHION, x, z),
-                       fade, terrain_crack_at(t, &cells, x, z)});
+    if (t->heightmap.values) return heightmap_at(t, x, z);
+    world_points at; /* not cleared: it is large */
+    at.count = 1, at.x[0] = x, at.z[0] = z;
+    float height = 0.0f;
+    terrain_height_at_each(&height, t, &at);
+    return height;
+}
+
+void terrain_rise_at_each(vec2 *rises, const terrain *t, const world_points *at, float reach)
+{
+    static const vec2 ways[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    enum { WAYS = COUNT_OF(ways), AT_ONCE = BATCH_POINTS / WAYS };
+    for (uint32_t first = 0; first < at->count; first += AT_ONCE) {
+        world_points around;
+        around.count = WAYS * min_u(at->count - first, AT_ONCE);
+        for (uint32_t i = 0; i < around.count; i++) {
+            around.x[i] = at->x[first + i / WAYS] + ways[i % WAYS].x * reach;
+            around.z[i] = at->z[first + i / WAYS] + ways[i % WAYS].y * reach;
+        }
+        float heights[BATCH_POINTS] = {0};
+        terrain_height_at_each(heights, t, &around);
+        for (uint32_t i = 0; i < around.count; i += WAYS)
+            rises[first + i / WAYS] =
+                (vec2){heights[i] - heights[i + 1], heights[i + 2] - heights[i + 3]};
+    }
 }
 
 vec2 terrain_rise_at(const terrain *t, double x, double z, float reach)
 {
-    return (vec2){terrain_height_at(t, x + reach, z) - terrain_height_at(t, x - reach, z),
-                  terrain_height_at(t, x, z + reach) - terrain_height_at(t, x, z - reach)};
+    world_points at;
+    at.count = 1, at.x[0] = x, at.z[0] = z;
+    vec2 rise = {0};
+    terrain_rise_at_each(&rise, t, &at, reach);
+    return rise;
 }
 
 vec2 terrain_height_range(const terrain *t)

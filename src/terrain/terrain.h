@@ -71,7 +71,7 @@ crack_cells terrain_crack_cells(const terrain *t);
 
 /* `warp` is the two warp noises there. Not clamped. */
 float terrain_crack_with(const terrain *t, crack_cells *cells, double x, double z, vec2 warp);
-float terrain_crack_at(const terrain *t, crack_cells *cells, double x, double z);
+void terrain_crack_at_each(float *cracks, const terrain *t, const world_points *at);
 
 /* What a height is made from. */
 typedef struct height_parts {
@@ -107,9 +107,11 @@ static inline float height_from(const patch_soil *soil, drift_gate mounds, const
 }
 
 float terrain_height_at(const terrain *t, double x, double z);
+void terrain_height_at_each(float *heights, const terrain *t, const world_points *at);
 
 /* How far the ground rises along X and along Z, between points `reach` away on either side. */
 vec2 terrain_rise_at(const terrain *t, double x, double z, float reach);
+void terrain_rise_at_each(vec2 *rises, const terrain *t, const world_points *at, float reach);
 
 /* `degrees` as rise over run. */
 static inline float slope_of(float degrees)

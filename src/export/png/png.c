@@ -4,7 +4,7 @@
 #include "adapters/checksums.h"
 #include "base/error.h"
 #include "base/runtime.h"
-#include "base/simd.h"
+#include "base/widest.h"
 #include "export/png/row_deflate.h"
 
 enum {
@@ -23,14 +23,14 @@ typedef struct png_source {
     uint8_t bits, color_type;
 } png_source;
 
-WIDE_KERNEL static void subtract_all(uint8_t *restrict out, const uint8_t *row,
-                                     const uint8_t *above, size_t size)
+WIDEST_KERNEL static void subtract_all(uint8_t *restrict out, const uint8_t *row,
+                                       const uint8_t *above, size_t size)
 {
     for (size_t i = 0; i < size; i++) out[i] = (uint8_t)(row[i] - above[i]);
 }
 
-WIDE_KERNEL static void subtract_rgb(uint8_t *restrict out, const uint8_t *row,
-                                     const uint8_t *above, size_t width)
+WIDEST_KERNEL static void subtract_rgb(uint8_t *restrict out, const uint8_t *row,
+                                       const uint8_t *above, size_t width)
 {
     for (size_t x = 0; x < width; x++) {
         for (size_t c = 0; c < 3; c++) {

@@ -4,8 +4,6 @@
 
 #include "base/simd.h"
 
-#include <stdlib.h>
-
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bits are stored a word at a time");
 
 enum {
@@ -75,11 +73,15 @@ typedef struct tree_node {
     uint16_t symbol, parent, depth;
 } tree_node;
 
-static int by_weight(const void *left, const void *right)
+/* Lightest first, and then by symbol. Counting those that go before each is faster than qsort. */
+WIDE_KERNEL static void sort_leaves(tree_node *nodes, const uint32_t counts[DEFLATE_SYMBOLS])
 {
-    const tree_node *a = left, *b = right;
-    if (a->weight != b->weight) return a->weight < b->weight ? -1 : 1;
-    return a->symbol - b->symbol;
+    for (uint32_t i = 0; i < DEFLATE_SYMBOLS; i++) {
+        uint32_t place = 0;
+        for (uint32_t other = 0; other < DEFLATE_SYMBOLS; other++)
+            place += counts[other] < counts[i] + (other < i);
+        nodes[place] = (tree_node){.weight = counts[i], .symbol = (uint16_t)i};
+    }
 }
 
 /* Huffman's tree by two queues: the sorted leaves, and the joins, which are made in order. */
@@ -103,10 +105,7 @@ static void find_depths(tree_node nodes[2 * DEFLATE_SYMBOLS - 1])
 static void choose_lengths(row_deflate *d)
 {
     tree_node nodes[2 * DEFLATE_SYMBOLS - 1];
-    for (uint32_t i = 0; i < DEFLATE_SYMBOLS; i++) {
-        nodes[i] = (tree_node){.weight = d->counts[i], .symbol = (uint16_t)i};
-    }
-    qsort(nodes, DEFLATE_SYMBOLS, sizeof *nodes, by_weight);
+    sort_leaves(nodes, d->counts);
     for (uint64_t least = 1; least == 1 || nodes[0].depth > LONGEST_CODE; least *= 2) {
         for (uint32_t i = 0; i < DEFLATE_SYMBOLS && nodes[i].weight < least; i++) {
             nodes[i].weight = least;

@@ -3,6 +3,8 @@
  * (sampling a picture, blending a layer) is one loop over that list, with no branch in it. */
 #include "texture/atlas/band.h"
 
+#include "base/widest.h"
+
 #define SHADOW_STRENGTH 0.5f
 #define COLOR_LANES ((f32x4){1.0f, 1.0f, 1.0f, 0.0f})
 #define SHADE_LANE ((f32x4){0.0f, 1.0f, 0.0f, 0.0f})
@@ -237,7 +239,7 @@ ALWAYS_INLINE void blend_picture(const band *b, const pixel_list *list, const fa
 }
 
 /* The triangle of corners 0, `second` and the next. */
-WIDE_KERNEL static void draw_triangle(const band *b, const stamp *s, int second, bool as_shadow)
+WIDEST_KERNEL static void draw_triangle(const band *b, const stamp *s, int second, bool as_shadow)
 {
     const int k[3] = {0, second, second + 1};
     vec2 p[3];

@@ -4,6 +4,8 @@
 
 #include "texture/atlas/band.h"
 
+#include "base/widest.h"
+
 #define USUAL_THINNESS 220   /* as a byte, around the leaves, where mips mix it into them */
 #define SHADE_OCCLUSION 0.3f /* the colours already show the rest of a shadow */
 #define BLADE_GLOSS 0.14f    /* how much smoother than a twig a thin blade is */
@@ -11,8 +13,8 @@
 #define FAINTEST_ALPHA (1.0f / 255.0f)
 #define OPAQUE 0xFF000000u
 
-/* Few enough that a band stays in the cache. Even, for the half-size normals. */
-enum { BAND_ROWS = 16 };
+/* A band is small enough to stay in the cache. Its rows are even, for the half-size normals. */
+enum { BAND_TEXELS = 12 * 1024, MIN_BAND_ROWS = 16 };
 
 enum { RUN = 8 }; /* texels that are encoded at once */
 
@@ -86,7 +88,7 @@ ALWAYS_INLINE uint32_t *texel_at(const canvas *c, map_kind map, int32_t x, int32
            (size_t)x / divisor;
 }
 
-WIDE_KERNEL static void store_colors(const canvas *c, const band *b)
+WIDEST_KERNEL static void store_colors(const canvas *c, const band *b)
 {
     const ptrdiff_t width = b->rect.x1 - b->rect.x0;
     for (int32_t y = b->rect.y0; y < b->rect.y1; y++) {
@@ -151,7 +153,7 @@ ALWAYS_INLINE void store_half_size_run(const canvas *c, const band *b, int32_t x
         store_painted(texel_at(c, MAP_TRANSLUCENCY, x, y), thinnesses, alphas, count);
 }
 
-WIDE_KERNEL static void store_half_size_maps(const canvas *c, const band *b)
+WIDEST_KERNEL static void store_half_size_maps(const canvas *c, const band *b)
 {
     for (int32_t y = b->rect.y0; y < b->rect.y1; y += 2) {
         for (int32_t x = b->rect.x0; x < b->rect.x1; x += 2 * RUN) store_half_size_run(c, b, x, y);
@@ -160,7 +162,7 @@ WIDE_KERNEL static void store_half_size_maps(const canvas *c, const band *b)
 
 /* Light passes through more pigment than reflects it, so its colour is deeper, and has less blue.
  */
-WIDE_KERNEL static void tint_row(uint32_t *restrict texels, const uint32_t *colors, size_t count)
+WIDEST_KERNEL static void tint_row(uint32_t *restrict texels, const uint32_t *colors, size_t count)
 {
     for (size_t x = 0; x < count; x++) {
         int32_t own = (int32_t)(colors[2 * x] & ~OPAQUE);
@@ -182,8 +184,12 @@ bool canvas_paint(const canvas *c, pixel_rect cell, const stamp *stamps, uint32_
                   arena *scratch)
 {
     arena_mark mark = arena_save(scratch);
+    const int32_t width = max_i(cell.x1 - cell.x0, 1),
+                  rows =
+                      min_i(max_i(BAND_TEXELS / width & ~1, MIN_BAND_ROWS), cell.y1 - cell.y0 + 1) &
+                      ~1;
     /* A row's last run reads on past its end. */
-    size_t texels = (size_t)(cell.x1 - cell.x0) * BAND_ROWS + 2 * (size_t)RUN;
+    size_t texels = (size_t)width * (size_t)rows + 2 * (size_t)RUN;
     size_t layers = c->maps[MAP_NORMAL] ? 2 : 1;
     for (uint32_t i = 0; layers == 2 && i < count; i++) layers += stamps[i].orm != NULL;
     band b = {.rect = cell, .colors = ARENA_NEW(scratch, f32x4, layers * texels)};
@@ -194,7 +200,7 @@ bool canvas_paint(const canvas *c, pixel_rect cell, const stamp *stamps, uint32_
     b.orms = layers > 2 ? b.coords + texels : NULL;
 
     for (; b.rect.y0 < cell.y1; b.rect.y0 = b.rect.y1) {
-        b.rect.y1 = min_i(b.rect.y0 + BAND_ROWS, cell.y1);
+        b.rect.y1 = min_i(b.rect.y0 + rows, cell.y1);
         memset(b.colors, 0, layers * texels * sizeof *b.colors);
         for (uint32_t i = 0; i < count; i++) {
             if (min_f(reaches[i].y, (float)b.rect.y1) >= max_f(reaches[i].x, (float)b.rect.y0))

@@ -32,7 +32,7 @@ typedef struct bark_painter {
 
 static size_t plane_size(int32_t side)
 {
-    return BAND_ROWS * ((size_t)side + LANES);
+    return BAND_ROWS / BLOCK * (size_t)strip_stride(side);
 }
 
 static bark_surface band_of(const bark_painter *p, uint32_t band, uint32_t worker)
@@ -40,12 +40,13 @@ static bark_surface band_of(const bark_painter *p, uint32_t band, uint32_t worke
     int32_t side = p->tile.side, first = (int32_t)band * BAND_ROWS;
     size_t size = plane_size(side);
     float *at = p->planes + SURFACE_PLANES * size * worker;
-    return (bark_surface){side,         side + LANES, first,         min_i(first + BAND_ROWS, side),
-                          at,           at + size,    at + 2 * size, at + 3 * size,
-                          at + 4 * size};
+    return (bark_surface){
+        side,         strip_stride(side), first,         min_i(first + BAND_ROWS, side),
+        at,           at + size,          at + 2 * size, at + 3 * size,
+        at + 4 * size};
 }
 
-/* Moves one row toward a plain skin with the style's grain. At `youth` 0 nothing changes. The
+/* Moves one block toward a plain skin with the style's grain. At `youth` 0 nothing changes. The
  * shallow cracks close first, and in some places sooner than in others. */
 ALWAYS_INLINE void skin_lanes(const bark_pattern *pattern, float youth, const float *restrict zone,
                               const float *restrict grain, float *restrict height,
@@ -63,25 +64,36 @@ ALWAYS_INLINE void skin_lanes(const bark_pattern *pattern, float youth, const fl
     }
 }
 
+/* The sheet's grain under `count` columns of the tile from (x, y), as a strip has them. */
+ALWAYS_INLINE void read_grain(float *restrict out, const noise_sheets *n, int32_t x, int32_t y,
+                              ptrdiff_t count)
+{
+    const float *rows[BLOCK];
+    for (int32_t i = 0; i < BLOCK; i++) rows[i] = n->grain_rows + sheet_index(n, x, y + i);
+    for (ptrdiff_t column = 0; column < count; column++) {
+        for (ptrdiff_t i = 0; i < BLOCK; i++) out[column * BLOCK + i] = rows[i][column];
+    }
+}
+
 WIDE_KERNEL static void smooth_young_bark(const bark_surface *s, const bark_tile *t)
 {
-    const noise_sheets *n = &t->noise;
-    for (int32_t y = s->first_row; y < s->end_row; y++) {
-        const float *grain = n->grain + (size_t)(y % n->side) * (size_t)n->stride;
+    for (int32_t y = s->first_row; y < s->end_row; y += BLOCK) {
         drift_row zones = tile_drift(t, DRIFT_LIGHT, y);
-        for (int32_t x = 0, at = (y - s->first_row) * s->stride; x < s->side;
-             x += LANES, at += LANES) {
+        float grain[BARK_RUN * BLOCK];
+        for (int32_t x = 0; x < s->side; x += BLOCK) {
+            const int32_t at = strip_index(s->stride, x, y - s->first_row);
+            if (x % BARK_RUN == 0) read_grain(grain, &t->noise, x, y, BARK_RUN);
             float zone[LANES];
-            for (int i = 0; i < LANES; i++) zone[i] = drift_at(zones, x + i);
-            skin_lanes(t->pattern, t->design->youth, zone, grain + x % n->side, s->height + at,
-                       s->tone + at, s->warmth + at, s->patch + at, s->grit + at);
+            for (int i = 0; i < LANES; i++) zone[i] = drift_at(zones, x + i / BLOCK);
+            skin_lanes(t->pattern, t->design->youth, zone,
+                       grain + (ptrdiff_t)(x % BARK_RUN) * BLOCK, s->height + at, s->tone + at,
+                       s->warmth + at, s->patch + at, s->grit + at);
         }
     }
 }
 
-WIDE_KERNEL static void lay_floor(const bark_surface *s, const bark_tile *t)
+WIDEST_KERNEL static void lay_floor(const bark_surface *s, const bark_tile *t)
 {
-    const noise_sheets *n = &t->noise;
     float grit = t->pattern->floor_grit, depth = grit * t->pattern->grain_depth,
           tone = t->pattern->floor_tone, speckle = tone * grit * t->pattern->grain_tone,
           warmth = t->pattern->floor_warmth;
@@ -89,37 +101,50 @@ WIDE_KERNEL static void lay_floor(const bark_surface *s, const bark_tile *t)
     for (size_t i = 0; i < size; i++) s->warmth[i] = warmth;
     for (size_t i = 0; i < size; i++) s->grit[i] = grit;
     memset(s->patch, 0, size * sizeof *s->patch);
-    for (int32_t y = s->first_row; y < s->end_row; y++) {
-        size_t row = (size_t)(y - s->first_row) * (size_t)s->stride;
-        const float *restrict grain = n->grain + (size_t)(y % n->side) * (size_t)n->stride;
-        for (int32_t x = 0; x < s->stride; x += n->side) {
-            float *restrict heights = s->height + row + x, *restrict tones = s->tone + row + x;
-            for (int32_t i = 0, count = min_i(n->side, s->stride - x); i < count; i++) {
-                heights[i] = depth * grain[i];
-                tones[i] = tone + speckle * grain[i];
+    const int32_t columns = s->stride / BLOCK;
+    for (int32_t y = s->first_row; y < s->end_row; y += BLOCK) {
+        for (int32_t x = 0; x < columns; x += t->noise.side) {
+            const int32_t at = strip_index(s->stride, x, y - s->first_row),
+                          count = min_i(t->noise.side, columns - x);
+            float *restrict heights = s->height + at, *restrict tones = s->tone + at;
+            read_grain(heights, &t->noise, x, y, count);
+            for (int32_t i = 0; i < count * BLOCK; i++) {
+                tones[i] = tone + speckle * heights[i];
+                heights[i] *= depth;
             }
         }
     }
 }
 
-WIDE_KERNEL static void keep_band(const bark_surface *s, const bark_tile *t)
+/* Row `row` of a strip. Its texels are floats or packed words. */
+ALWAYS_INLINE void read_row(void *restrict to, const void *strip, size_t side, size_t row)
 {
-    float depth = tile_depth(t), swell = t->pattern->swell;
-    int32_t side = s->side;
+    for (size_t x = 0; x < side; x++)
+        memcpy((char *)to + 4 * x, (const char *)strip + 4 * (x * BLOCK + row), 4);
+}
+
+/* Moves a band from its strips into the tile's rows. */
+WIDEST_KERNEL static void keep_band(const bark_surface *s, const bark_tile *t)
+{
+    const float depth = tile_depth(t), swell = t->pattern->swell;
+    const size_t side = (size_t)s->side, margin = (size_t)t->margin;
     for (int32_t y = s->first_row; y < s->end_row; y++) {
-        size_t row = (size_t)(y - s->first_row) * (size_t)s->stride;
-        const float *height = s->height + row, *tone = s->tone + row, *warmth = s->warmth + row,
-                    *patch = s->patch + row, *grit = s->grit + row;
+        const int32_t strip = (y - s->first_row) / BLOCK * s->stride, row = y % BLOCK;
+        float *restrict packed = s->tone + strip;
+        const float *warmth = s->warmth + strip, *patch = s->patch + strip, *grit = s->grit + strip;
+        for (size_t i = 0; row == 0 && i < side * BLOCK; i++) {
+            uint32_t word = surface_pack(packed[i], warmth[i], patch[i], grit[i]);
+            memcpy(&packed[i], &word, sizeof word);
+        }
+        read_row(t->surface + (size_t)y * side, packed, side, (size_t)row);
+
         float *restrict heights = tile_heights(t, y);
-        uint32_t *restrict surface = t->surface + (size_t)y * (size_t)side;
+        read_row(heights, s->height + strip, side, (size_t)row);
         drift_row swells = tile_drift(t, DRIFT_SWELL, y);
-        for (int32_t x = 0; x < side; x++)
-            heights[x] = depth * (height[x] + swell * drift_at(swells, x));
-        for (int32_t x = 0; x < side; x++)
-            surface[x] = surface_pack(tone[x], warmth[x], patch[x], grit[x]);
-        memcpy(heights - t->margin, heights + side - t->margin,
-               (size_t)t->margin * sizeof *heights);
-        memcpy(heights + side, heights, (size_t)t->margin * sizeof *heights);
+        for (int32_t x = 0; x < s->side; x++)
+            heights[x] = depth * (heights[x] + swell * drift_at(swells, x));
+        memcpy(heights - margin, heights + side - margin, margin * sizeof *heights);
+        memcpy(heights + side, heights, margin * sizeof *heights);
     }
 }
 
@@ -171,7 +196,7 @@ ALWAYS_INLINE void store_details(const bark_painter *p, const bark_surface *s, i
     }
 }
 
-WIDE_KERNEL static void finish_rows(const bark_painter *p, const bark_surface *s)
+WIDEST_KERNEL static void finish_rows(const bark_painter *p, const bark_surface *s)
 {
     for (int32_t y = s->first_row; y < s->end_row; y++) {
         size_t row = (size_t)y * (size_t)s->side;

@@ -44,8 +44,8 @@ ALWAYS_INLINE void add_octave(texel_run *restrict sum, const bark_place *place, 
     }
 }
 
-WIDE_KERNEL static texel_run noise_kernel(const bark_place *place, lattice cells, int octaves,
-                                          float gain)
+WIDEST_KERNEL static texel_run noise_kernel(const bark_place *place, lattice cells, int octaves,
+                                            float gain)
 {
     texel_run sum;
     for (int i = 0; i < BARK_RUN; i++) sum.at[i] = 0.0f;
@@ -66,8 +66,8 @@ texel_run field_noise(const bark_place *place, lattice cells, int octaves, float
     return noise_kernel(place, cells, octaves, gain);
 }
 
-WIDE_KERNEL static void row_kernel(float *row, int32_t side, bark_place *place, lattice cells,
-                                   int octaves, float gain)
+WIDEST_KERNEL static void row_kernel(float *row, int32_t side, bark_place *place, lattice cells,
+                                     int octaves, float gain)
 {
     float step = 1.0f / (float)side;
     for (int32_t x = 0; x < side; x += BARK_RUN) {

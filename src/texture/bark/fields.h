@@ -1,8 +1,8 @@
 /* Noise that repeats with the tile, for a run of neighbouring texels at once. */
 #pragma once
 
-#include "base/simd.h"
 #include "base/vec.h"
+#include "base/widest.h"
 
 enum { BARK_RUN = 64 };
 

@@ -69,18 +69,6 @@ ALWAYS_INLINE void measure_relief(relief_run *restrict out, const bark_tile *t, 
     }
 }
 
-/* A run of a noise sheet, which is at least BARK_RUN wide. */
-ALWAYS_INLINE void read_sheet(texel_run *out, const noise_sheets *n, const float *sheet, int32_t x,
-                              int32_t y)
-{
-    const float *row = sheet + (size_t)(y % n->side) * (size_t)n->stride;
-    int32_t column = x % n->side;
-    for (int i = 0; i < BARK_RUN; i += LANES) {
-        memcpy(out->at + i, row + column, LANES * sizeof *row);
-        column = wrap_index(column + LANES, n->side);
-    }
-}
-
 typedef struct color_run {
     texel_run red, green, blue, roughness;
 } color_run;
@@ -136,8 +124,8 @@ ALWAYS_INLINE void mix_colors(color_run *restrict out, const bark_tile *t, const
     }
 }
 
-WIDE_KERNEL static void shade_run(color_run *restrict out, relief_run *restrict relief,
-                                  const bark_tile *t, vec3 gain, bool plain, int32_t x, int32_t y)
+WIDEST_KERNEL static void shade_run(color_run *restrict out, relief_run *restrict relief,
+                                    const bark_tile *t, vec3 gain, bool plain, int32_t x, int32_t y)
 {
     uint32_t surface[BARK_RUN] = {0};
     memcpy(surface, t->surface + (size_t)y * (size_t)t->side + x,
@@ -154,9 +142,8 @@ WIDE_KERNEL static void shade_run(color_run *restrict out, relief_run *restrict 
     float stain = pattern->stain, smoothest = pattern->roughness;
     vec3 green = v3_scale(v3(0.95f, 1.02f, 0.52f), 0.9f * level * luminance(gain));
     vec3 crust = v3_scale(v3(1.0f, 1.03f, 0.91f), lerp(level * luminance(gain), 0.85f, 0.42f));
-    texel_run broad, ragged;
-    read_sheet(&broad, &t->noise, t->noise.broad, x, y);
-    read_sheet(&ragged, &t->noise, t->noise.ragged, x, y);
+    const int32_t from = sheet_index(&t->noise, x, y);
+    const float *broad = t->noise.broad_rows + from, *ragged = t->noise.ragged_rows + from;
     drift_row lights = tile_drift(t, DRIFT_LIGHT, y), damps = tile_drift(t, DRIFT_DAMP, y),
               swells = tile_drift(t, DRIFT_SWELL, y);
     for (int i = 0; i < BARK_RUN; i++) {
@@ -165,9 +152,9 @@ WIDE_KERNEL static void shade_run(color_run *restrict out, relief_run *restrict 
               grit = 2.0f * texel_part(surface[i], 3);
         float film =
             algae_gain *
-            saturate(0.9f * damp + 0.3f * ragged.at[i] + 0.3f * broad.at[i] + 1.1f * algae - 0.3f) *
+            saturate(0.9f * damp + 0.3f * ragged[i] + 0.3f * broad[i] + 1.1f * algae - 0.3f) *
             (0.4f + 0.6f * open);
-        float spots = 0.35f * broad.at[i] + 0.42f * ragged.at[i] + 0.5f * drift_at(swells, x + i) -
+        float spots = 0.35f * broad[i] + 0.42f * ragged[i] + 0.5f * drift_at(swells, x + i) -
                       0.25f * damp + 0.3f * own + open;
         float growth = lichen_gain * ramp(0.0f, 0.14f, spots + 0.8f * lichen - 1.84f);
         float tone = lerp(own, 0.5f + 0.5f * own, growth) * (1.0f + 0.2f * stain * light) *
@@ -198,8 +185,8 @@ vec3 finish_gain(const bark_tile *t)
                   v3(1.0f / sqrtf(sum.x), 1.0f / sqrtf(sum.y), 1.0f / sqrtf(sum.z)));
 }
 
-WIDE_KERNEL static void finish_run(const bark_tile *t, vec3 gain, int32_t x, int32_t y,
-                                   const finished_row *out)
+WIDEST_KERNEL static void finish_run(const bark_tile *t, vec3 gain, int32_t x, int32_t y,
+                                     const finished_row *out)
 {
     color_run colors;
     relief_run relief;

@@ -26,9 +26,11 @@ ALWAYS_INLINE float drift(vec2 at, lattice cells, uint32_t seed)
 {
     float x = (at.x / TILE_MM + 2.0f) * (float)cells.across,
           y = (at.y / TILE_MM + 2.0f) * (float)cells.down, corners[4];
+    const int32_t column = (int32_t)x % cells.across, row = (int32_t)y % cells.down;
+#pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
-        uint32_t hash = lattice_hash(((int32_t)x + (i & 1)) % cells.across,
-                                     ((int32_t)y + (i >> 1)) % cells.down, seed);
+        uint32_t hash = lattice_hash(wrap_index(column + (i & 1), cells.across),
+                                     wrap_index(row + (i >> 1), cells.down), seed);
         corners[i] = 2.0f * hash_share(scramble(hash), 2) - 1.0f;
     }
     float right = smoothstep(0.0f, 1.0f, fract(x)), down = smoothstep(0.0f, 1.0f, fract(y));
@@ -42,7 +44,7 @@ static float nearest_repeat(float offset)
 
 static vec2 flow(const layout *l, vec2 at)
 {
-    at.x += l->pattern->sway * drift(at, (lattice){6, 4}, l->seed);
+    if (l->pattern->sway != 0.0f) at.x += l->pattern->sway * drift(at, (lattice){6, 4}, l->seed);
     for (const knot *k = l->knots; k < l->knots + l->knot_count; k++) {
         float x = nearest_repeat(at.x - k->middle.x) / k->radius,
               y = nearest_repeat(at.y - k->middle.y) / k->radius;

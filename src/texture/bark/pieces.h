@@ -10,7 +10,21 @@
 /* The value of `patch` on what lies on the bark: gum, or a cactus's spines. */
 enum { OVERLAY_PATCH = MAX_PATCH_COLORS + 1 };
 
-enum { LANES = 8 }; /* texels that are drawn at once; rows have room for that many more */
+/* Texels are drawn a square block at a time, which fits a small piece better than part of a row
+ * would. So images are kept in strips of BLOCK rows, column by column, where a block that starts at
+ * any column is LANES neighbouring floats. A strip has room for one block past its end. */
+enum { BLOCK = 4, LANES = BLOCK * BLOCK };
+
+/* Where a texel is, among strips of `stride` floats. */
+ALWAYS_INLINE int32_t strip_index(int32_t stride, int32_t x, int32_t y)
+{
+    return y / BLOCK * stride + x * BLOCK + y % BLOCK;
+}
+
+static inline int32_t strip_stride(int32_t columns)
+{
+    return columns * BLOCK + LANES;
+}
 
 /* In millimetres, from the tile's top left corner. */
 typedef struct bark_piece {
@@ -37,14 +51,22 @@ bool pieces_place(piece_list *out, const bark_design *design, uint32_t side, are
 /* Squares of noise, about -1..1, that repeat four times across the tile. Each piece reads them from
  * a place of its own, so no repeat shows, and a texel costs a load in place of many octaves. */
 typedef struct noise_sheets {
-    int32_t side, stride;
-    float *broad, *ragged, *grain;
+    int32_t side;
+    float *broad_rows, *ragged_rows, *grain_rows; /* each goes on for BARK_RUN past its end */
+    int32_t strips, stride;
+    float *broad, *ragged, *grain; /* the same, stretched to whole strips */
 } noise_sheets;
+
+/* Where the texel of the tile is in a sheet's rows. */
+ALWAYS_INLINE int32_t sheet_index(const noise_sheets *n, int32_t x, int32_t y)
+{
+    return y % n->side * (n->side + BARK_RUN) + x % n->side;
+}
 
 bool noise_sheets_make(noise_sheets *out, const bark_pattern *pattern, uint32_t side, uint32_t seed,
                        arena *memory);
 
-/* Some rows of the tile. */
+/* Some rows of the tile, in strips. The first starts one. */
 typedef struct bark_surface {
     int32_t side, stride, first_row, end_row;
     float *height; /* millimetres */

@@ -78,7 +78,7 @@ void ribs_draw(const bark_surface *s, const bark_design *design)
             const float spine = away < SPINE_LENGTH ? spines_at(&own, spines, at, texel) : 0.0f;
             const float cover = max_f(felt, spine);
 
-            const int32_t i = (y - s->first_row) * s->stride + x;
+            const int32_t i = strip_index(s->stride, x, y - s->first_row);
             s->height[i] += height * (1.0f - flank) + FELT_RADIUS * width * 0.4f * cover +
                             0.04f * width * smoothstep(0.3f, 0.0f, away);
             if (ribs) s->tone[i] *= 1.0f - GROOVE_SHADE * square(flank);

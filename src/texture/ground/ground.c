@@ -8,6 +8,7 @@
 
 #define LITTER_DEPTH 2.7f /* leaves over each point, were they rectangles */
 #define LITTER_GREY 0.4f
+#define MIN_CREASED 3.5f /* pixels: a narrower leaf would not show its halves */
 #define LEAF_CREASE 0.8f /* the steepest slope of a half */
 
 const char *const ground_cover_names[GROUND_COVERS] = {"soil", "moss", "litter"};
@@ -55,18 +56,19 @@ typedef struct fallen_leaf {
     vec3 color, tilt;
 } fallen_leaf;
 
-/* `half` is -1 or 1. A dry leaf is creased along its midrib, and its rim, which curls up out of
- * the heap, is paler. */
+/* `half` is -1 or 1, or 0 for the whole. A dry leaf is creased along its midrib, and its rim, which
+ * curls up out of the heap, is paler. */
 static void shape_half(stamp *out, const fallen_leaf *leaf, float half)
 {
     static const vec2 unit[4] = {{0.0f, 1.0f}, {0.5f, 1.0f}, {0.5f, 0.0f}, {0.0f, 0.0f}};
     vec2 along = leaf->along;
     for (int i = 0; i < 4; i++) {
-        float u = half * unit[i].x, v = 0.5f - unit[i].y, x = u * leaf->size.x,
-              y = v * leaf->size.y;
+        float u = half != 0.0f ? half * unit[i].x : 2.0f * unit[i].x - 0.5f,
+              out_from_rib = half != 0.0f ? unit[i].x : 0.25f, v = 0.5f - unit[i].y,
+              x = u * leaf->size.x, y = v * leaf->size.y;
         float across = half * LEAF_CREASE * leaf->tilt.z - 2.0f * u, lengthwise = -1.4f * v;
         float light =
-            0.8f + 0.55f * unit[i].x + 0.7f * v * leaf->tilt.x + 0.2f * half * leaf->tilt.y;
+            0.8f + 0.55f * out_from_rib + 0.7f * v * leaf->tilt.x + 0.2f * half * leaf->tilt.y;
         out->corners[i] = (vec2){leaf->middle.x + x * along.y + y * along.x,
                                  leaf->middle.y + x * along.x - y * along.y};
         out->coords[i] = (f32x4){0.5f + u, unit[i].y,
@@ -96,15 +98,16 @@ static uint32_t add_fallen_leaf(stamp *out, const stamp *model, vec2 size, vec3 
                               v3_scale(v3_mul(color, v3(1.0f + warmth, 1.0f, 1.0f - warmth)),
                                        (1.0f + 0.45f * chance.z) / LITTER_GREY),
                               tilt};
+    const uint32_t halves = size.x < MIN_CREASED ? 1 : 2;
     out[0] = out[1] = *model;
-    shape_half(&out[0], &leaf, -1.0f);
-    shape_half(&out[1], &leaf, 1.0f);
+    shape_half(&out[0], &leaf, halves == 2 ? -1.0f : 0.0f);
+    if (halves == 2) shape_half(&out[1], &leaf, 1.0f);
     float reach = size.y + model->shadow;
     vec2 wrap = {wrap_for(middle.x, reach, side), wrap_for(middle.y, reach, side)};
-    uint32_t count = 2;
+    uint32_t count = halves;
     for (int copy = 1; copy < 4; copy++) {
         if ((copy & 1 && wrap.x == 0.0f) || (copy & 2 && wrap.y == 0.0f)) continue;
-        for (int half = 0; half < 2; half++, count++) {
+        for (uint32_t half = 0; half < halves; half++, count++) {
             out[count] = out[half];
             for (vec2 *p = out[count].corners; p < out[count].corners + 4; p++)
                 *p = (vec2){p->x + (copy & 1 ? wrap.x : 0.0f), p->y + (copy & 2 ? wrap.y : 0.0f)};
@@ -149,7 +152,7 @@ static bool paint_litter(const canvas *c, const nature_patch *recipe, random_key
 }
 
 bool ground_paint(midori_image maps[MAP_COUNT], const nature_patch *recipe, ground_cover cover,
-                  uint32_t side, arena *memory)
+                  uint32_t side, uint32_t threads, arena *memory)
 {
     side &= ~1u;
     random_key key = key_for(recipe->seed, hash_fnv1a(ground_cover_names[cover]));
@@ -159,7 +162,7 @@ bool ground_paint(midori_image maps[MAP_COUNT], const nature_patch *recipe, grou
         bark_design design = {.style = cover == GROUND_SOIL ? SURFACE_SOIL : SURFACE_MOSS,
                               .color = ground_color(recipe, cover),
                               .key = key};
-        return bark_paint(&design, side, 1, c.maps);
+        return bark_paint(&design, side, threads, c.maps);
     }
     arena scratch = {0};
     bool ok = paint_litter(&c, recipe, key, &scratch);

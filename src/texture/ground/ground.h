@@ -23,8 +23,11 @@ vec3 ground_color(const nature_patch *recipe, ground_cover cover);
 
 /* These are false if memory runs out. */
 bool ground_paint(midori_image maps[MAP_COUNT], const nature_patch *recipe, ground_cover cover,
-                  uint32_t side, arena *memory);
+                  uint32_t side, uint32_t threads, arena *memory);
 
 /* Pale, for vertex colours to tint. */
 bool solid_paint(midori_image maps[MAP_COUNT], cover_kind kind, bool mossy, uint32_t side,
-                 random_key key, arena *memory);
+                 random_key key, uint32_t threads, arena *memory);
+
+/* The maps of a solid at half the side of `whole`, for much less than painting them takes. */
+bool solid_halve(midori_image maps[MAP_COUNT], const midori_image whole[MAP_COUNT], arena *memory);
