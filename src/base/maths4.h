@@ -45,13 +45,20 @@ ALWAYS_INLINE f32x4 f4_where(i32x4 mask, f32x4 x)
     return (f32x4)(mask & (i32x4)x);
 }
 
-ALWAYS_INLINE bool any_lane(i32x4 mask)
+/* A bit for each lane in which the comparison holds. */
+ALWAYS_INLINE uint32_t lane_bits(i32x4 mask)
 {
 #if defined(__SSE__)
-    return __builtin_ia32_movmskps((f32x4)mask);
+    return (uint32_t)__builtin_ia32_movmskps((f32x4)mask);
 #else
-    return mask[0] | mask[1] | mask[2] | mask[3];
+    mask &= (i32x4){1, 2, 4, 8};
+    return (uint32_t)(mask[0] | mask[1] | mask[2] | mask[3]);
 #endif
+}
+
+ALWAYS_INLINE bool any_lane(i32x4 mask)
+{
+    return lane_bits(mask);
 }
 
 ALWAYS_INLINE float f4_largest(f32x4 v)

@@ -37,22 +37,32 @@ static box3 add_twig(box3 box, const midori_twig *twig)
     return box;
 }
 
-void asset_measure(midori_asset *asset, box3 least)
+/* Four points are three vectors, in which each lane keeps to one axis. */
+WIDE_KERNEL static void add_points(box3 *box, const float *positions, size_t count)
 {
-    f32x4 low = {least.min.x, least.min.y, least.min.z},
-          high = {least.max.x, least.max.y, least.max.z};
-    for (const midori_level *level = asset->levels; level < asset->levels + asset->info.level_count;
-         level++) {
-        /* From both ends at once, which halves the chain of steps that wait on one another. */
-        for (size_t i = 0, count = level->vertex_count; 2 * i < count; i++) {
-            /* A mesh has a float to spare after its last point. */
-            f32x4 a = f4_load(level->positions + 3 * i),
-                  b = f4_load(level->positions + 3 * (count - 1 - i));
-            low = f4_min(low, f4_min(a, b));
-            high = f4_max(high, f4_max(a, b));
+    f32x4 lows[3], highs[3];
+    for (int i = 0; i < 3; i++) {
+        lows[i] = f4_splat(3e38f);
+        highs[i] = -lows[i];
+    }
+    for (; count >= 4; count -= 4, positions += 12) {
+        for (size_t i = 0; i < 3; i++) {
+            lows[i] = f4_min(lows[i], f4_load(positions + 4 * i));
+            highs[i] = f4_max(highs[i], f4_load(positions + 4 * i));
         }
     }
-    box3 box = {{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+    vec3 low[4], high[4];
+    memcpy(low, lows, sizeof low);
+    memcpy(high, highs, sizeof high);
+    for (int i = 0; i < 4; i++) *box = (box3){v3_min(box->min, low[i]), v3_max(box->max, high[i])};
+    for (size_t i = 0; i < count; i++) *box = box3_add(*box, v3_load(positions + 3 * i));
+}
+
+void asset_measure(midori_asset *asset, box3 least)
+{
+    box3 box = least;
+    for (uint32_t i = 0; i < asset->info.level_count; i++)
+        add_points(&box, asset->levels[i].positions, asset->levels[i].vertex_count);
     for (uint32_t i = 0; asset->info.level_count && i < asset->levels->twig_count; i++)
         box = add_twig(box, &asset->levels->twigs[i]);
     memcpy(asset->info.bounds_min, &box.min, sizeof asset->info.bounds_min);

@@ -11,13 +11,17 @@ uint32_t random_count(const species_branches *level, random_key key)
     return count < 0 ? 0 : count > MAX_STEMS ? MAX_STEMS : (uint32_t)count;
 }
 
+bool grower_reserve_spans(grower *g, uint32_t count)
+{
+    if (g->spans && g->span_count + count <= g->span_room) return true;
+    g->spans = arena_grow(g->plant->memory, g->spans, sizeof *g->spans, &g->span_room,
+                          max_u(g->span_count + count, g->plant->stem_room));
+    return g->spans || fail_out_of_memory(g->plant->error);
+}
+
 stem_span *grower_add_spans(grower *g, uint32_t count)
 {
-    if (!g->spans || g->span_count + count > g->span_room) {
-        g->spans = arena_grow(g->plant->memory, g->spans, sizeof *g->spans, &g->span_room,
-                              max_u(g->span_count + count, 2 * g->plant->stem_room));
-        if (!g->spans) return NULL_OUT_OF_MEMORY(g->plant->error);
-    }
+    if (!grower_reserve_spans(g, count)) return NULL;
     g->span_count += count;
     return g->spans + g->span_count - count;
 }

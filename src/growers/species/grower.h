@@ -54,6 +54,9 @@ typedef struct grower {
 
 bool grower_add_span(grower *g, stem_span b);
 
+/* Makes room for this many more. */
+bool grower_reserve_spans(grower *g, uint32_t count);
+
 /* Returns them, to be filled in; or NULL if memory runs out. */
 stem_span *grower_add_spans(grower *g, uint32_t count);
 

@@ -38,7 +38,6 @@ typedef struct waiting_leaves {
     uint64_t chances[MOST_WAITING];                   /* random bits */
     const plant_node *segments[MOST_WAITING];
     uint32_t stems[MOST_WAITING];
-    uint32_t count;
 } waiting_leaves;
 
 /* Four of them as they are turned, one to a lane. */
@@ -90,7 +89,7 @@ static float weight_of(const leaf_placer *f, const stem_span *b)
 {
     if (b->level < f->min_level) return 0.0f;
     float along = max_f(b->to - b->from, lerp(0.1f, SHORTEST_WEEPING * f->size, f->weeping)),
-          weight = b->is_tip ? 1.0f : 0.0f;
+          weight = (float)b->is_tip;
     if (f->leaves->distribution == LEAVES_ALONG_BRANCH) weight = along;
     if (f->leaves->distribution == LEAVES_BOTH) weight = weight * b->vigor + 0.3f * along;
     if (f->weeping > 0.0f && f->leaves->distribution != LEAVES_ENDPOINT) {
@@ -243,9 +242,10 @@ ALWAYS_INLINE void write_leaves(plant_organ *to, uint32_t count, const leaf_plac
 }
 
 /* Each step is taken for all of them before the next, which keeps the processor busy. */
-WIDE_KERNEL static void turn_leaves(plant_organ *restrict to, const leaf_placer *restrict f)
+WIDE_KERNEL static void turn_leaves(plant_organ *restrict to, const leaf_placer *restrict f,
+                                    uint32_t count)
 {
-    const uint32_t count = f->waiting.count, fours = (count + 3) / 4;
+    const uint32_t fours = (count + 3) / 4;
     leaf_lanes all[MOST_WAITING / 4];
     for (uint32_t i = 0; i < fours; i++) set_on_stems(&all[i], f, 4 * i);
     for (leaf_lanes *l = all; l < all + fours; l++)
@@ -256,25 +256,25 @@ WIDE_KERNEL static void turn_leaves(plant_organ *restrict to, const leaf_placer 
 }
 
 /* Turns the waiting leaves, and adds them to the plant. */
-static bool flush_leaves(leaf_placer *f)
+static bool flush_leaves(leaf_placer *f, uint32_t count)
 {
     waiting_leaves *w = &f->waiting;
     plant *p = f->grower->plant;
-    plant_organ *added = plant_add_organs(p, w->count, f->prototype == TREE_TWIG ? 0 : w->count);
+    plant_organ *added = plant_add_organs(p, count, f->prototype == TREE_TWIG ? 0 : count);
     if (!added) return false;
-    for (uint32_t i = 0; i < w->count; i++)
+    for (uint32_t i = 0; i < count; i++)
         w->segments[i] = plant_segment_at(p, w->stems[i], w->distances[i]);
-    for (uint32_t i = w->count; i % 4; i++) w->segments[i] = p->nodes;
-    turn_leaves(added, f);
-    w->count = 0;
+    for (uint32_t i = count; i % 4; i++) w->segments[i] = p->nodes;
+    turn_leaves(added, f, count);
     return true;
 }
 
-ALWAYS_INLINE bool add_leaf(leaf_placer *f, const stem_span *b, float distance, float spread,
-                            float turn, rng *d)
+/* `next` counts those that wait. */
+ALWAYS_INLINE bool add_leaf(leaf_placer *f, uint32_t *next, const stem_span *b, float distance,
+                            float spread, float turn, rng *d)
 {
     waiting_leaves *w = &f->waiting;
-    const uint32_t i = w->count++;
+    const uint32_t i = (*next)++;
     w->stems[i] = b->stem;
     w->distances[i] = distance;
     w->spreads[i] = spread;
@@ -284,16 +284,19 @@ ALWAYS_INLINE bool add_leaf(leaf_placer *f, const stem_span *b, float distance, 
     if (f->canopy->card_scale_by_clump > 0.0f)
         size *= pow_f(b->vigor, min_f(f->canopy->card_scale_by_clump, 2.0f));
     w->sizes[i] = max_f(size, SMALLEST_LENGTH);
-    return w->count < MOST_WAITING || flush_leaves(f);
+    if (*next < MOST_WAITING) return true;
+    *next = 0;
+    return flush_leaves(f, MOST_WAITING);
 }
 
-static bool add_leaves_along(leaf_placer *f, const stem_span *b, uint32_t count, uint32_t number)
+ALWAYS_INLINE bool add_leaves_along(leaf_placer *f, uint32_t *waiting, const stem_span *b,
+                                    uint32_t count, uint32_t number)
 {
     rng d = rng_for(key_for(f->grower->plant->stems[b->stem].key, f->purpose), number);
     leaf_distribution distribution = f->leaves->distribution;
     uint32_t at_tip = distribution == LEAVES_ALONG_BRANCH ? 0 : count;
     if (distribution == LEAVES_BOTH)
-        at_tip = b->is_tip ? (uint32_t)round_i(TIP_SHARE * (float)count) : 0;
+        at_tip = b->is_tip * (uint32_t)(TIP_SHARE * (float)count + 0.5f);
     float spread = radians(f->leaves->spread), turn = TAU * rng_unit(&d);
     float tip_length = min_f(max_f(0.1f, 0.35f * f->size), b->to - b->from);
     /* The top of a trunk that bears as a twig does: its sprigs lie close, and make a spire. */
@@ -308,27 +311,27 @@ static bool add_leaves_along(leaf_placer *f, const stem_span *b, uint32_t count,
     float last = b->to - (at_tip ? tip_length : 0.0f);
     if (hangs) last = min_f(last, b->from + STRAND_GAP * f->size * (float)count);
 
-    for (uint32_t i = 0; i < count; i++, turn += GOLDEN_ANGLE) {
-        float distance, angle, around = turn;
-        if (i >= at_tip) {
-            float t = ((float)(i - at_tip) + rng_unit(&d)) / (float)(count - at_tip);
-            if (capped && i == (hangs ? count - 1 : 0)) t = hangs ? 1.0f : 0.0f;
-            distance = lerp(last, b->from, t);
-            angle = spread * rng_between(&d, 0.7f, 1.25f);
-            if (f->pinnate > 0.0f) {
-                angle *= lerp(1.0f, LEAFLET_ANGLE + 0.4f * t, f->pinnate);
-                around = lerp(TAU * fract(turn / TAU), i % 2 ? PI + 0.35f : -0.35f, f->pinnate);
-            }
-        } else if (distribution == LEAVES_WHORL) {
-            distance = b->to - tip_length;
-            angle = spread * 1.4f;
+    const float tip_spread = spread * (f->rosettes ? 2.4f : 1.5f);
+    for (uint32_t i = 0; i < at_tip; i++, turn += GOLDEN_ANGLE) {
+        float distance = b->to - tip_length, angle = spread * 1.4f, around = turn;
+        if (distribution == LEAVES_WHORL) {
             around = TAU * (float)i / (float)count;
         } else {
             float t = ((float)i + 0.2f * rng_unit(&d)) / (float)at_tip;
             distance = b->to - t * tip_length;
-            angle = spread * (f->rosettes ? 2.4f : 1.5f) * sqrtf(t);
+            angle = tip_spread * sqrtf(t);
         }
-        if (!add_leaf(f, b, distance, angle, around, &d)) return false;
+        if (!add_leaf(f, waiting, b, distance, angle, around, &d)) return false;
+    }
+    for (uint32_t i = at_tip; i < count; i++, turn += GOLDEN_ANGLE) {
+        float t = ((float)(i - at_tip) + rng_unit(&d)) / (float)(count - at_tip);
+        if (capped && i == (hangs ? count - 1 : 0)) t = hangs ? 1.0f : 0.0f;
+        float angle = spread * rng_between(&d, 0.7f, 1.25f), around = turn;
+        if (f->pinnate > 0.0f) {
+            angle *= lerp(1.0f, LEAFLET_ANGLE + 0.4f * t, f->pinnate);
+            around = lerp(TAU * fract(turn / TAU), i % 2 ? PI + 0.35f : -0.35f, f->pinnate);
+        }
+        if (!add_leaf(f, waiting, b, lerp(last, b->from, t), angle, around, &d)) return false;
     }
     return true;
 }
@@ -342,17 +345,22 @@ static bool spread_foliage(leaf_placer *f, uint32_t count)
                        (uint32_t)min_u(count, MAX_ORGANS + 1) + g->plant->organ_count))
         return false;
     float *weights = ARENA_NEW(g->plant->memory, float, g->span_count);
-    if (!weights) return fail_out_of_memory(g->plant->error);
-    for (uint32_t i = 0; i < g->span_count; i++)
-        shares.total += weights[i] = weight_of(f, &g->spans[i]);
-
-    for (uint32_t i = 0, number = 0; i < g->span_count; i++) {
-        const stem_span *b = &g->spans[i];
-        number = i && b->stem == b[-1].stem ? number + 1 : 0;
-        uint32_t due = apportion_next(&shares, weights[i]);
-        if (due && !add_leaves_along(f, b, due, number)) return false;
+    uint32_t *dues = ARENA_NEW(g->plant->memory, uint32_t, g->span_count);
+    if (!weights || !dues) return fail_out_of_memory(g->plant->error);
+    for (uint32_t i = 0; i < g->span_count; i++) {
+        weights[i] = weight_of(f, &g->spans[i]);
+        shares.total += weights[i];
     }
-    return flush_leaves(f);
+    for (uint32_t i = 0; i < g->span_count; i++) dues[i] = apportion_next(&shares, weights[i]);
+
+    uint32_t waiting = 0;
+    for (uint32_t i = 0, number = 0, stem = NO_STEM; i < g->span_count; i++) {
+        const stem_span *b = &g->spans[i];
+        number = (number + 1) * (b->stem == stem);
+        stem = b->stem;
+        if (dues[i] && !add_leaves_along(f, &waiting, b, dues[i], number)) return false;
+    }
+    return flush_leaves(f, waiting);
 }
 
 bool grow_leaves(grower *g)

@@ -45,7 +45,7 @@ float crown_envelope(const species *s, float c)
     const species_ageing *age = &s->ageing;
     float width = shape_envelope(s->crown.shape, c);
     if (age->young > 0.0f) width = lerp(width, shape_envelope(age->young_shape, c), age->young);
-    return lerp(width, shape_envelope(CROWN_COLUMNAR, c), age->flat);
+    return age->flat != 0.0f ? lerp(width, shape_envelope(CROWN_COLUMNAR, c), age->flat) : width;
 }
 
 /* Steps crowd toward the top, where the outline turns fastest. */
@@ -58,9 +58,11 @@ static float step_height(float step)
 static void measure_surface(const species *s, float radius, float height, float *below)
 {
     below[0] = 0.0f;
+    float c1 = step_height(0.0f), r1 = radius * crown_envelope(s, c1);
     for (int i = 1; i <= PROFILE_STEPS; i++) {
-        float c0 = step_height((float)i - 1.0f), c1 = step_height((float)i);
-        float r0 = radius * crown_envelope(s, c0), r1 = radius * crown_envelope(s, c1);
+        const float c0 = c1, r0 = r1;
+        c1 = step_height((float)i);
+        r1 = radius * crown_envelope(s, c1);
         float slant = sqrtf(square(r1 - r0) + square(height * (c1 - c0)));
         /* A narrow top has little surface, but needs enough masses to leave no gaps. */
         float least = SPIRE_GIRTH * radius * height * (c1 - c0);

@@ -77,11 +77,13 @@ typedef struct fork_terms {
     float doubling, own_power; /* the child's thickness is (doubling * share) ^ own_power */
 } fork_terms;
 
-ALWAYS_INLINE fork_terms begin_fork(steering *st, steered_stem *s)
+ALWAYS_INLINE fork_terms begin_fork(const steering *st, steered_stem *s, uint32_t index)
 {
-    assert(s->shed < s->target_count && st->stem_count < st->stem_room);
+    assert(s->shed < s->target_count && index < st->stem_room);
     const uint32_t number = s->forks++;
-    steered_stem *child = &st->stems[st->stem_count++];
+    steered_stem *child = &st->stems[index];
+    child->index = index;
+    child->position = s->position;
     child->targets = s->targets;
     child->target_count = s->shed;
     child->key = key_for(s->key, FOR_CHILD + 1 + number);
@@ -97,8 +99,6 @@ ALWAYS_INLINE fork_terms begin_fork(steering *st, steered_stem *s)
     const float share = (float)s->shed / (float)s->target_count;
     s->targets += s->shed;
     s->target_count -= s->shed;
-    find_outlook(&child->ahead, v3x4_splat(s->position), child->targets, child->target_count);
-    find_outlook(&s->ahead, v3x4_splat(s->position), s->targets, s->target_count);
 
     const species_branches *r = st->recipes[s->child_level];
     const float power = 1.0f / clamp_f(r->pipe_exponent, 1.0f, 4.0f);
@@ -140,19 +140,25 @@ ALWAYS_INLINE void part_ways(const steering *st, steered_stem *const four[4],
     const vec3x4 by_recipe = v3x4_turn(heading, across(wanted, heading), angle);
     const f32x4 thickness =
         f4_pow(GATHER_FLOAT(terms, doubling) * share, GATHER_FLOAT(terms, own_power));
-    const f32x4 no_step = f4_splat(0.0f);
+    const f32x4 nothing = f4_splat(0.0f);
     SCATTER(children, position, at.xyz,
             f4_min(at.w * f4_at_most(radius_ratio * thickness, 0.95f), STOUTEST * ahead.w));
-    SCATTER(children, heading, v3x4_direction_or(v3x4_add(by_recipe, wanted), wanted), no_step);
+    SCATTER(children, heading, v3x4_direction_or(v3x4_add(by_recipe, wanted), wanted), nothing);
     SCATTER(four, position, at.xyz, at.w * f4_pow(1.0f - share, power));
     SCATTER(four, heading, v3x4_unit(v3x4_step(heading, by_recipe, -RECOIL * f4_sqrt(share))),
-            no_step);
+            nothing);
 }
 
 WIDE_KERNEL static void fork_in_lanes(steering *st, steered_stem *const *stems, uint32_t count)
 {
     fork_terms terms[STEMS_IN_ROUND];
-    for (uint32_t i = 0; i < count; i++) terms[i] = begin_fork(st, stems[i]);
+    const uint32_t first_child = st->stem_count;
+    st->stem_count += count;
+    for (uint32_t i = 0; i < count; i++) terms[i] = begin_fork(st, stems[i], first_child + i);
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        steered_stem *s = i < count ? stems[i] : &st->stems[first_child + i - count];
+        find_outlook(&s->ahead, v3x4_splat(s->position), s->targets, s->target_count);
+    }
     for (uint32_t i = 0; i < count; i += 4) {
         steered_stem *four[4];
         const fork_terms *own[4];

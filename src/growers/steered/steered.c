@@ -18,14 +18,15 @@
 #define HEAVY_CHILD 0.0025f /* radius, over the tree's height */
 /* How many of its radii such a child runs past its parent's bark before it turns. */
 #define STRAIGHT_START 3.4f
-#define THICKEST_BOUGH 0.72f   /* an added one's radius, over its parent's */
-#define FARTHEST_STRAY 0.2f    /* of the crown's radius, in one segment */
-#define LONGEST_TWIG 1.6f      /* of its mass's radius */
-#define MAX_BOLE_BEND 40.0f    /* degrees */
-#define MAX_BOLE_LEAN 0.7f     /* of the crown's radius */
-#define SWEEPING_LOFT (-0.22f) /* wood that does not weep aims low, and so sweeps up to its goal   \
-                                */
-#define BOLE_BOW 0.3f          /* of its length, for each radian of trunk.curve_variance */
+#define THICKEST_BOUGH 0.72f /* an added one's radius, over its parent's */
+#define FARTHEST_STRAY 0.2f  /* of the crown's radius, in one segment */
+#define LONGEST_TWIG 1.6f    /* of its mass's radius */
+#define MAX_BOLE_BEND 40.0f  /* degrees */
+#define MAX_BOLE_LEAN 0.7f   /* of the crown's radius */
+#define SWEEPING_LOFT                                                                              \
+    (-0.22f)          /* wood that does not weep aims low, and so sweeps up to its goal            \
+                       */
+#define BOLE_BOW 0.3f /* of its length, for each radian of trunk.curve_variance */
 #define MAX_BOLE_BOW 0.08f
 #define BOLE_WAIST 0.07f
 #define CEILING 1.08f  /* of the tree's height */
@@ -37,6 +38,8 @@
 
 enum {
     MAX_LIMBS = 48,
+    MAX_RUNS = 240,
+    SPANS_IN_STEM = 3,     /* on average, at most: one to a fork, one to a mass, and the last */
     MAX_DRAPED_MASSES = 6, /* weeping wood that carries more is a bare limb */
     USUAL_NODES = 6,       /* in a stem */
     FOOT_NODES = 2         /* before a stem's first run, at most */
@@ -57,11 +60,10 @@ static run_style branch_style(const steering *st, uint32_t level)
     };
 }
 
-/* For the next run of so many stems, and the feet of their children. */
-static bool reserve_nodes(steering *st, uint32_t stems)
+static bool reserve_nodes(steering *st, uint32_t count)
 {
     plant *p = st->grower->plant;
-    const uint32_t wanted = st->node_count + stems * (MAX_RUN_SEGMENTS + FOOT_NODES);
+    const uint32_t wanted = st->node_count + count;
     if (wanted <= st->node_room) return true;
     if (!within_ceiling(st->node_count, MAX_NODES, "stem segments", p->error)) return false;
     st->nodes = arena_grow(p->memory, st->nodes, sizeof *st->nodes, &st->node_room, wanted);
@@ -71,15 +73,13 @@ static bool reserve_nodes(steering *st, uint32_t stems)
 /* Notes that the stem may bear leaves from this distance to where it is now. */
 static void add_span(steering *st, steered_stem *s, float from, uint8_t level)
 {
-    st->spans[st->span_count] = (linked_span){from, s->distance, s->vigor, level, s->last_span};
-    s->last_span = st->span_count++;
-    s->span_count++;
+    st->spans[st->span_count++] =
+        (grown_span){from, s->distance, s->vigor, level, s->index, s->span_count++};
 }
 
 static void begin_stem(steered_stem *s)
 {
     s->node_count = s->span_count = s->runs = s->forks = 0;
-    s->last_node = s->last_span = NO_LINK;
     s->last_child = NULL;
     s->swerve = v3(0.0f, 0.0f, 0.0f);
     s->distance = s->joint;
@@ -120,7 +120,7 @@ static bool enter_mass(steering *st, steered_stem *s)
     float short_of = v3_distance(mass->position, s->position) - 1.5f * mass->radius;
     if (short_of <= 0.3f * mass->radius) return false;
     s->end = ENDS_AT_MASS;
-    run_plan(st, s, mass->position, short_of, &st->styles[2]);
+    run_plan(s, mass->position, short_of, &st->styles[2]);
     return true;
 }
 
@@ -145,7 +145,7 @@ static void plan_next_run(steering *st, steered_stem *s)
         length = max_f(length * rng_between(&s->rng, RUN_SHARE_LOW, RUN_SHARE_HIGH), clear);
         s->end = ENDS_IN_FORK;
     }
-    run_plan(st, s, goal, length, &st->styles[level_of(s)]);
+    run_plan(s, goal, length, &st->styles[level_of(s)]);
 }
 
 /* Grows each stem by one run, and then forks it. Those that are not finished go back on the stack.
@@ -186,7 +186,7 @@ static bool grow_to_the_tips(steering *st)
         steered_stem *stems[STEMS_IN_ROUND];
         const uint32_t count = min_u(st->growing_count, STEMS_IN_ROUND);
         for (uint32_t i = 0; i < count; i++) stems[i] = st->growing[--st->growing_count];
-        if (!reserve_nodes(st, count)) return false;
+        if (!reserve_nodes(st, count * (MAX_RUN_SEGMENTS + FOOT_NODES))) return false;
         grow_round(st, stems, count);
     }
     return true;
@@ -268,12 +268,16 @@ static bool shed_limbs(steering *st, steered_stem *s, shoot trunk, uint32_t limb
     float kept = min_f(MAX_BOLE_LEAN * crown_radius(recipe) / max_f(out, 1e-9f), 1.0f);
     trunk.direction = v3_unit(v3_mul(trunk.direction, v3(kept, 1.0f, kept)));
     trunk.segments = (uint32_t)ceil_i((float)trunk.segments * bare);
-    s->node_count = shoot_lay(&trunk, st->own_nodes);
-    shape_bole(st->own_nodes, s->node_count, &trunk);
-    const plant_node *top = &st->own_nodes[s->node_count - 1];
-    s->position = top->position;
-    s->heading = v3_unit(v3_sub(top->position, top[-1].position));
-    s->radius = top->radius;
+    plant_node bole[MAX_SHOOT_NODES];
+    const uint32_t bole_nodes = shoot_lay(&trunk, bole);
+    shape_bole(bole, bole_nodes, &trunk);
+    if (!reserve_nodes(st, bole_nodes)) return false;
+    for (uint32_t i = 0; i < bole_nodes; i++) {
+        s->position = bole[i].position;
+        s->radius = bole[i].radius;
+        steering_add_node(st, s);
+    }
+    s->heading = v3_unit(v3_sub(s->position, bole[bole_nodes - 2].position));
     s->distance = trunk.length;
 
     for (; limbs > 1 && s->target_count > 1; limbs--) {
@@ -292,9 +296,8 @@ static bool shed_limbs(steering *st, steered_stem *s, shoot trunk, uint32_t limb
         float least = s->runs ? 1.6f * s->radius : 0.5f * s->radius;
         /* It stops well below its last masses, or its top would have to loop back to them. */
         float room = min_f(goal.y, s->ahead.top - HEADROOM * s->ahead.reach) - s->position.y;
-        if (!reserve_nodes(st, 1)) return false;
-        run_plan(st, s, goal, min_f(max_f(climb, least), max_f(0.6f * room, 0.15f * least)),
-                 &style);
+        if (!reserve_nodes(st, MAX_RUN_SEGMENTS)) return false;
+        run_plan(s, goal, min_f(max_f(climb, least), max_f(0.6f * room, 0.15f * least)), &style);
         runs_grow(st, &s, 1);
         add_span(st, s, s->run_from, 0);
         s->shed = count;
@@ -306,34 +309,57 @@ static bool shed_limbs(steering *st, steered_stem *s, shoot trunk, uint32_t limb
     return true;
 }
 
-/* Writes a grown stem's nodes in order. Those of a bare trunk are there already. */
-static plant_node *own_nodes(steering *st, const steered_stem *s)
+/* The nodes and spans of the stems that have just grown. */
+typedef struct sorted_growth {
+    plant_node *nodes; /* with room after them for a trunk's foot */
+    stem_span *spans;
+} sorted_growth;
+
+/* Sorts what has grown by stem, for the `count` stems from `first`, and forgets it. */
+static bool sort_growth(sorted_growth *out, steering *st, steered_stem *first, uint32_t count)
 {
-    plant_node *to = st->own_nodes + s->node_count;
-    for (uint32_t i = s->last_node; i != NO_LINK; i = st->nodes[i].previous)
-        *--to = (plant_node){st->nodes[i].position, st->nodes[i].radius, 0.0f};
-    st->own_nodes[s->node_count - 1].radius *= TIP_THINNING;
-    return st->own_nodes;
+    plant *p = st->grower->plant;
+    plant_node *nodes = ARENA_NEW(p->memory, plant_node, st->node_count + TRUNK_FOOT_NODES);
+    stem_span *spans = ARENA_NEW(p->memory, stem_span, st->span_count);
+    *out = (sorted_growth){nodes, spans};
+    if (!nodes || !spans) return fail_out_of_memory(p->error);
+    uint32_t next_node = 0, next_span = 0;
+    for (steered_stem *s = first; s < first + count; s++) {
+        s->first_node = next_node;
+        s->first_span = next_span;
+        next_node += s->node_count;
+        next_span += s->span_count;
+    }
+    for (const grown_node *n = st->nodes; n < st->nodes + st->node_count; n++)
+        nodes[st->stems[n->stem].first_node + n->number] =
+            (plant_node){n->position, n->radius, 0.0f};
+    for (const grown_span *b = st->spans; b < st->spans + st->span_count; b++) {
+        spans[st->stems[b->stem].first_span + b->number] =
+            (stem_span){NO_STEM, b->from, b->to, b->vigor, b->level, .is_tip = false};
+    }
+    for (const steered_stem *s = first; s < first + count; s++) {
+        if (s->node_count) nodes[s->first_node + s->node_count - 1].radius *= TIP_THINNING;
+    }
+    st->node_count = st->span_count = 0;
+    return true;
 }
 
 /* Follows a stem into the plant with its spans, and queues its children. Level 4 grows on the
  * twigs' last runs by the ordinary rules. */
-static bool finish_stem(steering *st, const steered_stem *s, uint32_t index)
+static bool finish_stem(steering *st, const steered_stem *s, uint32_t index,
+                        const stem_span *sorted)
 {
-    if (index == NO_STEM) return false;
+    stem_span *spans = index != NO_STEM ? grower_add_spans(st->grower, s->span_count) : NULL;
+    if (!spans) return false;
+    for (uint32_t i = 0; i < s->span_count; i++) {
+        spans[i] = sorted[s->first_span + i];
+        spans[i].stem = index;
+    }
     for (steered_stem *child = s->last_child; child; child = child->sibling) {
         child->parent = index;
         st->queue[st->queued + child->place.number] = child;
     }
     st->queued += s->forks;
-
-    stem_span *spans = grower_add_spans(st->grower, s->span_count);
-    if (!spans) return false;
-    for (uint32_t i = s->span_count, link = s->last_span; i-- > 0;
-         link = st->spans[link].previous) {
-        const linked_span *own = &st->spans[link];
-        spans[i] = (stem_span){index, own->from, own->to, own->vigor, own->level, .is_tip = false};
-    }
     const stem_span last = {index, s->run_from, s->distance, s->vigor, st->deepest, .is_tip = true};
     return species_depth(st->grower->species) == MAX_BRANCH_LEVELS
                ? grow_branches_on(st->grower, last, MAX_BRANCH_LEVELS)
@@ -342,12 +368,19 @@ static bool finish_stem(steering *st, const steered_stem *s, uint32_t index)
 
 static bool grow_trunk(steering *st, shoot trunk, target *masses, uint32_t count, uint32_t limbs)
 {
-    steered_stem *s = &st->stems[st->stem_count++];
-    *s = (steered_stem){.vigor = 1.0f, .targets = masses, .target_count = count, .key = trunk.key};
+    const uint32_t own = st->stem_count++;
+    steered_stem *s = &st->stems[own];
+    *s = (steered_stem){
+        .vigor = 1.0f, .targets = masses, .target_count = count, .index = own, .key = trunk.key};
     begin_stem(s);
     st->growing[st->growing_count++] = s;
-    return shed_limbs(st, s, trunk, limbs) && grow_to_the_tips(st) &&
-           finish_stem(st, s, trunk_add(st->grower, &trunk, own_nodes(st, s), s->node_count));
+    sorted_growth grown;
+    if (!shed_limbs(st, s, trunk, limbs) || !grow_to_the_tips(st) || !sort_growth(&grown, st, s, 1))
+        return false;
+    const uint32_t index = trunk_add(st->grower, &trunk, grown.nodes, s->node_count);
+    if (!finish_stem(st, s, index, grown.spans)) return false;
+    s->node_count = s->span_count = 0; /* it has no part in the next sorting */
+    return true;
 }
 
 /* Each trunk takes the masses that lie most nearly the way it leans. */
@@ -376,23 +409,25 @@ static bool grow_queue(steering *st)
     for (uint32_t i = 0; i < st->queued; i++) {
         steered_stem *s = st->queue[i];
         const plant_node at = plant_node_at(p, s->parent, s->joint);
-        if (!reserve_nodes(st, 1)) return false;
+        if (!reserve_nodes(st, FOOT_NODES)) return false;
         s->position = at.position;
         look_ahead(s);
         start_child(st, s, at.radius);
     }
-    if (!grow_to_the_tips(st)) return false;
+    sorted_growth grown;
+    if (!grow_to_the_tips(st) || !sort_growth(&grown, st, st->stems, st->stem_count)) return false;
+    plant_stem stem = {0};
     for (uint32_t i = 0; i < st->queued; i++) {
         const steered_stem *s = st->queue[i];
-        const plant_stem stem = {.parent = s->parent,
-                                 .attachment = s->joint,
-                                 .place = s->place,
-                                 .level = s->level,
-                                 .key = s->key};
-        if (!finish_stem(st, s, plant_add_stem(p, stem, own_nodes(st, s), s->node_count)))
-            return false;
+        stem.parent = s->parent;
+        stem.attachment = s->joint;
+        stem.place = s->place;
+        stem.level = s->level;
+        stem.key = s->key;
+        const uint32_t index = plant_add_stem(p, stem, grown.nodes + s->first_node, s->node_count);
+        if (!finish_stem(st, s, index, grown.spans)) return false;
     }
-    st->queued = st->stem_count = st->node_count = st->span_count = 0;
+    st->queued = st->stem_count = 0;
     return true;
 }
 
@@ -420,8 +455,8 @@ steering *steering_create(grower *g, float height, uint32_t tips)
     st->node_room = USUAL_NODES * tips;
     st->spare_tips = ARENA_NEW(memory, target, tips);
     st->stems = ARENA_NEW(memory, steered_stem, tips);
-    st->nodes = ARENA_NEW(memory, linked_node, st->node_room);
-    st->spans = ARENA_NEW(memory, linked_span, 2 * (size_t)tips); /* for a fork, and for a mass */
+    st->nodes = ARENA_NEW(memory, grown_node, st->node_room);
+    st->spans = ARENA_NEW(memory, grown_span, 2 * (size_t)tips); /* for a fork, and for a mass */
     st->growing = ARENA_NEW(memory, steered_stem *, tips);
     st->queue = ARENA_NEW(memory, steered_stem *, tips);
     return memory->failed ? NULL : st;
@@ -432,7 +467,8 @@ bool steer_bough(steering *st, uint32_t parent, float joint, float radius, targe
 {
     stem_point at = plant_point_at(st->grower->plant, parent, joint);
     vec3 wanted = v3_unit_or(v3_sub(mass->position, at.position), at.direction);
-    steered_stem *s = st->queue[st->queued++] = &st->stems[st->stem_count++];
+    const uint32_t own = st->stem_count++;
+    steered_stem *s = st->queue[st->queued++] = &st->stems[own];
     *s = (steered_stem){
         .heading = v3_unit_or(v3_step(wanted, at.direction, RECOIL), wanted),
         .radius = max_f(min_f(radius, THICKEST_BOUGH * at.radius), THINNEST_RADIUS),
@@ -444,6 +480,7 @@ bool steer_bough(steering *st, uint32_t parent, float joint, float radius, targe
         .parent = parent,
         .place = {SERIES_ADDED, mass->number, 0},
         .level = 2,
+        .index = own,
         .key = key,
     };
     return grow_queue(st);
@@ -466,11 +503,19 @@ static bool grow_steered(grower *g)
     if (!plant_reserve(p, stems < UINT32_MAX ? (uint32_t)stems : UINT32_MAX, 0, 0)) return false;
 
     float height = trunk_shoot(g, 0).length;
+    if (!grower_reserve_spans(g, SPANS_IN_STEM * (uint32_t)stems)) return false;
+    const stem_span *spans = g->spans;
+    const arena_mark mark = arena_save(p->memory);
     steering *st = steering_create(g, height, (uint32_t)stems);
     target *masses = ARENA_NEW(p->memory, target, mass_count);
     if (!st || !masses) return fail_out_of_memory(p->error);
     crown_spread_masses(g, height, masses, (uint32_t)mass_count);
-    return grow_trunks(st, masses, (uint32_t)each, min_u(limbs, MAX_LIMBS)) && grow_queue(st);
+    if (!grow_trunks(st, masses, (uint32_t)each, min_u(limbs, MAX_LIMBS)) || !grow_queue(st))
+        return false;
+    /* Unless something that lasts has moved into it, later stages reuse this memory while it is in
+     * the cache. */
+    if (p->storage && g->spans == spans) arena_restore(p->memory, mark);
+    return true;
 }
 
 static bool claims(const species *s)

@@ -10,13 +10,9 @@
 #define WEEPING_LOFT 0.65f /* how far above its goal weeping wood aims, over the distance */
 #define RECOIL 0.3f        /* how far a stem is turned from a child that takes all of it */
 
-#define NO_LINK UINT32_MAX
-
 enum {
     MAX_RUN_SEGMENTS = 6,
-    MAX_RUNS = 240,
-    MAX_NODES_IN_STEM = MAX_RUNS * MAX_RUN_SEGMENTS + MAX_SHOOT_NODES,
-    STEMS_IN_ROUND = 48 /* that grow together */
+    STEMS_IN_ROUND = 64 /* that grow together; a multiple of four */
 };
 
 /* Some targets, as a stem sees them. */
@@ -37,19 +33,17 @@ typedef struct run_style {
 typedef enum run_end { ENDS_IN_FORK, ENDS_AT_MASS, ENDS_AT_TIP } run_end;
 
 typedef struct steered_stem {
-    /* Each of these rows of four floats is moved into lanes as one. */
+    /* These vectors move to and from lanes with the float that follows each. */
     vec3 position;
     float radius;
     vec3 heading;
-    float step; /* metres in each segment of this run */
+    float after_heading;
     vec3 swerve;
-    float wander;
+    float after_swerve;
     vec3 goal;
-    float loft;
-    float arch, thinning, ceiling, least_turn; /* for each segment */
+    float run_length;
 
-    float reach_left;
-    uint32_t segments_left;
+    const run_style *style;
     run_end end;
     float run_from, distance;
     outlook ahead; /* from where its run starts */
@@ -58,6 +52,7 @@ typedef struct steered_stem {
     uint32_t shed; /* of those, to the child at its next fork */
     rng rng;
 
+    uint32_t index; /* among the steered stems */
     random_key key;
     stem_place place;
     uint32_t parent; /* in the plant, once that has been added */
@@ -65,23 +60,23 @@ typedef struct steered_stem {
     uint8_t level, child_level;
     bool in_mass; /* its targets are tips */
 
-    /* Its nodes, spans and children are lists that run backward. */
     uint32_t node_count, span_count, runs, forks;
-    uint32_t last_node, last_span;
+    uint32_t first_node, first_span; /* once they are sorted */
     struct steered_stem *last_child, *sibling;
 } steered_stem;
 
-typedef struct linked_node {
+/* Nodes and spans are noted as they grow, and sorted by stem afterwards. */
+typedef struct grown_node {
     vec3 position;
     float radius;
-    uint32_t previous;
-} linked_node;
+    uint32_t stem, number;
+} grown_node;
 
-typedef struct linked_span {
+typedef struct grown_span {
     float from, to, vigor;
     uint8_t level;
-    uint32_t previous;
-} linked_span;
+    uint32_t stem, number;
+} grown_span;
 
 struct steering {
     grower *grower;
@@ -94,22 +89,18 @@ struct steering {
 
     target *spare_tips;
     steered_stem *stems;
-    linked_node *nodes;
-    linked_span *spans;
+    grown_node *nodes;
+    grown_span *spans;
     uint32_t stem_count, stem_room, node_count, node_room, span_count;
     steered_stem **growing; /* a stack */
     steered_stem **queue;   /* in the order in which the plant gets them */
     uint32_t growing_count, queued;
-
-    plant_node own_nodes[MAX_NODES_IN_STEM]; /* of the stem that is being added to the plant */
 };
 
 /* There must be room for it. */
 static inline void steering_add_node(steering *st, steered_stem *s)
 {
-    st->nodes[st->node_count] = (linked_node){s->position, s->radius, s->last_node};
-    s->last_node = st->node_count++;
-    s->node_count++;
+    st->nodes[st->node_count++] = (grown_node){s->position, s->radius, s->index, s->node_count++};
 }
 
 /* The four stems from `first` on, of `count`. Lanes past the last one repeat it. */
@@ -122,7 +113,15 @@ ALWAYS_INLINE void four_stems(steered_stem *four[4], steered_stem *const *stems,
 /* ---- runs.c ---- */
 
 /* Sets a stem to grow `length` farther, in a few segments that each turn toward `goal`. */
-void run_plan(const steering *st, steered_stem *s, vec3 goal, float length, const run_style *style);
+static inline void run_plan(steered_stem *s, vec3 goal, float length, const run_style *style)
+{
+    s->goal = goal;
+    s->style = style;
+    s->run_length = max_f(length, SMALLEST_LENGTH);
+    s->run_from = s->distance;
+    s->distance += s->run_length;
+    s->runs++;
+}
 
 /* Grows the planned runs of at most STEMS_IN_ROUND stems, for whose nodes there must be room. */
 void runs_grow(steering *st, steered_stem *const *stems, uint32_t count);

@@ -95,11 +95,15 @@ static bool budget_as_written(const planner *pl, level_plan *plan, level_budget 
 {
     const lod_level *level = b->custom;
     if (!foliage_as_written(&plan->foliage, pl->cells->organs, pl->kit, level,
-                            level == pl->chain->levels, pl->scratch) ||
-        !wood_simplify(&plan->wood, &pl->ranking, (wood_request){UINT32_MAX, 0.0f, level},
-                       pl->scratch))
+                            level == pl->chain->levels, pl->scratch))
         return false;
-    b->wood_is_settled = plan_size(pl, plan).triangles <= level->max_triangles;
+    if (plan_size(pl, plan).triangles + wood_least_as_written(&pl->plant, level) <=
+        level->max_triangles) {
+        if (!wood_simplify(&plan->wood, &pl->ranking, (wood_request){UINT32_MAX, 0.0f, level},
+                           pl->scratch))
+            return false;
+        b->wood_is_settled = plan_size(pl, plan).triangles <= level->max_triangles;
+    }
     if (b->wood_is_settled) return true;
     asset_add_note(pl->asset, arena_format(&pl->asset->memory,
                                            "LOD%u as written is over its max_triangles (%u), so "

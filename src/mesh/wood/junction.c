@@ -10,6 +10,8 @@
  *           starts as thick as that ends, and bends without a step. */
 #include "mesh/wood/junction.h"
 
+#include "mesh/wood/knots.h"
+
 /* The two radii together, over the plant's size. A smaller junction would not show. */
 #define SMALLEST_JUNCTION 0.006f
 
@@ -167,9 +169,11 @@ static plant_node *join_stem(plant_node *out, const plant *p, const plant *joine
 bool join_stems(plant *p, arena *memory)
 {
     plant joined = *p;
-    joined.stems = ARENA_NEW(memory, plant_stem, p->stem_count);
-    joined.nodes =
-        ARENA_NEW(memory, plant_node, p->node_count + (CURVE_STEPS + 1) * (size_t)p->stem_count);
+    /* With room for knots, which then need no second copy. */
+    joined.stem_room = p->stem_count + MAX_KNOTS;
+    joined.node_room = p->node_count + (CURVE_STEPS + 1) * p->stem_count + MAX_KNOTS * KNOT_NODES;
+    joined.stems = ARENA_NEW(memory, plant_stem, joined.stem_room);
+    joined.nodes = ARENA_NEW(memory, plant_node, joined.node_room);
     if (!joined.stems || !joined.nodes) return false;
 
     float size = 0.0f; /* from its foot to its farthest tip */

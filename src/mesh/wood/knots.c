@@ -13,14 +13,13 @@
 #define STUB_LENGTH 4.5f
 #define CLEAR_OF_FOOT 2.2f /* radii */
 
-enum { KNOT_NODES = 4, MAX_KNOTS = 128 };
-
-static void add_knot(plant *p, uint32_t bearer, float distance, float turn, random_key key)
+/* `at` is its bearer at that distance. */
+static void add_knot(plant *p, uint32_t bearer, float distance, stem_point at, float turn,
+                     random_key key)
 {
     /* How far out of the bark each node is (x), and its radius (y), over the knot's own. */
     static const vec2 profile[KNOT_NODES - 1] = {{0.0f, 1.6f}, {0.16f, 0.95f}, {0.4f, 0.66f}};
     rng d = {key};
-    stem_point at = plant_point_at(p, bearer, distance);
     vec3 zero = v3_perpendicular(at.direction);
     vec3 out = v3_turn(zero, v3_cross(at.direction, zero), turn + rng_signed(&d, 0.5f));
     vec3 way = v3_unit(v3_step(out, at.direction, rng_between(&d, 0.1f, 0.35f)));
@@ -55,25 +54,29 @@ static void add_knot(plant *p, uint32_t bearer, float distance, float turn, rand
 bool add_knots(plant *p, float gnarl, float height, arena *memory)
 {
     const uint32_t bearers = p->stem_count;
-    plant_stem *stems = ARENA_NEW(memory, plant_stem, bearers + MAX_KNOTS);
-    plant_node *nodes = ARENA_NEW(memory, plant_node, p->node_count + MAX_KNOTS * KNOT_NODES);
-    if (!stems || !nodes) return false;
-    p->stems = memcpy(stems, p->stems, bearers * sizeof *stems);
-    p->nodes = memcpy(nodes, p->nodes, p->node_count * sizeof *nodes);
+    plant_stem *stems = p->stems =
+        arena_grow(memory, p->stems, sizeof *stems, &p->stem_room, bearers + MAX_KNOTS);
+    p->nodes = arena_grow(memory, p->nodes, sizeof *p->nodes, &p->node_room,
+                          p->node_count + MAX_KNOTS * KNOT_NODES);
+    if (!stems || !p->nodes) return false;
     for (uint32_t i = 0; i < bearers; i++) {
         const plant_node *foot = plant_foot(p, i), *tip = plant_tip(p, i);
         if (foot->radius < THINNEST_BEARER * height || stems[i].role == MIDORI_STEM_ROOT) continue;
         float distance = max_f(foot->distance, 0.0f) +
                          CLEAR_OF_FOOT * (stems[i].parent == NO_STEM ? 0.5f : 2.0f) * foot->radius;
+        const random_key of_knots = key_for(stems[i].key, MAX_KNOTS);
+        float radius = plant_node_at(p, i, distance).radius;
         for (uint32_t n = 0; p->stem_count < bearers + MAX_KNOTS; n++) {
-            random_key key = key_for(key_for(stems[i].key, MAX_KNOTS), n);
-            float radius = plant_node_at(p, i, distance).radius;
+            random_key key = key_for(of_knots, n);
             distance += SPACING * radius * lerp(0.15f, 0.85f, key_unit(key)) / gnarl;
             if (radius < THINNEST_BEARER * height || distance > tip->distance - 2.0f * radius)
                 break;
             /* Bare wood's grain would run out from its middle, as on a limpet. */
             if (stems[i].has_died && distance > stems[i].dead_from - radius) break;
-            add_knot(p, i, distance, GOLDEN_ANGLE * (float)n + TAU * key_unit(stems[i].key), key);
+            const stem_point at = plant_point_at(p, i, distance);
+            add_knot(p, i, distance, at, GOLDEN_ANGLE * (float)n + TAU * key_unit(stems[i].key),
+                     key);
+            radius = at.radius;
         }
     }
     return true;

@@ -13,8 +13,9 @@
 /* A twin widens from its foot, which would shade it darker than its parent. It gets the normals of
  * this taper instead. */
 #define TWIN_SLOPE (-0.22f)
-#define KNOT_SHADE 0.15f /* in its dimple */
-#define PAST_FLARE 3.0f  /* radii */
+#define STEEPEST_TAPER 1.5f /* that normals show */
+#define KNOT_SHADE 0.15f    /* in its dimple */
+#define PAST_FLARE 3.0f     /* radii */
 #define PAST_COLLAR 6.0f
 #define MAX_WRAPS 12.0f
 #define THINNEST_FOR_V 0.06f /* of the foot's radius; keeps V small enough for half floats */
@@ -24,23 +25,26 @@
 /* The cosine and sine by which its edges' normals lean out. */
 #define RIBBON_LEAN ((vec2){0.8f, 0.6f})
 
-static vec3 unburnt_color(const plant *p, const wood_design *design, const light *l, vec3 position,
-                          float radius)
+/* `shade` is that of the crown. */
+ALWAYS_INLINE vec3x4 unburnt_colors(const plant *p, const wood_design *design, f32x4 shade,
+                                    f32x4 height, f32x4 radius)
 {
-    float trunk = p->nodes[0].radius;
-    float shade = wood_shade_at(l, position);
-    shade *= 1.0f - GROUND_SHADE * saturate(1.0f - position.y / trunk);
+    const float per_trunk = 1.0f / p->nodes[0].radius;
+    const vec3x4 white = v3x4_splat(v3(1.0f, 1.0f, 1.0f));
+    shade *= 1.0f - GROUND_SHADE * f4_saturate(1.0f - height * per_trunk);
     /* A photograph has its own shadows in it, and is darker than paint already. */
-    if (design->is_scanned) return v3_scale(v3(1.0f, 1.0f, 1.0f), lerp(1.0f, shade, SCAN_SHADE));
+    if (design->is_scanned) return v3x4_scale(white, 1.0f + (shade - 1.0f) * SCAN_SHADE);
 
-    float thick = smoothstep(TWIG_RADIUS, BOUGH_RADIUS, radius / trunk);
-    return v3_scale(v3_lerp(design->twig_tint, v3(1.0f, 1.0f, 1.0f), thick), shade);
+    const f32x4 thick = f4_smoothstep(TWIG_RADIUS, BOUGH_RADIUS, radius * per_trunk);
+    return v3x4_scale(v3x4_lerp(v3x4_splat(design->twig_tint), white, thick), shade);
 }
 
 vec3 wood_color(const plant *p, const wood_design *design, const light *l, vec3 position,
                 float radius)
 {
-    return wood_charred(unburnt_color(p, design, l, position, radius), design, position.y);
+    const vec3x4 colors = unburnt_colors(p, design, f4_splat(wood_shade_at(l, position)),
+                                         f4_splat(position.y), f4_splat(radius));
+    return wood_charred(v3x4_lane(colors, 0), design, position.y);
 }
 
 static void add_ribbon_ring(const tube *t, const ring *r)
@@ -107,13 +111,9 @@ ALWAYS_INLINE void begin_draft(const tube *t, ring_draft *d, const ring *r)
     }
 }
 
-/* `slope` is the radius gained in each metre along the stem. */
-ALWAYS_INLINE void draft_round(const tube *t, ring_draft *d, const ring *r, float slope, vec3 color)
+ALWAYS_INLINE void draft_round(const tube *t, ring_draft *d, const ring *r, float radius,
+                               float slope, vec3 color)
 {
-    /* A polygon is narrower than its circle. This gives it the same mean width, if there is room.
-     */
-    const float half = PI / (float)r->sides;
-    const float radius = t->run ? r->radius : r->radius * (1.0f + half * half * (1.0f / 6.0f));
     const vec3x4 heading = v3x4_splat(t->heading), seam = v3x4_splat(t->side),
                  past_seam = v3x4_cross(heading, seam);
     const f32x4 upright = f4_splat(1.0f / sqrtf(1.0f + slope * slope));
@@ -124,18 +124,21 @@ ALWAYS_INLINE void draft_round(const tube *t, ring_draft *d, const ring *r, floa
         q->normal = v3x4_scale(v3x4_step(out, heading, f4_splat(-slope)), upright);
         q->tangent = v3x4_step(v3x4_scale(past_seam, c->cosine), seam, -c->sine);
         q->color = v3x4_splat(color);
-        if (t->run) q->color = v3x4_scale(q->color, shade_on_host(t, c->cosine));
     }
-    if (!t->run && (r->sides > 4 || t->stem->lobes || t->stem->section))
-        tube_add_relief(t, d, r, radius);
 }
 
 ALWAYS_INLINE void write_draft(mesh *m, const ring_draft *d, uint32_t sides)
 {
-    const uint32_t first = m->vertex_count;
-    for (const corners *c = d->fours; c < d->end; c++) {
-        m->vertex_count = first + (uint32_t)corner_places(d, c, sides)[0];
-        mesh_add_quad(m, &c->vertices);
+    const vertex_cursor to = mesh_add_vertices(m, sides + 1);
+    for (const corners *c = d->fours, *end = d->end; c < end; c++) {
+        const size_t i = (size_t)corner_places(d, c, sides)[0];
+        const quad *q = &c->vertices;
+        v3x4_store(to.position + 3 * i, 3, q->position, q->distance);
+        v3x4_store(to.normal + 3 * i, 3, q->normal, q->distance);
+        v3x4_store(to.tangent + 4 * i, 4, q->tangent, q->handedness);
+        v3x4_store(to.color + 4 * i, 4, q->color, f4_splat(1.0f));
+        f4_store_pairs(to.uv + 2 * i, q->u, q->v);
+        f4_store(to.distance + i, q->distance);
     }
 }
 
@@ -179,12 +182,6 @@ static void stitch(const tube *t, uint32_t low_sides, uint32_t high_sides)
     }
 }
 
-/* The direction from one point to another. */
-static vec3 way_between(vec3 from, vec3 to, vec3 fallback)
-{
-    return v3_unit_or(v3_sub(to, from), fallback);
-}
-
 ALWAYS_INLINE void dress_ring(tube *t, ring_draft *d, const ring *r, const ring *first)
 {
     ring *own = t->wood->rings + (r - t->wood->rings);
@@ -201,99 +198,182 @@ ALWAYS_INLINE void dress_ring(tube *t, ring_draft *d, const ring *r, const ring 
     if (t->is_seated) t->is_seated = tube_seat_ring(t, d, r, first) || stem_is_ground_root(t->stem);
 }
 
-WIDE_KERNEL static void add_ring(tube *t, const ring *r, const ring *first, float slope, vec3 color)
+/* The rings that are to be written, and the points just outside them. Those are their own ends,
+ * unless the stem goes on in another cell: then its nodes there keep the two tubes in line. */
+typedef struct ring_span {
+    const ring *first, *last;
+    const vec3 *before, *after; /* each is followed by a radius */
+} ring_span;
+
+/* How a tube runs at four rings in a row. */
+typedef struct course {
+    vec3x4 heading, color;
+    f32x4 slope; /* the radius gained in each metre along the stem */
+    f32x4 drop;  /* in V, to the next ring */
+} course;
+
+static ring_span span_of(const tube *t, const ring *first, const ring *last)
 {
-    ring_draft draft;
-    begin_draft(t, &draft, r);
-    if (stem_is_ground_root(t->stem)) {
-        tube_draft_mound(t, &draft, r, slope, color);
-    } else {
-        draft_round(t, &draft, r, slope, color);
+    ring_span s = {first, last, &first->position, &last->position};
+    if (!t->run) return s;
+    const wood_level *w = t->wood;
+    const plant_node *from = &w->plant->nodes[w->nodes[first - w->rings]],
+                     *to = &w->plant->nodes[w->nodes[last - w->rings]];
+    if (from > plant_foot(w->plant, t->run->stem)) s.before = &from[-1].position;
+    if (to < plant_tip(w->plant, t->run->stem)) s.after = &to[1].position;
+    return s;
+}
+
+/* Lanes past the last ring repeat it. */
+ALWAYS_INLINE void plot_course(course *c, const tube *t, const ring_span *s, uint32_t from,
+                               const light *l)
+{
+    const uint32_t last = (uint32_t)(s->last - s->first);
+    const ring *own[4];
+    const vec3 *lows[4], *highs[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        own[i] = s->first + min_u(from + i, last);
+        lows[i] = own[i] > s->first ? &own[i][-1].position : s->before;
+        highs[i] = own[i] < s->last ? &own[i][1].position : s->after;
     }
-    if (!t->run) dress_ring(t, &draft, r, first);
-    write_draft(t->mesh, &draft, r->sides);
+    const vec4x4 at = GATHER(own, position), low = GATHER(lows, x), high = GATHER(highs, x);
+    const vec3x4 before = v3x4_minus(at.xyz, low.xyz), after = v3x4_minus(high.xyz, at.xyz);
+    const f32x4 length = v3x4_length(after), per_after = 1.0f / f4_at_least(length, 1e-9f),
+                per_before = 1.0f / f4_at_least(v3x4_length(before), 1e-9f);
+    c->heading = v3x4_direction_or(v3x4_step(v3x4_scale(before, per_before), after, per_after),
+                                   v3x4_splat(VEC3_UP));
+
+    const i32x4 number = (int32_t)from + LANE_NUMBERS;
+    const f32x4 gained = high.w - at.w;
+    f32x4 slope_before = f4_within((at.w - low.w) * per_before, -STEEPEST_TAPER, STEEPEST_TAPER),
+          slope_after = f4_within(gained * per_after, -STEEPEST_TAPER, STEEPEST_TAPER);
+    if (t->start == START_TWIN) {
+        slope_after = f4_select(number == 0, f4_splat(TWIN_SLOPE), slope_after);
+        slope_before = f4_select(number == 1, f4_splat(TWIN_SLOPE), slope_before);
+    }
+    c->slope = f4_select(
+        number == 0, slope_after,
+        f4_select(number == (int32_t)last, slope_before, 0.5f * (slope_before + slope_after)));
+
+    /* V runs down the image, and by length over circumference, so texels stay square. A pad's
+     * areoles are as far apart at its ends as in its middle. */
+    const i32x4 is_before_tip = number == (s->last->sides ? -1 : (int32_t)last - 1);
+    const f32x4 radius = f4_at_least(f4_select(is_before_tip, at.w, f4_sqrt(at.w * high.w)),
+                                     max_f(t->breadth, THINNEST_FOR_V * s->first->radius));
+    c->drop = f4_sqrt(length * length + gained * gained) * t->wraps / (TAU * radius);
+
+    const plant *p = t->wood->plant;
+    c->color = v3x4_splat(t->stem->color.y > 0.0f && !t->is_dead
+                              ? color_over(t->stem->color, color_for_design(t->design->bark.color))
+                              : v3(1.0f, 1.0f, 1.0f));
+    if (t->run) return;
+    /* Dead twigs have lost their own colour with their bark. */
+    const f32x4 girth =
+        t->is_dead ? f4_splat(p->nodes[0].radius) : at.w - GATHER_FLOAT(own, swelling);
+    const f32x4 shade = {wood_shade_at(l, own[0]->position), wood_shade_at(l, own[1]->position),
+                         wood_shade_at(l, own[2]->position), wood_shade_at(l, own[3]->position)};
+    c->color = v3x4_mul(c->color, unburnt_colors(p, t->design, shade, at.xyz.y, girth));
+}
+
+static void end_part(const tube *t, const ring *r, uint32_t first_vertex, uint32_t source)
+{
+    mesh_end_part(t->mesh, (mesh_part){.kind = PART_WOOD,
+                                       .stem = (uint32_t)(t->stem - t->wood->plant->stems),
+                                       .source = source,
+                                       .root = r->position,
+                                       .axis = t->heading,
+                                       .distance = r->distance,
+                                       .first_vertex = first_vertex});
+}
+
+/* On a host, each ring is a part that moves by itself. */
+ALWAYS_INLINE void add_hosted_ring(tube *t, const ring *r, const ring *first, vec3 heading,
+                                   vec3 color)
+{
+    const plant *p = t->wood->plant;
+    const uint32_t node = t->wood->nodes[r - t->wood->rings], first_vertex = t->mesh->vertex_count;
+    t->contact = &p->support->nodes[node];
+    t->heading = heading;
+    t->side = v3_scale(t->contact->normal, -1.0f);
+    const bool has_lid = r == first && wood_has_lid(p, t->run, r->sides);
+    if (has_lid) add_point(t, r, v3_scale(heading, -1.0f), color);
+    t->side = v3_across(t->side, heading);
+    if (!r->sides) {
+        add_point(t, r, heading, color);
+    } else if (r->sides == RIBBON_SIDES) {
+        add_ribbon_ring(t, r);
+    } else if (p->support->faceted) {
+        add_faceted_ring(t, r, color);
+    } else {
+        ring_draft draft;
+        begin_draft(t, &draft, r);
+        draft_round(t, &draft, r, r->radius, 0.0f, color);
+        for (corners *c = draft.fours; c < draft.end; c++)
+            c->vertices.color = v3x4_scale(c->vertices.color, shade_on_host(t, c->cosine));
+        write_draft(t->mesh, &draft, r->sides);
+    }
+    if (r > first || has_lid) stitch(t, has_lid ? 0 : r[-1].sides, r->sides);
+    end_part(t, r, first_vertex, node);
+}
+
+ALWAYS_INLINE void add_free_ring(tube *t, const ring *r, const ring *first, vec3 heading,
+                                 float slope, vec3 color)
+{
+    const plant_stem *stem = t->stem;
+    if (r == first && t->start == START_FREE) {
+        t->heading = stem->parent == NO_STEM && heading.y > 0.7f ? VEC3_UP : heading;
+        if (stem->section) t->side = stem_seam(stem, t->heading);
+    } else if (r > first && !stem->is_knot) { /* a knot's tip turns back in */
+        t->heading = heading;
+    }
+    if (!r->sides) {
+        add_point(t, r, t->heading, v3_scale(color, stem->is_knot ? KNOT_SHADE : 1.0f));
+    } else {
+        t->side = v3_across(t->side, t->heading);
+        ring_draft draft;
+        begin_draft(t, &draft, r);
+        if (stem_is_ground_root(stem)) {
+            tube_draft_mound(t, &draft, r, slope, color);
+        } else {
+            /* A polygon is narrower than its circle. This gives it the same mean width. */
+            const float radius = r->radius * (1.0f + square(PI / (float)r->sides) * (1.0f / 6.0f));
+            draft_round(t, &draft, r, radius, slope, color);
+            if (r->sides > 4 || stem->lobes || stem->section) tube_add_relief(t, &draft, r, radius);
+        }
+        dress_ring(t, &draft, r, first);
+        write_draft(t->mesh, &draft, r->sides);
+    }
+    if (r > first) stitch(t, r[-1].sides, r->sides);
+}
+
+WIDE_KERNEL static void add_span(tube *t, const ring_span *s, const light *l)
+{
+    course c;
+    for (uint32_t i = 0; s->first + i <= s->last; i++) {
+        const uint32_t lane = i % 4;
+        if (!lane) plot_course(&c, t, s, i, l);
+        const vec3 heading = v3x4_lane(c.heading, lane), color = v3x4_lane(c.color, lane);
+        if (t->run) {
+            add_hosted_ring(t, s->first + i, s->first, heading, color);
+        } else {
+            add_free_ring(t, s->first + i, s->first, heading, c.slope[lane], color);
+        }
+        t->v -= c.drop[lane];
+    }
 }
 
 void tube_add_rings(tube *t, const ring *first, const ring *end, const light *l)
 {
-    mesh *m = t->mesh;
-    const plant *p = t->wood->plant;
-    const uint32_t stem = (uint32_t)(t->stem - p->stems);
-    mesh_part part = {.kind = PART_WOOD, .stem = stem, .first_vertex = m->vertex_count};
-    vec3 before = {0},
-         tint = t->stem->color.y > 0.0f && !t->is_dead
-                    ? color_over(t->stem->color, color_for_design(t->design->bark.color))
-                    : v3(1.0f, 1.0f, 1.0f);
-    float slope_before = 0.0f;
-    if (t->stem->is_knot) tube_lift_knot(t, t->wood->rings + t->wood->first_rings[stem]);
-    t->is_seated = !t->run && !t->stem->section && t->start != START_WELDED &&
-                   t->stem->parent != NO_STEM && !stem_is_ground_root(&p->stems[t->stem->parent]) &&
+    const wood_level *w = t->wood;
+    const plant_stem *stem = t->stem, *stems = w->plant->stems;
+    const uint32_t first_vertex = t->mesh->vertex_count;
+    if (stem->is_knot) tube_lift_knot(t, w->rings + w->first_rings[stem - stems]);
+    t->is_seated = !t->run && !stem->section && t->start != START_WELDED &&
+                   stem->parent != NO_STEM && !stem_is_ground_root(&stems[stem->parent]) &&
                    (first->sides > 3 || first->radius > THINNEST_STAINED);
-    for (const ring *r = first; r < end; r++) {
-        const ring *next = r + 1 < end ? r + 1 : r;
-        vec3 ahead = next->position;
-        if (t->run) {
-            /* Where a cell cuts the stem, the nodes beyond it keep the two tubes in line. */
-            part.source = t->wood->nodes[r - t->wood->rings];
-            const plant_node *node = &p->nodes[part.source];
-            if (r == first && node > plant_foot(p, stem))
-                before = way_between(node[-1].position, r->position, before);
-            if (r == next && node < plant_tip(p, stem)) ahead = node[1].position;
-            t->contact = &p->support->nodes[part.source];
-            t->side = v3_scale(t->contact->normal, -1.0f);
-        }
-        /* Dead twigs have lost their own colour with their bark. */
-        float girth = t->is_dead ? p->nodes[0].radius : r->radius - r->swelling;
-        vec3 color =
-            t->run ? tint : v3_mul(tint, unburnt_color(p, t->design, l, r->position, girth));
-        float length = max_f(v3_distance(ahead, r->position), 1e-9f);
-        vec3 after = way_between(r->position, ahead, r > first ? before : VEC3_UP);
-        float slope_after =
-            t->run ? 0.0f : clamp_f((next->radius - r->radius) / length, -1.5f, 1.5f);
-        if (t->stem->is_knot && r > first) after = before; /* its tip turns back in */
-        if (r > first || t->start == START_FREE)
-            t->heading = v3_unit_or(v3_add(before, after), after);
-        if (r == first && !t->run && t->stem->parent == NO_STEM && t->start == START_FREE &&
-            t->heading.y > 0.7f)
-            t->heading = VEC3_UP;
-        if (r == next && r->sides && !t->run) slope_after = slope_before;
-        if (r == first && t->start == START_TWIN) slope_after = TWIN_SLOPE;
-
-        const float slope = r > first ? 0.5f * (slope_before + slope_after) : slope_after;
-        bool has_lid = r == first && t->run && wood_has_lid(p, t->run, r->sides);
-        if (has_lid) add_point(t, r, v3_scale(t->heading, -1.0f), color);
-        if (r->sides && t->stem->section && r == first && t->start == START_FREE)
-            t->side = stem_seam(t->stem, t->heading);
-        if (r->sides) t->side = v3_across(t->side, t->heading);
-        if (!r->sides) {
-            add_point(t, r, t->stem->is_knot ? t->heading : before,
-                      v3_scale(color, t->stem->is_knot ? KNOT_SHADE : 1.0f));
-        } else if (r->sides == RIBBON_SIDES) {
-            add_ribbon_ring(t, r);
-        } else if (t->run && p->support->faceted) {
-            add_faceted_ring(t, r, color);
-        } else {
-            add_ring(t, r, first, slope, color);
-        }
-        if (r > first || has_lid) stitch(t, has_lid ? 0 : r[-1].sides, r->sides);
-        /* On a host, each ring moves by itself. */
-        if (t->run || r == next) {
-            part.root = r->position;
-            part.axis = t->heading;
-            part.distance = r->distance;
-            mesh_end_part(m, part);
-            part.first_vertex = m->vertex_count;
-        }
-
-        /* V runs down the image, and by length over circumference, so texels stay square. */
-        float radius = next->sides ? sqrtf(r->radius * next->radius) : r->radius;
-        /* A pad's areoles are as far apart at its ends as in its middle. */
-        radius = max_f(radius, t->breadth);
-        float slant = sqrtf(square(length) + square(next->radius - r->radius));
-        t->v -= slant * t->wraps / (TAU * max_f(radius, THINNEST_FOR_V * first->radius));
-        before = after;
-        slope_before = slope_after;
-    }
+    const ring_span span = span_of(t, first, end - 1);
+    add_span(t, &span, l);
+    if (!t->run) end_part(t, end - 1, first_vertex, 0);
 }
 
 /* Starts the tube on a copy of a ring that has been written, so that the bark runs on over it. */

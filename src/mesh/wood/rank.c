@@ -48,6 +48,8 @@
 #define TORN_ROOT_GIRTH 1.4f
 #define TORN_ROOT_WORTH 3.0f /* a fine one is at eye height, and against the sky */
 
+enum { RANGES_AT_ONCE = 64 };
+
 typedef struct ring_range {
     uint32_t from, to;
     float gain; /* of the ring that split it off; no ring inside it may gain more */
@@ -82,7 +84,7 @@ ALWAYS_INLINE ring_range *add_range(ring_range *end, uint32_t from, uint32_t to,
 }
 
 /* Of a wounded stem, the ring where it died and that of its end; otherwise its foot and its tip. */
-static ring_range wounds_of(const plant *p, uint32_t stem)
+ALWAYS_INLINE ring_range wounds_of(const plant *p, uint32_t stem)
 {
     const plant_stem *own = &p->stems[stem];
     const uint32_t first = wood_first_node(p, stem);
@@ -173,28 +175,46 @@ ALWAYS_INLINE f32x4 errors_at(const ranker *k, ring_range s, uint32_t i, float l
     return f4_where((int32_t)i + LANE_NUMBERS < (int32_t)s.to, f4_at_least(error, 0.0f));
 }
 
+/* The ring of a range that is farthest from the straight tube. */
+typedef struct worst_ring {
+    uint32_t at;
+    float sliver; /* that error, times the range's length */
+} worst_ring;
+
+ALWAYS_INLINE worst_ring find_worst(const ranker *k, ring_range s, float relief)
+{
+    const float length = max_f(k->distances[s.to] - k->distances[s.from], 1e-12f);
+    f32x4 worst = errors_at(k, s, s.from + 1, length, relief);
+    i32x4 places = (int32_t)s.from + 1 + LANE_NUMBERS;
+    for (uint32_t i = s.from + 5; i < s.to; i += 4) {
+        const f32x4 error = errors_at(k, s, i, length, relief);
+        const i32x4 is_worse = error > worst;
+        places = (is_worse & ((int32_t)i + LANE_NUMBERS)) | (~is_worse & places);
+        worst = f4_max(error, worst);
+    }
+    const uint32_t lane = f4_largest_lane(worst);
+    return (worst_ring){(uint32_t)places[lane], worst[lane] * length};
+}
+
+/* A few dozen ranges are measured before any is split, so that their measuring overlaps. */
 WIDE_KERNEL static void rank_rings(const ranker *shared)
 {
     const ranker k = *shared;
     const wood_ranking r = *k.ranking;
     const obstacle *in_the_way = r.plant->obstacle;
-    for (ring_range *next = k.queue, *end = k.queue_end; next < end; next++) {
-        const ring_range s = *next;
-        const float length = max_f(k.distances[s.to] - k.distances[s.from], 1e-12f);
-        f32x4 worst = errors_at(&k, s, s.from + 1, length, r.relief);
-        i32x4 places = (int32_t)s.from + 1 + LANE_NUMBERS;
-        for (uint32_t i = s.from + 5; i < s.to; i += 4) {
-            const f32x4 error = errors_at(&k, s, i, length, r.relief);
-            const i32x4 is_worse = error > worst;
-            places = (is_worse & ((int32_t)i + LANE_NUMBERS)) | (~is_worse & places);
-            worst = f4_max(error, worst);
+    for (ring_range *next = k.queue, *end = k.queue_end; next < end;) {
+        worst_ring worst[RANGES_AT_ONCE];
+        const uint32_t count = min_u((uint32_t)(end - next), RANGES_AT_ONCE);
+        for (uint32_t i = 0; i < count; i++) worst[i] = find_worst(&k, next[i], r.relief);
+        for (uint32_t i = 0; i < count; i++) {
+            const ring_range s = *next++;
+            const uint32_t at = worst[i].at;
+            float gain = min_f(RING_WORTH * worst[i].sliver * k.shows[at], s.gain);
+            if (in_the_way && wood_is_blocked(in_the_way, r.nodes[s.from], r.nodes[s.to]))
+                gain = s.gain;
+            r.ring_gains[at] = gain;
+            end = add_range(add_range(end, s.from, at, gain), at, s.to, gain);
         }
-        const uint32_t lane = f4_largest_lane(worst), at = (uint32_t)places[lane];
-        float gain = min_f(RING_WORTH * worst[lane] * length * k.shows[at], s.gain);
-        if (in_the_way && wood_is_blocked(in_the_way, r.nodes[s.from], r.nodes[s.to]))
-            gain = s.gain;
-        r.ring_gains[at] = gain;
-        end = add_range(add_range(end, s.from, at, gain), at, s.to, gain);
     }
 }
 

@@ -78,7 +78,7 @@ ALWAYS_INLINE bark_points bark_on_ring(const mesh *m, const ring *r, f32x4 turn)
 }
 
 /* Finds the bark under four points, and returns how far out of it they are. */
-WIDE_KERNEL static f32x4 bark_under(bark_points *bark, const band *b, const vec3x4 *points)
+ALWAYS_INLINE f32x4 bark_under(bark_points *bark, const band *b, const vec3x4 *points)
 {
     const vec3x4 low = v3x4_splat(b->low->position), high = v3x4_splat(b->low[1].position);
     const f32x4 t = v3x4_dot(v3x4_minus(*points, low), v3x4_splat(b->along));
@@ -109,11 +109,9 @@ ALWAYS_INLINE vec3x4 blended(vec3x4 own, vec3x4 parents, f32x4 share)
     return v3x4_step(normal, own, f4_at_least(LEAST_OWN - v3x4_dot(normal, own), 0.0f));
 }
 
-bool tube_seat_ring(const tube *t, ring_draft *d, const ring *r, const ring *first)
+WIDE_KERNEL static bool seat_ring(const tube *t, ring_draft *d, const ring *r, const ring *first,
+                                  float closeness)
 {
-    const float closeness =
-        smoothstep(LONG_BAND, SHORT_BAND, (r[1].distance - r->distance) / r->radius);
-    if (closeness == 0.0f) return r == first;
     const wood_place near = wood_nearest(t->wood, t->stem->parent, r->position);
     const float reach =
         (t->stem->is_knot ? KNOT_REACH : BLEND_REACH) * min_f(r->radius, near.radius);
@@ -160,4 +158,11 @@ bool tube_seat_ring(const tube *t, ring_draft *d, const ring *r, const ring *fir
             v3x4_scale(q->color, 1.0f - 4.0f * crotch_shade * blend * (1.0f - blend) * crotch);
     }
     return true;
+}
+
+bool tube_seat_ring(const tube *t, ring_draft *d, const ring *r, const ring *first)
+{
+    const float closeness =
+        smoothstep(LONG_BAND, SHORT_BAND, (r[1].distance - r->distance) / r->radius);
+    return closeness == 0.0f ? r == first : seat_ring(t, d, r, first, closeness);
 }

@@ -31,11 +31,15 @@ enum { OCTAVES = HIGHEST_PRICE - LOWEST_PRICE + 2 };
 
 enum { SEARCH_STEPS = 8, MAX_RANKED_ROOT = 24 };
 
+typedef struct price {
+    float gain, sides;
+} price;
+
 /* What a stem is worth to this level. */
 typedef struct stem_offer {
     float gain;
     float for_forks;    /* the best of the children at its very end */
-    uint32_t next;      /* in its octave, or NO_STEM */
+    uint32_t next;      /* in its octave, or NO_STEM; until they are linked, that octave */
     uint32_t first_row; /* in the table */
 } stem_offer;
 
@@ -46,13 +50,10 @@ typedef struct ring_table {
     uint32_t count;
     const wood_ranking *ranking;
     wood_request request;
+    price unit; /* at a power of 0 */
     stem_offer *offers;
     uint32_t octaves[OCTAVES]; /* the first stem of each */
 } ring_table;
-
-typedef struct price {
-    float gain, sides;
-} price;
 
 ALWAYS_INLINE int32_t sides_at(const ring_table *o, size_t i, price p)
 {
@@ -113,10 +114,10 @@ static uint32_t octave_of(float gain, float highest)
 }
 
 /* One more side gains 1 / sides^3, so sides go as the cube root of the price. */
-static price price_at(float height, float exponent)
+static price price_at(const ring_table *o, float exponent)
 {
-    return (price){square(height) * exp2_f(exponent),
-                   exp2_f(-(exponent + 2.0f * log2_f(height)) / 3.0f)};
+    return (price){o->unit.gain * exp2_f(exponent),
+                   o->unit.sides * exp2_f(exponent * (-1.0f / 3.0f))};
 }
 
 /* A stem is worth at least its best child. One that forks at its very end also keeps its last
@@ -125,10 +126,11 @@ static void make_offers(ring_table *o)
 {
     const wood_ranking *r = o->ranking;
     const wood_request request = o->request;
-    const float highest = price_at(r->height, HIGHEST_PRICE).gain;
+    const float highest = price_at(o, HIGHEST_PRICE).gain;
     const float worth = request.card_length > 0.0f ? SUPPORT_WORTH : 0.0f;
     for (uint32_t i = 0; i < OCTAVES; i++) o->octaves[i] = NO_STEM;
-    for (uint32_t i = r->plant->stem_count; i-- > 0;) {
+    const uint32_t count = r->plant->stem_count;
+    for (uint32_t i = count; i-- > 0;) {
         const ranked_stem *stem = &r->stems[i];
         const float overhang =
             max_f(stem->reach - CARD_REACH * request.card_length, unit_limits[0]);
@@ -141,10 +143,15 @@ static void make_offers(ring_table *o)
             parent->gain = max_f(parent->gain, gain);
             parent->for_forks = max_f(parent->for_forks, gain * (float)stem->forks_at_end);
         }
-        uint32_t *octave = &o->octaves[i ? octave_of(gain, highest) : 0];
         o->offers[i].gain = gain;
-        o->offers[i].next = *octave;
-        *octave = i;
+    }
+    /* The first trunk comes first, since it is always kept. */
+    for (uint32_t i = 0; i < count; i++)
+        o->offers[i].next = i ? octave_of(o->offers[i].gain, highest) : 0;
+    for (uint32_t i = count; i-- > 0;) {
+        uint32_t *first = &o->octaves[o->offers[i].next];
+        o->offers[i].next = *first;
+        *first = i;
     }
 }
 
@@ -158,6 +165,17 @@ static float most_sides_of(const plant *p, uint32_t index, const lod_level *cust
         return clamp_f(2.0f * (float)stem->lobes, PRESET_MAX_SIDES, MAX_SIDES);
     if (stem->is_soil) return SOIL_SIDES;
     return stem->end == END_CUT && stem->has_died && stem->lobes ? CLOSE_UP_SIDES : sides;
+}
+
+uint64_t wood_least_as_written(const plant *p, const lod_level *custom)
+{
+    uint64_t triangles = 0;
+    for (uint32_t i = 0; i < p->stem_count; i++) {
+        const plant_stem *stem = &p->stems[i];
+        if (stem->level > custom->branch_levels || stem->section || stem->end != END_TIP) continue;
+        triangles += (uint64_t)most_sides_of(p, i, custom) * (2 * stem->node_count - 1);
+    }
+    return triangles;
 }
 
 /* Adds the rings of one octave's stems to the table. */
@@ -194,25 +212,24 @@ static void list_octave(ring_table *o, uint32_t octave)
 
 static bool fits(const ring_table *o, price p)
 {
-    return triangles_at(o, p) <= o->request.triangles;
+    return o->request.triangles == UINT32_MAX || triangles_at(o, p) <= o->request.triangles;
 }
 
 /* Every stem that gains the price is in the table afterwards. */
 static price find_price(ring_table *o)
 {
-    const float height = o->ranking->height;
     price found = {ALWAYS_KEPT, 0.0f};
     for (uint32_t octave = 0; octave + 1 < OCTAVES; octave++) {
         list_octave(o, octave);
         float low = HIGHEST_PRICE - (float)octave, step = 1.0f;
-        price tried = price_at(height, low);
+        price tried = price_at(o, low);
         if (fits(o, tried)) {
             found = tried;
             continue;
         }
         for (int i = 0; octave && i < SEARCH_STEPS; i++) {
             step *= 0.5f;
-            tried = price_at(height, low + step);
+            tried = price_at(o, low + step);
             if (fits(o, tried)) {
                 found = tried;
             } else {
@@ -259,25 +276,26 @@ static void keep_wounds(wood_level *w, uint32_t stem, ring *foot, ring *apex, en
     w->wound_vertices += others;
 }
 
-/* `chosen` has room for the stem's nodes. */
-static ring *keep_stem(wood_level *w, const ring_table *o, price p, uint32_t stem, uint32_t *chosen,
-                       ring *out)
+/* The first row from `n` on that gains the price. There must be one. */
+ALWAYS_INLINE uint32_t next_kept(const ring_table *o, uint32_t n, price p)
+{
+    for (;; n += 4) {
+        const uint32_t kept = lane_bits(f4_load(o->gains + n) >= p.gain);
+        if (kept) return n + (uint32_t)__builtin_ctz(kept);
+    }
+}
+
+static ring *keep_stem(wood_level *w, const ring_table *o, price p, uint32_t stem, ring *out)
 {
     const wood_ranking *r = o->ranking;
     const plant_stem *own = &r->plant->stems[stem];
     const plant_node *nodes = r->nodes + wood_first_node(r->plant, stem);
     const uint32_t first = o->offers[stem].first_row, apex = first + own->node_count;
-    uint32_t count = 0;
-    for (uint32_t n = first; n < apex; n++) { /* without a branch, which would be a coin's toss */
-        chosen[count] = n;
-        count += o->gains[n] >= p.gain;
-    }
     ring *foot = out;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t n = chosen[i];
+    for (uint32_t n = first; n < apex; n = next_kept(o, n + 1, p)) {
         const plant_node *node = &nodes[n - first];
         /* Two rings in one place would make triangles without area. */
-        if (i && node->distance - out[-1].distance < 1e-6f * r->height) continue;
+        if (n > first && node->distance - out[-1].distance < 1e-6f * r->height) continue;
         uint32_t sides = (uint32_t)sides_at(o, n, p);
         if (wood_shows_ribs(own, sides)) sides -= sides % max_u(2u * own->lobes, 1);
         if (own->section == SECTION_FLAT && sides > 3)
@@ -312,14 +330,15 @@ bool wood_simplify(wood_level *w, const wood_ranking *r, wood_request request, a
     w->first_rings = ARENA_NEW(memory, uint32_t, p->stem_count + 1);
     if (r->has_wounds) w->wounds = ARENA_ZERO(memory, stem_wounds, p->stem_count);
     arena_mark mark = arena_save(memory);
-    ring_table o = {.ranking = r, .request = request};
+    ring_table o = {.ranking = r,
+                    .request = request,
+                    .unit = {square(r->height), pow_f(r->height, -2.0f / 3.0f)}};
     const size_t rows = (size_t)r->node_count + 3;
     o.offers = ARENA_ZERO(memory, stem_offer, p->stem_count);
     o.gains = ARENA_NEW(memory, float, rows);
     o.girths = ARENA_NEW(memory, float, rows);
     o.most_sides = ARENA_NEW(memory, float, rows);
     o.uses = ARENA_NEW(memory, int32_t, rows);
-    uint32_t *chosen = ARENA_NEW(memory, uint32_t, rows);
     if (memory->failed) return false;
 
     make_offers(&o);
@@ -327,7 +346,7 @@ bool wood_simplify(wood_level *w, const wood_ranking *r, wood_request request, a
     ring *next = w->rings;
     w->first_rings[0] = 0;
     for (uint32_t i = 0; i < p->stem_count; i++) {
-        if (o.offers[i].gain >= paid.gain) next = keep_stem(w, &o, paid, i, chosen, next);
+        if (o.offers[i].gain >= paid.gain) next = keep_stem(w, &o, paid, i, next);
         w->first_rings[i + 1] = (uint32_t)(next - w->rings);
     }
     arena_restore(memory, mark);

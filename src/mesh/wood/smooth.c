@@ -2,45 +2,69 @@
  * the old nodes, and the children and organs on them, stay where they were. */
 #include "mesh/wood/smooth.h"
 
+#include "base/maths4.h"
+#include "mesh/wood/knots.h"
+
 #define MAX_BULGE 0.6f /* of the radius, so that what grows on a stem stays on it */
 
-static vec3 direction_of(const plant_node *from)
+ALWAYS_INLINE vec3x4 directions_of(const plant_node *const from[4])
 {
-    return v3_unit(v3_sub(from[1].position, from->position));
+    const vec3x4 to = v3x4_gather(from[0] + 1, from[1] + 1, from[2] + 1, from[3] + 1);
+    return v3x4_direction_or(v3x4_minus(to, GATHER(from, position).xyz), v3x4_splat(VEC3_UP));
 }
 
-/* The middle of the Hermite curve whose end tangents bisect the neighbouring segments. */
-static plant_node midway(const plant_node *from, bool is_first, bool is_last)
+/* Writes four segments, each with the middle of the Hermite curve whose end tangents bisect the
+ * neighbouring segments. Lanes past the stem's last segment repeat it. */
+ALWAYS_INLINE void split_segments(plant_node *to, const plant_node *foot, uint32_t first,
+                                  uint32_t last)
 {
-    vec3 own = direction_of(from);
-    vec3 turn =
-        v3_sub(is_first ? own : direction_of(from - 1), is_last ? own : direction_of(from + 1));
-    float radius = 0.5f * (from->radius + from[1].radius);
-    vec3 bulge = v3_scale(turn, (from[1].distance - from->distance) / 16.0f);
-    float kept = min_f(MAX_BULGE * radius / max_f(v3_length(bulge), 1e-12f), 1.0f);
-    return (plant_node){v3_step(v3_lerp(from->position, from[1].position, 0.5f), bulge, kept),
-                        radius, 0.5f * (from->distance + from[1].distance)};
+    const plant_node *own[4], *before[4], *after[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        const uint32_t n = min_u(first + i, last);
+        own[i] = foot + n;
+        before[i] = own[i] - (n > 0);
+        after[i] = own[i] + (n < last);
+    }
+    const plant_node *const ends[4] = {own[0] + 1, own[1] + 1, own[2] + 1, own[3] + 1};
+    const vec4x4 a = GATHER(own, position), b = GATHER(ends, position);
+    const f32x4 start = GATHER_FLOAT(own, distance), end = GATHER_FLOAT(ends, distance);
+    const f32x4 radius = 0.5f * (a.w + b.w), distance = 0.5f * (start + end);
+    const vec3x4 bulge =
+        v3x4_scale(v3x4_minus(directions_of(before), directions_of(after)), (end - start) / 16.0f);
+    const f32x4 kept =
+        f4_at_most(MAX_BULGE * radius / f4_at_least(v3x4_length(bulge), 1e-12f), 1.0f);
+    plant_node *middles[4];
+    for (uint32_t i = 0; i < 4; i++) {
+        middles[i] = to + 2 * (own[i] - foot) + 1;
+        middles[i][-1] = *own[i];
+        middles[i]->distance = distance[i];
+    }
+    SCATTER(middles, position, v3x4_step(v3x4_lerp(a.xyz, b.xyz, f4_splat(0.5f)), bulge, kept),
+            radius);
 }
 
 bool smooth_stems(plant *p, arena *memory)
 {
-    plant_stem *stems = ARENA_NEW(memory, plant_stem, p->stem_count);
-    plant_node *nodes = ARENA_NEW(memory, plant_node, 2 * (size_t)p->node_count);
+    const uint32_t stem_room = p->stem_count + MAX_KNOTS,
+                   node_room = 2 * p->node_count + MAX_KNOTS * KNOT_NODES;
+    plant_stem *stems = ARENA_NEW(memory, plant_stem, stem_room);
+    plant_node *nodes = ARENA_NEW(memory, plant_node, node_room);
     if (!stems || !nodes) return false;
     uint32_t count = 0;
     for (uint32_t i = 0; i < p->stem_count; i++) {
-        const plant_node *foot = plant_foot(p, i), *tip = plant_tip(p, i);
+        const uint32_t segments = p->stems[i].node_count - 1;
+        for (uint32_t n = 0; n < segments; n += 4)
+            split_segments(nodes + count, plant_foot(p, i), n, segments - 1);
         stems[i] = p->stems[i];
         stems[i].first_node = count;
-        for (const plant_node *node = foot; node < tip; node++) {
-            nodes[count++] = *node;
-            nodes[count++] = midway(node, node == foot, node + 1 == tip);
-        }
-        nodes[count++] = *tip;
-        stems[i].node_count = count - stems[i].first_node;
+        stems[i].node_count = 2 * segments + 1;
+        count += stems[i].node_count;
+        nodes[count - 1] = *plant_tip(p, i);
     }
     p->stems = stems;
     p->nodes = nodes;
     p->node_count = count;
+    p->stem_room = stem_room;
+    p->node_room = node_room;
     return true;
 }

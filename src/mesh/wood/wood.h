@@ -150,6 +150,9 @@ static inline bool wood_has_lid(const plant *p, const stem_run *r, uint64_t side
     return sides > RIBBON_SIDES && stem->parent == NO_STEM && r->first_node == stem->first_node;
 }
 
+/* What the plain stems of a recipe's own level cost as it is written. The whole costs no less. */
+uint64_t wood_least_as_written(const plant *p, const lod_level *custom);
+
 /* Chooses one level's rings, and moves each child's foot onto its simplified parent. */
 bool wood_simplify(wood_level *w, const wood_ranking *r, wood_request request, arena *memory);
 
