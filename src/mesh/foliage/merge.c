@@ -20,6 +20,8 @@
 #define SPARED_REACH 0.7f    /* of its length */
 enum { NEAR_BANDS = 128, REFINING_STEPS = 3 };
 
+enum { CACHED_CARDS = 4096 }; /* a list of this many is still in the cache when it is merged */
+
 /* Sums over the cards of a cluster. */
 typedef struct cluster_sums {
     f32x4 origin, own_axis, own_normal; /* of the first card */
@@ -171,11 +173,24 @@ static card_cluster cluster_at(const clustering *c, uint32_t i)
     return (card_cluster){c->cards, c->points + c->starts[i], c->starts[i + 1] - c->starts[i]};
 }
 
+/* For a block of clusters from `first` on. Their members are scattered through a list that is
+ * larger than the cache. */
+ALWAYS_INLINE void fetch_members(const clustering *c, uint32_t first)
+{
+    const uint32_t end = c->starts[min_u(first + BLOCK_ITEMS, c->count)];
+    for (uint32_t i = c->starts[min_u(first, c->count)]; i < end; i++) {
+        const card *soon = &c->cards[(int32_t)c->points[i][3]];
+        __builtin_prefetch(soon);
+        __builtin_prefetch(&soon->organ);
+    }
+}
+
 static void merge_clusters(card *merged, const clustering *c, orienter *far, const kit *k)
 {
     bough boughs[BLOCK_ITEMS];
     uint32_t waiting = 0;
     for (uint32_t first = 0; first < c->count; first += BLOCK_ITEMS) {
+        if (c->starts[c->count] > CACHED_CARDS) fetch_members(c, first + BLOCK_ITEMS);
         uint32_t several = 0; /* a card that is alone stays as it is */
         for (uint32_t i = first; i < min_u(first + BLOCK_ITEMS, c->count); i++) {
             merged[i] = *cluster_member(cluster_at(c, i), 0);
