@@ -10,19 +10,24 @@ function timePeer(geometry) {
   return performance.now() - start;
 }
 
-/** Milliseconds for each round. Midori starts cold each time; the peer is warm. */
-export function timeBvh(program, rounds, size = 1) {
-  const geometry = new TorusKnotGeometry(0.65, 0.26, 2000 * size, 125);
+const knot = (size) => new TorusKnotGeometry(0.65, 0.26, 2000 * size, 125);
+
+function timeMidori(program, rounds, geometry) {
   const { position } = geometry.attributes;
-  const triangles = geometry.index.count / 3;
+  const args = [`${position.count}`, `${geometry.index.count / 3}`];
   const input = Buffer.concat(
     [position.array, geometry.index.array].map((array) => Buffer.from(array.buffer)));
-  const times = { triangles, midori: [], peer: [] };
+  return Array.from({ length: rounds }, () => Number(execFileSync(program, args, { input, encoding: 'utf8' })));
+}
+
+/** Milliseconds for each round. Midori starts cold each time; the peer is warm. */
+export function timeBvh(program, rounds) {
+  const geometry = knot(1);
   timePeer(geometry);
-  for (let i = 0; i < rounds; i++) {
-    const args = [`${position.count}`, `${triangles}`];
-    times.midori.push(Number(execFileSync(program, args, { input, encoding: 'utf8' })));
-    times.peer.push(timePeer(geometry));
-  }
-  return times;
+  return {
+    triangles: geometry.index.count / 3,
+    peer: Array.from({ length: rounds }, () => timePeer(geometry)),
+    midori: timeMidori(program, rounds, geometry),
+    tenfold: timeMidori(program, rounds, knot(10)),
+  };
 }

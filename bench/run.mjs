@@ -26,12 +26,15 @@ const FORMATS = ['fbx', 'usda', 'usdz', 'obj'];
 const FORMAT_COST = 2; // over a GLB
 const TWO_THREAD_GAIN = 1.7;
 const BVH_MS = 120;
+const TENFOLD_HOST_COST = 13;
 const LEAST_MILLION_SYMBOLS = 500; // a second
 const IVY_LEAVES = 10000;
-const IVY_MS = 10;
 const LINEAR = 1.5; // the most that a symbol may cost in a long string over a short one
 const TENFOLD_OAK = ['leaves.count=20000', 'branches.level3.count=100', ...[80000, 25000, 5000].flatMap((triangles, i) =>
   [`index=${i}`, `target_triangles=${triangles}`].map((setting) => `lod.levels[${i}].${setting}`))];
+const TENFOLD_COST = 12;
+const ULTRA_COUNT = 40;
+const ULTRA_GAIN = 1.6; // of two threads within one plant
 const WALLED_OAK = ['obstacle=wall', 'obstacle_position=[0,0,-2.5]'];
 const WALLED_COST = 4; // over the plain oak
 const EDITS = [['0/0', 'cut'], ['0/1', 'bend', 'toward=[1,0.2,0]'], ['0/2', 'scale', 'amount=1.2'], ['0/3', 'foliage', 'amount=1.5'],
@@ -94,6 +97,8 @@ function measureRound() {
   const inMemory = median(numbersFrom('time_geometry', 'oak', `${PLAIN_COUNT}`));
   const directed = numbersFrom('time_geometry', 'oak', `${PLAIN_COUNT}`, ...DIRECTED_OAK);
   const [wallMs, ...walled] = numbersFrom('time_geometry', 'oak', `${PLAIN_COUNT}`, ...WALLED_OAK);
+  const [ultra, ultraOnTwo] = [1, 2].map((threads) =>
+    median(numbersFrom('time_geometry', `-j${threads}`, 'oak', `${ULTRA_COUNT}`, 'lod.preset=ultra')));
   const plain = generate(PLAIN_COUNT, '--no-textures', '--threads', '1');
   const plainFloor = writeFloor(PLAIN_COUNT, plain.file);
   const cold = Array.from({ length: COLD_RUNS }, () => generate(1));
@@ -108,6 +113,8 @@ function measureRound() {
     directed: median(directed) / inMemory,
     simulated: median(numbersFrom('time_geometry', 'oak', `${FEW}`, ...SIMULATED_OAK)),
     walled: median(walled) / inMemory,
+    ultra,
+    ultraGain: ultra / ultraOnTwo,
     wallMs,
     compressFloor: compressFloor(one.file),
     plain: plain.ms,
@@ -138,15 +145,17 @@ console.log(`${os.cpus()[0].model}, ${os.availableParallelism()} cores, Node ${p
 printTable([
   ['Oak at balanced', 'Figure', 'Target', 'Result'],
   plainRow(`E: ez-tree 1.1.0, warm generate(), ${ezTree.triangles} triangles`, m.e, 'ms'),
-  atMost('Geometry of all levels in memory, one thread', m.inMemory, 'ms', m.e / 10, 'E/10'),
-  plainRow('  ten times the twigs, leaves and triangles, over that', m.tenfold, 'x'),
+  atMost('Geometry of all levels in memory, one thread', m.inMemory, 'ms', m.e / 20, 'E/20'),
+  atMost('  ten times the twigs, leaves and triangles, over that', m.tenfold, 'x', TENFOLD_COST),
   atMost('  with age, wind, crowding and ten edits, over that', m.directed, 'x', DIRECTED_COST),
   atMost('  around a wall of 10,000 triangles, over that', m.walled, 'x', WALLED_COST),
   plainRow("  building that wall's BVH, once", m.wallMs, 'ms'),
+  plainRow('At ultra, all levels in memory, one thread', m.ultra, 'ms'),
+  atLeast('  two threads over one', m.ultraGain, 'x', ULTRA_GAIN),
   atMost('Simulated to 80 years, all levels in memory', m.simulated, 'ms', 4 * m.e, '4 E'),
   atMost(`With the file: -n ${PLAIN_COUNT} --no-textures --threads 1`, m.plain, 'ms', m.e / 5, 'E/5'),
   plainRow(`  just writing its ${m.plainKib.toFixed(0)} KiB`, m.plainFloor, 'ms'),
-  atMost('One cold process, textured', m.cold, 'ms', 6 * m.e, '6 E'),
+  atMost('One cold process, textured', m.cold, 'ms', 4 * m.e, '4 E'),
   plainRow('  just compressing its maps, with zlib', m.compressFloor, 'ms'),
   atMost('  peak memory', m.coldMib, 'MiB', COLD_MIB),
   ...FORMATS.map((format) => atMost(`  as .${format}, over its time as .glb`, m[format], 'x', FORMAT_COST)),
@@ -183,7 +192,8 @@ printTable([
   [`BVH over ${bvh.triangles.toLocaleString('en')} triangles`, 'Figure', 'Target', 'Result'],
   plainRow('three-mesh-bvh 0.10.0, warm, default options', median(bvh.peer), 'ms'),
   atMost('midori_host_from_mesh, cold, one thread', median(bvh.midori), 'ms', BVH_MS),
-  plainRow('  ten times the triangles, over that', timeBvh(path.join(build, 'time_bvh'), 1, 10).midori[0] / median(bvh.midori), 'x'),
+  atMost('  ten times the triangles, over that', median(bvh.tenfold) / median(bvh.midori), 'x', TENFOLD_HOST_COST),
+  plainRow('  the slowest of those rounds, likewise', Math.max(...bvh.tenfold) / median(bvh.midori), 'x'),
 ]);
 
 /** Strokes that wind up the sphere, as they might be painted. */
@@ -203,7 +213,7 @@ function timeIvy(host, ...settings) {
   return { leaves: median(leaves), ms: median(ms.map((time, i) => time * IVY_LEAVES / leaves[i])) };
 }
 
-const ivyRow = (label, { leaves, ms }) => atMost(`${label} (${leaves} leaves)`, ms, 'ms', IVY_MS);
+const ivyRow = (label, { leaves, ms }) => atMost(`${label} (${leaves} leaves)`, ms, 'ms', m.e / 4, 'E/4');
 const [climbing, tenfold] = [timeIvy('sphere', 'scale=0.44'), timeIvy('sphere', 'scale=0.14', 'cell=0.41')];
 console.log();
 printTable([

@@ -6,7 +6,7 @@ import { timeGenerate } from './ez-tree.mjs';
 import { atLeast, atMost, median, plainRow } from './support.mjs';
 
 const TIMES_AS_FAST = 4;
-const SLIDER_MS = 50;
+const SLIDER_MS = 33;
 const SEEDS = 40;
 const MOVES = 40;
 const MS_BETWEEN_MOVES = 60;
