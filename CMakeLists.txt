@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.19)
-project(midori VERSION 0.1.0 LANGUAGES C CXX)
+project(midori VERSION 0.2.0 LANGUAGES C CXX)
 
 option(MIDORI_TESTS "Build the tests (needs cmocka)" OFF)
 option(MIDORI_WERROR "Treat warnings as errors" $ENV{MIDORI_WERROR})

@@ -32,7 +32,7 @@ extern "C" {
 #define MIDORI_API
 #endif
 
-#define MIDORI_VERSION "0.1.0"
+#define MIDORI_VERSION "0.2.0"
 
 /* The version of the library that is linked. */
 MIDORI_API const char *midori_version(void);
@@ -419,7 +419,8 @@ typedef struct midori_asset_options {
     double age;
     uint32_t max_joints;    /* under WIND_BONES; 0 is MIDORI_DEFAULT_JOINTS */
     midori_foliage foliage; /* with a NULL lod_preset, GEO3D turns "balanced" into "dense" */
-    uint64_t reserved[6];
+    uint32_t threads;       /* 1; 0 is one for each core. A small plant uses only one. */
+    uint64_t reserved[5];
 } midori_asset_options;
 
 /* "ultra", "high_quality", ...; NULL past the end. */
@@ -431,8 +432,8 @@ MIDORI_API midori_asset_options midori_default_asset_options(void);
  * options stand for these. */
 MIDORI_API midori_asset_options midori_recipe_asset_options(const midori_recipe *recipe);
 
-/* Grows one plant and builds its levels, on the calling thread. Within a release, a recipe and
- * the same options give the same vertices, indices and pixels on every platform. */
+/* Grows one plant and builds its levels. Within a release, a recipe and the same options give the
+ * same vertices, indices and pixels on every platform, and with any number of threads. */
 MIDORI_API midori_asset *midori_asset_create(const midori_kit *kit,
                                              const midori_asset_options *options,
                                              midori_error *error);
@@ -895,9 +896,11 @@ typedef enum midori_layout {
 #define MIDORI_NO_IMPOSTORS UINT32_MAX
 
 typedef struct midori_nature_options {
-    uint32_t map_resolution;     /* 0: 64, or as fine as the heightmap */
-    uint32_t preview_resolution; /* of preview_tile.glb; 0: 32, or the maps' with a heightmap */
-    float chunk_size;            /* in metres; 0: 8, or more in a large compact package */
+    /* 0: as fine as the heightmap; without one 64, or one a metre in a large compact package. */
+    uint32_t map_resolution;
+    /* Of preview_tile.glb. 0: the maps' with a heightmap, and otherwise about half of theirs. */
+    uint32_t preview_resolution;
+    float chunk_size; /* in metres; 0: 8, or more in a large compact package */
     bool preview_tile, prototypes, scatter_json, scatter_binary; /* which to write: all */
     midori_profile profile;
     midori_wind wind;     /* COLOR packs wind data into the prototypes' colours */

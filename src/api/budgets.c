@@ -13,7 +13,7 @@ midori_budgets midori_default_budgets(void)
 
 midori_asset_options midori_default_asset_options(void)
 {
-    return (midori_asset_options){.budgets = midori_default_budgets()};
+    return (midori_asset_options){.budgets = midori_default_budgets(), .threads = 1};
 }
 
 static void take_if_set(uint64_t *number, const midori_recipe *recipe, const char *path)
