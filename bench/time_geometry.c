@@ -1,5 +1,5 @@
-/* time_geometry PRESET COUNT [KEY=VALUE...]: prints the milliseconds that each of COUNT untextured
- * trees takes, in memory, on one thread. It leaves malloc's settings alone, as a plugin must.
+/* time_geometry [-jTHREADS] PRESET COUNT [KEY=VALUE...]: prints the milliseconds that each of COUNT
+ * untextured trees takes, in memory. It leaves malloc's settings alone, as a plugin must.
  * With obstacle=wall, the trees grow around a wall of 10,000 triangles; the time that it takes to
  * make that a host is printed first. */
 #include "clock.h"
@@ -36,10 +36,11 @@ static midori_host *make_wall(midori_error *error)
 }
 
 static bool time_trees(const midori_kit *kit, const midori_host *wall, uint64_t count,
-                       midori_error *error)
+                       uint32_t threads, midori_error *error)
 {
     midori_asset_options options = midori_default_asset_options();
     options.host = wall;
+    options.threads = threads;
     for (options.seed = 1; options.seed <= count; options.seed++) {
         double start = now_ms();
         midori_asset *asset = midori_asset_create(kit, &options, error);
@@ -52,9 +53,14 @@ static bool time_trees(const midori_kit *kit, const midori_host *wall, uint64_t 
 
 int main(int argc, char **argv)
 {
+    uint32_t threads = 1;
+    if (argc > 1 && strncmp(argv[1], "-j", 2) == 0) {
+        threads = (uint32_t)strtoul(*++argv + 2, NULL, 10);
+        argc--;
+    }
     const midori_preset *preset = argc >= 3 ? midori_preset_find(argv[1]) : NULL;
     if (!preset) {
-        fprintf(stderr, "usage: time_geometry PRESET COUNT [KEY=VALUE...]\n");
+        fprintf(stderr, "usage: time_geometry [-jTHREADS] PRESET COUNT [KEY=VALUE...]\n");
         return 2;
     }
     midori_kit_options options = midori_default_kit_options();
@@ -68,8 +74,8 @@ int main(int argc, char **argv)
     midori_kit *kit = recipe ? midori_kit_create(recipe, &options, &error) : NULL;
     bool has_wall = kit && strcmp(midori_recipe_get(recipe, "obstacle").text, "wall") == 0;
     midori_host *wall = has_wall ? make_wall(&error) : NULL;
-    bool ok =
-        kit && (wall || !has_wall) && time_trees(kit, wall, strtoull(argv[2], NULL, 10), &error);
+    bool ok = kit && (wall || !has_wall) &&
+              time_trees(kit, wall, strtoull(argv[2], NULL, 10), threads, &error);
     if (!ok) fprintf(stderr, "%s\n", error.message);
     midori_host_destroy(wall);
     midori_kit_destroy(kit);

@@ -18,7 +18,7 @@ add_custom_target(checked)
 add_dependencies(checked ${test_programs} midori_cli adopt_locale)
 
 # What TSan runs. Its runtime has an operator new of its own, so test_memory would not link.
-set(threaded_programs test_kit test_paint test_patch test_preview)
+set(threaded_programs test_kit test_paint test_patch test_preview test_threads)
 set_tests_properties(${threaded_programs} PROPERTIES LABELS threads)
 add_custom_target(threaded)
 add_dependencies(threaded ${threaded_programs} midori_cli adopt_locale)

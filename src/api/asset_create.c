@@ -6,6 +6,7 @@
 #include "api/host.h"
 #include "api/kit.h"
 #include "base/error.h"
+#include "base/jobs.h"
 #include "geometry/obstacle.h"
 #include "kit/skin.h"
 #include "mesh/materials.h"
@@ -104,8 +105,9 @@ static bool shape(midori_asset *asset, const growth *g, const plant_design *d, p
     return plant_part_namesakes(p, p->memory) || fail_out_of_memory(p->error);
 }
 
+/* `request` comes in without its plant and its kit. */
 static bool grow_and_build(midori_asset *asset, growth *g, const midori_kit *k,
-                           const lod_chain *chain, mesh_size *needed)
+                           mesh_request request)
 {
     plant *p = g->plant;
     kit *own = k->per_seed ? ARENA_ZERO(p->memory, kit, 1) : NULL;
@@ -118,9 +120,9 @@ static bool grow_and_build(midori_asset *asset, growth *g, const midori_kit *k,
     if (g->saved) history = g->saved->history;
     history.scale = g->scale > 0.0f ? g->scale : 1.0f;
     if (g->shaping && !shape(asset, g, own ? &own->design : &k->kit.design, &history)) return false;
-    if (own && !kit_make(own, k, 1, &asset->memory, p->error)) return false;
-    mesh_request request = {
-        .plant = p, .kit = own ? own : &k->kit, .chain = chain, .needed = needed};
+    if (own && !kit_make(own, k, request.workers, &asset->memory, p->error)) return false;
+    request.plant = p;
+    request.kit = own ? own : &k->kit;
     asset->organ_kinds = ARENA_NEW(&asset->memory, const char *, MAX_PROTOTYPES);
     for (uint32_t i = 0; asset->organ_kinds && i < MAX_PROTOTYPES; i++) {
         const organ_prototype *organ = &request.kit->design.prototypes[i];
@@ -159,8 +161,7 @@ static bool tighten(growth *next, float extent, const plant *p, mesh_size needed
 
 /* What a stem costs in vertices is known only once its levels are planned. So a plant that turns
  * out too large is grown again, smaller, if its grower can do that. */
-static bool fit_budgets(midori_asset *asset, growth next, const midori_kit *k,
-                        const lod_chain *chain)
+static bool fit_budgets(midori_asset *asset, growth next, const midori_kit *k, mesh_request request)
 {
     plant *p = next.plant;
     const arena_mark mark = arena_save(p->memory);
@@ -168,7 +169,8 @@ static bool fit_budgets(midori_asset *asset, growth next, const midori_kit *k,
     for (int tries = 1;; tries++) {
         growth g = next;
         mesh_size needed = {0, 0};
-        if (grow_and_build(asset, &g, k, chain, &needed)) return true;
+        request.needed = &needed;
+        if (grow_and_build(asset, &g, k, request)) return true;
         if (tries == MAX_TRIES || !tighten(&next, g.extent, p, needed)) return false;
         arena_restore(p->memory, mark);
         plant_clear(p);
@@ -210,7 +212,9 @@ static bool fill(midori_asset *asset, const midori_kit *k, const midori_asset_op
                     .wind = asset->info.wind,
                     .shaping = kit_shaping(k, options->seed, &scratch),
                     .saved = k->saved};
-    bool ok = scratch.failed ? fail_out_of_memory(error) : fit_budgets(asset, first, k, chain);
+    const mesh_request request = {.chain = chain,
+                                  .workers = jobs_workers(options->threads, MAX_THREADS)};
+    bool ok = scratch.failed ? fail_out_of_memory(error) : fit_budgets(asset, first, k, request);
     asset->plant = plant_keep(&grown);
     if (ok && host && options->with_host) ok = midori_host_mesh(host, add_host, asset, error);
     if (ok && asset->memory.failed) ok = fail_out_of_memory(error);

@@ -127,6 +127,17 @@ char *arena_format(arena *a, const char *format, ...)
     return text;
 }
 
+void arena_adopt(arena *a, arena *other)
+{
+    while (other->block) {
+        arena_block *block = other->block;
+        other->block = block->previous;
+        block->previous = a->block->previous;
+        a->block->previous = block;
+    }
+    a->failed |= other->failed;
+}
+
 arena_mark arena_save(const arena *a)
 {
     return (arena_mark){a->block, a->used};

@@ -33,6 +33,9 @@ void *arena_grow(arena *a, void *items, size_t size, uint32_t *room, uint32_t wa
 char *arena_string(arena *a, const char *text, size_t size);
 char *arena_format(arena *a, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* Gives `a`, which is not empty, all that `other` holds. No mark of either is then of use. */
+void arena_adopt(arena *a, arena *other);
+
 arena_mark arena_save(const arena *a);
 void arena_restore(arena *a, arena_mark mark);
 void arena_free(arena *a);

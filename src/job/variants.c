@@ -185,11 +185,16 @@ static bool serves_whole_job(const variant_run *run, uint32_t index)
     return run->gathers_entries || index < run->preview_tiles;
 }
 
+/* Several variants keep the threads busy by themselves. */
+static uint32_t threads_for_each(const midori_job *job)
+{
+    return job->count == 1 ? job->threads : 1;
+}
+
 static bool add_impostor(const midori_job *job, midori_asset *asset, midori_error *error)
 {
-    uint32_t threads = job->count == 1 ? job->threads : 1;
-    return !job->impostor_size ||
-           midori_asset_bake_impostor(asset, (uint32_t)job->impostor_size, threads, error);
+    return !job->impostor_size || midori_asset_bake_impostor(asset, (uint32_t)job->impostor_size,
+                                                             threads_for_each(job), error);
 }
 
 static bool grow_variant(variant_run *run, job_item *item, midori_error *error)
@@ -201,6 +206,7 @@ static bool grow_variant(variant_run *run, job_item *item, midori_error *error)
     midori_asset_options options = run->plan->asset;
     options.seed = item->info.seed;
     options.number = index;
+    options.threads = threads_for_each(run->job);
     options.age = age_of_variant(run->job, index);
     midori_asset *asset = run->kit ? midori_asset_create(run->kit, &options, error) : NULL;
     item->info.asset = asset;
@@ -265,7 +271,7 @@ static bool make_sheet(variant_run *run)
 {
     midori_sheet_options options = midori_default_sheet_options();
     options.tiles = run->preview_tiles = min_u(run->job->count, MIDORI_MAX_PREVIEW_TILES);
-    options.threads = run->job->count == 1 ? run->job->threads : 1;
+    options.threads = threads_for_each(run->job);
     run->sheet = midori_sheet_create(&options, &run->error);
     return run->sheet != NULL;
 }

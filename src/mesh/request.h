@@ -12,6 +12,7 @@ typedef struct mesh_request {
     const lod_chain *chain;
     wind_layout wind;
     mesh_size *needed; /* if not NULL, receives the size of all levels, even over the budgets */
+    uint32_t workers;  /* the threads that it may use; 0 is one */
 } mesh_request;
 
 /* Whether levels of this size in all are within the plant's budgets. */

@@ -67,6 +67,7 @@ specimen try_to_grow(order o)
 
     midori_asset_options options = midori_default_asset_options();
     options.seed = o.seed;
+    options.threads = for_kit.threads;
     options.lod_preset = o.lod_preset;
     options.wind = o.wind;
     options.max_joints = o.max_joints;

@@ -33,7 +33,7 @@ typedef struct order {
     const char *const *overrides; /* ends with NULL */
     const named_file *files;      /* ends with an empty one */
     bool textures;
-    uint32_t threads; /* for the kit; 0 is 1 */
+    uint32_t threads; /* 0 is 1 */
     uint64_t seed;
     const char *lod_preset;
     midori_wind wind;

@@ -290,6 +290,7 @@ static bool plan_level(const planner *pl, const cell_plan *c, level_plan *plan,
     }
     if (!fit_wood(pl, c, plan, &b)) return false;
     wood_count_bark_changes(&plan->wood, &pl->kit->design.wood);
+    if (pl->on_first_wood && plan == c->levels) pl->on_first_wood(pl->user);
     return fit_foliage(pl, plan, &b);
 }
 
@@ -425,28 +426,26 @@ static bool prepare_on_host(planner *pl, midori_error *error)
     return true;
 }
 
-bool plan_levels(planner *pl, const plant *p, midori_error *error)
+bool plan_prepare(planner *pl, const plant *p, midori_error *error)
 {
     pl->plant = *p;
     pl->is_modelled = pl->asset->info.foliage > MIDORI_FOLIAGE_CUTOUT;
-    if (p->support && !prepare_on_host(pl, error)) return false;
-    if (!p->support && !prepare_free(pl)) return fail_out_of_memory(error);
+    return p->support ? prepare_on_host(pl, error) : prepare_free(pl) || fail_out_of_memory(error);
+}
+
+bool plan_next_level(planner *pl, cell_plan *c, uint32_t index)
+{
     const lod_chain *chain = pl->chain;
-    bool has_far_levels = !p->support && !chain->custom && !pl->kit->design.woodless;
-    for (cell_plan *c = pl->cells; c < pl->cells + pl->cell_count; c++) {
-        c->levels = ARENA_NEW(pl->scratch, level_plan, chain->count);
-        for (uint32_t i = 0; i < chain->count; i++) {
-            level_budget b = {.custom = chain->custom ? &chain->levels[i] : NULL,
-                              .is_far = i && has_far_levels};
-            if (!c->levels || !plan_level(pl, c, &c->levels[i], &chain->levels[i], b) ||
-                (pl->is_modelled && !plan_sprigs(pl, c, &c->levels[i], &chain->levels[i])))
-                return fail_out_of_memory(error);
-            if (i || !has_far_levels) continue;
-            pl->cover = cover_of(&c->levels->foliage, &c->levels->wood, pl->kit, pl->bounds);
-            if (pl->is_bare) pl->cover.amount *= BARE_COVER;
-        }
+    const level_budget b = {.custom = chain->custom ? &chain->levels[index] : NULL,
+                            .is_far = index && !pl->plant.support && !chain->custom &&
+                                      !pl->kit->design.woodless};
+    if (!index && !(c->levels = ARENA_NEW(pl->scratch, level_plan, chain->count))) return false;
+    if (b.is_far && index == 1) {
+        pl->cover = cover_of(&c->levels->foliage, &c->levels->wood, pl->kit, pl->bounds);
+        if (pl->is_bare) pl->cover.amount *= BARE_COVER;
     }
-    return true;
+    return plan_level(pl, c, &c->levels[index], &chain->levels[index], b) &&
+           (!pl->is_modelled || plan_sprigs(pl, c, &c->levels[index], &chain->levels[index]));
 }
 
 bool plan_model(const planner *pl, level_plan *plan)

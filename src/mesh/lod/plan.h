@@ -31,6 +31,8 @@ typedef struct planner {
     const kit *kit;
     const lod_chain *chain;
     arena *scratch;
+    void (*on_first_wood)(void *user); /* may hear when the finest level's wood is settled */
+    void *user;
 
     plant plant;      /* the grower's, with junctions and smoothing if it stands free */
     bool is_modelled; /* its foliage has no alpha mask */
@@ -47,8 +49,12 @@ typedef struct planner {
     uint32_t cell_count;
 } planner;
 
-/* Fills in all of `pl` after its first four members. */
-bool plan_levels(planner *pl, const plant *p, midori_error *error);
+/* Works out what all levels share: the members of `pl` from `plant` on. */
+bool plan_prepare(planner *pl, const plant *p, midori_error *error);
+
+/* Plans a cell's levels, finest first. It changes none that it has planned, so other threads may
+ * mesh those meanwhile. False if memory runs out. */
+bool plan_next_level(planner *pl, cell_plan *c, uint32_t index);
 
 /* The whole plant in fair detail, whatever a recipe's own levels say: what impostors picture. False
  * if memory runs out. */

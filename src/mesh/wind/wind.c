@@ -19,17 +19,21 @@ const char *midori_wind_name(uint32_t index)
     return index < COUNT_OF(names) ? names[index] : NULL;
 }
 
-bool wind_encode(const wind_pass *pass, wind_layout layout)
+bool wind_encode_into(const wind_pass *pass, wind_layout layout, arena *memory)
 {
     if (layout == WIND_AS_ASKED) {
         layout = (wind_layout)pass->asset->info.wind;
         if (pass->plant->support && layout != WIND_BONES) layout = WIND_HINGES;
     }
     assert(layout < COUNT_OF(encoders) && encoders[layout].encode);
-    arena *memory = &pass->asset->memory;
     for (mesh *m = pass->levels; m < pass->levels + pass->level_count; m++) {
         for (int set = 1; set < encoders[layout].uv_sets; set++)
             m->uv[set] = ARENA_NEW(memory, float, 2 * ((size_t)m->vertex_count + 1));
     }
     return !memory->failed && encoders[layout].encode(pass);
+}
+
+bool wind_encode(const wind_pass *pass, wind_layout layout)
+{
+    return wind_encode_into(pass, layout, &pass->asset->memory);
 }

@@ -30,6 +30,10 @@ typedef struct wind_pass {
 /* Adds the layout's data to each level. False if memory runs out. */
 bool wind_encode(const wind_pass *pass, wind_layout layout);
 
+/* The same, with the UV sets in `memory`. WIND_UV changes nothing else, so threads may each encode
+ * their own levels. */
+bool wind_encode_into(const wind_pass *pass, wind_layout layout, arena *memory);
+
 /* Replaces the colours of a finished level of ground cover by its wind data, for shaders that read
  * it there, and sets `mean` to the mean of the colours that it displaces. */
 bool wind_into_ground_colors(midori_level *level, float height, float mean[3], arena *memory);
