@@ -1,6 +1,6 @@
 #include "plant/support.h"
 
-bool support_is_clear(const support *s, const oriented_box *box)
+bool support_keeps_out(const support *s, const oriented_box *box)
 {
     vec3 reach = {0};
     for (int i = 0; i < 3; i++) {
@@ -8,12 +8,11 @@ bool support_is_clear(const support *s, const oriented_box *box)
         reach = v3_step(reach, v3(fabsf(axis.x), fabsf(axis.y), fabsf(axis.z)), box->half_sizes[i]);
     }
     vec3 low = v3_sub(box->center, reach), high = v3_add(box->center, reach);
-    if (low.y < s->ground) return false;
     for (const box3 *out = s->keep_out; out < s->keep_out + s->keep_out_count; out++) {
         vec3 overlap = v3_sub(v3_min(high, out->max), v3_max(low, out->min));
-        if (overlap.x >= 0.0f && overlap.y >= 0.0f && overlap.z >= 0.0f) return false;
+        if (overlap.x >= 0.0f && overlap.y >= 0.0f && overlap.z >= 0.0f) return true;
     }
-    return !surface_touches_box(s->host, box);
+    return false;
 }
 
 float support_keep_out_distance(const support *s, vec3 point, float most)

@@ -1,6 +1,7 @@
 /* What a clinging plant grows on, and how each of its parts is held there. */
 #pragma once
 
+#include "base/simd.h"
 #include "geometry/surface/surface.h"
 
 /* How far a leaf turns about its stalk's foot, in radians. A positive flap lifts it off the host.
@@ -52,8 +53,25 @@ typedef struct support {
     const organ_contact *organs;
 } support;
 
-/* Whether the box is clear of the host, the ground and every keep-out box. */
-bool support_is_clear(const support *s, const oriented_box *box);
+/* Whether the box's bounds reach into a keep-out box. */
+bool support_keeps_out(const support *s, const oriented_box *box);
+
+/* Whether the box is clear of the host, the ground and every keep-out box. It is quickest if the
+ * host faces along `away`. */
+ALWAYS_INLINE bool support_is_clear_over(const support *s, const oriented_box *box,
+                                         const vec3 *away)
+{
+    float drop = 0.0f;
+    for (int i = 0; i < 3; i++) drop += fabsf(box->axes[i].y) * box->half_sizes[i];
+    return !(box->center.y - drop < s->ground) &&
+           !(s->keep_out_count && support_keeps_out(s, box)) &&
+           !surface_touches_box_over(s->host, box, away);
+}
+
+ALWAYS_INLINE bool support_is_clear(const support *s, const oriented_box *box)
+{
+    return support_is_clear_over(s, box, &box->axes[2]);
+}
 
 /* Metres to the nearest keep-out box, or `most`. */
 float support_keep_out_distance(const support *s, vec3 point, float most);

@@ -65,7 +65,7 @@ ALWAYS_INLINE void search_pack(const bvh_pack *pack, vec3x4 point, nearest *best
     }
 }
 
-bool surface_nearest(const surface *s, vec3 point, float reach, surface_hit *hit)
+WIDE_KERNEL static bool find_nearest(const surface *s, vec3 point, float reach, surface_hit *hit)
 {
     const vec3x4 at = v3x4_splat(point);
     nearest best = {.distance2 = min_f(reach * reach, FLT_MAX), .triangle = UINT32_MAX};
@@ -91,4 +91,9 @@ bool surface_nearest(const surface *s, vec3 point, float reach, surface_hit *hit
     *hit = (surface_hit){v3_sub(point, best.offset), v3x4_lane(best.pack->normal, best.lane),
                          sqrtf(best.distance2), best.triangle};
     return true;
+}
+
+bool surface_nearest(const surface *s, vec3 point, float reach, surface_hit *hit)
+{
+    return find_nearest(s, point, reach, hit);
 }

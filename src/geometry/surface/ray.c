@@ -12,43 +12,50 @@
 /* Below this cosine, a triangle's plane is a poor guide to where the ray meets it. */
 #define GRAZING 0.01f
 
+/* A ray's course along one axis. */
+typedef struct course {
+    float origin, inverse;
+    float slack; /* of the side of a box that it enters by; the other side has the opposite */
+    size_t enter, leave; /* those sides, as bytes from a node's start */
+} course;
+
 typedef struct ray {
     vec3 origin, direction;
-    vec3x4 across, up, along; /* the rows of the shear */
-    vec3 inverse;
+    course courses[3];
     float slack;
 } ray;
 
-static float inverse_of(float part)
+ALWAYS_INLINE course course_along(size_t axis, float origin, float part, float slack)
 {
-    return 1.0f / (fabsf(part) > MIN_PART ? part : MIN_PART);
+    const float inverse = 1.0f / (fabsf(part) > MIN_PART ? part : MIN_PART);
+    const size_t swap = (inverse < 0.0f) * offsetof(bvh_node, max), low = axis * sizeof(f32x4);
+    return (course){origin, inverse, -copysignf(slack, inverse), low + swap,
+                    low + offsetof(bvh_node, max) - swap};
 }
 
-static ray make_ray(const surface *s, vec3 origin, vec3 direction)
+ALWAYS_INLINE ray make_ray(const surface *s, vec3 origin, vec3 direction)
 {
-    const float d[3] = {direction.x, direction.y, direction.z};
-    uint32_t z = fabsf(d[1]) > fabsf(d[0]);
-    if (fabsf(d[2]) > fabsf(d[z])) z = 2;
-    uint32_t x = (z + 1) % 3, y = (z + 2) % 3;
-    float rows[3][3] = {{0}};
-    rows[0][x] = rows[1][y] = 1.0f;
-    rows[0][z] = -d[x] / d[z];
-    rows[1][z] = -d[y] / d[z];
-    rows[2][z] = 1.0f / d[z];
     vec3 farthest = v3_max(v3_sub(s->bounds.max, origin), v3_sub(origin, s->bounds.min));
+    float slack = BOX_SLACK * max_f(farthest.x, max_f(farthest.y, farthest.z));
     return (ray){origin,
                  direction,
-                 v3x4_splat(v3_load(rows[0])),
-                 v3x4_splat(v3_load(rows[1])),
-                 v3x4_splat(v3_load(rows[2])),
-                 v3(inverse_of(d[0]), inverse_of(d[1]), inverse_of(d[2])),
-                 BOX_SLACK * max_f(farthest.x, max_f(farthest.y, farthest.z))};
+                 {course_along(0, origin.x, direction.x, slack),
+                  course_along(1, origin.y, direction.y, slack),
+                  course_along(2, origin.z, direction.z, slack)},
+                 slack};
 }
 
-ALWAYS_INLINE vec3x4 shear(const ray *r, vec3x4 corner)
+/* Four corners in the ray's frame, where it runs along z from the origin. */
+ALWAYS_INLINE vec3x4 shear(const ray *r, const vec3x4 *corners)
 {
-    vec3x4 seen = v3x4_minus(corner, v3x4_splat(r->origin));
-    return (vec3x4){v3x4_dot(seen, r->across), v3x4_dot(seen, r->up), v3x4_dot(seen, r->along)};
+    const float d[3] = {r->direction.x, r->direction.y, r->direction.z};
+    const f32x4 seen[3] = {corners->x - r->origin.x, corners->y - r->origin.y,
+                           corners->z - r->origin.z};
+    uint32_t z = fabsf(d[1]) > fabsf(d[0]);
+    z = fabsf(d[2]) > fabsf(d[z]) ? 2 : z;
+    const uint32_t x = (z + 1) % 3, y = (z + 2) % 3;
+    return (vec3x4){seen[x] - seen[z] * (d[x] / d[z]), seen[y] - seen[z] * (d[y] / d[z]),
+                    seen[z] * (1.0f / d[z])};
 }
 
 /* Its sign is exact, as the products are. */
@@ -69,7 +76,7 @@ ALWAYS_INLINE bool meets_a_plane(const bvh_pack *pack, const ray *r, float reach
 ALWAYS_INLINE void search_pack(const bvh_pack *pack, const ray *r, surface_hit *best)
 {
     if (!meets_a_plane(pack, r, best->distance)) return;
-    vec3x4 a4 = shear(r, pack->a), b4 = shear(r, pack->b), c4 = shear(r, pack->c);
+    vec3x4 a4 = shear(r, &pack->a), b4 = shear(r, &pack->b), c4 = shear(r, &pack->c);
     /* Rounding may turn a side to zero, but never to the other sign. */
     f32x4 u4 = b4.x * c4.y - b4.y * c4.x, v4 = c4.x * a4.y - c4.y * a4.x;
     f32x4 w4 = a4.x * b4.y - a4.y * b4.x;
@@ -96,15 +103,16 @@ ALWAYS_INLINE void search_pack(const bvh_pack *pack, const ray *r, surface_hit *
 }
 
 /* Narrows the stretch of the ray that is inside each box by one pair of its sides. */
-ALWAYS_INLINE void clip(f32x4 min, f32x4 max, float origin, float inverse, float slack,
-                        f32x4 *enter, f32x4 *leave)
+ALWAYS_INLINE void clip(const bvh_node *node, const course *c, f32x4 *enter, f32x4 *leave)
 {
-    f32x4 low = (min - origin - slack) * inverse, high = (max - origin + slack) * inverse;
-    *enter = f4_max(*enter, inverse < 0.0f ? high : low);
-    *leave = f4_min(*leave, inverse < 0.0f ? low : high);
+    const f32x4 *near = (const f32x4 *)((const char *)node + c->enter),
+                *far = (const f32x4 *)((const char *)node + c->leave);
+    *enter = f4_max(*enter, (*near - c->origin + c->slack) * c->inverse);
+    *leave = f4_min(*leave, (*far - c->origin - c->slack) * c->inverse);
 }
 
-bool surface_ray(const surface *s, vec3 origin, vec3 direction, float reach, surface_hit *hit)
+WIDE_KERNEL static bool cast_ray(const surface *s, vec3 origin, vec3 direction, float reach,
+                                 surface_hit *hit)
 {
     const ray r = make_ray(s, origin, direction);
     surface_hit best = {.distance = min_f(reach, FLT_MAX), .triangle = UINT32_MAX};
@@ -116,9 +124,7 @@ bool surface_ray(const surface *s, vec3 origin, vec3 direction, float reach, sur
         } else {
             const bvh_node *node = s->nodes + child;
             f32x4 enter = f4_splat(0.0f), leave = f4_splat(best.distance);
-            clip(node->min.x, node->max.x, origin.x, r.inverse.x, r.slack, &enter, &leave);
-            clip(node->min.y, node->max.y, origin.y, r.inverse.y, r.slack, &enter, &leave);
-            clip(node->min.z, node->max.z, origin.z, r.inverse.z, r.slack, &enter, &leave);
+            for (int axis = 0; axis < 3; axis++) clip(node, &r.courses[axis], &enter, &leave);
             uint32_t lanes = lanes_of(enter <= leave);
             if (lanes) {
                 child = bvh_descend(&queue, node, lanes, enter);
@@ -130,4 +136,9 @@ bool surface_ray(const surface *s, vec3 origin, vec3 direction, float reach, sur
     if (best.triangle == UINT32_MAX) return false;
     *hit = best;
     return true;
+}
+
+bool surface_ray(const surface *s, vec3 origin, vec3 direction, float reach, surface_hit *hit)
+{
+    return cast_ray(s, origin, direction, reach, hit);
 }

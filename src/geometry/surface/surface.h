@@ -51,6 +51,9 @@ typedef struct oriented_box {
 /* Whether any triangle touches the solid box. */
 bool surface_touches_box(const surface *s, const oriented_box *box);
 
+/* The same, but quickest if the box hovers over a surface that faces along `away`. */
+bool surface_touches_box_over(const surface *s, const oriented_box *box, const vec3 *away);
+
 /* Whether any triangle comes within `margin` of this one. It may say so of one a little farther. */
 bool surface_touches_triangle(const surface *s, const vec3 corners[3], float margin);
 

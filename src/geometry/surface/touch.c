@@ -1,7 +1,16 @@
 /* Boxes and triangles against triangles, by the separating axes of Akenine-Möller, "Fast 3D
- * Triangle-Box Overlap Testing" (2001). The box's last axis comes first: it alone clears most boxes
- * that hover. */
+ * Triangle-Box Overlap Testing" (2001). The way that the surface faces is tried before them: it
+ * alone clears most boxes that hover. */
 #include "geometry/surface/bvh.h"
+
+#define ROUNDING 1e-6f /* of a height, over the coordinates that it comes from */
+
+/* A box, and the height of its lowest point along `up`. */
+typedef struct hovering {
+    const oriented_box *box;
+    vec3x4 up;
+    f32x4 lowest;
+} hovering;
 
 typedef struct probe {
     vec3x4 center, axes[3], half;
@@ -38,9 +47,12 @@ ALWAYS_INLINE i32x4 meets_across_edge(vec3x4 from, vec3x4 to, vec3x4 opposite, v
            spans_meet(near.z, far.z, half.x * size.y + half.y * size.x);
 }
 
-ALWAYS_INLINE bool pack_touches(const bvh_pack *pack, const void *shape)
+WIDE_KERNEL static bool pack_touches_box(const bvh_pack *pack, const oriented_box *box)
 {
-    const probe *p = shape;
+    const probe *p =
+        &(probe){v3x4_splat(box->center),
+                 {v3x4_splat(box->axes[0]), v3x4_splat(box->axes[1]), v3x4_splat(box->axes[2])},
+                 v3x4_splat(v3_load(box->half_sizes))};
     vec3x4 a = v3x4_minus(pack->a, p->center), b = v3x4_minus(pack->b, p->center);
     vec3x4 c = v3x4_minus(pack->c, p->center);
     i32x4 meets = meets_on_box_axis(v3x4_dot(a, p->axes[2]), v3x4_dot(b, p->axes[2]),
@@ -62,37 +74,62 @@ ALWAYS_INLINE bool pack_touches(const bvh_pack *pack, const void *shape)
                     meets_across_edge(b, c, a, p->half) & meets_across_edge(c, a, b, p->half));
 }
 
+ALWAYS_INLINE bool pack_touches(const bvh_pack *pack, const void *shape)
+{
+    const hovering *h = shape;
+    const f32x4 highest = f4_max(v3x4_dot(pack->a, h->up),
+                                 f4_max(v3x4_dot(pack->b, h->up), v3x4_dot(pack->c, h->up)));
+    return lanes_of(highest >= h->lowest) && pack_touches_box(pack, h->box);
+}
+
 /* Whether `touches` holds for any pack that reaches into the box from `min` to `max`. */
 ALWAYS_INLINE bool any_pack(const surface *s, vec3x4 min, vec3x4 max,
                             bool (*touches)(const bvh_pack *, const void *), const void *shape)
 {
-    uint32_t stack[BVH_STACK_SIZE], count = 1;
-    stack[0] = 0;
-    while (count) {
-        uint32_t child = stack[--count];
-        if (child & BVH_PACK) {
-            if (touches(s->packs + (child & ~BVH_PACK), shape)) return true;
-            continue;
-        }
-        const bvh_node *node = s->nodes + child;
+    uint32_t stack[BVH_STACK_SIZE];
+    size_t count = 0;
+    for (const bvh_node *node = s->nodes;; node = s->nodes + stack[--count]) {
         uint32_t lanes =
             lanes_of((node->min.x <= max.x) & (node->max.x >= min.x) & (node->min.y <= max.y) &
                      (node->max.y >= min.y) & (node->min.z <= max.z) & (node->max.z >= min.z));
-        while (lanes) stack[count++] = node->children[take_lane(&lanes)];
+        while (lanes) {
+            const uint32_t child = node->children[take_lane(&lanes)];
+            if (!(child & BVH_PACK)) {
+                stack[count++] = child;
+            } else if (touches(s->packs + (child & ~BVH_PACK), shape)) {
+                return true;
+            }
+        }
+        if (!count) return false;
     }
-    return false;
+}
+
+WIDE_KERNEL static bool touches_box(const surface *s, const oriented_box *box, const vec3 *away)
+{
+    /* The last lanes are the box's height along `away`, and half of its depth. */
+    const vec3 up = *away, c = box->center;
+    const f32x4 middle = {c.x, c.y, c.z, v3_dot(c, up)};
+    f32x4 half = {0};
+    for (uint32_t i = 0; i < 3; i++) {
+        const vec3 axis = box->axes[i];
+        half +=
+            f4_magnitude((f32x4){axis.x, axis.y, axis.z, v3_dot(axis, up)}) * box->half_sizes[i];
+    }
+    const f32x4 low = middle - half, high = middle + half;
+    const float slack = ROUNDING * f4_sum(f4_magnitude(middle) + half);
+    const hovering h = {box, v3x4_splat(up), f4_splat(low[3] - slack)};
+    return any_pack(s, v3x4_splat(v3(low[0], low[1], low[2])),
+                    v3x4_splat(v3(high[0], high[1], high[2])), pack_touches, &h);
 }
 
 bool surface_touches_box(const surface *s, const oriented_box *box)
 {
-    probe p;
-    p.center = v3x4_splat(box->center);
-    p.half = v3x4_splat(v3(box->half_sizes[0], box->half_sizes[1], box->half_sizes[2]));
-    for (uint32_t i = 0; i < 3; i++) p.axes[i] = v3x4_splat(box->axes[i]);
-    vec3x4 extent = v3x4_scale(magnitudes(p.axes[0]), p.half.x);
-    extent = v3x4_step(extent, magnitudes(p.axes[1]), p.half.y);
-    extent = v3x4_step(extent, magnitudes(p.axes[2]), p.half.z);
-    return any_pack(s, v3x4_minus(p.center, extent), v3x4_add(p.center, extent), pack_touches, &p);
+    return touches_box(s, box, &box->axes[2]);
+}
+
+bool surface_touches_box_over(const surface *s, const oriented_box *box, const vec3 *away)
+{
+    return touches_box(s, box, away);
 }
 
 /* Its first corner is the origin of the rest. */

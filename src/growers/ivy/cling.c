@@ -4,8 +4,6 @@
  * turns onto the wall ahead, or tries half the length. */
 #include "growers/ivy/grower.h"
 
-#define HOVER 1.2f           /* radii from the host to a stem's axis */
-#define GAP 0.0028f          /* metres more, at a scale of 1, for the host's small bumps */
 #define OUTER_EDGE 0.75f     /* cosine between two normals, below which the stem rounds an edge */
 #define MITRE_REACH 0.7f     /* radii by which a ring at a bend reaches past its node */
 #define MIN_MOVE 0.3f        /* heights */
@@ -14,18 +12,15 @@
 
 enum { STEP_TRIES = 6, SKY_RAYS = 4 };
 
-float cling_height(const ivy_grower *g, float radius)
-{
-    return HOVER * radius + GAP * g->lengths.scale;
-}
-
-static bool is_clear(const ivy_grower *g, vec3 from, vec3 to, vec3 normal, float radius)
+ALWAYS_INLINE bool is_clear(const ivy_grower *g, vec3 from, vec3 to, vec3 normal, float radius)
 {
     float length = v3_distance(from, to), past = MITRE_REACH * radius;
     if (length < MIN_MOVE * cling_height(g, radius) || to.y - HOVER * radius < g->support->ground)
         return false;
     /* A stem doubles back at a keep-out box, and its ring then reaches a whole radius ahead. */
-    if (support_keep_out_distance(g->support, to, HOVER * radius) < HOVER * radius) return false;
+    if (g->support->keep_out_count &&
+        support_keep_out_distance(g->support, to, HOVER * radius) < HOVER * radius)
+        return false;
     vec3 along = v3_scale(v3_sub(to, from), 1.0f / length), out = v3_across(normal, along);
     oriented_box box = {v3_step(from, along, 0.5f * (length + past)),
                         {along, v3_cross(out, along), out},
@@ -34,7 +29,7 @@ static bool is_clear(const ivy_grower *g, vec3 from, vec3 to, vec3 normal, float
 }
 
 /* Turns the direction as the surface turns under it. */
-static void turn_onto(shoot_tip *tip, vec3 normal)
+ALWAYS_INLINE void turn_onto(shoot_tip *tip, vec3 normal)
 {
     vec3 half = v3_unit_or(v3_add(tip->normal, normal), tip->direction);
     tip->direction =
@@ -42,7 +37,7 @@ static void turn_onto(shoot_tip *tip, vec3 normal)
     tip->normal = normal;
 }
 
-static bool move_to(const ivy_grower *g, shoot_tip *tip, vec3 to, vec3 normal, float radius)
+ALWAYS_INLINE bool move_to(const ivy_grower *g, shoot_tip *tip, vec3 to, vec3 normal, float radius)
 {
     if (!is_clear(g, tip->position, to, v3_add(tip->normal, normal), radius)) return false;
     tip->position = to;
@@ -50,8 +45,8 @@ static bool move_to(const ivy_grower *g, shoot_tip *tip, vec3 to, vec3 normal, f
     return true;
 }
 
-static bool is_over(const surface *host, uint32_t triangle, vec3 point, float reach,
-                    surface_hit *hit)
+ALWAYS_INLINE bool is_over(const surface *host, uint32_t triangle, vec3 point, float reach,
+                           surface_hit *hit)
 {
     const uint32_t *corners = host->mesh.corners + 3 * (size_t)triangle;
     vec3 a = host->mesh.positions[corners[0]], to = v3_sub(point, a);
@@ -70,8 +65,8 @@ static bool is_over(const surface *host, uint32_t triangle, vec3 point, float re
 
 /* Saves a search of the host, where the point is still over the same triangle, or over the one
  * that is likely the other half of its quad. */
-static bool is_still_over(const surface *host, uint32_t triangle, vec3 point, float reach,
-                          surface_hit *hit)
+ALWAYS_INLINE bool is_still_over(const surface *host, uint32_t triangle, vec3 point, float reach,
+                                 surface_hit *hit)
 {
     return is_over(host, triangle, point, reach, hit) ||
            ((triangle ^ 1) < host->mesh.triangle_count &&
@@ -79,8 +74,8 @@ static bool is_still_over(const surface *host, uint32_t triangle, vec3 point, fl
 }
 
 /* Steps ahead, and then back onto the nearest surface. */
-static bool follow_surface(const ivy_grower *g, shoot_tip *tip, float length, float radius,
-                           bool is_first_try)
+ALWAYS_INLINE bool follow_surface(const ivy_grower *g, shoot_tip *tip, float length, float radius,
+                                  bool is_first_try)
 {
     float height = cling_height(g, radius);
     vec3 ahead = v3_step(tip->position, tip->direction, length);
@@ -119,7 +114,7 @@ static bool meet_wall(const ivy_grower *g, shoot_tip *tip, float length, float r
     return true;
 }
 
-static bool fall(const ivy_grower *g, shoot_tip *tip, float length, float radius)
+ALWAYS_INLINE bool fall(const ivy_grower *g, shoot_tip *tip, float length, float radius)
 {
     vec3 to = v3_step(tip->position, tip->direction, length);
     if (is_clear(g, tip->position, to, tip->normal, 1.5f * radius)) {
@@ -136,7 +131,7 @@ static bool fall(const ivy_grower *g, shoot_tip *tip, float length, float radius
     return true;
 }
 
-bool cling_step(const ivy_grower *g, shoot_tip *tip, float length, float radius)
+WIDE_KERNEL static bool take_step(const ivy_grower *g, shoot_tip *tip, float length, float radius)
 {
     if (tip->hangs) return fall(g, tip, length, radius) || fall(g, tip, 0.4f * length, radius);
     for (int i = 0; i < STEP_TRIES; i++) {
@@ -146,6 +141,11 @@ bool cling_step(const ivy_grower *g, shoot_tip *tip, float length, float radius)
         if (!turned) length *= 0.5f;
     }
     return false;
+}
+
+bool cling_step(const ivy_grower *g, shoot_tip *tip, float length, float radius)
+{
+    return take_step(g, tip, length, radius);
 }
 
 uint32_t cling_openness(const ivy_grower *g, vec3 point, vec3 normal, uint32_t enough)

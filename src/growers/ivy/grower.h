@@ -12,6 +12,8 @@
 #define NO_NODE UINT32_MAX
 /* Metres, at a scale of 1: the side of a grid cell that one stem's leaves fill. */
 #define PATCH 0.125f
+#define HOVER 1.2f        /* radii from the host to a stem's axis */
+#define HOVER_GAP 0.0028f /* metres more, at a scale of 1, for the host's small bumps */
 
 /* The end of a stem, as it grows. */
 typedef struct shoot_tip {
@@ -52,6 +54,7 @@ typedef struct ivy_shoot {
 /* The recipe's lengths, with the defaults filled in. */
 typedef struct ivy_lengths {
     float scale, step, stem_radius, branch_gap, branch_length, overgrow, leaf_gap, leaf_size;
+    float patches_in_a_metre;
 } ivy_lengths;
 
 /* Where the plant departs from its recipe. */
@@ -123,7 +126,10 @@ static inline bool is_on_ground(const ivy_grower *g, vec3 point, vec3 normal)
 /* ---- cling.c: moving over the host. Every move leaves a stem of `radius` clear of it. ---- */
 
 /* How far a stem's axis is from the host. */
-float cling_height(const ivy_grower *g, float radius);
+static inline float cling_height(const ivy_grower *g, float radius)
+{
+    return HOVER * radius + HOVER_GAP * g->lengths.scale;
+}
 
 /* Creeps about `length`, round edges and corners; or falls, if it hangs. False if it is blocked. */
 bool cling_step(const ivy_grower *g, shoot_tip *tip, float length, float radius);
@@ -155,10 +161,20 @@ void shoot_bud(ivy_grower *g, uint32_t index, uint32_t node);
 void shoots_advance(ivy_grower *g, bool only_hanging);
 
 /* The patch of the host under a point that is `height` above it. */
-uint32_t patch_under(const ivy_grower *g, vec3 position, vec3 normal, float height);
+ALWAYS_INLINE uint32_t patch_under(const ivy_grower *g, vec3 position, vec3 normal, float height)
+{
+    return occupancy_cell(
+        v3_scale(v3_step(position, normal, -height), g->lengths.patches_in_a_metre),
+        wall_side(normal));
+}
 
 /* How many stems have been in the next patch in this direction. */
-uint32_t stems_toward(const ivy_grower *g, const ivy_node *from, vec3 direction);
+ALWAYS_INLINE uint32_t stems_toward(const ivy_grower *g, const ivy_node *from, vec3 direction)
+{
+    vec3 there = v3_step(from->position, direction, PATCH * g->lengths.scale);
+    return occupancy_count(&g->stems,
+                           patch_under(g, there, from->normal, cling_height(g, from->radius)));
+}
 
 /* ---- cracks.c ---- */
 

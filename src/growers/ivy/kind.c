@@ -54,6 +54,7 @@ static ivy_lengths lengths_for(const ivy *settled)
                      .overgrow = settled->overgrow.value,
                      .leaf_size = settled->leaf_size.value,
                      .leaf_gap = 1.0f / settled->leaf_density.value};
+    l.patches_in_a_metre = 1.0f / (PATCH * l.scale);
     /* A branch needs a few steps, and a step must be longer than the stem is thick. */
     l.step = max_f(min_f(STEP * l.scale, 0.2f * l.branch_length), 1.5f * l.stem_radius);
     l.branch_gap = max_f(l.branch_gap, l.step / MAX_BRANCHES_IN_A_STEP);

@@ -1,37 +1,22 @@
-/* Places leaves and umbels at random gaps along every stem. Each tries a few poses (poses.h), until
- * one keeps it clear of the host through all its motion in the wind. The first tries must also keep
- * its middle out of the grid cells of other blades, and the last ones make it smaller. */
+/* Places leaves and umbels at random gaps along every stem. Each tries a few poses (leaf_tries.h),
+ * until one keeps it clear of the host through all its motion in the wind. The first tries must
+ * also keep its middle out of the grid cells of other blades, and the last ones make it smaller. */
 #include "base/color.h"
 #include "base/error.h"
 #include "growers/ivy/grower.h"
+#include "growers/ivy/leaf_tries.h"
 #include "growers/ivy/organs_design.h"
-#include "growers/ivy/poses.h"
 
 #define PICTURE_OVER_BLADE 1.25f /* an organ's size includes its stalk */
 #define YOUNG_LENGTH 2.4f        /* leaf sizes from a tip, over which leaves grow up */
-#define YOUNGEST 0.45f           /* of the full size */
-#define OLD_WOOD_GAIN 0.25f
-#define LEAF_CELL 0.5f    /* leaf sizes: two blades whose middles share such a cell would cross */
-#define TURNED_PATCH 0.7f /* metres, at a scale of 1 */
-
-enum { TRIES = 5, TRIES_FOR_ROOM = 3 };
 
 typedef struct organ_placer {
     ivy_grower *grower;
-    pose poses[POSE_TIERS][POSES_IN_A_TIER];
+    leaf_maker maker;
     occupancy blades;
-    vec3 color, young_color, turned_color;
+    leaf_site sites[4]; /* that wait to be placed together */
+    uint32_t site_count;
 } organ_placer;
-
-/* A place on a stem. */
-typedef struct leaf_site {
-    vec3 position, along;
-    host_contact contact;
-    float distance, radius;
-    float youth; /* 1 at the tip, where leaves are small, and 0 on grown wood */
-    float side;  /* of the stem: 1 or -1 */
-    uint32_t stem;
-} leaf_site;
 
 static bool reserve_organs(ivy_grower *g, uint64_t count)
 {
@@ -52,150 +37,111 @@ bool ivy_add_organ(ivy_grower *g, const plant_organ *organ, const organ_contact 
     return plant_add_organ(p, organ);
 }
 
-static vec3 in_frame(vec3 local, const vec3 frame[3])
+ALWAYS_INLINE vec3 in_frame(vec3 local, const vec3 frame[3])
 {
     return v3_step(v3_step(v3_scale(frame[0], local.x), frame[1], local.y), frame[2], local.z);
 }
 
-static bool has_room(const ivy_grower *g, const swept_box *s, const vec3 frame[3],
-                     const plant_organ *o)
+ALWAYS_INLINE bool has_room(const ivy_grower *g, const swept_box *s, const vec3 frame[3], vec3 foot,
+                            float size)
 {
-    oriented_box box = {.axes = {frame[0],
-                                 v3_step(v3_scale(frame[1], s->tilt.x), frame[2], s->tilt.y),
-                                 v3_step(v3_scale(frame[2], s->tilt.x), frame[1], -s->tilt.y)},
-                        .half_sizes = {s->half_sizes.x * o->size, s->half_sizes.y * o->size,
-                                       s->half_sizes.z * o->size}};
-    box.center = v3_step(o->position, in_frame(s->center, box.axes), o->size);
-    return support_is_clear(g->support, &box);
+    oriented_box box = {
+        .axes = {frame[0], v3_step(v3_scale(frame[1], s->tilt.x), frame[2], s->tilt.y),
+                 v3_step(v3_scale(frame[2], s->tilt.x), frame[1], -s->tilt.y)},
+        .half_sizes = {s->half_sizes.x * size, s->half_sizes.y * size, s->half_sizes.z * size}};
+    box.center = v3_step(foot, in_frame(s->center, box.axes), size);
+    return support_is_clear_over(g->support, &box, &frame[2]);
 }
 
 /* The share of its full motion that a leaf has room for here, or below 0 if it has no room even to
  * stand still. Most leaves have all the room they need; one that has been refused before likely has
  * little. */
-static float find_flutter(const ivy_grower *g, const pose *p, const vec3 frame[3],
-                          const plant_organ *o, bool is_cramped)
+ALWAYS_INLINE float find_flutter(const ivy_grower *g, const pose *p, const vec3 frame[3], vec3 foot,
+                                 float size, bool is_cramped)
 {
-    if (!is_cramped && has_room(g, &p->sweeps[SWEEP_FULL], frame, o))
+    if (!is_cramped && has_room(g, &p->sweeps[SWEEP_FULL], frame, foot, size))
         return p->sweeps[SWEEP_FULL].flutter;
-    if (!has_room(g, &p->sweeps[SWEEP_STILL], frame, o)) return -1.0f;
-    return has_room(g, &p->sweeps[SWEEP_SLIGHT], frame, o) ? p->sweeps[SWEEP_SLIGHT].flutter : 0.0f;
+    if (!has_room(g, &p->sweeps[SWEEP_STILL], frame, foot, size)) return -1.0f;
+    return has_room(g, &p->sweeps[SWEEP_SLIGHT], frame, foot, size)
+               ? p->sweeps[SWEEP_SLIGHT].flutter
+               : 0.0f;
 }
 
-/* The frame in which a leaf is posed: it points down and to its own side of the stem. */
-static void choose_frame(vec3 frame[3], const leaf_site *at, float hang, float side, vec3 chance)
+/* Adds one of the four at its first try that has room, if any has. False on failure. */
+ALWAYS_INLINE bool place(organ_placer *pl, four_leaves *four, uint32_t lane)
 {
-    vec3 out = at->contact.normal, aside = v3_cross(out, at->along);
-    if (at->contact.hangs) {
-        /* Around a free stem, leaves lean out on every side. */
-        vec3 way =
-            v3_unit(v3_step(v3_scale(aside, side * (1.0f + chance.x)), out, 0.5f + chance.y));
-        out = v3_unit(v3_step(way, VEC3_UP, 0.25f));
-        aside = v3_scale(v3_cross(out, at->along), chance.z);
+    const leaf_site *at = &pl->sites[lane];
+    bool is_cramped = false;
+    for (uint32_t i = 0; i < LEAF_TRIES; i++) {
+        if (i == four->try_count) leaves_add_try(four, &pl->maker);
+        const leaf_try *t = &four->tries[i];
+        if (i + 1 < TRIES_FOR_ROOM && occupancy_count(&pl->blades, t->cells[lane])) continue;
+        const pose *p = t->poses[lane];
+        const vec3 foot = v3x4_lane(four->foot, lane),
+                   frame[] = {v3x4_lane(t->frame[0], lane), v3x4_lane(t->frame[1], lane),
+                              v3x4_lane(t->frame[2], lane)};
+        const float flutter = find_flutter(pl->grower, p, frame, foot, t->size[lane], is_cramped);
+        is_cramped = flutter < 0.0f;
+        if (is_cramped) continue;
+
+        occupancy_add(&pl->blades, t->cells[lane]);
+        const plant_organ organ = {.position = foot,
+                                   .axis = in_frame(p->axis, frame),
+                                   .normal = in_frame(p->normal, frame),
+                                   .size = t->size[lane],
+                                   .arch = p->arch,
+                                   .distance = at->distance,
+                                   .stem = at->stem,
+                                   .prototype = pl->maker.prototype};
+        const organ_contact contact = {
+            {frame[2], four->flexibility[lane], .hangs = four->hangs[lane]},
+            flutter,
+            four->phase[lane],
+            t->shade[lane],
+            v3x4_lane(four->color, lane)};
+        return ivy_add_organ(pl->grower, &organ, &contact);
     }
-    vec3 way = v3_step(v3_scale(aside, side * (1.0f + 0.6f * chance.x)), at->along,
-                       0.35f + 0.5f * chance.y);
-    way.y -= hang * (2.0f + 1.2f * chance.z);
-    frame[2] = out;
-    frame[1] = v3_across(way, out);
-    frame[0] = v3_cross(frame[1], out);
+    return true;
 }
 
-/* Tries other poses, sides and at last sizes. False if there is no room for any. */
-static bool place(organ_placer *pl, const leaf_site *at, plant_organ *o, organ_contact *contact,
-                  rng *d)
+WIDE_KERNEL static bool place_sites(organ_placer *pl)
 {
-    const ivy_grower *g = pl->grower;
-    bool is_leaf = o->prototype == IVY_LEAF;
-    float per_cell = 1.0f / (LEAF_CELL * g->lengths.leaf_size), side = at->side;
-    uint32_t tier = is_leaf ? (uint32_t)(rng_unit(d) * 2.3f * (1.0f - at->youth)) : POSE_TIERS - 1;
-    for (uint32_t i = 0; i < TRIES; i++, side = -side, tier += tier + 1 < LEAF_TIERS && i % 2) {
-        vec3 frame[3], chance = rng_cube(d);
-        choose_frame(frame, at, is_leaf && i < TRIES_FOR_ROOM ? g->recipe->leaves.hang : 0.0f, side,
-                     chance);
-        const pose *p = &pl->poses[tier][(uint32_t)(d->state >> 40) % POSES_IN_A_TIER];
-        if (i >= TRIES_FOR_ROOM) o->size *= 0.75f;
-        vec3 middle = v3_step(o->position, in_frame(p->middle, frame), o->size);
-        uint32_t cell = occupancy_cell(v3_scale(middle, per_cell), 0);
-        if (i + 1 < TRIES_FOR_ROOM && occupancy_count(&pl->blades, cell)) continue;
-        contact->flutter = find_flutter(g, p, frame, o, contact->flutter < 0.0f);
-        if (contact->flutter < 0.0f) continue;
-
-        occupancy_add(&pl->blades, cell);
-        o->axis = in_frame(p->axis, frame);
-        o->normal = in_frame(p->normal, frame);
-        o->arch = p->arch;
-        contact->contact.normal = frame[2];
-        contact->shade =
-            at->contact.hangs ? 0.92f : lerp(0.72f, 1.0f, saturate((float)tier / (LEAF_TIERS - 1)));
-        return true;
+    const uint32_t count = pl->site_count;
+    plant *p = pl->grower->plant;
+    pl->site_count = 0;
+    if (!occupancy_reserve(&pl->blades, pl->blades.used + count, p->memory))
+        return fail_out_of_memory(p->error);
+    for (uint32_t lane = count; lane < 4; lane++) pl->sites[lane] = pl->sites[0];
+    four_leaves four;
+    leaves_begin(&four, pl->sites, &pl->maker);
+    for (uint32_t lane = 0; lane < count; lane++) {
+        if (!place(pl, &four, lane)) return false;
     }
-    return false;
-}
-
-static vec3 leaf_color(const organ_placer *pl, const leaf_site *at, rng *d)
-{
-    const ivy_grower *g = pl->grower;
-    vec3 chance = rng_cube(d);
-    vec3 color = v3_lerp(pl->color, pl->young_color,
-                         saturate(square(at->youth) + 0.3f * chance.x * fabsf(chance.x) + 0.08f));
-    float turned = g->recipe->leaves.turned;
-    if (turned > 0.0f) {
-        float lateness = patchiness(at->position, TURNED_PATCH * g->lengths.scale);
-        lateness = lerp(lateness, 0.5f + 0.5f * chance.y, 0.4f);
-        color = v3_lerp(color, pl->turned_color,
-                        smoothstep(0.0f, 0.25f, lerp(0.05f, 1.2f, turned) - lateness));
-    }
-    return v3_scale(color, 0.89f + 0.11f * chance.z);
-}
-
-static bool add_organ(organ_placer *pl, const leaf_site *at, uint16_t prototype, float size, rng *d)
-{
-    const ivy_lengths *l = &pl->grower->lengths;
-    plant_organ o = {.position = at->position,
-                     .size = size * rng_between(d, 0.72f, 1.18f),
-                     .distance = at->distance,
-                     .stem = at->stem,
-                     .prototype = prototype};
-    organ_contact contact = {.contact = at->contact, .phase = rng_unit(d)};
-    if (prototype == IVY_LEAF) {
-        o.size *=
-            lerp(1.0f, YOUNGEST, at->youth) * (0.94f + OLD_WOOD_GAIN * at->radius / l->stem_radius);
-        contact.color = leaf_color(pl, at, d);
-    }
-    if (!occupancy_reserve(&pl->blades, pl->blades.used + 1, pl->grower->plant->memory))
-        return fail_out_of_memory(pl->grower->plant->error);
-    return !place(pl, at, &o, &contact, d) || ivy_add_organ(pl->grower, &o, &contact);
+    return true;
 }
 
 /* Each gap is measured from the last organ, not from a node, so the density is as asked. */
-static bool add_along(organ_placer *pl, uint32_t stem, uint16_t prototype, float gap, float size)
+static bool add_along(organ_placer *pl, uint32_t stem, float gap)
 {
-    const ivy_grower *g = pl->grower;
-    const plant *p = g->plant;
+    const plant *p = pl->grower->plant;
     const plant_node *from = plant_foot(p, stem), *tip = plant_tip(p, stem);
+    const uint16_t prototype = pl->maker.prototype;
+    const float young_length = YOUNG_LENGTH * pl->grower->lengths.leaf_size;
     static const uint64_t purposes[] = {[IVY_LEAF] = 0, [IVY_FLOWER] = 3, [IVY_BERRY] = 5};
-    random_key key = key_for(p->stems[stem].key, ~purposes[prototype]);
-    leaf_site at = {.stem = stem,
-                    .side = key & 1 ? 1.0f : -1.0f,
-                    .distance = from->distance + gap * key_unit(key)};
-    for (uint32_t i = 0; at.distance < tip->distance; i++, at.side = -at.side) {
-        while (from[1].distance < at.distance) from++;
-        const host_contact *contacts = g->support->nodes + (from - p->nodes);
-        float t = (at.distance - from->distance) / max_f(from[1].distance - from->distance, 1e-20f);
-        at.position = v3_lerp(from->position, from[1].position, t);
-        at.along = v3_unit(v3_sub(from[1].position, from->position));
-        at.radius = from->radius;
-        at.contact = (host_contact){
-            v3_unit_or(v3_lerp(contacts[0].normal, contacts[1].normal, t), contacts->normal),
-            lerp(contacts[0].flexibility, contacts[1].flexibility, t), .hangs = contacts[1].hangs};
-        at.youth =
-            saturate(1.0f - (tip->distance - at.distance) / (YOUNG_LENGTH * g->lengths.leaf_size));
+    const random_key key = key_for(p->stems[stem].key, ~purposes[prototype]);
+    float side = key & 1 ? 1.0f : -1.0f, distance = from->distance + gap * key_unit(key);
+    for (uint32_t i = 0; distance < tip->distance; i++, side = -side) {
+        from += from[1].distance < distance; /* the usual step, without a branch */
+        while (from[1].distance < distance) from++;
+        const float youth = saturate(1.0f - (tip->distance - distance) / young_length);
         rng d = rng_for(key, i);
-        float next = at.distance + gap * rng_between(&d, 0.55f, 1.45f);
-        if ((prototype == IVY_LEAF || at.youth < 0.5f) && !add_organ(pl, &at, prototype, size, &d))
-            return false;
-        if (!(next > at.distance)) break;
-        at.distance = next;
+        const float next = distance + gap * rng_between(&d, 0.55f, 1.45f);
+        pl->sites[pl->site_count] =
+            (leaf_site){d, stem, (uint32_t)(from - p->nodes), distance, youth, side};
+        pl->site_count += prototype == IVY_LEAF || youth < 0.5f;
+        if (pl->site_count == 4 && !place_sites(pl)) return false;
+        if (!(next > distance)) break;
+        distance = next;
     }
     return true;
 }
@@ -223,18 +169,21 @@ bool add_leaves_and_blooms(ivy_grower *g)
         return false;
 
     organ_placer pl = {.grower = g,
-                       .color = color_for_design(v->leaves.color),
-                       .young_color = color_for_design(v->leaves.young_color),
-                       .turned_color = color_for_design(v->leaves.turned_color)};
-    poses_make(pl.poses);
+                       .maker = {.grower = g,
+                                 .color = color_for_design(v->leaves.color),
+                                 .young_color = color_for_design(v->leaves.young_color),
+                                 .turned_color = color_for_design(v->leaves.turned_color)}};
+    poses_make(pl.maker.poses);
     if (!reserve_organs(g, count + count / 16)) return false;
     if (!occupancy_reserve(&pl.blades, (uint32_t)count, p->memory))
         return fail_out_of_memory(p->error);
     for (size_t s = 0; s < COUNT_OF(series); s++) {
+        pl.maker.prototype = series[s].prototype;
+        pl.maker.size = series[s].size;
         for (uint32_t i = 0; series[s].gap < 3e38f && i < p->stem_count; i++) {
-            if (!add_along(&pl, i, series[s].prototype, series[s].gap, series[s].size))
-                return false;
+            if (!add_along(&pl, i, series[s].gap)) return false;
         }
+        if (pl.site_count && !place_sites(&pl)) return false;
     }
     return true;
 }

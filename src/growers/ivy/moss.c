@@ -69,15 +69,18 @@ bool add_moss(ivy_grower *g)
     const plant *p = g->plant;
     float chance = PATCH_CHANCE * g->recipe->moss.amount;
     for (uint32_t stem = 0; chance > 0.0f && stem < p->stem_count; stem++) {
+        const random_key key = key_for(p->stems[stem].key, hash_fnv1a("moss"));
         for (uint32_t i = 0; i < p->stems[stem].node_count; i++) {
             uint32_t node = p->stems[stem].first_node + i;
-            rng d = rng_for(key_for(p->stems[stem].key, hash_fnv1a("moss")), i);
+            rng d = rng_for(key, i);
+            const float draw = rng_unit(&d);
+            if (draw >= chance) continue;
             const box3 *host = &g->support->host->bounds;
             float height =
                 (p->nodes[node].position.y - host->min.y) / (box3_size(*host).y + g->lengths.scale);
             float damp = max_f(smoothstep(0.45f, 0.0f, height),
                                smoothstep(0.5f, 1.0f, g->support->nodes[node].normal.y));
-            if (rng_unit(&d) >= chance * damp || g->support->nodes[node].hangs) continue;
+            if (draw >= chance * damp || g->support->nodes[node].hangs) continue;
             if (!add_patch(g, stem, node, &d)) return false;
         }
     }

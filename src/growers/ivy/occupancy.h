@@ -12,41 +12,61 @@ typedef struct occupancy {
 } occupancy;
 
 enum { MAX_OCCUPANCY = 3 };
+enum { SLOTS_FOR_A_CELL = 4 }; /* at least, so that most searches end at their first slot */
 
-/* The hash of the cell that holds `point`, which is in cells, on one of several layers. Its grid
- * is shifted off the round numbers on which walls stand. */
-static inline uint32_t occupancy_cell(vec3 point, uint32_t layer)
+/* Which cells hold these coordinates, along an axis. The grid is shifted off the round numbers on
+ * which walls stand. */
+#define GRID_SHIFT ((f32x4){0.371f, 0.413f, 0.297f})
+ALWAYS_INLINE i32x4 grid_indices(f32x4 shifted)
 {
     const float far = 1e9f;
-    f32x4 at = f4_min(f4_max((f32x4){point.x, point.y, point.z} + (f32x4){0.371f, 0.413f, 0.297f},
-                             f4_splat(-far)),
-                      f4_splat(far));
-    i32x4 whole = __builtin_convertvector(at, i32x4);
-    whole += at < 0.0f; /* a comparison gives -1 */
-    uint64_t x = (uint32_t)whole[0], y = (uint32_t)whole[1], z = (uint32_t)whole[2];
-    return (uint32_t)hash_mix(x + (y << 20) + (z << 40) + ((uint64_t)layer << 60)) &
-           ~(uint32_t)MAX_OCCUPANCY;
+    const f32x4 at = f4_min(f4_max(shifted, f4_splat(-far)), f4_splat(far));
+    return __builtin_convertvector(at, i32x4) + (at < 0.0f); /* a comparison gives -1 */
 }
 
-static inline uint32_t *occupancy_slot(const occupancy *t, uint32_t cell)
+/* The hash of a cell, on one of several layers. */
+ALWAYS_INLINE uint32_t occupancy_hash(int32_t x, int32_t y, int32_t z, uint64_t layer)
 {
-    uint32_t at = cell >> 2;
-    while (t->slots[at &= t->size - 1] && (t->slots[at] & ~(uint32_t)MAX_OCCUPANCY) != cell) at++;
-    return &t->slots[at];
+    const uint64_t packed =
+        (uint32_t)x + ((uint64_t)(uint32_t)y << 20) + ((uint64_t)(uint32_t)z << 40) + (layer << 60);
+    return (uint32_t)hash_mix(packed) & ~(uint32_t)MAX_OCCUPANCY;
 }
 
-static inline uint32_t occupancy_count(const occupancy *t, uint32_t cell)
+/* The same for the cell that holds `point`, which is in cells. */
+ALWAYS_INLINE uint32_t occupancy_cell(vec3 point, uint32_t layer)
+{
+    const i32x4 at = grid_indices((f32x4){point.x, point.y, point.z} + GRID_SHIFT);
+    return occupancy_hash(at[0], at[1], at[2], layer);
+}
+
+/* The cell's own slot, or the empty one that it would get. The table must have a size. */
+ALWAYS_INLINE uint32_t *occupancy_slot(const occupancy *t, uint32_t cell)
+{
+    for (uint32_t at = cell >> 2;; at++) {
+        uint32_t *slot = &t->slots[at & (t->size - 1)];
+        /* One test for both, since either alone would often be guessed wrong. */
+        if ((uint64_t)*slot * ((*slot ^ cell) >> 2) == 0) return slot;
+    }
+}
+
+ALWAYS_INLINE uint32_t occupancy_count(const occupancy *t, uint32_t cell)
 {
     return t->size ? *occupancy_slot(t, cell) & MAX_OCCUPANCY : 0;
 }
 
-/* Makes room for this many cells in all. False if memory runs out. */
-bool occupancy_reserve(occupancy *t, uint32_t cells, arena *memory);
+bool occupancy_grow(occupancy *t, uint32_t cells, arena *memory);
 
-/* Counts up to MAX_OCCUPANCY. There must be room. */
-static inline void occupancy_add(occupancy *t, uint32_t cell)
+/* Makes room for this many cells in all. False if memory runs out. */
+ALWAYS_INLINE bool occupancy_reserve(occupancy *t, uint32_t cells, arena *memory)
 {
-    uint32_t *slot = occupancy_slot(t, cell);
-    t->used += !*slot;
-    *slot = cell | min_u((*slot & MAX_OCCUPANCY) + 1, MAX_OCCUPANCY);
+    return SLOTS_FOR_A_CELL * (uint64_t)cells < t->size || occupancy_grow(t, cells, memory);
+}
+
+/* Counts up to MAX_OCCUPANCY, and returns the count before. There must be room. */
+ALWAYS_INLINE uint32_t occupancy_add(occupancy *t, uint32_t cell)
+{
+    uint32_t *slot = occupancy_slot(t, cell), before = *slot & MAX_OCCUPANCY;
+    t->used += !before;
+    *slot = cell | min_u(before + 1, MAX_OCCUPANCY);
+    return before;
 }

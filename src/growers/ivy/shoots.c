@@ -50,20 +50,6 @@ static bool has_memory(ivy_grower *g)
     return !g->failed;
 }
 
-uint32_t patch_under(const ivy_grower *g, vec3 position, vec3 normal, float height)
-{
-    return occupancy_cell(
-        v3_scale(v3_step(position, normal, -height), 1.0f / (PATCH * g->lengths.scale)),
-        wall_side(normal));
-}
-
-uint32_t stems_toward(const ivy_grower *g, const ivy_node *from, vec3 direction)
-{
-    vec3 there = v3_step(from->position, direction, PATCH * g->lengths.scale);
-    return occupancy_count(&g->stems,
-                           patch_under(g, there, from->normal, cling_height(g, from->radius)));
-}
-
 float shoot_radius(const ivy_grower *g, const ivy_shoot *s)
 {
     float radius = s->base_radius * (1.0f - TAPER * saturate(s->length / s->planned_length));
@@ -71,7 +57,7 @@ float shoot_radius(const ivy_grower *g, const ivy_shoot *s)
     return max_f(radius, max_f(least, THINNEST_RADIUS));
 }
 
-static bool add_node(ivy_grower *g, uint32_t index, float distance)
+ALWAYS_INLINE bool add_node(ivy_grower *g, uint32_t index, float distance)
 {
     if (g->node_count == g->node_room) {
         g->failed |=
@@ -90,14 +76,12 @@ static bool add_node(ivy_grower *g, uint32_t index, float distance)
     return true;
 }
 
-static bool count_stem(ivy_grower *g, uint32_t patch)
+ALWAYS_INLINE bool has_room_for_a_patch(ivy_grower *g)
 {
-    if (!occupancy_reserve(&g->stems, g->stems.used + 1, g->plant->memory)) return has_memory(g);
-    occupancy_add(&g->stems, patch);
-    return true;
+    return occupancy_reserve(&g->stems, g->stems.used + 1, g->plant->memory) || has_memory(g);
 }
 
-bool shoot_extend(ivy_grower *g, uint32_t index)
+ALWAYS_INLINE bool extend(ivy_grower *g, uint32_t index)
 {
     ivy_shoot *s = &g->shoots[index];
     float length = v3_distance(s->tip.position, g->nodes[s->last_node].position);
@@ -108,9 +92,15 @@ bool shoot_extend(ivy_grower *g, uint32_t index)
     if (!add_node(g, index, g->nodes[s->last_node].distance + length)) return false;
     uint32_t cell = patch_under(g, s->tip.position, s->tip.normal, height);
     if (cell == s->cell) return true;
-    s->crowded = occupancy_count(&g->stems, cell) ? s->crowded + 1 : 0;
+    if (!has_room_for_a_patch(g)) return false;
+    s->crowded = (s->crowded + 1) * (occupancy_add(&g->stems, cell) > 0);
     s->cell = cell;
-    return count_stem(g, cell);
+    return true;
+}
+
+bool shoot_extend(ivy_grower *g, uint32_t index)
+{
+    return extend(g, index);
 }
 
 static ivy_shoot *add_shoot(ivy_grower *g, ivy_shoot s, float distance)
@@ -169,7 +159,7 @@ ivy_shoot *shoot_branch(ivy_grower *g, uint32_t node, vec3 direction, stem_place
          * would otherwise branch for ever. */
         uint32_t patch =
             patch_under(g, from->position, from->normal, cling_height(g, from->radius));
-        if (occupancy_count(&g->stems, patch) == MAX_OCCUPANCY || !count_stem(g, patch))
+        if (!has_room_for_a_patch(g) || occupancy_add(&g->stems, patch) == MAX_OCCUPANCY)
             return NULL;
         /* It gives up in the dark, such as inside a hollow host. */
         bool may_be_dark =
@@ -242,7 +232,7 @@ void shoot_bud(ivy_grower *g, uint32_t index, uint32_t node)
     }
 }
 
-static void steer(const ivy_grower *g, ivy_shoot *s)
+ALWAYS_INLINE void steer(const ivy_grower *g, ivy_shoot *s)
 {
     const ivy *v = g->recipe;
     shoot_tip *tip = &s->tip;
@@ -286,7 +276,7 @@ static void consider_letting_go(const ivy_grower *g, ivy_shoot *s)
     s->vigor = 1.0f;
 }
 
-static void creep(ivy_grower *g, uint32_t index)
+WIDE_KERNEL static void creep(ivy_grower *g, uint32_t index)
 {
     ivy_shoot *s = &g->shoots[index];
     consider_letting_go(g, s);
@@ -299,7 +289,7 @@ static void creep(ivy_grower *g, uint32_t index)
         return;
     }
     s->blocked_steps = 0;
-    if (!shoot_extend(g, index)) return;
+    if (!extend(g, index)) return;
     bool crowded = g->spreads && !s->tip.hangs && s->level &&
                    s->crowded >= (s->leads ? CROWDED_LEADER : CROWDED_BRANCH);
     s->strayed += !s->tip.hangs && is_on_ground(g, s->tip.position, s->tip.normal);
@@ -320,7 +310,8 @@ void shoots_advance(ivy_grower *g, bool only_hanging)
         creep(g, index);
     }
     for (uint32_t i = 0; i < g->growing_count && !g->failed; i++) {
-        if (g->shoots[g->growing[i]].alive) g->growing[kept++] = g->growing[i];
+        g->growing[kept] = g->growing[i];
+        kept += g->shoots[g->growing[i]].alive;
     }
     g->growing_count = kept;
 }

@@ -1,6 +1,7 @@
 /* Copies the finished shoots into the plant. A node's final radius follows its load, the length of
  * stem beyond it. A node that hangs may sway, as far as the room around it allows. */
 #include "base/error.h"
+#include "base/maths4.h"
 #include "growers/ivy/grower.h"
 
 #define TIP_RADIUS 0.14f /* of the main stem's */
@@ -15,7 +16,8 @@ enum { MIN_NODES = 3, DEEPEST_LEVEL = 3 };
 /* The length of stem beyond each node. Whatever grows from a node comes after it. */
 static float *measure_loads(const ivy_grower *g)
 {
-    float *loads = ARENA_ZERO(g->plant->memory, float, g->node_count);
+    float *loads =
+        ARENA_ZERO(g->plant->memory, float, g->node_count + 3); /* to fill a SIMD vector */
     for (uint32_t i = g->node_count; loads && i-- > 0;) {
         const ivy_node *n = &g->nodes[i];
         uint32_t below = node_below(g, n);
@@ -24,14 +26,26 @@ static float *measure_loads(const ivy_grower *g)
     return loads;
 }
 
-/* A thinner stem is lowered by as much, so it stays inside the one that was found to be clear. */
-static void thin_node(const ivy_grower *g, ivy_node *n, float load)
+/* Turns each load into the radius that it calls for. */
+WIDE_KERNEL static void find_radii(float *restrict loads, size_t count, const ivy_lengths *l,
+                                   bool spreads)
 {
-    const ivy_lengths *l = &g->lengths;
-    float share = g->spreads ? pow_f(load / (FULL_LOAD * l->scale), LOAD_POWER)
-                             : load / (TIP_LENGTH * l->step) + TIP_RADIUS;
-    float radius = clamp_f(l->stem_radius * max_f(share, TIP_RADIUS), THINNEST_RADIUS, n->radius);
-    if (!n->hangs) n->position = v3_step(n->position, n->normal, radius - n->radius);
+    const float full_load = FULL_LOAD * l->scale, tip_length = TIP_LENGTH * l->step,
+                radius = l->stem_radius;
+    for (size_t i = 0; i < count; i += 4) {
+        const f32x4 load = f4_load(loads + i);
+        const f32x4 share = spreads
+                                ? f4_pow(f4_at_least(load / full_load, 1e-9f), f4_splat(LOAD_POWER))
+                                : load / tip_length + TIP_RADIUS;
+        f4_store(loads + i, f4_at_least(radius * f4_at_least(share, TIP_RADIUS), THINNEST_RADIUS));
+    }
+}
+
+/* A thinner stem is lowered by as much, so it stays inside the one that was found to be clear. */
+static void thin_node(ivy_node *n, float radius)
+{
+    radius = min_f(radius, n->radius);
+    n->position = v3_step(n->position, n->normal, (radius - n->radius) * (float)!n->hangs);
     n->radius = radius;
 }
 
@@ -118,13 +132,14 @@ bool add_stems_to_plant(ivy_grower *g)
                      ARENA_NEW(p->memory, uint32_t, g->shoot_count),
                      ARENA_NEW(p->memory, uint32_t, g->node_count),
                      ARENA_NEW(p->memory, plant_node, longest)};
-    const float *loads = measure_loads(g);
+    float *loads = measure_loads(g);
     if (p->memory->failed) return fail_out_of_memory(p->error);
     if (!plant_reserve(p, g->shoot_count, g->node_count, 0)) return false;
     g->support->nodes = g->node_contacts = h.contacts;
 
     find_cracks(g);
-    for (uint32_t i = 0; i < g->node_count; i++) thin_node(g, &g->nodes[i], loads[i]);
+    find_radii(loads, g->node_count, &g->lengths, g->spreads);
+    for (uint32_t i = 0; i < g->node_count; i++) thin_node(&g->nodes[i], loads[i]);
     for (uint32_t i = 0; i < g->shoot_count; i++) {
         if (!copy_shoot(g, &h, i)) return false;
     }

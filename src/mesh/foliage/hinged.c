@@ -41,24 +41,39 @@ ALWAYS_INLINE void write_point(vertex_cursor *to, const leaf *l, vec3 point, vec
                  l->card->distance);
 }
 
-/* Inlined for each grid, so that its loops unroll and its shape is constant. */
+/* Inlined for each grid, so that its loops unroll and its shape is constant. What a row or a column
+ * shares is worked out once. */
 ALWAYS_INLINE void add_blade(const leaf *l, uint32_t rows, uint32_t columns, bool has_stalk)
 {
     mesh *m = l->mesh;
     uint32_t first = m->vertex_count, across = columns + 1, foot = first + (rows + 1) * across;
     const uv_rect rect = l->cell->cell;
-    const float arch = l->card->arch;
+    const float arch = l->card->arch, length = l->card->length, distance = l->card->distance;
+    const f32x4 wing = l->side * (l->half_width * length),
+                cup = l->normal * (hinged_point(0.0f, l->half_width, 0.0f).z * length);
+    /* A lane for each column. */
+    const f32x4 x = columns == 1 ? (f32x4){-1.0f, 1.0f} : (f32x4){-1.0f, 0.0f, 1.0f};
+    const f32x4 sideways = l->lean.x - FOLD_LEAN * x, u = rect.u + rect.width * (0.5f + 0.5f * x);
+    const float outward = l->lean.z + 1.0f;
+    const f32x4 level2 = sideways * sideways + square(outward), per_level = 1.0f / f4_sqrt(level2);
+
     vertex_cursor to = mesh_add_vertices(m, foot - first + has_stalk);
-#pragma GCC unroll 9
-    for (uint32_t i = 0; i < (rows + 1) * across; i++) {
-        uint32_t row = i / across;
-        float t = (float)row / (float)rows, u = (float)(i % across) / (float)columns;
-        float x = 2.0f * u - 1.0f;
-        write_point(&to, l, hinged_point(arch, x * l->half_width, t),
-                    v3_add(l->lean, v3(-FOLD_LEAN * x, arch + BOW_LEAN * (t - 0.5f), 1.0f)),
-                    (vec2){rect.u + rect.width * u,
-                           rect.v + rect.height * ((1.0f - HINGED_STALK) * (1.0f - t))},
-                    lerp(BASE_SHADE, 1.0f, t));
+#pragma GCC unroll 3
+    for (uint32_t row = 0; row <= rows; row++) {
+        const float t = (float)row / (float)rows, ahead = l->lean.y + arch + BOW_LEAN * (t - 0.5f);
+        const vec3 rib = hinged_point(arch, 0.0f, t);
+        const f32x4 middle = l->foot + l->axis * (rib.y * length) + l->normal * (rib.z * length);
+        const f32x4 edges[] = {middle + cup - wing, middle + cup + wing};
+        const f32x4 facing = l->axis * ahead + l->normal * outward;
+        const f32x4 per_length = 1.0f / f4_sqrt(level2 + square(ahead));
+        const float v = rect.v + rect.height * ((1.0f - HINGED_STALK) * (1.0f - t));
+#pragma GCC unroll 3
+        for (uint32_t i = 0; i <= columns; i++) {
+            cursor_write(&to, i % columns ? middle : edges[i > 0],
+                         (facing + l->side * sideways[i]) * per_length[i],
+                         (l->side * outward - l->normal * sideways[i]) * per_level[i],
+                         (vec2){u[i], v}, l->tint * lerp(BASE_SHADE, 1.0f, t), distance);
+        }
     }
     uint32_t *index = mesh_add_triangles(m, 2 * rows * columns);
     for (uint32_t row = 0; row < rows; row++) {
@@ -69,13 +84,14 @@ ALWAYS_INLINE void add_blade(const leaf *l, uint32_t rows, uint32_t columns, boo
         }
     }
     if (!has_stalk) return;
-    write_point(&to, l, v3(0.0f, 0.0f, 0.0f), v3(0.0f, 0.0f, 1.0f),
-                (vec2){rect.u + 0.5f * rect.width, rect.v + rect.height}, STALK_SHADE);
+    cursor_write(&to, l->foot, l->normal, l->side,
+                 (vec2){rect.u + 0.5f * rect.width, rect.v + rect.height}, l->tint * STALK_SHADE,
+                 distance);
     for (uint32_t i = 0; i < columns; i++) mesh_add_triangle(m, foot, first + i + 1, first + i);
 }
 
 /* A kite from the hinge to the tip, sunk at its middle. */
-static void add_faceted(const leaf *l)
+ALWAYS_INLINE void add_faceted(const leaf *l)
 {
     float arch = l->card->arch, half = 0.8f * l->half_width;
     vec3 right = v3_lerp(hinged_point(arch, half, 0.0f), hinged_point(arch, half, 0.5f), 0.6f);
@@ -93,7 +109,7 @@ static void add_faceted(const leaf *l)
     }
 }
 
-static void add_flat(const leaf *l)
+ALWAYS_INLINE void add_flat(const leaf *l)
 {
     uint32_t first = l->mesh->vertex_count;
     vertex_cursor to = mesh_add_vertices(l->mesh, 4);
@@ -105,7 +121,7 @@ static void add_flat(const leaf *l)
     mesh_add_patch(l->mesh, (patch){{first, first + 1, first + 2, first + 3}});
 }
 
-void foliage_mesh_hinged(mesh *m, const foliage_batch *b, const kit *k)
+WIDE_KERNEL static void add_cards(mesh *m, const foliage_batch *b, const kit *k)
 {
     const card_grid g = b->grid;
     for (const card *c = b->list.cards; c < b->list.cards + b->list.count; c++) {
@@ -145,4 +161,9 @@ void foliage_mesh_hinged(mesh *m, const foliage_batch *b, const kit *k)
         }
         mesh_end_part(m, part);
     }
+}
+
+void foliage_mesh_hinged(mesh *m, const foliage_batch *b, const kit *k)
+{
+    add_cards(m, b, k);
 }

@@ -6,7 +6,8 @@
 /* How far a chord may stray at a slack of 1: metres, at a scale of 1. */
 #define OPEN_ERROR 0.014f
 #define SHELTERED_ERROR 0.05f
-#define FORK_SHARE 0.5f /* of that in the open, where a branch would come loose */
+#define DEEPEST_CUT 0.008f /* toward the host: a chord that cuts deeper is not worth testing */
+#define FORK_SHARE 0.5f    /* of that in the open, where a branch would come loose */
 #define HIDDEN_SHELTER 0.8f
 #define RADIUS_WEIGHT 2.5f       /* a wrong thickness shows more than a wrong place */
 #define MIN_NORMALS_COSINE 0.25f /* between the host's normals at its ends, or it would twist */
@@ -17,17 +18,18 @@ typedef struct straightener {
     const support *support;
     const plant_node *nodes;
     const plant_node *tip; /* of the stem, where its tube comes to a point */
-    float open_error, sheltered_error;
+    float open_errors[2];  /* at a plain node, and at a fork */
+    float sheltered_error, deepest;
 } straightener;
 
 /* Its position and its weighted radius. */
-static f32x4 shape_at(const straightener *s, uint32_t node)
+ALWAYS_INLINE f32x4 shape_at(const straightener *s, uint32_t node)
 {
     const plant_node *n = &s->nodes[node];
     return f4_load(&n->position.x) * (f32x4){1.0f, 1.0f, 1.0f, n == s->tip ? 0.0f : RADIUS_WEIGHT};
 }
 
-static bool stays_near(const straightener *s, uint32_t from, uint32_t to)
+ALWAYS_INLINE bool stays_near(const straightener *s, uint32_t from, uint32_t to)
 {
     const host_contact *contacts = s->support->nodes;
     const f32x4 start = shape_at(s, from), end = shape_at(s, to);
@@ -39,7 +41,9 @@ static bool stays_near(const straightener *s, uint32_t from, uint32_t to)
         f32x4 off = shape_at(s, i) - f4_lerp(start, end, t);
         float lag =
             contacts[i].flexibility - lerp(contacts[from].flexibility, contacts[to].flexibility, t);
-        float open_error = s->open_error * (contacts[i].forks ? FORK_SHARE : 1.0f);
+        float open_error = s->open_errors[contacts[i].forks];
+        is_near &= contacts[i].hangs |
+                   (v3_dot(v3(off[0], off[1], off[2]), contacts[i].normal) < s->deepest);
         is_near &= f4_sum(off * off) + square(lag * sway) <
                    square(lerp(open_error, s->sheltered_error, contacts[i].shelter));
     }
@@ -47,7 +51,7 @@ static bool stays_near(const straightener *s, uint32_t from, uint32_t to)
 }
 
 /* Its box holds the rings at both ends, whichever way they face and wherever they sway. */
-static bool is_clear(const straightener *s, uint32_t from, uint32_t to)
+ALWAYS_INLINE bool is_clear(const straightener *s, uint32_t from, uint32_t to)
 {
     const host_contact *a = &s->support->nodes[from], *b = &s->support->nodes[to];
     vec3 way = v3_sub(s->nodes[to].position, s->nodes[from].position), along = v3_unit(way);
@@ -73,7 +77,7 @@ static bool is_hidden_twig(const plant *p, const stem_run *r)
 }
 
 /* Returns how many segments are left. */
-static uint32_t skip_rings(uint8_t *skips, const straightener *s, const stem_run *r)
+WIDE_KERNEL static uint32_t skip_rings(uint8_t *skips, const straightener *s, const stem_run *r)
 {
     const uint32_t last = r->first_node + r->node_count - 1;
     uint32_t segments = 0;
@@ -93,9 +97,11 @@ bool wood_straighten(straight_runs *out, const plant *p, const plant_cell *cell,
                            ARENA_ZERO(memory, uint8_t, cell->segment_count + cell->run_count),
                            ARENA_NEW(memory, run_summary, cell->run_count)};
     if (memory->failed) return false;
+    const float open_error = slack * OPEN_ERROR * p->support->scale;
     straightener s = {.support = p->support,
                       .nodes = p->nodes,
-                      .open_error = slack * OPEN_ERROR * p->support->scale,
+                      .open_errors = {open_error, FORK_SHARE * open_error},
+                      .deepest = DEEPEST_CUT * p->support->scale,
                       .sheltered_error = slack * SHELTERED_ERROR * p->support->scale};
     uint8_t *skips = out->skips;
     for (uint32_t i = 0; i < cell->run_count; skips += cell->runs[i++].node_count) {
