@@ -67,12 +67,18 @@ ALWAYS_INLINE float f4_largest(f32x4 v)
     return f4_max(v, F4_SHUFFLE(v, v, 1, 0, 3, 2))[0];
 }
 
+ALWAYS_INLINE i32x4 i4_max(i32x4 a, i32x4 b)
+{
+    return (a & (a > b)) | (b & ~(a > b));
+}
+
 /* The lane of the largest, or the first of those that differ only in their last two bits. One of
- * them must be positive or zero. */
+ * them must be positive or zero. It compares bits, since a host may have turned denormals off. */
 ALWAYS_INLINE uint32_t f4_largest_lane(f32x4 v)
 {
-    const f32x4 largest = f4_splat(f4_largest((f32x4)(((i32x4)v | 3) - LANE_NUMBERS)));
-    return ~(uint32_t)((i32x4)largest)[0] & 3;
+    i32x4 keys = ((i32x4)v | 3) - LANE_NUMBERS;
+    keys = i4_max(keys, F4_SHUFFLE(keys, keys, 2, 3, 0, 1));
+    return ~(uint32_t)max_i(keys[0], keys[1]) & 3;
 }
 
 ALWAYS_INLINE f32x4 f4_cos(f32x4 angle)

@@ -8,6 +8,8 @@
 #include "growers/species/organs_design.h"
 #include "growers/species/share.h"
 
+#include <assert.h>
+
 #define TIP_SHARE 0.6f /* of a tip's leaves crowd at its end under distribution "both" */
 
 #define ROSETTE_TIPPING 0.25f
@@ -215,6 +217,8 @@ static void adjust_leaf(const leaf_placer *f, plant_organ *leaf, const leaf_lane
     if (leaf->position.y + leaf->size * leaf->axis.y < 0.0f && leaf->position.y > 0.0f)
         leaf->size = max_f(leaf->position.y / -leaf->axis.y, 0.3f * leaf->size);
 }
+
+static_assert(offsetof(plant_organ, size) == 3 * sizeof(vec3), "it follows the three vectors");
 
 /* Writes `count` of the four. */
 ALWAYS_INLINE void write_leaves(plant_organ *to, uint32_t count, const leaf_placer *f,

@@ -1,7 +1,7 @@
 /* Where a steered tree's foliage goes. Masses are spread evenly over the surface of the crown's
  * shape, in a spiral from the bottom up, and then pushed in or out at random. Within each mass,
  * twig tips are spread over a dome in the same way. */
-#include "base/simd.h"
+#include "base/block.h"
 #include "growers/steered/steered.h"
 
 #include <stdlib.h>
@@ -181,8 +181,7 @@ WIDE_KERNEL static void sort_few(target *targets, uint32_t count)
     int32_t keys[FEW_TARGETS], places[FEW_TARGETS];
     for (uint32_t i = 0; i < count; i++) {
         before[i] = targets[i];
-        int32_t bits;
-        memcpy(&bits, &targets[i].order, sizeof bits);
+        const int32_t bits = bits_of(targets[i].order);
         /* A negative float's bits run backward. The index in the last few makes every key differ.
          */
         keys[i] = ((bits < 0 ? bits ^ INT32_MAX : bits) & -FEW_TARGETS) | (int32_t)i;

@@ -498,7 +498,7 @@ static bool grow_steered(grower *g)
         (depth >= 2 ? max_u(random_count(&s->branches[1], key_for(g->seed, FOR_CROWN)), 1) : 1);
     uint64_t mass_count = each * s->trunk.stems;
     uint64_t most_tips =
-        depth >= 3 ? (uint64_t)max_u(s->branches[2].count, 1) + s->branches[2].count_variance : 1;
+        depth >= 3 ? (uint64_t)s->branches[2].count + s->branches[2].count_variance : 1;
     uint64_t stems = saturating_multiply(mass_count, most_tips);
     if (!plant_reserve(p, stems < UINT32_MAX ? (uint32_t)stems : UINT32_MAX, 0, 0)) return false;
 

@@ -3,6 +3,7 @@
  * is too low for the budget, and a binary search then finds the lowest that fits. A stem's rings
  * are looked at only once the price has fallen to the stem's own gain, which for most it never
  * does. */
+#include "base/block.h"
 #include "base/maths4.h"
 #include "mesh/wood/wood.h"
 
@@ -108,8 +109,7 @@ static uint32_t triangles_a_side(end_detail detail)
 /* Floats of one sign are in the order of their bits, and an octave is 2^23 of those. */
 static uint32_t octave_of(float gain, float highest)
 {
-    const i32x4 bits = (i32x4)(f32x4){gain > 0.0f ? gain : 0.0f, highest};
-    const int32_t below = max_i(bits[1] - bits[0], 0);
+    const int32_t below = max_i(bits_of(highest) - max_i(bits_of(gain), 0), 0);
     return min_u(((uint32_t)below + (1u << 23) - 1) >> 23, OCTAVES - 1);
 }
 
