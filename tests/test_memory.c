@@ -174,7 +174,7 @@ static bool export_files(bench *b)
 static bool export_other_formats(bench *b)
 {
     midori_delivery_options options = midori_default_delivery_options();
-    options.file.target = MIDORI_TARGET_WEB;
+    options.file.target = MIDORI_TARGET_UNITY;
     bool ok = true;
     for (options.format = MIDORI_FORMAT_FBX; ok && options.format <= MIDORI_FORMAT_OBJ;
          options.format++)

@@ -30,7 +30,8 @@ const option batch_options[] = {
     {"format", 0, OPTION_TEXT, AT(format), "FORMAT",
      .help = "glb, gltf, fbx, usda, usdz, obj, or an L-system's svg\n[by the extension, or glb]"},
     {"lod", 0, OPTION_TEXT, AT(lod), "LEVEL",
-     .help = "Export one level: 0, 1, ... [all; for blender, the finest]"},
+     .help = "Export one level (0, 1, ...) or all [all; the finest where a\n"
+             "reader would draw them all at once]"},
     {"lod-preset", 0, OPTION_TEXT, AT(lod_preset), "NAME",
      .help = "ultra, high_quality, balanced, mobile, minimal, open_world,\n"
              "hero_tree, dense, nanite for instanced twigs, or species for the\n"

@@ -104,6 +104,9 @@ midori_delivery *midori_delivery_create(const midori_asset *asset,
         return FAIL_NULL(error, MIDORI_ERROR_ARGUMENT, "format", "is not a format for models");
     if (o.file.compression && !format->is_gltf)
         return FAIL_NULL(error, MIDORI_ERROR_ARGUMENT, "compression", "is only for glTF");
+    if (o.file.level == MIDORI_ALL_LEVELS &&
+        format_groups_in_vain(format, target_at(o.file.target)))
+        o.file.level = asset->levels->level;
     return delivery_create(asset, o, o.format, error);
 }
 

@@ -45,10 +45,15 @@ bool format_splits_levels(const export_format *format, const export_target *targ
     return format->contents == HOLDS_WHAT_TARGET_TAKES && target->levels == LEVELS_IN_OWN_FILES;
 }
 
+bool format_groups_in_vain(const export_format *format, const export_target *target)
+{
+    return format->contents == HOLDS_LEVEL_GROUPS && !target->reads_level_groups;
+}
+
 bool format_prefers_finest(const export_format *format, const export_target *target)
 {
     return target->finest_level_only || format->contents == HOLDS_ONE_LEVEL ||
-           (format->contents == HOLDS_LEVEL_GROUPS && !target->reads_level_groups);
+           format_groups_in_vain(format, target);
 }
 
 bool format_check_name(const export_format *format, const char *name, const char *field,
@@ -67,11 +72,8 @@ bool format_check_name(const export_format *format, const char *name, const char
                             format->extension);
 }
 
-/* A format that engines take without a plugin has Unreal's colliders when no target is chosen. */
 static void add_colliders(scene *s, const export_format *format, const export_target *target)
 {
-    if (format->contents == HOLDS_LEVEL_GROUPS && target == target_at(MIDORI_TARGET_GENERIC))
-        target = target_at(MIDORI_TARGET_UNREAL);
     if (format->contents == HOLDS_ONE_LEVEL || !target->name_collider) return;
     for (uint32_t i = 0; i < s->collider_count && !s->memory.failed; i++)
         scene_add_collider_mesh(s, target->name_collider(s->stem, s->nodes->name, i, &s->memory),

@@ -16,8 +16,8 @@ typedef struct write_options {
 /* What one file holds of a plant. */
 typedef enum format_contents {
     HOLDS_WHAT_TARGET_TAKES, /* levels and colliders, as the target's row lays them out */
-    HOLDS_LEVEL_GROUPS,      /* the format has its own way to group levels, which engines know */
-    HOLDS_ONE_LEVEL          /* and no collider, since all that it holds is drawn */
+    HOLDS_LEVEL_GROUPS, /* the format has its own way to group levels, which some engines know */
+    HOLDS_ONE_LEVEL     /* and no collider, since all that it holds is drawn */
 } format_contents;
 
 typedef struct export_format {
@@ -47,6 +47,10 @@ midori_format format_of_extension(const char *extension);
 
 /* Whether each level goes in a file of its own. `level` is the one asked for, or all. */
 bool format_splits_levels(const export_format *format, const export_target *target, uint32_t level);
+
+/* Whether the target may not know the format's groups of levels, and so draw all of them or none.
+ */
+bool format_groups_in_vain(const export_format *format, const export_target *target);
 
 /* Whether a job leaves out the coarser levels, which would otherwise all be drawn at once. */
 bool format_prefers_finest(const export_format *format, const export_target *target);

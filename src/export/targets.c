@@ -18,8 +18,7 @@ static const char *name_for_godot(const char *stem, const char *first_node, uint
 }
 
 static const export_target targets[] = {
-    [MIDORI_TARGET_GENERIC] = {"generic", LEVELS_CHAINED, .reads_level_groups = true,
-                               .default_wind = MIDORI_WIND_AUTO},
+    [MIDORI_TARGET_GENERIC] = {"generic", LEVELS_CHAINED, .default_wind = MIDORI_WIND_AUTO},
     [MIDORI_TARGET_UNITY] = {"unity", LEVELS_SIDE_BY_SIDE, .separate_maps = true, .mask_maps = true,
                              .twigs_as_nodes = true, .has_manifest = true,
                              .reads_level_groups = true, .in_package = MIDORI_TARGET_UNITY,

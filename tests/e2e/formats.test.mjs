@@ -6,6 +6,7 @@ import test from 'node:test';
 import { unzipSync } from 'fflate';
 import { FBXLoader } from 'three/addons/loaders/FBXLoader.js';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
+import { USDLoader } from 'three/addons/loaders/USDLoader.js';
 import { Folder, impostorChain, root, sapling, saplingFolder } from './support.mjs';
 
 const FORMATS = ['fbx', 'usda', 'usdz', 'obj'];
@@ -14,7 +15,8 @@ const atTop = (folder, under) => folder.list(under).map((name) => name.slice(und
 
 function meshesIn(folder, file) {
   const bytes = folder.read(file);
-  const scene = file.endsWith('.fbx') ? new FBXLoader().parse(new Uint8Array(bytes).buffer, '') : new OBJLoader().parse(`${bytes}`);
+  const Loader = { fbx: FBXLoader, usdz: USDLoader }[file.split('.').at(-1)];
+  const scene = Loader ? new Loader().parse(new Uint8Array(bytes).buffer, '') : new OBJLoader().parse(`${bytes}`);
   const meshes = [];
   scene.traverse((node) => node.isMesh && meshes.push(node));
   return meshes;
@@ -23,9 +25,10 @@ function meshesIn(folder, file) {
 test("three.js finds the GLB's triangles in an FBX and an OBJ", async () => {
   const folder = saplingFolder(impostorChain);
   for (const format of ['glb', 'fbx', 'obj']) folder.run(`${GROW} --no-textures -o a.${format}`);
+  folder.run(`${GROW} --no-textures --lod all -o all.fbx`);
   const levels = (await folder.model('a.glb')).listMeshes();
-  for (const [file, unit, wanted] of [['a.fbx', 100, levels], ['a.obj', 1, levels.slice(0, 1)]]) {
-    const meshes = meshesIn(folder, file).filter(({ name }) => !name.startsWith('UCX_'));
+  for (const [file, unit, wanted] of [['all.fbx', 100, levels], ['a.fbx', 100, levels.slice(0, 1)], ['a.obj', 1, levels.slice(0, 1)]]) {
+    const meshes = meshesIn(folder, file);
     assert.deepEqual(meshes.map(({ name }) => name), wanted.map((mesh) => mesh.getName()));
     meshes.forEach(({ geometry, material }, level) => {
       const primitives = wanted[level].listPrimitives();
@@ -38,9 +41,19 @@ test("three.js finds the GLB's triangles in an FBX and an OBJ", async () => {
   }
 });
 
+test("three.js finds the finest level alone in a default USD, with each material's triangles and colour", async () => {
+  const folder = saplingFolder(impostorChain);
+  for (const format of ['glb', 'usdz']) folder.run(`${GROW} --no-textures -o a.${format}`);
+  const wanted = (await folder.model('a.glb')).listMeshes()[0].listPrimitives();
+  const [{ name, geometry, material }, ...others] = meshesIn(folder, 'a.usdz');
+  assert.deepEqual([name, others], ['Sapling_LOD0', []]);
+  assert.deepEqual(geometry.groups.map(({ count }) => count), wanted.map((one) => one.getIndices().getCount()));
+  assert.deepEqual(material.map(({ color }) => color.g > color.r), [false, true], 'brown bark and green leaves');
+});
+
 test("a .usdz is a plain zip of the layer and the GLB's images, each at a multiple of 64 bytes", async () => {
   const folder = saplingFolder();
-  for (const format of ['glb', 'usdz']) folder.run(`${GROW} -o a.${format}`);
+  for (const format of ['glb', 'usdz']) folder.run(`${GROW} --lod all -o a.${format}`);
   const bytes = folder.read('a.usdz'), [[first, layer], ...images] = Object.entries(unzipSync(bytes));
   assert.equal(first, 'scene.usda');
   for (const data of [layer, ...images.map(([, png]) => png)]) assert.equal(bytes.indexOf(data) % 64, 0);
@@ -52,7 +65,7 @@ test('each target gets the levels, colliders and files that it can use', () => {
   const folder = saplingFolder(impostorChain);
   const levels = ['Sapling_LOD0', 'Sapling_LOD1', 'Sapling_LOD2'];
   for (const [target, meshes] of Object.entries({
-    generic: [...levels, 'UCX_Sapling_LOD0_00'], unity: levels, unreal: [...levels, 'UCX_Sapling_LOD0_00'],
+    generic: [levels[0]], unity: levels, unreal: [...levels, 'UCX_Sapling_LOD0_00'],
     godot: [levels[0], 'Sapling_Trunk0-convcolonly'], blender: [levels[0]], web: [levels[0]],
   })) {
     folder.run(`${GROW} --no-textures --wind uv --target ${target} -o ${target}/a.fbx`);
@@ -69,7 +82,7 @@ test('each target gets the levels, colliders and files that it can use', () => {
 test('every file that a model names is written: of variants, of an impostor and of a patch', () => {
   const folder = saplingFolder(impostorChain);
   const patch = `nature -p ${root}/tests/fuzz/inputs/patch/good-small.toml --set soil.texture_resolution=32 --scene`;
-  for (const [command, file] of [[`${GROW} -n 2 -o a.usd`, 'a_1.usd'], [`${GROW} -n 2 -o b.obj`, 'b_1.mtl'],
+  for (const [command, file] of [[`${GROW} -n 2 --lod all -o a.usd`, 'a_1.usd'], [`${GROW} -n 2 -o b.obj`, 'b_1.mtl'],
     [`${GROW} --impostor-size 128 -o c.fbx`, 'c.fbx'], [`${patch} d.usda`, 'd.usda'], [`${patch} d.obj`, 'd.mtl']]) {
     folder.run(command);
     const paths = folder.read(file).toString('latin1').match(/\w+_textures\/\w+\.png/g);
@@ -100,7 +113,7 @@ test('a model in another format stays, and so do the maps that it uses', () => {
   for (const format of ['glb', ...FORMATS]) folder.run(`${GROW} --target unity -o a.${format}`);
   const before = folder.snapshot();
   assert.ok(['glb', ...FORMATS].every((format) => `a.${format}` in before));
-  assert.match(folder.error('generate -s sapling.toml --seed 2 -o a.usda', 4).message, /"a\.(glb|fbx)" points at "a_textures\/a_impostor/);
+  assert.match(folder.error('generate -s sapling.toml --seed 2 --lod all -o a.usda', 4).message, /"a\.(glb|fbx)" points at "a_textures\/a_impostor/);
   assert.deepEqual(folder.snapshot(), before);
 });
 

@@ -9,6 +9,8 @@ import { CASES, assertSameParts, isCollider, isFinest, mapWidthsOf, partsOf, rea
 const folder = new Folder();
 writeCases(folder, 'fbx', 'obj');
 for (const file of ['own/sapling.fbx', 'old/sapling.fbx']) folder.run(`${CASES.sapling} ${file} --target blender`);
+const plain = ['plain/sapling.fbx', 'old/plain.fbx'];
+for (const file of plain) folder.run(`${CASES.sapling} ${file}`);
 folder.write('old/ivy.fbx', folder.read('ivy.fbx'));
 const odd = '-é @#.obj';
 folder.run([...CASES.sapling.split(' '), `./${odd}`]);
@@ -16,7 +18,7 @@ folder.run([...CASES.sapling.split(' '), `./${odd}`]);
 const files = [...Object.keys(CASES).flatMap((name) => [`${name}.fbx`, `${name}.obj`]), 'old/ivy.fbx'];
 const settings = new Folder().root;
 tool(engines.blender, ['--background', '--factory-startup', '--python-exit-code', '1', '--python', path.join(root, 'tests/formats/read_blender.py'),
-  '--', ...[...files, 'own/sapling.fbx', 'old/sapling.fbx', odd].map((file) => folder.path(file))],
+  '--', ...[...files, ...plain, 'own/sapling.fbx', 'old/sapling.fbx', odd].map((file) => folder.path(file))],
 { env: { ...process.env, PATH: `/usr/bin:${process.env.PATH}`, BLENDER_USER_SCRIPTS: settings, BLENDER_USER_CONFIG: settings } });
 const reportOf = (file) => JSON.parse(folder.read(`${file}.json`));
 
@@ -45,8 +47,12 @@ test('--target blender gives the finest level, no collider, and colours as Blend
   }
 });
 
-test('without a target, the collider is hidden', () => {
-  assert.deepEqual(reportOf('sapling.fbx').parts.filter((part) => part.is_hidden).map(({ name }) => name), ['UCX_Sapling_LOD0_00']);
+test('a default FBX has the finest level and nothing else', async () => {
+  const wanted = partsOf(await readGlb(folder, 'sapling.glb')).filter(isFinest);
+  for (const file of plain) {
+    assertSameParts(reportOf(file).parts, wanted, ['NORMAL', 'TEXCOORD_0'], TOLERANCE);
+    assert.equal(reportOf(file).parts.length, wanted.length);
+  }
 });
 
 test('an OBJ with signs in its name finds its materials and maps', () => {

@@ -44,7 +44,6 @@ def parts_of(mesh: Any) -> list[dict[str, Any]]:
         {
             "name": users[0].name,
             "material": mesh.materials[slot].name if mesh.materials else None,
-            "is_hidden": users[0].hide_viewport or users[0].hide_get(),
             "indices": list(range(int((slots == slot).sum()))),
             "attributes": {key: a[slots == slot].ravel().tolist() for key, a in corners.items()},
             "copies": copies,

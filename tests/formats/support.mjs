@@ -20,12 +20,14 @@ export const CASES = {
   hill: 'nature -p hill.toml -o package --no-prototypes --scene',
 };
 
-/** Writes NAME.glb and NAME.EXTENSION for each case. */
+/** Writes NAME.glb and NAME.EXTENSION for each case, with every level if the format can hold them. */
 export function writeCases(folder, ...extensions) {
   folder.write('sapling.toml', sapling() + impostorChain);
   folder.write('hill.toml', HILL);
   for (const [name, command] of Object.entries(CASES)) {
-    for (const extension of ['glb', ...extensions]) folder.run(`${command} ${name}.${extension}`);
+    for (const extension of ['glb', ...extensions]) {
+      folder.run(`${command} ${name}.${extension}${name === 'hill' || extension === 'obj' ? '' : ' --lod all'}`);
+    }
   }
 }
 

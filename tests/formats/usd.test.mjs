@@ -52,8 +52,10 @@ for (const name of Object.keys(CASES)) {
   }
 }
 
-test('a stage opens with the finest level, and its collider is only a guide', () => {
-  const { shown, parts } = readUsd('sapling.usda');
+test("Unreal's stage opens with the finest level, and its collider is only a guide", () => {
+  folder.run(`${CASES.sapling} unreal/sapling.usda --target unreal`);
+  check('unreal/sapling.usda');
+  const { shown, parts } = readUsd('unreal/sapling.usda');
   assert.deepEqual(shown, ['/Sapling/Sapling/Sapling_LOD0']);
   assert.equal(parts.filter(isCollider).length, 1);
 });

@@ -60,7 +60,6 @@ fbx_id fbx_add_model(fbx_file *f, fbx_model model)
     fbx_property(r, "InheritType", "enum", "", "I", 1);
     fbx_property(r, "DefaultAttributeIndex", "int", "", "I", 0); /* or the SDK finds no mesh */
     write_transform(f, &model);
-    if (model.is_hidden) fbx_property(r, "Visibility", "Visibility", "A", "D", 0.0);
     if (*extras) fbx_property(r, "extras", "KString", "U", "S", extras);
     fbx_end(r);
     fbx_end(r);
@@ -93,8 +92,6 @@ static fbx_id add_mesh_model(fbx_file *f, uint32_t index, fbx_model model)
 {
     const scene_node *node = &f->scene->nodes[index];
     model.subtype = "Mesh";
-    /* A program that makes no collision of it would draw it. */
-    model.is_hidden = is_collider(node) && !f->options->target->name_collider;
     fbx_id id = fbx_add_model(f, model);
     fbx_link(f, f->geometries[index], id, NULL);
     for (uint32_t i = 0; i < node->mesh.submesh_count && !is_collider(node); i++)

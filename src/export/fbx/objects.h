@@ -74,8 +74,7 @@ typedef struct fbx_model {
     fbx_id parent;
     const scene_instance *place; /* or NULL */
     rotation turn;               /* with that place */
-    bool is_hidden;
-    bool is_joint; /* its turn is its rest, which its animation's then follows */
+    bool is_joint;               /* its turn is its rest, which its animation's then follows */
 } fbx_model;
 
 fbx_id fbx_add_model(fbx_file *f, fbx_model model);

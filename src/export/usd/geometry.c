@@ -60,8 +60,11 @@ static void write_subsets(usd_layer *l, const midori_level *mesh)
     usd_line(t, "uniform token subsetFamily:materialBind:familyType = \"partition\"");
     for (uint32_t i = 0; i < mesh->submesh_count; i++) {
         const midori_submesh *part = &mesh->submeshes[i];
-        usd_line(t, "def GeomSubset \"%s\" (" BINDS_MATERIAL ")",
-                 l->names.materials[part->material]);
+        /* three.js reads a prim's metadata only from lines of its own. */
+        usd_line(t, "def GeomSubset \"%s\"", l->names.materials[part->material]);
+        usd_open(t, "(");
+        usd_line(t, BINDS_MATERIAL);
+        usd_close(t, ")");
         usd_open(t, "{");
         usd_line(t, "uniform token elementType = \"face\"");
         usd_line(t, "uniform token familyName = \"materialBind\"");
