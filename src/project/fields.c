@@ -24,8 +24,7 @@ static const field age_item = {.type = FIELD_NUMBER, POSITIVE(MIDORI_MAX_AGE), .
     target_item = {.type = FIELD_WORD, .word_at = midori_target_name},
     format_item = {.type = FIELD_WORD, .word_at = format_word},
     tile_item = {.type = FIELD_NUMBER, FINITE(MIDORI_MAX_TILE)},
-    tile_count_item = {.type = FIELD_COUNT, BETWEEN(1, MAX_TILES)},
-    metres_item = {.type = FIELD_NUMBER, FINITE(UINT32_MAX)};
+    tile_count_item = {.type = FIELD_COUNT, BETWEEN(1, MAX_TILES)};
 
 #define OWNER project_entry
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are designators. */
@@ -46,15 +45,10 @@ static const field patch_rows[] = {
         .help = "How many tiles to build along x and along z, each in the folder `X_Z`."),
     KEY("scene", scene, FIELD_BOOL, GIVEN(has_scene), .derived = "true for `blender`",
         .help = "Also writes the whole patch as one GLB. Not with `tiles`."),
-    TEXT(heightmap, "[Your own ground](nature.md#your-own-ground), relative to the project file."),
-    JOB("height_range", nature.height_range, FIELD_TUPLE, NUMBERS(metres_item, 2), GIVEN(has_height_range),
-        .derived = "its own metres", .help = "The heights of the heightmap's black and white."),
-    JOB("heightmap_extent", nature.heightmap_extent, FIELD_TUPLE, NUMBERS(metres_item, 4),
-        GIVEN(has_heightmap_extent), .derived = "the tile", .help = "Where the heightmap lies in the world: x_min, z_min, x_max, z_max."),
     JOB("map_resolution", nature.map_resolution, FIELD_COUNT, BETWEEN(2, MIDORI_MAX_MAP_RESOLUTION),
-        .derived = "64, or the heightmap's", .help = "Samples along a side of the maps."),
+        .derived = "64, or more for a heightmap or a large patch", .help = "Samples along a side of the maps."),
     JOB("preview_resolution", nature.preview_resolution, FIELD_COUNT, BETWEEN(2, MIDORI_MAX_MESH_RESOLUTION),
-        .derived = "32, or the heightmap's", .help = "Samples along a side of `preview_tile.glb`."),
+        .derived = "32, or more for a heightmap or a large patch", .help = "Samples along a side of `preview_tile.glb`."),
     JOB("chunk_size", nature.chunk_size, FIELD_NUMBER, POSITIVE(LARGEST_PATCH), .unit = "m",
         .derived = "8, or more in a large patch", .help = "Side of a chunk of the scatter."),
     JOB("layout", nature.layout, FIELD_WORD, .words = layout_words,
@@ -99,7 +93,7 @@ static const field entry_rows[] = {
     KEY("lod_preset", lod_preset, FIELD_WORD, .word_at = lod_preset_word,
         .help = "The [levels of detail](levels-of-detail.md). `species` is the recipe's own."),
     JOB("lod", level, FIELD_COUNT, BETWEEN(0, MAX_LOD_LEVELS), GIVEN(job.has_level),
-        .derived = "all; for `blender`, the finest", .help = "Exports only this level."),
+        .derived = "all; for `blender`, and for [some formats](formats.md#into-an-engine), the finest", .help = "Exports only this level."),
     BOOL(all_levels, false, "Exports every level, whatever the target and `lod`."),
     JOB("textures", textures, FIELD_BOOL, .initial = true, .help = "Whether models have maps. Without them, the materials are plain."),
     JOB("wind", wind, FIELD_WORD, .word_at = midori_wind_name,

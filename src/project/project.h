@@ -29,14 +29,14 @@ typedef struct entry_choices {
 
 /* What the rows of fields.c fill. Most options go straight into the job. */
 typedef struct project_entry {
-    const char *recipe, *name, *folder, *atlas, *host, *obstacle, *heightmap;
+    const char *recipe, *name, *folder, *atlas, *host, *obstacle;
     entry_choices choices;
     midori_job job;
     uint32_t lod_preset, impostor_size;
     float tile[2];
     uint32_t tiles[2];
     bool all_levels, impostor, skeletons, patch_impostors, scene;
-    bool has_tiles, has_height_range, has_heightmap_extent, has_scene;
+    bool has_tiles, has_scene;
 } project_entry;
 
 typedef struct project_file {

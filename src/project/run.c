@@ -50,22 +50,6 @@ static bool open_host(task_run *run, midori_job *job, midori_host **host, midori
     return *host != NULL;
 }
 
-/* The bytes are copied, since they last only until the next file is read. */
-static bool read_heightmap(task_run *run, midori_nature_options *o, midori_error *error)
-{
-    const midori_project_options *options = run->options;
-    const uint8_t *data = NULL;
-    const char *reason = "there is no way to read files";
-    if (!o->heightmap_name) return true;
-    if (!options->read_file ||
-        !options->read_file(options->user, o->heightmap_name, &data, &o->heightmap_size, &reason))
-        return FAIL(error, MIDORI_ERROR_IO, "heightmap", "cannot read \"%s\": %s",
-                    o->heightmap_name, reason);
-    o->heightmap = (const uint8_t *)arena_string(&run->memory, data ? (const char *)data : "",
-                                                 o->heightmap_size);
-    return o->heightmap || fail_out_of_memory(error);
-}
-
 /* ---- Handing over ---- */
 
 static bool hand_over(const midori_project_options *options, const midori_file *file,
@@ -152,8 +136,7 @@ static bool run_job(task_run *run, midori_job job, const asset_hook *hook, midor
     if (!run->set->tile_count) job.take_file = take_file;
     midori_job_plan plan;
     midori_host *host = NULL;
-    bool ok = open_host(run, &job, &host, error) && read_heightmap(run, &job.nature, error) &&
-              midori_job_check(&job, &plan, error) &&
+    bool ok = open_host(run, &job, &host, error) && midori_job_check(&job, &plan, error) &&
               (recipe_is(job.recipe, PATCH_KIND) ? packages_run(&job, &plan, error)
                                                  : variants_run(&job, &plan, hook, error));
     midori_host_destroy(host);

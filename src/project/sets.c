@@ -1,6 +1,5 @@
 /* An entry into its sets: a *look* for each season, age and condition, and a set for each look,
  * target and format. */
-#include "base/file_kind.h"
 #include "base/json.h"
 #include "base/words.h"
 #include "export/formats.h"
@@ -98,21 +97,10 @@ static void check_patch_keys(expansion *x)
 {
     loaded_entry *entry = x->entry;
     const project_entry *k = &entry->keys;
-    const midori_nature_options *o = &k->job.nature;
     if (k->tile[0] != floorf(k->tile[0]) || k->tile[1] != floorf(k->tile[1]))
         ENTRY_FAULT(x->log, entry, "tile", NULL, "must be whole numbers");
     if ((uint64_t)k->tiles[0] * k->tiles[1] > MAX_TILES)
         ENTRY_FAULT(x->log, entry, "tiles", NULL, "must come to at most %d tiles", MAX_TILES);
-    if (!*k->heightmap && (k->has_height_range || k->has_heightmap_extent))
-        ENTRY_FAULT(x->log, entry, k->has_height_range ? "height_range" : "heightmap_extent", NULL,
-                    "needs a heightmap");
-    if (o->height_range[0] > o->height_range[1])
-        ENTRY_FAULT(x->log, entry, "height_range", NULL, "must give the least height first");
-    if (k->has_heightmap_extent && !(o->heightmap_extent[0] < o->heightmap_extent[2]))
-        ENTRY_FAULT(x->log, entry, "heightmap_extent", NULL, "must give the least corner first");
-    if (k->has_tiles && *k->heightmap && !k->has_heightmap_extent &&
-        !file_name_is_mesh(k->heightmap))
-        ENTRY_FAULT(x->log, entry, "heightmap", NULL, "needs a heightmap_extent, to go with tiles");
 }
 
 static void fill_patch_job(project_set *set, arena *memory)
@@ -127,8 +115,6 @@ static void fill_patch_job(project_set *set, arena *memory)
     job->tile_columns = k->has_tiles ? k->tiles[0] : 0;
     o->tile_x = (int32_t)k->tile[0];
     o->tile_z = (int32_t)k->tile[1];
-    if (*k->heightmap) o->heightmap_name = k->heightmap;
-    if (!k->has_height_range) o->height_range[0] = o->height_range[1] = NAN;
     if (!k->patch_impostors) o->impostor_size = MIDORI_NO_IMPOSTORS;
     bool is_usual = job->target == MIDORI_TARGET_BLENDER && !k->has_tiles;
     if (job->format != MIDORI_FORMAT_GLB || (k->has_scene ? k->scene : is_usual))

@@ -55,6 +55,16 @@ function assertMatches(lines, patterns) {
   patterns.forEach((pattern, i) => assert.match(lines[i], pattern));
 }
 
+test("a patch's ground is named by the patch's own keys, and it is built again when that changes", () => {
+  const level = new Level(entry('recipes/plot.toml', 'set.heightmap = { path = "hill.png", range = [0, 12] }\npatch.prototypes = false'));
+  level.write('recipes/hill.png', png(255));
+  assert.equal(level.built().length, 1);
+  level.run('nature -p recipes/plot.toml --heightmap recipes/hill.png --height-range 0,12 --no-prototypes -o alone');
+  assert.deepEqual(level.contents('build/generic/plot'), level.contents('alone'));
+  level.write('recipes/hill.png', png(200));
+  assert.deepEqual([level.built().length, level.built().length], [1, 0]);
+});
+
 test('each set has the bytes of the matching command, and the manifest names it', () => {
   const level = new Level('[defaults]\nseed = 5\nages = [8]\ntargets = ["godot"]\n',
     tree('variants = 2\nseasons = ["summer", "autumn"]\nconditions = ["snag"]\nset.trunk.height = 2\nfolder = "a/b"'),
