@@ -334,9 +334,27 @@ static void bad_input_is_refused_by_name(void **state)
                       "2 topiary.pieces: has no effect: a round shape has no ends\n"));
 }
 
+static void leaf_keys_of_own_levels_warn(void **state)
+{
+    (void)state;
+#define LEVEL "[[lod.levels]]\nindex = 0\ntarget_triangles = 900\n"
+#define LEAF_KEYS "leaf_geometry = 'polygon'\nleaf_reduction = 0.5\ncrown_impostor = true\n"
+#define WHY ": has no effect: a clipped plant keeps its surface of leaves at every level\n"
+#define BOX "based_on = 'box_hedge'\n\n" LEVEL
+#define BALL "based_on = 'shrub'\nclip.shape = 'ball'\n" LEVEL
+    static const char *const texts[] = {BOX LEAF_KEYS, BALL LEAF_KEYS};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        midori_recipe_destroy(expect_recipe(parse_text(texts[i], NULL),
+                                            "6 lod.levels[0].leaf_geometry" WHY
+                                            "7 lod.levels[0].leaf_reduction" WHY
+                                            "8 lod.levels[0].crown_impostor" WHY));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(leaf_keys_of_own_levels_warn),
         SURVEY(three_metres_are_dense_within_3000_triangles),
         SURVEY(any_plant_takes_each_shape_and_keeps_it_at_every_level),
         SURVEY(a_lowpoly_hedge_is_one_closed_mass),

@@ -148,6 +148,15 @@ static void warn_of_idle_keys(const shaping_recipe *s, const value *source, prob
     WARN_OF_IDLE(source, "", rules, p);
 }
 
+static void warn_of_clipped_levels(const value *source, problems *p)
+{
+    const idle_rule rules[] = {{"leaf_geometry leaf_reduction crown_impostor", true,
+                                "a clipped plant keeps its surface of leaves at every level"}};
+    const value *levels = value_at(source, "lod.levels");
+    for (uint32_t i = 0; value_item(levels, i); i++)
+        WARN_OF_IDLE(source, path_to_item("lod.levels", i).text, rules, p);
+}
+
 void shaping_finish(shaping_recipe *s, const value *source, problems *p)
 {
     check_curve(&s->trunk, true, source, "trunk.points", p);
@@ -162,4 +171,5 @@ void shaping_finish(shaping_recipe *s, const value *source, problems *p)
         FAULT(p, value_member(source, "obstacle_up"), "obstacle_up", "must be y or z");
     check_clip(&s->clip, source, p);
     warn_of_idle_keys(s, source, p);
+    if (s->clip.present) warn_of_clipped_levels(source, p);
 }

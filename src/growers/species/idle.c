@@ -329,7 +329,7 @@ static void warn_of_canopy(const idle_context *t)
         const lod_level *l = &s->lod.levels[i];
         bool is_bare =
             l->crown_impostor || (l->has_leaf_geometry && l->leaf_geometry == GEOMETRY_NONE);
-        if (l->leaf_reduction < 1.0f && !is_bare)
+        if (l->leaf_reduction < 1.0f && !is_bare && !s->shaping.clip.present)
             thins[l->has_leaf_geometry && l->leaf_geometry == GEOMETRY_CANOPY_CARD] = true;
     }
     bool has_foliage = t->has_cards || t->has_blades || t->has_rosettes || t->has_spines;

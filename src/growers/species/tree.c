@@ -46,7 +46,7 @@ midori_estimate tree_estimate(const species *s)
 bool tree_levels_draw_polygons(const species *s)
 {
     bool found = false;
-    for (uint32_t i = 0; i < s->lod.level_count; i++) {
+    for (uint32_t i = 0; i < s->lod.level_count && !s->shaping.clip.present; i++) {
         found |= s->lod.levels[i].has_leaf_geometry &&
                  s->lod.levels[i].leaf_geometry == GEOMETRY_POLYGON;
     }
