@@ -163,9 +163,9 @@ bool atlas_paint(kit *k, const leaf_scan *scan, uint32_t threads, arena *memory)
     bool is_bare = k->card_count && kit_painter_of(k, k->cards)->layout == LAYOUT_TWIGS;
     bool ok =
         p && !atomic_load(&p->failed) &&
-        (is_bare
-             ? haze_keep_area(&c, cells, scales, k->card_count, &k->alpha_cutoff, &scratch)
-             : mips_keep_area(&c, cells, k->card_count, MIN_KEPT_MIP, &k->alpha_cutoff, &scratch));
+        (is_bare ? haze_keep_area(&c, cells, scales, k->card_count, &k->alpha_cutoff, &scratch)
+                 : mips_keep_area(&c, cells, k->card_count, MIN_KEPT_MIP, !k->design.woodless,
+                                  &k->alpha_cutoff, &scratch));
     if (ok) canvas_tint_translucency(&c);
     arena_free(&scratch);
     return ok;

@@ -4,7 +4,7 @@
  * warm colour with less shade. */
 #include "mesh/foliage/undersides.h"
 
-#define LEAF_GLOW v3(1.0f, 0.95f, 0.71f)
+#define LEAF_GLOW v3(0.94f, 0.97f, 0.69f) /* a leaf lets through no more red than green */
 #define PETAL_GLOW v3(1.0f, 0.88f, 0.82f)
 #define NEEDLE_THINNESS 0.6f
 

@@ -201,5 +201,5 @@ bool impostor_bake(const impostor *imp, const mesh *m, const kit *k, const light
         if (!cutout_bleed(&b.canvas, cell_of(&b, p), scratch)) return false;
     }
     pixel_rect whole = {0, 0, (int32_t)b.canvas.width, (int32_t)side};
-    return mips_keep_area(&b.canvas, &whole, 1, MIN_KEPT_MIP, cutoff, scratch);
+    return mips_keep_area(&b.canvas, &whole, 1, MIN_KEPT_MIP, false, cutoff, scratch);
 }

@@ -194,5 +194,5 @@ bool cloud_bake(const cloud *c, uint32_t side, midori_image *image, float *cutof
     cutout_tint(&to, whole, tint_to_match(&sums));
     cutout_sharpen(&to, whole, threshold, 1.0f);
     return cutout_bleed(&to, whole, scratch) &&
-           mips_keep_area(&to, &whole, 1, min_u(MIN_KEPT_MIP, side / 2), cutoff, scratch);
+           mips_keep_area(&to, &whole, 1, min_u(MIN_KEPT_MIP, side / 2), false, cutoff, scratch);
 }

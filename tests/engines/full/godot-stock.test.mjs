@@ -18,6 +18,7 @@ const plants = {
   polygon_maple: 'generate -s maple --set leaves.geometry=polygon',
   impostor_oak: 'generate -s oak --lod-preset high_quality --lod 3',
 };
+const TREES = ['oak', 'birch', 'spruce', 'pine', 'maple', 'willow', 'cherry', 'mobile_birch', 'ultra_birch'];
 const project = new Project({ plugin: false });
 const files = Object.fromEntries(Object.keys(plants).map((name) => [name, `${name}.glb`]));
 let report;
@@ -49,6 +50,12 @@ test("every kind of plant keeps nine tenths of its cover under Godot's automatic
   assert.deepEqual(kept.filter(({ ratio }) => ratio < 0.9), []);
 });
 
+test('from four times as far, a tree in leaf still covers as much for its size', (t) => {
+  const kept = TREES.map((name) => [name, 16 * coverageOf(project.picturePath(`${name} 8 1`)) / coverageOf(project.picturePath(`${name} 2 1`))]);
+  t.diagnostic(kept.map(([name, ratio]) => `${name} ${ratio.toFixed(2)}`).join(', '));
+  assert.deepEqual(kept.filter(([, ratio]) => ratio < 0.7 || ratio > 1.25), []);
+});
+
 test('a file shows its finest level alone, with every triangle, and with mipmaps', () => {
   for (const name of Object.keys(plants)) {
     const { meshes, accessors, nodes, scenes } = project.document(files[name]);
@@ -60,7 +67,18 @@ test('a file shows its finest level alone, with every triangle, and with mipmaps
   }
 });
 
-test('the oak is green, and the ground fills its tile', () => {
-  assertBetween(share(drawnIn(project.picturePath('oak 2 1')), isGreen), 0.7, 1);
+test("the oak is green in Forward+, which is a new project's renderer", (t) => {
+  const shot = { name: 'oak forward', size: WINDOW, unlit: true, shadows: 0, ...around(project, 'oak.glb', 2) };
+  project.survey({ oak: { file: 'oak.glb', brief: true, shots: [shot] } }, { renderer: 'forward_plus' });
+  const green = share(drawnIn(project.picturePath('oak forward')), isGreen);
+  t.diagnostic(green.toFixed(2));
+  assertBetween(green, 0.7, 1);
+});
+
+// Its stock material multiplies the vertex colours in sRGB, which doubles the hues' spread about their mean.
+test('the oak is as green on the whole in Compatibility, and the ground fills its tile', () => {
+  const pixels = drawnIn(project.picturePath('oak 2 1')), leaves = pixels.filter(({ r, g, b }) => g > r && g > 1.1 * b);
+  assertBetween(leaves.length / pixels.length, 0.8, 1);
+  assert.ok(isGreen(Object.fromEntries(['r', 'g', 'b'].map((key) => [key, leaves.reduce((sum, pixel) => sum + pixel[key], 0)]))));
   assert.equal(coverageOf(project.picturePath('ground')), 64 * 64);
 });
