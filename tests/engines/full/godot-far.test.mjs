@@ -69,8 +69,7 @@ for (const renderer of RENDERERS) {
 
   test(`${renderer}: in the sun an impostor is as light as the finest level`, (t) => {
     const names = ['oak', 'spruce'];
-    // Within the sun's shadows, Compatibility can only shade the flat card.
-    const lights = Object.keys(SUNS).flatMap((sun) => (renderer === 'forward_plus' ? [0, 200] : [0]).map((shadows) => [sun, shadows]));
+    const lights = Object.keys(SUNS).flatMap((sun) => [0, 200].map((shadows) => [sun, shadows]));
     project.survey(Object.fromEntries(names.map((name) => [name, {
       file: `${name}.glb`,
       shots: lights.flatMap(([sun, shadows]) => ['LOD0', 'Impostor'].map((only) =>

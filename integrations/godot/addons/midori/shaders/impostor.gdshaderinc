@@ -28,23 +28,52 @@ const float SHADOW_SINK = 4.0 * MIDORI_SHADOW_SINK;
 // Light that has come through a leaf has lost more of its blue. This keeps the luminance.
 const vec3 GLOW = vec3(1.04, 1.04, 0.5);
 
-// In radii toward the eye. The Compatibility renderer looks shadows up on the card itself, so there
-// it stands a little forward, where about as much of it is shaded as of the real crown.
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-const float CARD_DEPTH = 0.2;
-#else
-const float CARD_DEPTH = 0.0;
-#endif
+// The Compatibility renderer looks shadows up at the vertices, and not at each texel's depth. So there
+// the vertices lie on the plane that best fits what is seen of the crown, and the crown's own shadow
+// is spread in depth as far as its leaves are from that plane.
+const int CROWN_TAPS = 5; // along each side of a view
+const float LEAST_DEVIATION = 0.05; // in radii: what so few taps cannot see
+// In standard deviations. What is seen is lit more often than not, most of all from behind the viewer.
+const float OWN_SHADOW_SINK = 0.35;
+const float SINK_FROM_BEHIND = 0.3;
+const float OWN_SHADOW_SPREAD = 2.0;
 
 varying vec4 first_ray;
 varying vec4 middle_ray;
 varying vec4 last_ray;
-varying vec3 to_front;
+// The way to the eye, a radius long, and how many of those the vertex has gone from the card.
+varying vec4 to_front;
+// How far its shadow is sunk, and spread either way, in radii.
+varying flat vec2 own_shadow;
 varying flat vec4 rectangle;
 varying flat vec4 grid_and_shown;
 varying flat vec4 x_and_seed;
 varying flat vec4 y_and_occlusion;
 varying flat vec4 z_and_translucency;
+
+float depth_at(vec2 uv, float mip) {
+	return 2.0 * textureLod(normal_depth_map, uv, mip).a - 1.0;
+}
+
+// The plane that fits one view's depths, and how far they are from it, all in radii: its depth at the
+// card's middle, its slope up the card, and their standard deviation.
+vec3 fit_crown(vec4 place, vec2 frame) {
+	float mip = log2(float(textureSize(albedo_map, 0).x) * place.z / (frames * float(CROWN_TAPS))) - 0.5;
+	vec3 sums = vec3(0.0);
+	vec3 products = vec3(0.0);
+	for (int i = 0; i < CROWN_TAPS * CROWN_TAPS; i++) {
+		vec2 at = (vec2(ivec2(i % CROWN_TAPS, i / CROWN_TAPS)) + 0.5) / float(CROWN_TAPS);
+		vec2 uv = place.xy + place.zw * (frame + at) / frames;
+		float cover = textureLod(albedo_map, uv, mip).a + 0.0001;
+		vec2 point = vec2(1.0 - 2.0 * at.y, depth_at(uv, mip));
+		sums += cover * vec3(point, 1.0);
+		products += cover * point.xxy * point.xyy;
+	}
+	vec2 mean = sums.xy / sums.z;
+	vec3 spread = products / sums.z - mean.xxy * mean.xyy;
+	float slope = spread.y / (spread.x + 0.01);
+	return vec3(mean.y - slope * mean.x, slope, sqrt(max(spread.z - slope * spread.y, 0.0)) + LEAST_DEVIATION);
+}
 
 void vertex() {
 #ifdef ATLAS
@@ -52,16 +81,14 @@ void vertex() {
 	vec4 ball = texelFetch(variants, ivec2(0, row), 0);
 	rectangle = texelFetch(variants, ivec2(1, row), 0);
 	vec4 facts = texelFetch(variants, ivec2(2, row), 0);
-	float begin = IN_SHADOW_PASS ? facts.y : facts.x;
 #else
 	vec4 ball = sphere;
 	rectangle = vec4(0.0, 0.0, 1.0, 1.0);
-	vec4 facts = vec4(0.0, 0.0, occlusion, translucency);
-	float begin = fade.x;
+	vec4 facts = vec4(fade.x, fade.x, occlusion, translucency);
 #endif
 	vec3 middle = (MODEL_MATRIX * vec4(0.0, ball.y, 0.0, 1.0)).xyz;
 	float away = distance(MAIN_CAM_INV_VIEW_MATRIX[3].xyz, middle) / length(MODEL_MATRIX[1].xyz);
-	vec2 shown = midori_fade(away, begin, 0.0);
+	vec2 shown = midori_fade(away, IN_SHADOW_PASS ? facts.y : facts.x, 0.0);
 
 	// In the shadow pass the eye is the light, so the card faces that.
 	mat3 to_view = mat3(VIEW_MATRIX) * mat3(MODEL_MATRIX);
@@ -76,21 +103,34 @@ void vertex() {
 	first_ray = midori_impostor_ray(on_card, ray, floor(grid), frames);
 	middle_ray = midori_impostor_ray(on_card, ray, midori_impostor_middle(grid), frames);
 	last_ray = midori_impostor_ray(on_card, ray, floor(grid) + 1.0, frames);
-	to_front = to_view * ray * ball.w;
+	to_front = vec4(to_view * ray * ball.w, 0.0);
 	grid_and_shown = vec4(grid, shown);
 	x_and_seed = vec4(normalize(to_view[0]), midori_impostor_seed(MODEL_MATRIX[3].xyz));
 	y_and_occlusion = vec4(normalize(to_view[1]), facts.z);
 	z_and_translucency = vec4(normalize(to_view[2]), facts.w);
-	VERTEX = ball.xyz + (on_card + ray * CARD_DEPTH) * (shown.y > 0.0 ? ball.w : 0.0);
+	float up_card = VERTEX.y;
+	VERTEX = ball.xyz + on_card * (shown.y > 0.0 ? ball.w : 0.0);
 	NORMAL = normalize(eye);
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	POSITION = PROJECTION_MATRIX * (MODELVIEW_MATRIX * vec4(VERTEX, 1.0));
+	own_shadow = vec2(0.0);
+	// Nearer than this it only casts the shadow of a mesh.
+	if (midori_passed(away, facts.x) > 0.0) {
+		vec3 viewer = inverse(mat3(MODEL_MATRIX)) * (MAIN_CAM_INV_VIEW_MATRIX[3].xyz - middle);
+		vec3 crown = fit_crown(rectangle, round(midori_impostor_grid(viewer, frames)));
+		if (IN_SHADOW_PASS) {
+			float facing = dot(normalize(viewer), NORMAL);
+			own_shadow = crown.z * vec2(OWN_SHADOW_SINK + SINK_FROM_BEHIND * facing, OWN_SHADOW_SPREAD);
+		} else {
+			to_front.w = crown.x + crown.y * up_card;
+			VERTEX += ray * ball.w * to_front.w;
+		}
+	}
+#endif
 }
 
 vec2 in_atlas(vec4 place, vec4 ray, float depth, vec2 frame) {
 	return place.xy + place.zw * midori_impostor_uv(ray, depth, frame, frames);
-}
-
-float depth_at(vec2 uv, float mip) {
-	return 2.0 * textureLod(normal_depth_map, uv, mip).a - 1.0;
 }
 
 // Adds one view's colour and its normal and depth, weighed by its alpha.
@@ -118,7 +158,11 @@ void fragment() {
 		discard;
 	}
 
-	LIGHT_VERTEX = VERTEX + to_front * (shape.w / color.a - CARD_DEPTH - (IN_SHADOW_PASS ? SHADOW_SINK : 0.0));
+	float depth = shape.w / color.a - to_front.w - (IN_SHADOW_PASS ? SHADOW_SINK : 0.0);
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	depth -= own_shadow.x + own_shadow.y * (2.0 * midori_fade_noise(FRAGCOORD.yx) - 1.0);
+#endif
+	LIGHT_VERTEX = VERTEX + to_front.xyz * depth;
 	vec4 clip = PROJECTION_MATRIX * vec4(LIGHT_VERTEX, 1.0);
 	DEPTH = (clip.z / clip.w - CLIP_SPACE_FAR) / (1.0 - CLIP_SPACE_FAR);
 
