@@ -43,7 +43,7 @@ static void each_budget_covers_less_of_a_large_host_and_says_so(void **state)
 {
     (void)state;
     static const char *const names[] = {"max_stems", "max_leaves", "max_vertices", "max_triangles"};
-    static const uint64_t limits[] = {600, 5000, 150000, 50000};
+    static const uint64_t limits[] = {600, 5000, 100000, 50000};
     midori_host *host = block(30.0f, 10.0f, 2.0f);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         uint64_t most[4] = {2000, 0, 0, 0};

@@ -42,8 +42,8 @@ enum { MIN_WOOD = 3, MIN_FOLIAGE = 8, MIN_CELL = 24, PAD_TRIANGLES = 9 };
 enum { MODEL_TRIANGLES = 16000, MAX_IMPOSTOR_TRIANGLES = 500 };
 enum { MAX_DISTANT_TRIANGLES = 4000 }; /* a level with more may be seen from near by */
 enum { USUAL_CELL_TRIANGLES = 30000 }; /* a finest level with more affords each leaf more */
-/* For each segment of stem and each organ: at their finest, and with every ring and stalk. */
-enum { FINE_SEGMENT = 9, FINE_ORGAN = 10, PLAIN_SEGMENT = 3, BARE_SEGMENT = 6, PLAIN_ORGAN = 3 };
+/* For each segment of stem and each organ: at their finest, and at their plainest. */
+enum { FINE_SEGMENT = 9, FINE_ORGAN = 10, RIBBON_SEGMENT = 2, TUBE_SEGMENT = 6, STALKED_ORGAN = 3 };
 enum { ALL_CELLS_TRIANGLES = 120000 }; /* detail is shared out to keep the finest level near this */
 
 /* An assembly's foliage costs few triangles of its own. Unreal takes 65,535 instances. */
@@ -348,12 +348,14 @@ static bool prepare_free(planner *pl)
 /* Whether some cell would need more than the finest level for every ring and stalk. */
 static bool is_crowded(const planner *pl, const plant_cell *cells)
 {
-    /* Bare stems are all that there is to see, so they need to be tubes. */
-    const uint64_t segment = pl->plant.leaf_count ? PLAIN_SEGMENT : BARE_SEGMENT;
     for (const plant_cell *c = cells; c < cells + pl->cell_count; c++) {
-        if (segment * c->segment_count + (uint64_t)PLAIN_ORGAN * c->organ_count >
-            pl->chain->levels->max_triangles)
-            return true;
+        uint64_t triangles = (uint64_t)STALKED_ORGAN * c->organ_count;
+        for (const stem_run *r = c->runs; r < c->runs + c->run_count; r++) {
+            /* Bare stems are all that there is to see, so they too need to be tubes. */
+            const bool is_tube = r->hangs || !pl->plant.leaf_count;
+            triangles += (r->node_count - 1ull) * (is_tube ? TUBE_SEGMENT : RIBBON_SEGMENT);
+        }
+        if (triangles > pl->chain->levels->max_triangles) return true;
     }
     return false;
 }

@@ -5,11 +5,11 @@
 
 /* How far a chord may stray at a slack of 1: metres, at a scale of 1. */
 #define OPEN_ERROR 0.014f
-#define SHELTERED_ERROR 0.05f
-#define DEEPEST_CUT 0.008f /* toward the host: a chord that cuts deeper is not worth testing */
-#define FORK_SHARE 0.5f    /* of that in the open, where a branch would come loose */
-#define HIDDEN_SHELTER 0.8f
-#define RADIUS_WEIGHT 2.5f       /* a wrong thickness shows more than a wrong place */
+#define SHELTERED_ERROR 0.06f
+#define DEEPEST_CUT 0.008f   /* toward the host: a chord that cuts deeper is not worth testing */
+#define FORK_SHARE 0.5f      /* of that in the open, where a branch would come loose */
+#define HIDDEN_SHELTER 0.65f /* on average, along a twig that is left out */
+#define RADIUS_WEIGHT 2.5f   /* a wrong thickness shows more than a wrong place */
 #define MIN_NORMALS_COSINE 0.25f /* between the host's normals at its ends, or it would twist */
 
 enum { LONGEST_CHORD = 10 }; /* segments */
@@ -68,7 +68,8 @@ ALWAYS_INLINE bool is_clear(const straightener *s, uint32_t from, uint32_t to)
 static bool is_hidden_twig(const plant *p, const stem_run *r)
 {
     const plant_stem *stem = &p->stems[r->stem];
-    if (stem->parent == NO_STEM || stem->child_count || r->node_count < stem->node_count)
+    if (r->hangs || stem->parent == NO_STEM || stem->child_count ||
+        r->node_count < stem->node_count)
         return false;
     float shelter = 0.0f;
     for (uint32_t i = 0; i < r->node_count; i++)
