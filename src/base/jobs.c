@@ -5,6 +5,7 @@
 #include "base/jobs.h"
 
 #include "base/maths.h"
+#include "base/milestone.h"
 #include "base/runtime.h"
 
 #include <pthread.h>
@@ -29,6 +30,7 @@ typedef struct job_queue {
 typedef struct job_team {
     pthread_mutex_t lock;
     pthread_cond_t changed;
+    _Atomic uint32_t changes;
     job_queue *oldest;       /* NULL once the outermost loop has ended */
     uint32_t limit, started; /* of threads: the limit counts the first caller's too */
     pthread_t threads[MAX_THREADS];
@@ -77,6 +79,22 @@ static bool is_inside(const job_queue *queue, const job_queue *outer)
     return queue != NULL;
 }
 
+/* Call these two with the lock held. */
+static void announce_change(job_team *team)
+{
+    team->changes++;
+    pthread_cond_broadcast(&team->changed);
+}
+
+static void await_change(job_team *team)
+{
+    const uint32_t seen = team->changes;
+    pthread_mutex_unlock(&team->lock);
+    for (int i = 0; i < TRIES_BEFORE_SLEEP && team->changes == seen; i++) sched_yield();
+    pthread_mutex_lock(&team->lock);
+    if (team->changes == seen) pthread_cond_wait(&team->changed, &team->lock);
+}
+
 /* Works on the oldest loop inside `outer` that has room and jobs left, or else waits for a change.
  * Call it with the lock held. */
 static void help_or_wait(job_team *team, const job_queue *outer)
@@ -86,7 +104,7 @@ static void help_or_wait(job_team *team, const job_queue *outer)
                      !is_inside(queue, outer)))
         queue = queue->newer;
     if (!queue) {
-        pthread_cond_wait(&team->changed, &team->lock);
+        await_change(team);
         return;
     }
     const uint32_t worker = queue->joined++;
@@ -94,7 +112,7 @@ static void help_or_wait(job_team *team, const job_queue *outer)
     pthread_mutex_unlock(&team->lock);
     work(queue, worker);
     pthread_mutex_lock(&team->lock);
-    if (--queue->helping == 0) pthread_cond_broadcast(&team->changed);
+    if (--queue->helping == 0) announce_change(team);
 }
 
 static void *serve(void *argument)
@@ -123,7 +141,7 @@ static void run_in_team(job_team *team, job_queue *queue, uint32_t threads)
     /* If a thread cannot start, the others do its share. */
     for (uint32_t i = 1; i < queue->wanted && team->started + 1 < team->limit; i++)
         team->started += pthread_create(&team->threads[team->started], NULL, serve, team) == 0;
-    pthread_cond_broadcast(&team->changed);
+    announce_change(team);
     pthread_mutex_unlock(&team->lock);
 
     work(queue, 0);
@@ -132,7 +150,7 @@ static void run_in_team(job_team *team, job_queue *queue, uint32_t threads)
     pthread_mutex_lock(&team->lock);
     while (queue->helping) help_or_wait(team, queue);
     *link_to(team, queue) = queue->newer;
-    if (!team->oldest) pthread_cond_broadcast(&team->changed);
+    if (!team->oldest) announce_change(team);
     pthread_mutex_unlock(&team->lock);
 }
 
@@ -147,7 +165,8 @@ void jobs_run(uint32_t threads, uint32_t count, job_function *job, void *user)
                        .outer = running,
                        .wanted = min_u(threads, count),
                        .joined = 1};
-    if (queue.wanted <= 1) {
+    /* Even a single job gets a team, for the loops inside it. */
+    if (threads <= 1 || (count <= 1 && (running || runtime->run_tasks))) {
         work(&queue, 0);
     } else if (runtime->run_tasks) {
         runtime->run_tasks(runtime->user, queue.wanted, work, &queue);

@@ -2,9 +2,6 @@
 
 #include <sched.h>
 
-/* Most waits are shorter than the time that a sleeping core takes to wake. */
-enum { TRIES_BEFORE_SLEEP = 2000 };
-
 void milestone_reach(milestone *m, uint32_t step)
 {
     pthread_mutex_lock(&m->lock);

@@ -5,6 +5,10 @@
 #include <pthread.h>
 #include <stdint.h>
 
+/* A thread that waits first yields this often, since many waits are shorter than the time that a
+ * sleeping core takes to wake. */
+enum { TRIES_BEFORE_SLEEP = 500 };
+
 typedef struct milestone {
     pthread_mutex_t lock;
     pthread_cond_t moved;

@@ -58,11 +58,22 @@ WIDE_KERNEL static void add_points(box3 *box, const float *positions, size_t cou
     for (size_t i = 0; i < count; i++) *box = box3_add(*box, v3_load(positions + 3 * i));
 }
 
+box3 bounds_of_points(const float *positions, size_t count)
+{
+    box3 box = BOX3_EMPTY;
+    add_points(&box, positions, count);
+    return box;
+}
+
 void asset_measure(midori_asset *asset, box3 least)
 {
-    box3 box = least;
     for (uint32_t i = 0; i < asset->info.level_count; i++)
-        add_points(&box, asset->levels[i].positions, asset->levels[i].vertex_count);
+        add_points(&least, asset->levels[i].positions, asset->levels[i].vertex_count);
+    asset_set_bounds(asset, least);
+}
+
+void asset_set_bounds(midori_asset *asset, box3 box)
+{
     for (uint32_t i = 0; asset->info.level_count && i < asset->levels->twig_count; i++)
         box = add_twig(box, &asset->levels->twigs[i]);
     memcpy(asset->info.bounds_min, &box.min, sizeof asset->info.bounds_min);

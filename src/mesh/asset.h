@@ -49,3 +49,8 @@ void asset_add_note(midori_asset *asset, const char *note);
 
 /* Sets the bounds in its info to hold every level, and `least`. */
 void asset_measure(midori_asset *asset, box3 least);
+
+/* The same, if `box` is known to hold every level's own vertices. */
+void asset_set_bounds(midori_asset *asset, box3 box);
+
+box3 bounds_of_points(const float *positions, size_t count);

@@ -115,6 +115,17 @@ static bool add_impostor(chain_mesher *b, mesh *m, const level_plan *plan, midor
     return true;
 }
 
+static bool model_leaves(const chain_mesher *b, mesh *m, const level_plan *plan,
+                         midori_level *level, workspace w)
+{
+    const planner *pl = &b->planner;
+    const mesh draft = *m;
+    const dresser d = {&plan->modelled,       &draft,   &pl->plant, pl->kit, pl->asset->materials,
+                       b->slots.of_prototype, w.memory, w.scratch};
+    return modelled_dress(m, &level->cards, &d) &&
+           (!plan->modelled.twigs_size.triangles || modelled_add_twigs(m, &d));
+}
+
 bool chain_finish(chain_mesher *b, uint32_t cell, uint32_t level, workspace w)
 {
     const planner *pl = &b->planner;
@@ -122,15 +133,14 @@ bool chain_finish(chain_mesher *b, uint32_t cell, uint32_t level, workspace w)
     midori_level *described = &pl->asset->levels[(size_t)cell * pl->chain->count + level];
     mesh *m = &b->meshes[level];
     level_set_materials(m, &b->slots);
-    if (!pl->is_modelled) {
+    if (pl->is_modelled) {
+        if (!model_leaves(b, m, plan, described, w)) return false;
+    } else {
         described->cards += plan->skin.count - m->lost_cards;
-        return !plan->impostor_triangles || add_impostor(b, m, plan, described);
+        if (plan->impostor_triangles && !add_impostor(b, m, plan, described)) return false;
     }
-    const mesh draft = *m;
-    const dresser d = {&plan->modelled,       &draft,   &pl->plant, pl->kit, pl->asset->materials,
-                       b->slots.of_prototype, w.memory, w.scratch};
-    return modelled_dress(m, &described->cards, &d) &&
-           (!plan->modelled.twigs_size.triangles || modelled_add_twigs(m, &d));
+    b->mesh_bounds[level] = bounds_of_points(m->positions, m->vertex_count);
+    return true;
 }
 
 bool chain_add_wind(chain_mesher *b, uint32_t first_level, uint32_t count, workspace w)
@@ -141,9 +151,12 @@ bool chain_add_wind(chain_mesher *b, uint32_t first_level, uint32_t count, works
     return wind_encode_into(&pass, b->request->wind, w.memory);
 }
 
-void chain_publish(const chain_mesher *b, uint32_t cell)
+void chain_publish(chain_mesher *b, uint32_t cell)
 {
     const uint32_t count = b->planner.chain->count;
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         mesh_publish(&b->meshes[i], &b->planner.asset->levels[(size_t)cell * count + i]);
+        b->bounds = (box3){v3_min(b->bounds.min, b->mesh_bounds[i].min),
+                           v3_max(b->bounds.max, b->mesh_bounds[i].max)};
+    }
 }

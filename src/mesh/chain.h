@@ -14,6 +14,8 @@ typedef struct chain_mesher {
     impostor_source source;
     impostor impostor;
     mesh meshes[MAX_LOD_LEVELS]; /* of one cell */
+    box3 mesh_bounds[MAX_LOD_LEVELS];
+    box3 bounds; /* of all that has been published */
 } chain_mesher;
 
 /* Plans a level, after all that come before it, and adds its size to the total. */
@@ -36,7 +38,7 @@ bool chain_finish(chain_mesher *b, uint32_t cell, uint32_t level, workspace w);
 /* Adds wind data to some of the cell's meshes. */
 bool chain_add_wind(chain_mesher *b, uint32_t first_level, uint32_t count, workspace w);
 
-void chain_publish(const chain_mesher *b, uint32_t cell);
+void chain_publish(chain_mesher *b, uint32_t cell);
 
 /* Whether overlap_levels would gain by these threads. */
 bool overlap_suits(const mesh_request *request);

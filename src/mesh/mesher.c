@@ -47,9 +47,10 @@ static bool mesh_at_once(chain_mesher *b, midori_error *error)
            mesh_fits_budgets(b->request, b->total, error);
 }
 
-/* Sets `shaped` to the plant with its junctions, and `bounds` to the plant's. */
+/* Sets `shaped` to the plant with its junctions, and `bounds` to the plant's. The asset's own
+ * bounds also hold `least`. */
 static bool mesh_with_cards(midori_asset *asset, const mesh_request *request, plant *shaped,
-                            box3 *bounds, arena *scratch, midori_error *error)
+                            box3 *bounds, box3 least, arena *scratch, midori_error *error)
 {
     chain_mesher *b = ARENA_ZERO(scratch, chain_mesher, 1);
     if (!b) return fail_out_of_memory(error);
@@ -59,9 +60,12 @@ static bool mesh_with_cards(midori_asset *asset, const mesh_request *request, pl
     pl->kit = request->kit;
     pl->chain = request->chain;
     pl->scratch = scratch;
-    if (!(overlap_suits(request) ? mesh_at_once : mesh_in_turn)(b, error)) return false;
+    pl->threads = overlap_suits(request) ? request->workers : 1;
+    b->bounds = least;
+    if (!(pl->threads > 1 ? mesh_at_once : mesh_in_turn)(b, error)) return false;
     *shaped = pl->plant;
     *bounds = pl->bounds;
+    asset_set_bounds(asset, b->bounds);
     return !asset->memory.failed || fail_out_of_memory(error);
 }
 
@@ -71,18 +75,20 @@ bool mesh_plant(midori_asset *asset, const mesh_request *request, arena *scratch
     const plant *p = request->plant;
     plant shaped = *p;
     box3 bounds = {0};
-    if (!(request->kit->design.style == STYLE_LOWPOLY
-              ? lowpoly_mesh(asset, request, &bounds, scratch, error)
-              : mesh_with_cards(asset, request, &shaped, &bounds, scratch, error)))
+    /* What stands free has bounds that hold its origin, and colliders. */
+    const box3 least = p->support ? BOX3_EMPTY : (box3){{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}};
+    if (request->kit->design.style == STYLE_LOWPOLY) {
+        if (!lowpoly_mesh(asset, request, &bounds, scratch, error)) return false;
+        asset_measure(asset, least);
+    } else if (!mesh_with_cards(asset, request, &shaped, &bounds, least, scratch, error)) {
         return false;
+    }
 
     midori_asset_info *info = &asset->info;
     info->stems = p->stem_count - p->added_count;
     info->leaves = p->leaf_count;
     memcpy(info->pivot_min, &bounds.min, sizeof info->pivot_min);
     memcpy(info->pivot_max, &bounds.max, sizeof info->pivot_max);
-    /* What stands free has bounds that hold its origin, and colliders. */
-    asset_measure(asset, p->support ? BOX3_EMPTY : (box3){{0.0f, 0.0f, 0.0f}, {0.0f, 0.0f, 0.0f}});
     if (plant_is_hedge(p))
         return skin_fit_colliders(asset, &p->shorn->hull) || fail_out_of_memory(error);
     return p->support || colliders_fit(asset, &shaped, request->kit->design.wood.gnarl) ||

@@ -42,7 +42,6 @@ static void announce_wood(void *user)
 static bool plan_all(overlap *o)
 {
     chain_mesher *b = o->mesher;
-    if (!plan_prepare(&b->planner, b->request->plant, NULL)) return false;
     for (uint32_t i = 0; i < b->planner.chain->count; i++) {
         if (!chain_plan(b, 0, i)) return false;
         if (!fits_budgets(o, b->total)) o->is_stopped = true;
@@ -120,6 +119,20 @@ static void run_job(void *user, uint32_t job, uint32_t worker)
     if (job == FINEST_JOB) milestone_reach(&o->finest, 1);
 }
 
+/* One job, so that the loops within it share their threads. */
+static void prepare_and_run(void *user, uint32_t job, uint32_t worker)
+{
+    (void)job;
+    (void)worker;
+    overlap *o = user;
+    planner *pl = &o->mesher->planner;
+    if (plan_prepare(pl, o->mesher->request->plant, NULL)) {
+        jobs_run(pl->threads, pl->chain->count + 2, run_job, o);
+    } else {
+        o->is_stopped = o->is_out_of_memory = true;
+    }
+}
+
 bool overlap_suits(const mesh_request *request)
 {
     uint64_t triangles = 0;
@@ -140,7 +153,7 @@ bool overlap_levels(chain_mesher *b)
     pl->on_first_wood = announce_wood;
     pl->user = &o;
     const uint32_t count = pl->chain->count;
-    jobs_run(b->request->workers, count + 2, run_job, &o);
+    jobs_run(pl->threads, 1, prepare_and_run, &o);
     pl->on_first_wood = NULL;
     pl->user = NULL;
 

@@ -10,6 +10,7 @@
 #include "mesh/lod/plan.h"
 
 #include "base/error.h"
+#include "base/jobs.h"
 #include "mesh/impostor/impostor.h"
 #include "mesh/lod/girth.h"
 #include "mesh/style/painterly.h"
@@ -294,6 +295,38 @@ static bool plan_level(const planner *pl, const cell_plan *c, level_plan *plan,
     return fit_foliage(pl, plan, &b);
 }
 
+typedef struct survey {
+    planner *planner;
+    box3 crown;
+    arena *for_foliage;
+    bool is_done[2];
+} survey;
+
+/* The wood is job 0, and the foliage job 1. */
+static void survey_part(void *user, uint32_t job, uint32_t worker)
+{
+    (void)worker;
+    survey *s = user;
+    planner *pl = s->planner;
+    const plant *p = &pl->plant;
+    s->is_done[job] =
+        job ? light_plant(&pl->light, p, pl->kit, s->crown, s->for_foliage) &&
+                  cards_from_organs(pl->cells->organs, p, NULL, p->organ_count, pl->kit,
+                                    s->for_foliage)
+            : wood_rank(&pl->ranking, p, pl->kit, pl->height, false, pl->threads, pl->scratch);
+}
+
+/* Ranks the wood, and lights the crown and makes its cards. */
+static bool survey_plant(planner *pl, box3 crown)
+{
+    arena apart = {0};
+    survey s = {
+        .planner = pl, .crown = crown, .for_foliage = pl->threads > 1 ? &apart : pl->scratch};
+    jobs_run(pl->threads, 2, survey_part, &s);
+    arena_adopt(pl->scratch, &apart);
+    return s.is_done[0] && s.is_done[1];
+}
+
 /* Shapes a free-standing plant's wood, and works out what all of its levels share. */
 static bool prepare_free(planner *pl)
 {
@@ -324,10 +357,7 @@ static bool prepare_free(planner *pl)
         return false;
     pl->cell_count = 1;
     pl->cells = ARENA_ZERO(pl->scratch, cell_plan, 1);
-    if (!pl->cells || !wood_rank(&pl->ranking, p, pl->kit, pl->height, false, pl->scratch) ||
-        !light_plant(&pl->light, p, pl->kit, crown, pl->scratch) ||
-        !cards_from_organs(pl->cells->organs, p, NULL, p->organ_count, pl->kit, pl->scratch))
-        return false;
+    if (!pl->cells || !survey_plant(pl, crown)) return false;
     /* A plant that is mostly bare wood spends its triangles there. */
     float area = 0.0f;
     pl->is_bare = true;
@@ -342,7 +372,7 @@ static bool prepare_free(planner *pl)
     pl->foliage_share = clamp_f(area / (area + 0.5f * pl->ranking.area),
                                 is_cactus ? 0.0f : MIN_FOLIAGE_SHARE, FOLIAGE_SHARE);
     return !pl->is_bare ||
-           wood_rank(&pl->distant_ranking, p, pl->kit, pl->height, true, pl->scratch);
+           wood_rank(&pl->distant_ranking, p, pl->kit, pl->height, true, pl->threads, pl->scratch);
 }
 
 /* Whether some cell would need more than the finest level for every ring and stalk. */

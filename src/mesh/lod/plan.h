@@ -31,6 +31,7 @@ typedef struct planner {
     const kit *kit;
     const lod_chain *chain;
     arena *scratch;
+    uint32_t threads;                  /* at least 1 */
     void (*on_first_wood)(void *user); /* may hear when the finest level's wood is settled */
     void *user;
 

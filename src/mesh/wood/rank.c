@@ -2,6 +2,7 @@
  * kept rings, the one that lies farthest from the straight tube comes next, and its gain is the
  * area of the sliver that leaving it out would cut off. A stem's gain is its area, seen from the
  * side. */
+#include "base/jobs.h"
 #include "base/maths4.h"
 #include "mesh/wood/wood.h"
 
@@ -49,6 +50,8 @@
 #define TORN_ROOT_WORTH 3.0f /* a fine one is at eye height, and against the sky */
 
 enum { RANGES_AT_ONCE = 64 };
+
+enum { MAX_SHARES = 4 }; /* of the rings, one for each thread */
 
 typedef struct ring_range {
     uint32_t from, to;
@@ -218,6 +221,30 @@ WIDE_KERNEL static void rank_rings(const ranker *shared)
     }
 }
 
+static void rank_share(void *shares, uint32_t index, uint32_t worker)
+{
+    (void)worker;
+    rank_rings((const ranker *)shares + index);
+}
+
+/* Each thread gets a run of stems with about as many nodes, and their part of the queue. */
+static void rank_all_rings(const ranker *whole, uint32_t threads)
+{
+    const wood_ranking *r = whole->ranking;
+    const uint32_t count = clamp_u(threads, 1, MAX_SHARES);
+    ranker shares[MAX_SHARES];
+    for (uint32_t i = 0, stem = 0; i < count; i++) {
+        const uint64_t end = (uint64_t)r->node_count * (i + 1) / count;
+        shares[i] = *whole;
+        if (stem < r->plant->stem_count) shares[i].queue += wood_first_node(r->plant, stem);
+        shares[i].queue_end = shares[i].queue;
+        for (; stem < r->plant->stem_count && wood_first_node(r->plant, stem) < end; stem++)
+            lay_out_stem(&shares[i], stem);
+    }
+    if (r->node_count) measure_nodes(whole);
+    jobs_run(count, count, rank_share, shares);
+}
+
 static void weigh_wounded(wood_ranking *r, uint32_t stem)
 {
     const plant_stem *own = &r->plant->stems[stem];
@@ -308,7 +335,7 @@ static void keep_foot(wood_ranking *r, uint32_t stem, const wood_design *design)
 }
 
 bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, bool is_distant,
-               arena *memory)
+               uint32_t threads, arena *memory)
 {
     const uint32_t count = p->node_count + p->stem_count, padded = count + 8;
     *r = (wood_ranking){.plant = p,
@@ -327,10 +354,7 @@ bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, bool
     for (size_t i = 0; i < COUNT_OF(arrays); i++) *arrays[i] = ARENA_NEW(memory, float, padded);
     if (memory->failed) return false;
 
-    work.queue_end = work.queue;
-    for (uint32_t i = 0; i < p->stem_count; i++) lay_out_stem(&work, i);
-    if (count) measure_nodes(&work);
-    rank_rings(&work);
+    rank_all_rings(&work, threads);
     arena_restore(memory, mark);
 
     for (const plant_organ *o = p->organs; o < p->organs + p->organ_count; o++) {

@@ -46,7 +46,7 @@ typedef struct wood_ranking {
 } wood_ranking;
 
 bool wood_rank(wood_ranking *r, const plant *p, const kit *k, float height, bool is_distant,
-               arena *memory);
+               uint32_t threads, arena *memory);
 
 static inline uint32_t wood_first_node(const plant *p, uint32_t stem)
 {
