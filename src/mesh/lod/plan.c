@@ -35,8 +35,7 @@
 /* Of what a preset allows a cell, the share that shows: the rest would go to hidden stems and
  * stalks. */
 #define VISIBLE_SHARE 0.4f
-#define SLACK_AT_SHARE                                                                             \
-    0.25f /* stems have all their slack at this share of their full cost, or less */
+#define SLACK_AT_SHARE 0.25f /* of a cell's full cost: there its stems' slack is 1 */
 
 /* Triangles. */
 enum { MIN_WOOD = 3, MIN_FOLIAGE = 8, MIN_CELL = 24, PAD_TRIANGLES = 9 };
@@ -425,7 +424,8 @@ static bool prepare_cell(const planner *pl, cell_plan *c, const plant_cell *cell
     }
     *c = (cell_plan){.cell = cell, .allowance = max_u((uint32_t)allowance, MIN_CELL)};
     const float slack =
-        saturate((full / (float)c->allowance - 1.0f) / (1.0f / SLACK_AT_SHARE - 1.0f));
+        clamp_f((full / (float)c->allowance - 1.0f) / (1.0f / SLACK_AT_SHARE - 1.0f), 0.0f,
+                MOST_NEAR_SLACK);
     if (!wood_straighten(&c->runs, p, cell, slack, pl->scratch) ||
         !cards_from_organs(c->organs, p, cell->organs, cell->organ_count, pl->kit, pl->scratch))
         return false;

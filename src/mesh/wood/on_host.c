@@ -6,7 +6,7 @@
 #include "mesh/wood/on_host.h"
 
 #define MAX_FACETED_SIDES 4.0f
-#define FAR_SLACK 3.0f
+#define FAR_SLACK 6.0f
 
 enum { SEARCH_STEPS = 12 };
 
@@ -114,7 +114,8 @@ bool wood_fit_to_host(wood_level *w, const straight_runs *runs, uint32_t triangl
     const plant_cell *cell = runs->cell;
     fitting f = {.runs = *runs};
     while (triangles_of(&f) > triangles && f.runs.slack < FAR_SLACK) {
-        if (!wood_straighten(&f.runs, runs->plant, cell, max_f(2.0f * f.runs.slack, 1.0f), memory))
+        if (!wood_straighten(&f.runs, runs->plant, cell,
+                             max_f(2.0f * f.runs.slack, MOST_NEAR_SLACK), memory))
             return false;
     }
     if (triangles_of(&f) > triangles) {

@@ -20,8 +20,11 @@ typedef struct straight_runs {
     run_summary *summaries;
 } straight_runs;
 
-/* A `slack` of 0 keeps every ring, and 1 skips as many as go unnoticed from a metre away. False if
- * memory runs out. */
+#define MOST_NEAR_SLACK 2.0f
+
+/* A `slack` of 0 keeps every ring, and 1 skips as many as go unnoticed from a metre away. Up to
+ * MOST_NEAR_SLACK, only stems that hang stray farther, which shows sooner. More is for far levels.
+ * False if memory runs out. */
 bool wood_straighten(straight_runs *out, const plant *p, const plant_cell *cell, float slack,
                      arena *memory);
 

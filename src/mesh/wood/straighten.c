@@ -20,6 +20,7 @@ typedef struct straightener {
     const plant_node *tip; /* of the stem, where its tube comes to a point */
     float open_errors[2];  /* at a plain node, and at a fork */
     float sheltered_error, deepest;
+    float trust[2]; /* in a node's shelter: if it clings, and if it hangs */
 } straightener;
 
 /* Its position and its weighted radius. */
@@ -45,7 +46,8 @@ ALWAYS_INLINE bool stays_near(const straightener *s, uint32_t from, uint32_t to)
         is_near &= contacts[i].hangs |
                    (v3_dot(v3(off[0], off[1], off[2]), contacts[i].normal) < s->deepest);
         is_near &= f4_sum(off * off) + square(lag * sway) <
-                   square(lerp(open_error, s->sheltered_error, contacts[i].shelter));
+                   square(lerp(open_error, s->sheltered_error,
+                               contacts[i].shelter * s->trust[contacts[i].hangs]));
     }
     return is_near;
 }
@@ -98,12 +100,14 @@ bool wood_straighten(straight_runs *out, const plant *p, const plant_cell *cell,
                            ARENA_ZERO(memory, uint8_t, cell->segment_count + cell->run_count),
                            ARENA_NEW(memory, run_summary, cell->run_count)};
     if (memory->failed) return false;
-    const float open_error = slack * OPEN_ERROR * p->support->scale;
+    const float scale = min_f(slack, max_f(slack / MOST_NEAR_SLACK, 1.0f)) * p->support->scale;
+    const float open_error = OPEN_ERROR * scale;
     straightener s = {.support = p->support,
                       .nodes = p->nodes,
                       .open_errors = {open_error, FORK_SHARE * open_error},
                       .deepest = DEEPEST_CUT * p->support->scale,
-                      .sheltered_error = slack * SHELTERED_ERROR * p->support->scale};
+                      .sheltered_error = SHELTERED_ERROR * scale,
+                      .trust = {1.0f, saturate(slack - 1.0f)}};
     uint8_t *skips = out->skips;
     for (uint32_t i = 0; i < cell->run_count; skips += cell->runs[i++].node_count) {
         const stem_run *r = &cell->runs[i];
