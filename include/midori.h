@@ -782,7 +782,9 @@ typedef enum midori_compression {
 } midori_compression;
 
 typedef struct midori_export_options {
-    uint32_t level; /* one midori_level.level, or MIDORI_ALL_LEVELS (the default) */
+    /* One midori_level.level, or MIDORI_ALL_LEVELS (the default). For an FBX or a USD that is the
+     * finest alone, unless the target is Unity or Unreal. */
+    uint32_t level;
     midori_target target;
     midori_compression compression;
     uint64_t reserved[8];
