@@ -79,7 +79,8 @@ fuzz:
 	$(call checked_build,build/asan,$(ASAN),fuzzer)
 	scripts/fuzz $(READERS)
 
-COVERAGE = -O1 -fprofile-instr-generate -fcoverage-mapping
+# At -O1, clang 14 miscompiles some conditions once it counts them.
+COVERAGE = -O2 -fprofile-instr-generate -fcoverage-mapping
 
 coverage: node_modules
 	$(call checked_build,build/coverage,$(COVERAGE),checked read_tree,-DMIDORI_SIMD=baseline)
