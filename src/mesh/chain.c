@@ -85,7 +85,7 @@ bool chain_mesh_model(chain_mesher *b)
            level_mesh(&model, pl, plan, NULL, &b->source, (workspace){pl->scratch, pl->scratch});
 }
 
-bool chain_mesh(chain_mesher *b, uint32_t cell, uint32_t level, const mesh *bark, workspace w)
+bool chain_mesh(chain_mesher *b, uint32_t cell, uint32_t level, const early_bark *bark, workspace w)
 {
     const planner *pl = &b->planner;
     const bool is_source = !level && !pl->chain->custom && !pl->plant.support;

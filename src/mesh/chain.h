@@ -29,7 +29,8 @@ bool chain_describe(chain_mesher *b);
 bool chain_mesh_model(chain_mesher *b);
 
 /* Makes a level's wood and cards. `bark` is as for level_mesh. */
-bool chain_mesh(chain_mesher *b, uint32_t cell, uint32_t level, const mesh *bark, workspace w);
+bool chain_mesh(chain_mesher *b, uint32_t cell, uint32_t level, const early_bark *bark,
+                workspace w);
 
 /* After chain_describe, gives it its materials, and its modelled leaves or its impostor. Impostors
  * take the asset's own memory, and must come in order and after what they picture. */

@@ -23,11 +23,26 @@ size_t level_bytes(mesh_size size, uint32_t level_count)
            BYTES_IN_A_LEVEL * (size_t)level_count;
 }
 
-bool level_mesh_bark(mesh *bark, const planner *pl, const wood_level *w, arena *scratch)
+static bool copy_wood(wood_level *to, const wood_level *from, arena *memory)
 {
-    if (!mesh_begin(bark, (mesh_capacity){w->size, wood_ring_count(w), 0}, scratch, scratch))
+    const uint32_t stems = from->wounds ? from->plant->stem_count : 0;
+    *to = *from;
+    to->rings = arena_copy(memory, from->rings, wood_ring_count(from), sizeof *to->rings);
+    if (stems) to->wounds = arena_copy(memory, from->wounds, stems, sizeof *to->wounds);
+    if (memory->failed) return false;
+    for (uint32_t i = 0; i < stems; i++) {
+        const ring *dead = from->wounds[i].first_dead;
+        if (dead) to->wounds[i].first_dead = to->rings + (dead - from->rings);
+    }
+    return true;
+}
+
+bool level_mesh_bark(early_bark *bark, const planner *pl, const wood_level *w, arena *scratch)
+{
+    const mesh_capacity capacity = {w->size, wood_ring_count(w), 0};
+    if (!copy_wood(&bark->wood, w, scratch) || !mesh_begin(&bark->mesh, capacity, scratch, scratch))
         return false;
-    wood_mesh(bark, w, &pl->kit->design.wood, &pl->light, false);
+    wood_mesh(&bark->mesh, &bark->wood, &pl->kit->design.wood, &pl->light, false);
     return true;
 }
 
@@ -54,13 +69,13 @@ static uint32_t add_twigs(mesh *m, const planner *pl, const foliage *f)
     return m->vertex_count - before;
 }
 
-static void add_wood(mesh *m, const planner *pl, const level_plan *plan, const mesh *bark)
+static void add_wood(mesh *m, const planner *pl, const level_plan *plan, const early_bark *bark)
 {
-    const wood_level *w = &plan->wood;
+    const wood_level *w = bark ? &bark->wood : &plan->wood;
     const wood_design *design = &pl->kit->design.wood;
     const light *l = &pl->light;
     uint32_t twig_vertices = 0;
-    bark ? start_with_bark(m, bark) : wood_mesh(m, w, design, l, false);
+    bark ? start_with_bark(m, &bark->mesh) : wood_mesh(m, w, design, l, false);
     if (!design->has_upper_bark) twig_vertices = add_twigs(m, pl, &plan->foliage);
     mesh_end_submesh(m, DRAWS_BARK);
     wood_mesh(m, w, design, l, true);
@@ -103,7 +118,7 @@ static void add_foliage(mesh *m, const planner *pl, const level_plan *plan, foli
     if (pass == PASS_OPAQUE) mesh_end_submesh(m, DRAWS_OPAQUE_LEAVES);
 }
 
-bool level_mesh(mesh *m, const planner *pl, const level_plan *plan, const mesh *bark,
+bool level_mesh(mesh *m, const planner *pl, const level_plan *plan, const early_bark *bark,
                 impostor_source *source, workspace w)
 {
     mesh_capacity capacity = {plan_size(pl, plan),
@@ -114,15 +129,16 @@ bool level_mesh(mesh *m, const planner *pl, const level_plan *plan, const mesh *
     if (source && !(m->patches = ARENA_NEW(w.scratch, patch, capacity.size.triangles)))
         return false;
 
+    const wood_level *wood = bark ? &bark->wood : &plan->wood;
     add_wood(m, pl, plan, bark);
-    if (!wood_press(m, &plan->wood, w.scratch)) return false;
+    if (!wood_press(m, wood, w.scratch)) return false;
     add_foliage(m, pl, plan, PASS_OPAQUE);
     const uint32_t opaque_indices = m->index_count;
     add_foliage(m, pl, plan, PASS_LEAF_CARDS);
     add_foliage(m, pl, plan, PASS_OWN_MATERIALS);
     if (source)
         *source = (impostor_source){
-            .mesh = *m, .wood = plan->wood, .kit = pl->kit, .opaque_indices = opaque_indices};
+            .mesh = *m, .wood = *wood, .kit = pl->kit, .opaque_indices = opaque_indices};
     return true;
 }
 

@@ -12,11 +12,16 @@ typedef struct workspace {
 } workspace;
 
 /* The living bark, with which every level starts. It can be made before the foliage is planned. */
-bool level_mesh_bark(mesh *bark, const planner *pl, const wood_level *w, arena *scratch);
+typedef struct early_bark {
+    mesh mesh;
+    wood_level wood; /* a copy, since meshing moves rings that the planner has yet to read */
+} early_bark;
+
+bool level_mesh_bark(early_bark *bark, const planner *pl, const wood_level *w, arena *scratch);
 
 /* `bark` is that, or NULL. Unless `source` is NULL, it receives what an impostor needs to picture
  * this level. False if memory runs out. */
-bool level_mesh(mesh *m, const planner *pl, const level_plan *plan, const mesh *bark,
+bool level_mesh(mesh *m, const planner *pl, const level_plan *plan, const early_bark *bark,
                 impostor_source *source, workspace w);
 
 /* Until this, the submeshes name no materials. */

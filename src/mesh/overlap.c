@@ -63,7 +63,7 @@ static const level_plan *plan_of(const overlap *o, uint32_t level)
 }
 
 /* These four return false only if memory runs out. */
-static bool mesh_level(overlap *o, uint32_t level, const mesh *bark, workspace w)
+static bool mesh_level(overlap *o, uint32_t level, const early_bark *bark, workspace w)
 {
     w.memory->block_size = level_bytes(plan_final_size(&o->mesher->planner, plan_of(o, level)), 1);
     return chain_mesh(o->mesher, 0, level, bark, w);
@@ -80,7 +80,7 @@ static bool make_level(overlap *o, uint32_t level, workspace w)
 {
     const planner *pl = &o->mesher->planner;
     /* Nothing else can be done while the finest level's foliage is planned. */
-    mesh bark;
+    early_bark bark;
     const bool starts_early = !level && !pl->chain->custom;
     if (starts_early && await(o, &o->planning, WOOD_PLANNED) &&
         !level_mesh_bark(&bark, pl, &plan_of(o, 0)->wood, w.scratch))
