@@ -77,6 +77,7 @@ static void add_chain(rigger *r, chain *c)
     c->order = parent ? parent->order + (parent->joint_count > 0) : r->plant->support != NULL;
     c->first_joint = r->count;
     if (!c->joint_count) return;
+    c->is_handed_over = c->rings && c->from > c->attachment;
     const char *noun = c->leaf ? "leaf" : c->order ? "branch" : "trunk";
     const uint32_t number = ++r->named_chains;
     const float phase = key_unit(key_for(r->plant->stems[c->stem].key, number));

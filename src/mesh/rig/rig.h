@@ -53,6 +53,7 @@ typedef struct chain {
     float bend;              /* radians that its tip turns, at most */
     uint32_t order;          /* how many chains with joints are under it */
     bool is_prop;            /* a root: it has no joints, and is still where it ends */
+    bool is_handed_over;     /* to its first joint's parent, before `from` */
     const bark_ring *rings;  /* where a joint may be, or NULL for anywhere */
     uint32_t ring_count;     /* those two are only for making the rig */
     uint32_t first_joint, joint_count;

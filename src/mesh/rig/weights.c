@@ -55,6 +55,16 @@ static influence on_joint(uint32_t joint)
     return (influence){{(uint16_t)joint}, {1.0f}};
 }
 
+/* A joint has one parent, and a chain's foot may be shared among several. So on the way to its
+ * first joint, wood is handed over to that parent, or the two would not meet. */
+static influence before_first_joint(const chain *c, float distance)
+{
+    if (!c->is_handed_over) return c->foot;
+    const influence parent = on_joint(c->foot.joints[0]);
+    return influence_between(&c->foot, &parent,
+                             (distance - c->attachment) / (c->from - c->attachment));
+}
+
 influence influence_on_chain(const chain *c, float distance)
 {
     if (c->is_prop)
@@ -65,7 +75,7 @@ influence influence_on_chain(const chain *c, float distance)
     while (i && distance <= c->knuckles[i].distance - c->knuckles[i].blend) i--;
     const float past = (distance - c->knuckles[i].distance) / max_f(c->knuckles[i].blend, 1e-9f);
     /* The first joint has no say before its own place, where the chain is in its parent's bark. */
-    const influence before = i ? on_joint(c->first_joint + i - 1) : c->foot,
+    const influence before = i ? on_joint(c->first_joint + i - 1) : before_first_joint(c, distance),
                     own = on_joint(c->first_joint + i);
     return influence_between(&before, &own, i ? 0.5f + 0.5f * past : past);
 }
