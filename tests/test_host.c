@@ -1,5 +1,6 @@
 /* Hosts: the built-in shapes, users' triangles, and every query against brute force. */
 #include "base/random.h"
+#include "geometry/surface/fence.h"
 #include "geometry/surface/host.h"
 
 #include <setjmp.h>
@@ -160,6 +161,47 @@ static void queries_agree_with_brute_force(void **state)
     check_queries(soup(v3(4000, -3000, 5000), 20.0f), 2.0f, 2e-3f);
 }
 
+/* Returns the planes of a fence around this triangle, or 0 if it has none. */
+static uint32_t check_fence(const surface *s, uint32_t triangle, float side)
+{
+    const float reach = 0.12f;
+    const vec3 foot = corner_of(s->mesh, triangle, 0), half = {reach, reach, reach};
+    const vec3 up = v3_scale(v3_unit(face_of(s->mesh, triangle)), side);
+    const fence_site site = {
+        {v3_sub(foot, half), v3_add(foot, half)}, foot, up, v3_step(foot, up, 0.02f), 1e-4f};
+    const oriented_box region = {foot, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {reach, reach, reach}};
+    fence f;
+    if (!surface_fence(&f, s, &site)) return 0;
+    for (uint32_t t = 0; t < s->mesh.triangle_count; t++) {
+        bool is_hidden = !touches(s->mesh, t, &region, 0.0f);
+        for (uint32_t plane = 0; plane < 4; plane++) {
+            uint32_t behind = 0;
+            for (uint32_t i = 0; i < 3; i++)
+                behind +=
+                    v3_dot(corner_of(s->mesh, t, i), v3x4_lane(f.normals, plane)) < f.levels[plane];
+            is_hidden |= behind == 3;
+        }
+        assert_true(is_hidden);
+    }
+    return f.planes;
+}
+
+static void a_fence_has_every_triangle_of_its_region_behind_it(void **state)
+{
+    (void)state;
+    uint32_t found[5] = {0};
+    for (uint32_t i = 0; i < 5; i++) {
+        midori_host *host = i < 4 ? midori_host_builtin(midori_host_builtin_name(i), NULL)
+                                  : soup(v3(0, 0, 0), 1.0f);
+        for (uint32_t n = 0; n < 60; n++) {
+            const uint32_t triangle = (uint32_t)(hash_mix(n) % host->surface.mesh.triangle_count);
+            found[check_fence(&host->surface, triangle, n % 3 ? 1.0f : -1.0f)]++;
+        }
+        midori_host_destroy(host);
+    }
+    for (uint32_t planes = 0; planes < COUNT_OF(found); planes++) assert_true(found[planes] > 0);
+}
+
 static void builtins_are_closed_and_stand_on_the_origin(void **state)
 {
     (void)state;
@@ -308,6 +350,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(queries_agree_with_brute_force),
+        cmocka_unit_test(a_fence_has_every_triangle_of_its_region_behind_it),
         cmocka_unit_test(builtins_are_closed_and_stand_on_the_origin),
         cmocka_unit_test(builtins_are_found_by_name),
         cmocka_unit_test(two_giant_triangles_answer_to_the_micron),

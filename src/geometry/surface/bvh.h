@@ -55,6 +55,13 @@ ALWAYS_INLINE vec3x4 v3x4_choose(i32x4 mask, vec3x4 yes, vec3x4 no)
                     f4_select(mask, yes.z, no.z)};
 }
 
+/* The children that reach into the box from `min` to `max`. */
+ALWAYS_INLINE uint32_t bvh_lanes_in(const bvh_node *node, vec3x4 min, vec3x4 max)
+{
+    return lanes_of((node->min.x <= max.x) & (node->max.x >= min.x) & (node->min.y <= max.y) &
+                    (node->max.y >= min.y) & (node->min.z <= max.z) & (node->max.z >= min.z));
+}
+
 /* Children that wait their turn, each with the least distance that anything in it can have. */
 typedef struct bvh_queue {
     uint32_t children[BVH_STACK_SIZE];

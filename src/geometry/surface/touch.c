@@ -89,9 +89,7 @@ ALWAYS_INLINE bool any_pack(const surface *s, vec3x4 min, vec3x4 max,
     uint32_t stack[BVH_STACK_SIZE];
     size_t count = 0;
     for (const bvh_node *node = s->nodes;; node = s->nodes + stack[--count]) {
-        uint32_t lanes =
-            lanes_of((node->min.x <= max.x) & (node->max.x >= min.x) & (node->min.y <= max.y) &
-                     (node->max.y >= min.y) & (node->min.z <= max.z) & (node->max.z >= min.z));
+        uint32_t lanes = bvh_lanes_in(node, min, max);
         while (lanes) {
             const uint32_t child = node->children[take_lane(&lanes)];
             if (!(child & BVH_PACK)) {

@@ -12,8 +12,11 @@
 
 enum { STEP_TRIES = 6, SKY_RAYS = 4 };
 
-ALWAYS_INLINE bool is_clear(const ivy_grower *g, vec3 from, vec3 to, vec3 normal, float radius)
+/* Whether a stem may go from the tip to a point over `triangle`. */
+ALWAYS_INLINE bool is_clear(const ivy_grower *g, const shoot_tip *tip, vec3 to, uint32_t triangle,
+                            vec3 normal, float radius)
 {
+    const vec3 from = tip->position;
     float length = v3_distance(from, to), past = MITRE_REACH * radius;
     if (length < MIN_MOVE * cling_height(g, radius) || to.y - HOVER * radius < g->support->ground)
         return false;
@@ -25,6 +28,11 @@ ALWAYS_INLINE bool is_clear(const ivy_grower *g, vec3 from, vec3 to, vec3 normal
     oriented_box box = {v3_step(from, along, 0.5f * (length + past)),
                         {along, v3_cross(out, along), out},
                         {0.5f * (length + past), radius, radius}};
+    if (g->faces->is_useful && !tip->hangs &&
+        (face_holds_box(face_of(g->faces, triangle, normal), &box) ||
+         (triangle != tip->triangle &&
+          face_holds_box(face_of(g->faces, tip->triangle, normal), &box))))
+        return !(g->support->keep_out_count && support_keeps_out(g->support, &box));
     return support_is_clear(g->support, &box);
 }
 
@@ -37,9 +45,11 @@ ALWAYS_INLINE void turn_onto(shoot_tip *tip, vec3 normal)
     tip->normal = normal;
 }
 
-ALWAYS_INLINE bool move_to(const ivy_grower *g, shoot_tip *tip, vec3 to, vec3 normal, float radius)
+ALWAYS_INLINE bool move_to(const ivy_grower *g, shoot_tip *tip, vec3 to, uint32_t triangle,
+                           vec3 normal, float radius)
 {
-    if (!is_clear(g, tip->position, to, v3_add(tip->normal, normal), radius)) return false;
+    if (!is_clear(g, tip, to, triangle, v3_add(tip->normal, normal), radius)) return false;
+    tip->triangle = triangle;
     tip->position = to;
     turn_onto(tip, normal);
     return true;
@@ -85,7 +95,6 @@ ALWAYS_INLINE bool follow_surface(const ivy_grower *g, shoot_tip *tip, float len
         !surface_nearest(g->support->host, ahead, 2.0f * height, &hit) &&
         !surface_nearest(g->support->host, ahead, length + 3.0f * height, &hit))
         return false;
-    tip->triangle = hit.triangle;
     vec3 normal = v3_unit_or(v3_sub(ahead, hit.position), tip->normal);
     float bend = v3_dot(normal, tip->normal);
     if (bend < -0.5f) {
@@ -95,7 +104,7 @@ ALWAYS_INLINE bool follow_surface(const ivy_grower *g, shoot_tip *tip, float len
         normal = v3_unit(v3_add(normal, tip->normal));
         height /= max_f(v3_dot(normal, tip->normal), 0.7f);
     }
-    return move_to(g, tip, v3_step(hit.position, normal, height), normal, radius);
+    return move_to(g, tip, v3_step(hit.position, normal, height), hit.triangle, normal, radius);
 }
 
 /* If a wall is ahead, turns onto it, after moving up to it if there is room to. */
@@ -108,8 +117,8 @@ static bool meet_wall(const ivy_grower *g, shoot_tip *tip, float length, float r
     float facing = v3_dot(hit.normal, tip->direction);
     vec3 wall = v3_scale(hit.normal, facing > 0.0f ? -1.0f : 1.0f);
     float room = hit.distance - height / max_f(fabsf(facing), 0.05f);
-    *moved =
-        room > 0.0f && move_to(g, tip, v3_step(tip->position, tip->direction, room), wall, radius);
+    *moved = room > 0.0f && move_to(g, tip, v3_step(tip->position, tip->direction, room),
+                                    hit.triangle, wall, radius);
     if (!*moved) turn_onto(tip, wall);
     return true;
 }
@@ -117,7 +126,7 @@ static bool meet_wall(const ivy_grower *g, shoot_tip *tip, float length, float r
 ALWAYS_INLINE bool fall(const ivy_grower *g, shoot_tip *tip, float length, float radius)
 {
     vec3 to = v3_step(tip->position, tip->direction, length);
-    if (is_clear(g, tip->position, to, tip->normal, 1.5f * radius)) {
+    if (is_clear(g, tip, to, tip->triangle, tip->normal, 1.5f * radius)) {
         tip->position = to;
         tip->normal = v3_across(tip->normal, tip->direction);
         return true;

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "geometry/surface/host_terrain.h"
+#include "growers/ivy/faces.h"
 #include "growers/ivy/occupancy.h"
 #include "growers/ivy/recipe.h"
 #include "plant/support.h"
@@ -26,7 +27,7 @@ typedef struct ivy_node {
     vec3 position, normal;
     float radius, distance;
     uint32_t previous; /* on its own shoot, or NO_NODE */
-    uint32_t shoot;
+    uint32_t shoot, triangle;
     bool hangs;
     bool is_in_crack, is_buried;
     uint8_t looks_left; /* for a crack, at the nodes that follow it */
@@ -86,7 +87,9 @@ typedef struct ivy_grower {
     ivy_shoot *shoots;
     uint32_t *growing; /* the shoots that are alive */
     uint32_t node_count, node_room, shoot_count, shoot_room, growing_count, growing_room;
+    face_cache *faces;
     host_contact *node_contacts;
+    uint32_t *node_triangles; /* for each of the plant's nodes: the host's, that it lies over */
     organ_contact *contacts;
     uint32_t contact_room;
     occupancy stems; /* that pass through each patch of the host */

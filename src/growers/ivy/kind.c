@@ -23,6 +23,9 @@
 static const float style_leaf_sizes[] = {
     [STYLE_REALISTIC] = 1.0f, [STYLE_LOWPOLY] = 2.0f, [STYLE_PAINTERLY] = 1.6f};
 
+#define FACE_MARGIN 1.8f /* leaf sizes: few leaves reach farther from their stem */
+#define FACE_FLATNESS (0.1f * HOVER_GAP)
+
 #define LEAF_MARGIN 0.98f /* of the budget, since leaves are spaced at random */
 
 ivy ivy_settle(const ivy *recipe, const midori_host *host)
@@ -135,6 +138,9 @@ static bool grow(growth *request)
                     .plant = p,
                     .key = hash_mix(request->seed),
                     .spreads = !v->stroke_count && !v->strokes_only};
+    g.faces = face_cache_create(host, FACE_MARGIN * g.lengths.leaf_size + 0.5f * g.lengths.step,
+                                FACE_FLATNESS * g.lengths.scale, ground, p->memory);
+    if (!g.faces) return fail_out_of_memory(p->error);
     limit_length(&g, request);
     bool grew = (g.spreads ? grow_from_the_foot(&g) : grow_along_strokes(&g)) &&
                 add_stems_to_plant(&g) && add_leaves_and_blooms(&g) && find_shelter(&g) &&

@@ -128,6 +128,8 @@ WIDE_KERNEL static void begin(four_leaves *f, const leaf_site sites[4], const le
     f->along = v3x4_direction_or(v3x4_minus(b.xyz, a.xyz), v3x4_splat(VEC3_UP));
     f->out = v3x4_direction_or(v3x4_lerp(held_a.xyz, held_b.xyz, t), held_a.xyz);
     f->flexibility = held_a.w + (held_b.w - held_a.w) * t;
+    f->sways = f4_min(held_a.w, held_b.w) > 0.0f;
+    f->share = t;
     f->side = GATHER_FLOAT(at, side);
     f->size = m->size * (0.72f + (1.18f - 0.72f) * draw_units(f->rngs));
     f->phase = draw_units(f->rngs);

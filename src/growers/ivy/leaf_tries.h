@@ -37,7 +37,9 @@ typedef struct leaf_try {
 typedef struct four_leaves {
     vec3x4 foot, color;
     f32x4 flexibility, phase;
+    f32x4 share; /* of the way from its node to the next */
     i32x4 hangs;
+    i32x4 sways; /* a stem may do so only where all its leaves have room */
     leaf_try tries[LEAF_TRIES];
     uint32_t try_count;
 

@@ -9,6 +9,7 @@
 
 #define PICTURE_OVER_BLADE 1.25f /* an organ's size includes its stalk */
 #define YOUNG_LENGTH 2.4f        /* leaf sizes from a tip, over which leaves grow up */
+#define SQUARELY 0.99f           /* the cosine between a face's normal and a stem's */
 
 typedef struct organ_placer {
     ivy_grower *grower;
@@ -67,10 +68,48 @@ ALWAYS_INLINE float find_flutter(const ivy_grower *g, const pose *p, const vec3 
                : 0.0f;
 }
 
+/* As find_flutter, for a leaf that only the face's fence can be in the way of. */
+ALWAYS_INLINE float flutter_over(const host_face *face, const pose *p, const vec3 frame[3],
+                                 vec3 foot, float size)
+{
+    const f32x4 across = face_rises(face, frame[0]), along = face_rises(face, frame[1]),
+                out = face_rises(face, frame[2]), height = face_heights(face, foot);
+    for (const swept_box *s = p->sweeps; s < p->sweeps + SWEEP_COUNT; s++) {
+        const vec3x4 rises = {across, along * s->tilt.x + out * s->tilt.y,
+                              out * s->tilt.x - along * s->tilt.y};
+        const vec3x4 spreads = {f4_magnitude(rises.x), f4_magnitude(rises.y),
+                                f4_magnitude(rises.z)};
+        const f32x4 lowest =
+            v3x4_dot(v3x4_splat(s->center), rises) - v3x4_dot(v3x4_splat(s->half_sizes), spreads);
+        if (lane_bits(height + lowest * size > 0.0f) == 0xF) return s->flutter;
+    }
+    return -1.0f;
+}
+
+/* The face that a leaf stands squarely on, if its room surrounds all the leaf's tries; or NULL. */
+ALWAYS_INLINE const host_face *face_under(const ivy_grower *g, const four_leaves *four,
+                                          uint32_t lane, uint32_t node)
+{
+    if (!g->faces->is_useful || four->hangs[lane]) return NULL;
+    const vec3 foot = v3x4_lane(four->foot, lane), out = v3x4_lane(four->out, lane);
+    const float reach = POSE_REACH * four->tries[0].size[lane];
+    const host_face *face =
+        face_of(g->faces, g->node_triangles[node + (four->share[lane] > 0.5f)], out);
+    if (!face->has_room || !face_surrounds(face, foot, reach) ||
+        lane_bits((face_rises(face, out) > SQUARELY) & (face_heights(face, foot) > 0.0f)) != 0xF)
+        return NULL;
+    /* A keep-out box is tested against the bounds of a swept box, which reach farther. */
+    return g->support->keep_out_count &&
+                   support_keep_out_distance(g->support, foot, 2.0f * reach) < 2.0f * reach
+               ? NULL
+               : face;
+}
+
 /* Adds one of the four at its first try that has room, if any has. False on failure. */
 ALWAYS_INLINE bool place(organ_placer *pl, four_leaves *four, uint32_t lane)
 {
     const leaf_site *at = &pl->sites[lane];
+    const host_face *face = face_under(pl->grower, four, lane, at->node);
     bool is_cramped = false;
     for (uint32_t i = 0; i < LEAF_TRIES; i++) {
         if (i == four->try_count) leaves_add_try(four, &pl->maker);
@@ -80,7 +119,10 @@ ALWAYS_INLINE bool place(organ_placer *pl, four_leaves *four, uint32_t lane)
         const vec3 foot = v3x4_lane(four->foot, lane),
                    frame[] = {v3x4_lane(t->frame[0], lane), v3x4_lane(t->frame[1], lane),
                               v3x4_lane(t->frame[2], lane)};
-        const float flutter = find_flutter(pl->grower, p, frame, foot, t->size[lane], is_cramped);
+        const float flutter = face ? flutter_over(face, p, frame, foot, t->size[lane])
+                              : four->sways[lane] ? p->sweeps[SWEEP_FULL].flutter
+                                                  : find_flutter(pl->grower, p, frame, foot,
+                                                                 t->size[lane], is_cramped);
         is_cramped = flutter < 0.0f;
         if (is_cramped) continue;
 

@@ -4,6 +4,8 @@
 
 #include "plant/support.h"
 
+#define POSE_REACH 1.25f /* sizes: no point of an organ is farther from its foot */
+
 enum { LEAF_TIERS = 3, POSE_TIERS = 4, POSES_IN_A_TIER = 5 };
 enum { SWEEP_FULL, SWEEP_SLIGHT, SWEEP_STILL, SWEEP_COUNT };
 

@@ -69,8 +69,8 @@ ALWAYS_INLINE bool add_node(ivy_grower *g, uint32_t index, float distance)
     }
     ivy_shoot *s = &g->shoots[index];
     g->nodes[g->node_count] =
-        (ivy_node){s->tip.position, s->tip.normal, shoot_radius(g, s),   distance,
-                   s->last_node,    index,         .hangs = s->tip.hangs};
+        (ivy_node){s->tip.position, s->tip.normal, shoot_radius(g, s), distance,
+                   s->last_node,    index,         s->tip.triangle,    .hangs = s->tip.hangs};
     s->last_node = g->node_count++;
     s->node_count++;
     return true;
@@ -167,16 +167,16 @@ ivy_shoot *shoot_branch(ivy_grower *g, uint32_t node, vec3 direction, stem_place
         if (may_be_dark && !cling_openness(g, from->position, from->normal, 1)) return NULL;
     }
     rng d = rng_for(key, 2);
-    ivy_shoot s = {
-        .tip = {from->position, from->normal, direction, from->hangs, parent->tip.triangle},
-        .parent_node = node,
-        .place = place,
-        .level = parent->level + 1,
-        .key = key,
-        .base_radius = max_f(BRANCH_RADIUS * from->radius,
+    ivy_shoot s = {.tip = {from->position, from->normal, direction, from->hangs, from->triangle},
+                   .parent_node = node,
+                   .place = place,
+                   .level = parent->level + 1,
+                   .key = key,
+                   .base_radius =
+                       max_f(BRANCH_RADIUS * from->radius,
                              min_f(THINNEST_SHOOT * g->lengths.stem_radius, from->radius)),
-        .planned_length = g->lengths.branch_length * rng_between(&d, 0.45f, 1.35f),
-        .vigor = 1.0f};
+                   .planned_length = g->lengths.branch_length * rng_between(&d, 0.45f, 1.35f),
+                   .vigor = 1.0f};
     float chance = rng_unit(&d);
     if (g->spreads && !from->hangs) {
         s.leads = chance < NEW_LEADER * (parent->leads ? 2.0f : 0.5f);

@@ -10,6 +10,7 @@
 #define TIP_LENGTH 4.0f  /* steps over which a stroke's stem narrows to its tip */
 #define LIMP_LENGTH 1.1f /* metres at a scale of 1, from where a stem hangs to wholly limp */
 #define LEAF_SWEEP 2.1f  /* leaf sizes: the farthest that any organ reaches from its stem */
+#define LOOK_AHEAD 3.0f  /* steps by which a search for the host reaches farther than it must */
 
 enum { MIN_NODES = 3, DEEPEST_LEVEL = 3 };
 
@@ -49,9 +50,29 @@ static void thin_node(ivy_node *n, float radius)
     n->radius = radius;
 }
 
+/* What the last search of the host found, which spares most of those from the next nodes. */
+typedef struct host_gap {
+    vec3 from, nearest;
+    float distance; /* at least */
+    bool has_nearest;
+} host_gap;
+
+/* Metres to the host, or `most`. Anything up to `least` may come out as that. */
+static float distance_to_host(const ivy_grower *g, host_gap *last, vec3 position, float least,
+                              float most)
+{
+    if (most <= least || last->distance - v3_distance(position, last->from) >= most) return most;
+    float reach = most + LOOK_AHEAD * g->lengths.step;
+    if (last->has_nearest && v3_distance(position, last->nearest) <= least) return least;
+    surface_hit hit = {.distance = reach};
+    const bool found = surface_nearest(g->support->host, position, reach, &hit);
+    *last = (host_gap){position, hit.position, hit.distance, found};
+    return min_f(hit.distance, most);
+}
+
 /* How far a hanging node may sway. It is limited so that the stem and its leaves touch nothing. */
-static float flexibility_of(const ivy_grower *g, vec3 position, float before, float length,
-                            float free_length)
+static float flexibility_of(const ivy_grower *g, host_gap *gap, vec3 position, float before,
+                            float length, float free_length)
 {
     const ivy_lengths *l = &g->lengths;
     const ivy_blooms *flowers = &g->recipe->flowers, *berries = &g->recipe->berries;
@@ -59,11 +80,10 @@ static float flexibility_of(const ivy_grower *g, vec3 position, float before, fl
                                    berries->density > 0.0f ? berries->size : 0.0f);
     float margin = LEAF_SWEEP * max_f(l->leaf_size, bloom) + l->step, reach = SWAY_REACH * l->scale;
     if (free_length <= margin) return 0.0f; /* it cannot be clear yet */
-    float room = min_f(margin + reach, position.y - g->support->ground);
+    const float wanted = min_f(before + length / (LIMP_LENGTH * l->scale), 1.0f);
+    float room = min_f(margin + wanted * reach, position.y - g->support->ground);
     room = support_keep_out_distance(g->support, position, room);
-    surface_hit hit;
-    if (surface_nearest(g->support->host, position, room, &hit)) room = hit.distance;
-    return saturate(min_f(before + length / (LIMP_LENGTH * l->scale), (room - margin) / reach));
+    return saturate((distance_to_host(g, gap, position, margin, room) - margin) / reach);
 }
 
 typedef struct stem_copier {
@@ -91,6 +111,7 @@ static bool copy_shoot(const ivy_grower *g, const stem_copier *h, uint32_t index
                                                 .is_buried = g->nodes[n].is_buried,
                                                 .shelter = g->nodes[n].is_in_crack};
         h->place_of[n] = first + i;
+        g->node_triangles[first + i] = g->nodes[n].triangle;
     }
     float distance = g->nodes[foot].distance;
     if (joint != NO_NODE) {
@@ -101,6 +122,7 @@ static bool copy_shoot(const ivy_grower *g, const stem_copier *h, uint32_t index
         distance = on->distance;
     }
     float free_length = h->contacts[first].hangs ? 3e38f : 0.0f;
+    host_gap gap = {0};
     for (uint32_t i = 1; i < s->node_count; i++) {
         plant_node *at = &h->row[i];
         at->radius = min_f(at->radius, at[-1].radius);
@@ -110,8 +132,8 @@ static bool copy_shoot(const ivy_grower *g, const stem_copier *h, uint32_t index
             continue;
         }
         float length = v3_distance(at->position, at[-1].position);
-        own->flexibility =
-            flexibility_of(g, at->position, own[-1].flexibility, length, free_length += length);
+        own->flexibility = flexibility_of(g, &gap, at->position, own[-1].flexibility, length,
+                                          free_length += length);
     }
     plant_stem stem = {.parent = parent,
                        .attachment = distance,
@@ -132,6 +154,7 @@ bool add_stems_to_plant(ivy_grower *g)
                      ARENA_NEW(p->memory, uint32_t, g->shoot_count),
                      ARENA_NEW(p->memory, uint32_t, g->node_count),
                      ARENA_NEW(p->memory, plant_node, longest)};
+    g->node_triangles = ARENA_NEW(p->memory, uint32_t, g->node_count);
     float *loads = measure_loads(g);
     if (p->memory->failed) return fail_out_of_memory(p->error);
     if (!plant_reserve(p, g->shoot_count, g->node_count, 0)) return false;
