@@ -294,9 +294,9 @@ test('--watch builds again after a save, and outlasts a fault', { timeout: 120_0
 test('a heightmap\'s range and extent may start at or below zero', () => {
   const level = new Level(entry('recipes/plot.toml',
     'set.heightmap = { path = "hill.png", range = [0, 12], extent = [-8, -8, 8, 8] }'));
-  level.write('hill.png', png(255));
+  level.write('recipes/hill.png', png(255));
   level.run('build');
-  level.run('nature -p recipes/plot.toml --heightmap hill.png --height-range 0,12 --heightmap-extent=-8,-8,8,8 -o alone');
+  level.run('nature -p recipes/plot.toml --heightmap recipes/hill.png --height-range 0,12 --heightmap-extent=-8,-8,8,8 -o alone');
   assert.deepEqual(level.contents('build/generic/plot'), level.contents('alone'));
 });
 
