@@ -127,9 +127,9 @@ static box3 fill_pack(builder *build, run r)
 
     f32x4 ab = distance_squared(a, b), bc = distance_squared(b, c);
     i32x4 from_b = bc > ab, from_c = distance_squared(c, a) > f4_max(ab, bc);
-    pack->a = v3x4_choose(from_c, c, v3x4_choose(from_b, b, a));
-    pack->b = v3x4_choose(from_c, a, v3x4_choose(from_b, c, b));
-    pack->c = v3x4_choose(from_c, b, v3x4_choose(from_b, a, c));
+    pack->a = v3x4_select(from_c, c, v3x4_select(from_b, b, a));
+    pack->b = v3x4_select(from_c, a, v3x4_select(from_b, c, b));
+    pack->c = v3x4_select(from_c, b, v3x4_select(from_b, a, c));
 
     double areas[4];
     for (uint32_t lane = 0; lane < 4; lane++) {

@@ -1,7 +1,8 @@
 /* A tree of boxes, four to a node, over triangles packed four to a leaf: one to a SIMD lane. */
 #pragma once
 
-#include "base/vec4.h"
+#include "base/block.h"
+#include "base/maths4.h"
 #include "geometry/surface/surface.h"
 
 enum {
@@ -24,24 +25,6 @@ typedef struct bvh_pack {
     uint32_t triangles[4];
 } bvh_pack;
 
-/* Bit i is lane i of a comparison. */
-ALWAYS_INLINE uint32_t lanes_of(i32x4 mask)
-{
-#if defined(__SSE__)
-    return (uint32_t)__builtin_ia32_movmskps((f32x4)mask);
-#else
-    return (uint32_t)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
-#endif
-}
-
-/* Removes the lowest lane from a set that has one, and returns it. */
-ALWAYS_INLINE uint32_t take_lane(uint32_t *lanes)
-{
-    uint32_t lane = (uint32_t)__builtin_ctz(*lanes);
-    *lanes &= *lanes - 1;
-    return lane;
-}
-
 /* The least lane, in every lane. */
 ALWAYS_INLINE f32x4 f4_least(f32x4 a)
 {
@@ -49,17 +32,11 @@ ALWAYS_INLINE f32x4 f4_least(f32x4 a)
     return f4_min(a, F4_SHUFFLE(a, a, 2, 3, 0, 1));
 }
 
-ALWAYS_INLINE vec3x4 v3x4_choose(i32x4 mask, vec3x4 yes, vec3x4 no)
-{
-    return (vec3x4){f4_select(mask, yes.x, no.x), f4_select(mask, yes.y, no.y),
-                    f4_select(mask, yes.z, no.z)};
-}
-
 /* The children that reach into the box from `min` to `max`. */
 ALWAYS_INLINE uint32_t bvh_lanes_in(const bvh_node *node, vec3x4 min, vec3x4 max)
 {
-    return lanes_of((node->min.x <= max.x) & (node->max.x >= min.x) & (node->min.y <= max.y) &
-                    (node->max.y >= min.y) & (node->min.z <= max.z) & (node->max.z >= min.z));
+    return lane_bits((node->min.x <= max.x) & (node->max.x >= min.x) & (node->min.y <= max.y) &
+                     (node->max.y >= min.y) & (node->min.z <= max.z) & (node->max.z >= min.z));
 }
 
 /* Children that wait their turn, each with the least distance that anything in it can have. */
@@ -73,9 +50,9 @@ typedef struct bvh_queue {
 ALWAYS_INLINE uint32_t bvh_descend(bvh_queue *queue, const bvh_node *node, uint32_t lanes,
                                    f32x4 distances)
 {
-    uint32_t nearest = take_lane(&lanes);
+    uint32_t nearest = take_lowest(&lanes);
     while (lanes) {
-        uint32_t lane = take_lane(&lanes);
+        uint32_t lane = take_lowest(&lanes);
         uint32_t farther = distances[lane] < distances[nearest] ? nearest : lane;
         nearest ^= lane ^ farther;
         queue->children[queue->count] = node->children[farther];

@@ -34,9 +34,9 @@ ALWAYS_INLINE f32x4 highest_of(vec3x4 a, vec3x4 b, vec3x4 c, vec3x4 up)
 
 ALWAYS_INLINE bool is_behind(const fence *f, const bvh_pack *pack, uint32_t lane)
 {
-    return lanes_of(highest_of(v3x4_splat(v3x4_lane(pack->a, lane)),
-                               v3x4_splat(v3x4_lane(pack->b, lane)),
-                               v3x4_splat(v3x4_lane(pack->c, lane)), f->normals) < f->levels);
+    return lane_bits(highest_of(v3x4_splat(v3x4_lane(pack->a, lane)),
+                                v3x4_splat(v3x4_lane(pack->b, lane)),
+                                v3x4_splat(v3x4_lane(pack->c, lane)), f->normals) < f->levels);
 }
 
 /* Lists the triangles that rise above the first plane, as four times the pack, plus the lane. */
@@ -46,8 +46,8 @@ ALWAYS_INLINE uint32_t list_rising(uint32_t *rising, const fence *f, const surfa
     uint32_t count = 0;
     for (uint32_t i = 0; i < pack_count; i++) {
         const bvh_pack *pack = s->packs + packs[i];
-        uint32_t lanes = lanes_of(highest_of(pack->a, pack->b, pack->c, f->normals) >= f->levels);
-        while (lanes) rising[count++] = 4 * packs[i] + take_lane(&lanes);
+        uint32_t lanes = lane_bits(highest_of(pack->a, pack->b, pack->c, f->normals) >= f->levels);
+        while (lanes) rising[count++] = 4 * packs[i] + take_lowest(&lanes);
     }
     return count;
 }

@@ -37,7 +37,7 @@ ALWAYS_INLINE void search_pack(const bvh_pack *pack, vec3x4 point, nearest *best
 {
     vec3x4 from_a = v3x4_minus(point, pack->a), normal = pack->normal;
     f32x4 height = v3x4_dot(from_a, normal);
-    if (!lanes_of(height * height <= best->distance2)) return;
+    if (!lane_bits(height * height <= best->distance2)) return;
 
     vec3x4 from_b = v3x4_minus(point, pack->b), from_c = v3x4_minus(point, pack->c);
     vec3x4 ab = v3x4_minus(pack->b, pack->a), bc = v3x4_minus(pack->c, pack->b);
@@ -52,14 +52,14 @@ ALWAYS_INLINE void search_pack(const bvh_pack *pack, vec3x4 point, nearest *best
     /* The angles at the longest edge are acute, so from beyond it no other edge is nearer. */
     vec3x4 off_bc = offset_from_edge(bc, from_b), off_ca = offset_from_edge(ca, from_c);
     vec3x4 offset =
-        v3x4_choose(v3x4_dot(off_bc, off_bc) < v3x4_dot(off_ca, off_ca), off_bc, off_ca);
-    offset = v3x4_choose(beside_ab, offset_from_edge(ab, from_a), offset);
-    offset = v3x4_choose(over, v3x4_scale(normal, height), offset);
+        v3x4_select(v3x4_dot(off_bc, off_bc) < v3x4_dot(off_ca, off_ca), off_bc, off_ca);
+    offset = v3x4_select(beside_ab, offset_from_edge(ab, from_a), offset);
+    offset = v3x4_select(over, v3x4_scale(normal, height), offset);
 
     f32x4 distance2 = v3x4_dot(offset, offset);
     f32x4 least = f4_least(distance2);
-    for (uint32_t lanes = lanes_of((distance2 == least) & (least <= best->distance2)); lanes;) {
-        uint32_t lane = take_lane(&lanes), triangle = pack->triangles[lane];
+    for (uint32_t lanes = lane_bits((distance2 == least) & (least <= best->distance2)); lanes;) {
+        uint32_t lane = take_lowest(&lanes), triangle = pack->triangles[lane];
         if (least[0] == best->distance2 && triangle > best->triangle) continue;
         *best = (nearest){least[0], triangle, lane, pack, v3x4_lane(offset, lane)};
     }
@@ -79,7 +79,7 @@ WIDE_KERNEL static bool find_nearest(const surface *s, vec3 point, float reach, 
             vec3x4 gaps = {gap(node->min.x, node->max.x, at.x), gap(node->min.y, node->max.y, at.y),
                            gap(node->min.z, node->max.z, at.z)};
             f32x4 distances2 = v3x4_dot(gaps, gaps);
-            uint32_t lanes = lanes_of(distances2 <= best.distance2);
+            uint32_t lanes = lane_bits(distances2 <= best.distance2);
             if (lanes) {
                 child = bvh_descend(&queue, node, lanes, distances2);
                 continue;

@@ -70,7 +70,7 @@ ALWAYS_INLINE bool meets_a_plane(const bvh_pack *pack, const ray *r, float reach
     f32x4 start = v3x4_dot(pack->normal, v3x4_minus(v3x4_splat(r->origin), pack->a));
     f32x4 end = start + v3x4_dot(pack->normal, v3x4_splat(r->direction)) * reach;
     float slack = PLANE_SLACK * r->slack;
-    return lanes_of((f4_min(start, end) <= slack) & (f4_max(start, end) >= -slack));
+    return lane_bits((f4_min(start, end) <= slack) & (f4_max(start, end) >= -slack));
 }
 
 ALWAYS_INLINE void search_pack(const bvh_pack *pack, const ray *r, surface_hit *best)
@@ -81,9 +81,9 @@ ALWAYS_INLINE void search_pack(const bvh_pack *pack, const ray *r, surface_hit *
     f32x4 u4 = b4.x * c4.y - b4.y * c4.x, v4 = c4.x * a4.y - c4.y * a4.x;
     f32x4 w4 = a4.x * b4.y - a4.y * b4.x;
     uint32_t lanes =
-        lanes_of((f4_min(u4, f4_min(v4, w4)) >= 0.0f) | (f4_max(u4, f4_max(v4, w4)) <= 0.0f));
+        lane_bits((f4_min(u4, f4_min(v4, w4)) >= 0.0f) | (f4_max(u4, f4_max(v4, w4)) <= 0.0f));
     while (lanes) {
-        uint32_t lane = take_lane(&lanes), triangle = pack->triangles[lane];
+        uint32_t lane = take_lowest(&lanes), triangle = pack->triangles[lane];
         vec3 a = v3x4_lane(a4, lane), b = v3x4_lane(b4, lane), c = v3x4_lane(c4, lane);
         double u = edge_side(b, c), v = edge_side(c, a), w = edge_side(a, b), sum = u + v + w;
         if (sum == 0.0 || ((u < 0.0 || v < 0.0 || w < 0.0) && (u > 0.0 || v > 0.0 || w > 0.0))) {
@@ -125,7 +125,7 @@ WIDE_KERNEL static bool cast_ray(const surface *s, vec3 origin, vec3 direction, 
             const bvh_node *node = s->nodes + child;
             f32x4 enter = f4_splat(0.0f), leave = f4_splat(best.distance);
             for (int axis = 0; axis < 3; axis++) clip(node, &r.courses[axis], &enter, &leave);
-            uint32_t lanes = lanes_of(enter <= leave);
+            uint32_t lanes = lane_bits(enter <= leave);
             if (lanes) {
                 child = bvh_descend(&queue, node, lanes, enter);
                 continue;

@@ -57,21 +57,21 @@ WIDE_KERNEL static bool pack_touches_box(const bvh_pack *pack, const oriented_bo
     vec3x4 c = v3x4_minus(pack->c, p->center);
     i32x4 meets = meets_on_box_axis(v3x4_dot(a, p->axes[2]), v3x4_dot(b, p->axes[2]),
                                     v3x4_dot(c, p->axes[2]), p->half.z);
-    if (!lanes_of(meets)) return false;
+    if (!lane_bits(meets)) return false;
 
     f32x4 radius = v3x4_dot(magnitudes(in_box_frame(p, pack->normal)), p->half);
     meets &= f4_magnitude(v3x4_dot(a, pack->normal)) <= radius;
-    if (!lanes_of(meets)) return false;
+    if (!lane_bits(meets)) return false;
 
     a = in_box_frame(p, a);
     b = in_box_frame(p, b);
     c = in_box_frame(p, c);
     meets &=
         meets_on_box_axis(a.x, b.x, c.x, p->half.x) & meets_on_box_axis(a.y, b.y, c.y, p->half.y);
-    if (!lanes_of(meets)) return false;
+    if (!lane_bits(meets)) return false;
 
-    return lanes_of(meets & meets_across_edge(a, b, c, p->half) &
-                    meets_across_edge(b, c, a, p->half) & meets_across_edge(c, a, b, p->half));
+    return lane_bits(meets & meets_across_edge(a, b, c, p->half) &
+                     meets_across_edge(b, c, a, p->half) & meets_across_edge(c, a, b, p->half));
 }
 
 ALWAYS_INLINE bool pack_touches(const bvh_pack *pack, const void *shape)
@@ -79,7 +79,7 @@ ALWAYS_INLINE bool pack_touches(const bvh_pack *pack, const void *shape)
     const hovering *h = shape;
     const f32x4 highest = f4_max(v3x4_dot(pack->a, h->up),
                                  f4_max(v3x4_dot(pack->b, h->up), v3x4_dot(pack->c, h->up)));
-    return lanes_of(highest >= h->lowest) && pack_touches_box(pack, h->box);
+    return lane_bits(highest >= h->lowest) && pack_touches_box(pack, h->box);
 }
 
 /* Whether `touches` holds for any pack that reaches into the box from `min` to `max`. */
@@ -91,7 +91,7 @@ ALWAYS_INLINE bool any_pack(const surface *s, vec3x4 min, vec3x4 max,
     for (const bvh_node *node = s->nodes;; node = s->nodes + stack[--count]) {
         uint32_t lanes = bvh_lanes_in(node, min, max);
         while (lanes) {
-            const uint32_t child = node->children[take_lane(&lanes)];
+            const uint32_t child = node->children[take_lowest(&lanes)];
             if (!(child & BVH_PACK)) {
                 stack[count++] = child;
             } else if (touches(s->packs + (child & ~BVH_PACK), shape)) {
@@ -153,13 +153,13 @@ static bool pack_touches_triangle(const bvh_pack *pack, const void *shape)
                              v3x4_minus(pack->c, p->origin)};
     i32x4 meets = meets_on(pack->normal, p, other) & meets_on(p->normal, p, other);
     const vec3x4 own_edges[3] = {p->b, p->c, v3x4_minus(p->c, p->b)};
-    for (int i = 0; i < 3 && lanes_of(meets); i++) {
+    for (int i = 0; i < 3 && lane_bits(meets); i++) {
         vec3x4 edge = v3x4_minus(other[(i + 1) % 3], other[i]);
         meets &= meets_on(v3x4_cross(edge, pack->normal), p, other) &
                  meets_on(v3x4_cross(own_edges[i], p->normal), p, other);
         for (int j = 0; j < 3; j++) meets &= meets_on(v3x4_cross(edge, own_edges[j]), p, other);
     }
-    return lanes_of(meets);
+    return lane_bits(meets);
 }
 
 bool surface_touches_triangle(const surface *s, const vec3 corners[3], float margin)
