@@ -154,6 +154,18 @@ static void run_in_team(job_team *team, job_queue *queue, uint32_t threads)
     pthread_mutex_unlock(&team->lock);
 }
 
+/* Sleeping through a thread's exit costs a large tree a twentieth of its time. */
+static void join(pthread_t thread)
+{
+#ifdef __GLIBC__
+    for (int i = 0; i < TRIES_BEFORE_SLEEP; i++) {
+        if (pthread_tryjoin_np(thread, NULL) == 0) return;
+        sched_yield();
+    }
+#endif
+    pthread_join(thread, NULL);
+}
+
 void jobs_run(uint32_t threads, uint32_t count, job_function *job, void *user)
 {
     const midori_runtime *runtime = runtime_current();
@@ -175,7 +187,7 @@ void jobs_run(uint32_t threads, uint32_t count, job_function *job, void *user)
     } else {
         job_team team = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
         run_in_team(&team, &queue, threads);
-        for (uint32_t i = 0; i < team.started; i++) pthread_join(team.threads[i], NULL);
+        for (uint32_t i = 0; i < team.started; i++) join(team.threads[i]);
         pthread_cond_destroy(&team.changed);
         pthread_mutex_destroy(&team.lock);
     }
