@@ -119,10 +119,10 @@ static void run_job(void *user, uint32_t job, uint32_t worker)
     if (job == FINEST_JOB) milestone_reach(&o->finest, 1);
 }
 
-/* One job, so that the loops within it share their threads. */
+/* The loops within this job share their threads. A second, empty job starts one of them early. */
 static void prepare_and_run(void *user, uint32_t job, uint32_t worker)
 {
-    (void)job;
+    if (job) return;
     (void)worker;
     overlap *o = user;
     planner *pl = &o->mesher->planner;
@@ -153,7 +153,7 @@ bool overlap_levels(chain_mesher *b)
     pl->on_first_wood = announce_wood;
     pl->user = &o;
     const uint32_t count = pl->chain->count;
-    jobs_run(pl->threads, 1, prepare_and_run, &o);
+    jobs_run(pl->threads, 2, prepare_and_run, &o);
     pl->on_first_wood = NULL;
     pl->user = NULL;
 
