@@ -222,8 +222,9 @@ ALWAYS_INLINE void find_owners(uint8_t *owners, const f32x4 *points, uint32_t co
 }
 
 /* `owners` has room for RUN more than there are points. */
-WIDE_KERNEL static void find_nearest(uint8_t *restrict owners, const f32x4 *points,
-                                     const uint32_t *starts, const means *m, uint32_t clusters)
+WIDE_KERNEL static void find_nearest_centers(uint8_t *restrict owners, const f32x4 *points,
+                                             const uint32_t *starts, const means *m,
+                                             uint32_t clusters)
 {
     for (uint32_t own = 0; own < clusters; own++) {
         for (uint32_t i = starts[own]; i < starts[own + 1]; i += RUN)
@@ -250,7 +251,7 @@ bool cluster_refine(f32x4 *points, uint32_t clusters, uint32_t *starts, arena *s
         sum /= (float)(starts[n + 1] - starts[n]);
         m.x[n] = sum[0], m.y[n] = sum[1], m.z[n] = sum[2];
     }
-    find_nearest(owners, points, starts, &m, clusters);
+    find_nearest_centers(owners, points, starts, &m, clusters);
 
     uint32_t next[MAX_REFINED_CLUSTERS] = {0};
     for (uint32_t i = 0; i < count; i++) next[owners[i]]++;
