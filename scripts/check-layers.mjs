@@ -1,5 +1,6 @@
 // Checks the rules of docs/architecture.md that a compiler does not: includes point one way, only
-// cli/system/ calls the operating system, and no files call one another in a circle. It reads the objects in build/.
+// cli/system/ calls the operating system, no files call one another in a circle, and SIMD kernels'
+// names differ. It reads the objects in build/.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 
@@ -49,7 +50,13 @@ function circles(graph) {
   return [...new Set(groups)].filter(Boolean).map((group) => `these call one another in a circle: ${group}`);
 }
 
-const faults = [...sourcesIn('src').flatMap(wrongIncludes), ...sourcesIn('cli').flatMap(systemCalls),
+/** Clang gives even a static kernel a global symbol, so two of one name would not link. */
+function namesakeKernels(paths) {
+  const names = paths.flatMap((path) => [...fs.readFileSync(path, 'utf8').matchAll(/^WIDE(?:ST)?_KERNEL [^(]*?(\w+)\(/gm)].map(([, name]) => name));
+  return names.filter((name, i) => names.indexOf(name) !== i).map((name) => `two SIMD kernels are called ${name}`);
+}
+
+const faults = [...namesakeKernels(sourcesIn('src')), ...sourcesIn('src').flatMap(wrongIncludes), ...sourcesIn('cli').flatMap(systemCalls),
   ...circles(callGraph([...sourcesIn('src'), ...sourcesIn('cli')]))];
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length ? 1 : 0;
