@@ -223,9 +223,10 @@ static bool make_files(midori_delivery *d, midori_error *error)
     uint32_t room = MAX_FORMAT_FILES * (info->level_count + info->image_count + 1) + PIVOT_FILES +
                     IMPOSTOR_FILES + 1;
     if (!delivery_make_room(d, room)) return fail_out_of_memory(error);
-    d->level_paths = ARENA_ZERO(&d->memory, const char *, info->level_count);
     name_maps(d);
     d->levels = arrange_plant(d->asset, &d->part);
+    /* An assembly's twigs are nodes too. */
+    d->level_paths = ARENA_ZERO(&d->memory, const char *, d->levels.node_count);
     if (d->memory.failed || d->levels.memory.failed) return fail_out_of_memory(error);
     if (!check_names(d, error) || !add_models(d, error) || !add_maps(d, error) ||
         !add_impostor(d, error))
