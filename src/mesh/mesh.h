@@ -158,19 +158,6 @@ ALWAYS_INLINE void cursor_write(vertex_cursor *to, f32x4 position, f32x4 normal,
                           to->color + 4,    to->uv + 2,     to->distance + 1};
 }
 
-ALWAYS_INLINE void mesh_add_quad(mesh *m, const quad *q)
-{
-    assert(m->vertex_count + 4 <= m->capacity.size.vertices);
-    size_t i = m->vertex_count;
-    m->vertex_count += 4;
-    v3x4_store(m->positions + 3 * i, 3, q->position, q->distance);
-    v3x4_store(m->normals + 3 * i, 3, q->normal, q->distance);
-    v3x4_store(m->tangents + 4 * i, 4, q->tangent, q->handedness);
-    f4_store_pairs(m->uv[0] + 2 * i, q->u, q->v);
-    v3x4_store(m->colors + 4 * i, 4, q->color, f4_splat(1.0f));
-    f4_store(m->distances + i, q->distance);
-}
-
 /* Returns their indices, which must then be written. */
 ALWAYS_INLINE uint32_t *mesh_add_triangles(mesh *m, uint32_t count)
 {

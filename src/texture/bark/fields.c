@@ -60,12 +60,6 @@ WIDEST_KERNEL static texel_run noise_kernel(const bark_place *place, lattice cel
     return sum;
 }
 
-/* Clang 14 cannot link to a WIDE_KERNEL from another file, so it has a plain wrapper. */
-texel_run field_noise(const bark_place *place, lattice cells, int octaves, float gain)
-{
-    return noise_kernel(place, cells, octaves, gain);
-}
-
 WIDEST_KERNEL static void row_kernel(float *row, int32_t side, bark_place *place, lattice cells,
                                      int octaves, float gain)
 {
@@ -78,6 +72,7 @@ WIDEST_KERNEL static void row_kernel(float *row, int32_t side, bark_place *place
     }
 }
 
+/* Clang 14 cannot link to a WIDE_KERNEL from another file, so it has a plain wrapper. */
 void field_noise_row(float *row, int32_t side, float v, lattice cells, int octaves, float gain,
                      uint32_t seed)
 {

@@ -23,11 +23,8 @@ typedef struct lattice {
     int32_t across, down;
 } lattice;
 
-/* Smooth noise, about -1..1. Each octave is twice as fine as the last and `gain` times as strong.
- */
-texel_run field_noise(const bark_place *place, lattice cells, int octaves, float gain);
-
-/* The same along a whole row of an image of `side`, at `v` down it. */
+/* Smooth noise, about -1..1, along a whole row of an image of `side`, at `v` down it. Each octave
+ * is twice as fine as the last and `gain` times as strong. */
 void field_noise_row(float *row, int32_t side, float v, lattice cells, int octaves, float gain,
                      uint32_t seed);
 
