@@ -177,8 +177,7 @@ void jobs_run(uint32_t threads, uint32_t count, job_function *job, void *user)
                        .outer = running,
                        .wanted = min_u(threads, count),
                        .joined = 1};
-    /* Even a single job gets a team, for the loops inside it. */
-    if (threads <= 1 || (count <= 1 && (running || runtime->run_tasks))) {
+    if (queue.wanted <= 1) {
         work(&queue, 0);
     } else if (runtime->run_tasks) {
         runtime->run_tasks(runtime->user, queue.wanted, work, &queue);
